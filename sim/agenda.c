@@ -1,0 +1,82 @@
+#include "sim/agenda.h"
+
+#include <string.h>
+
+typedef struct {
+    unsigned level, digit;
+} Place;
+
+static inline Place place_of(const Agenda *agenda, AgendaKey key) {
+    unsigned level =
+        (unsigned)(63 - __builtin_clzll((key ^ agenda->cursor) | 1)) / AGENDA_DIGIT_BITS;
+    return (Place){level, (unsigned)(key >> (level * AGENDA_DIGIT_BITS)) % AGENDA_BUCKETS};
+}
+
+static inline void vacate(Agenda *agenda, Place place) {
+    agenda->occupied[place.level] &= ~((uint64_t)1 << place.digit);
+    agenda->levels &= ~((uint64_t)(agenda->occupied[place.level] == 0) << place.level);
+}
+
+static inline void insert(Agenda *agenda, AgendaEntry *entry) {
+    Place place = place_of(agenda, entry->key);
+    AgendaBucket *bucket = &agenda->buckets[place.level][place.digit];
+    uint64_t bit = (uint64_t)1 << place.digit;
+    if ((agenda->occupied[place.level] & bit) == 0) {
+        agenda->occupied[place.level] |= bit;
+        agenda->levels |= (uint64_t)1 << place.level;
+        list_init(&bucket->entries);
+        bucket->earliest = entry->key;
+    }
+    bucket->earliest = LESSER(bucket->earliest, entry->key);
+    list_append(&bucket->entries, &entry->link);
+}
+
+void agenda_reset(Agenda *agenda) {
+    memset(agenda, 0, offsetof(Agenda, buckets));
+}
+
+void agenda_add(Agenda *agenda, AgendaEntry *entry, AgendaKey key) {
+    assert(key >= agenda->cursor && !link_is_listed(&entry->link));
+    entry->key = key;
+    insert(agenda, entry);
+}
+
+void agenda_remove(Agenda *agenda, AgendaEntry *entry) {
+    if (entry->link.next == entry->link.previous)
+        vacate(agenda, place_of(agenda, entry->key));
+    link_remove(&entry->link);
+}
+
+static void spread(Agenda *agenda, Place place) {
+    AgendaBucket *bucket = &agenda->buckets[place.level][place.digit];
+    vacate(agenda, place);
+    agenda->cursor = bucket->earliest;
+    for (Link *link = bucket->entries.next, *next = NULL; link != &bucket->entries; link = next) {
+        next = link->next;
+        insert(agenda, CONTAINER_OF(link, AgendaEntry, link));
+    }
+}
+
+AgendaEntry *agenda_take(Agenda *agenda, AgendaKey limit) {
+    while (agenda->levels != 0) {
+        Place place = {.level = (unsigned)__builtin_ctzll(agenda->levels)};
+        place.digit = (unsigned)__builtin_ctzll(agenda->occupied[place.level]);
+        AgendaBucket *bucket = &agenda->buckets[place.level][place.digit];
+        AgendaEntry *first = CONTAINER_OF(bucket->entries.next, AgendaEntry, link);
+        if (bucket->earliest >= limit)
+            return NULL;
+        bool alone = first->link.next == &bucket->entries;
+        if (!alone && place.level > 0) {
+            spread(agenda, place);
+            continue;
+        }
+        if (first->key >= limit)
+            return NULL;
+        if (alone)
+            vacate(agenda, place);
+        link_remove(&first->link);
+        agenda->cursor = first->key;
+        return first;
+    }
+    return NULL;
+}

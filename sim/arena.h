@@ -1,0 +1,36 @@
+// The memory of one run.
+//
+// Blocks come from chunks that the arena keeps, so a repeated run calls malloc no more. A block may
+// be given back early, which lets memory follow the live objects; whatever is left goes with
+// arena_reset. A zeroed Arena is ready for use.
+#ifndef SIM_ARENA_H
+#define SIM_ARENA_H
+
+#include "sim/base.h"
+
+enum { ARENA_SIZE_CLASSES = 112 };
+
+typedef struct ArenaChunk ArenaChunk;
+typedef struct ArenaBlock ArenaBlock;
+
+typedef struct {
+    char *next, *end;                      // what is left of the current chunk
+    ArenaChunk *first, *current;           // chunks after the current one wait for reuse
+    ArenaBlock *freed[ARENA_SIZE_CLASSES]; // blocks given back
+} Arena;
+
+#define ARENA_NEW(arena, Type) ((Type *)arena_alloc((arena), sizeof(Type)))
+#define ARENA_ARRAY(arena, Type, count)                                                            \
+    ((Type *)arena_alloc((arena), sizeof(Type) * (size_t)(count)))
+
+void *arena_alloc(Arena *arena, size_t size);     // zeroed
+void *arena_alloc_raw(Arena *arena, size_t size); // not zeroed
+void arena_free(Arena *arena, void *block, size_t size);
+
+// Moves a block, which may be NULL, to a larger one whose new part is zeroed.
+void *arena_grow(Arena *arena, void *block, size_t size, size_t new_size);
+
+void arena_reset(Arena *arena);
+void arena_destroy(Arena *arena);
+
+#endif

@@ -1,0 +1,19 @@
+// The few primitives that every folder uses.
+#ifndef SIM_BASE_H
+#define SIM_BASE_H
+
+#include <assert.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define CONTAINER_OF(pointer, Type, member)                                                        \
+    ((Type *)(void *)((char *)(pointer)-offsetof(Type, member)))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define BYTE_SIZED __attribute__((packed))
+
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+
+#endif

@@ -1,0 +1,33 @@
+#include "sim/choice.h"
+
+static uint32_t every_deviation(const Schedule *schedule) {
+    return schedule != NULL ? (uint32_t)(((uint64_t)1 << schedule->count) - 1) : 0;
+}
+
+void choices_reset(Choices *choices, const Schedule *schedule, ChoiceListener *listener) {
+    *choices =
+        (Choices){.schedule = schedule, .listener = listener, .pending = every_deviation(schedule)};
+}
+
+const Deviation *choices_offer(Choices *choices, const ChoicePoint *point) {
+    const Deviation *taken = NULL;
+    for (uint32_t rest = choices->pending; rest != 0; rest &= rest - 1) {
+        int i = __builtin_ctz(rest);
+        const Deviation *deviation = &choices->schedule->deviations[i];
+        if (!site_equal(deviation->site, point->site) ||
+            ++choices->visits[i] < deviation->occurrence)
+            continue;
+        choices->pending &= ~(1U << i);
+        if (taken == NULL && (point->possible & (1U << deviation->kind)) != 0) {
+            choices->hit |= 1U << i;
+            taken = deviation;
+        }
+    }
+    if (choices->listener != NULL)
+        choices->listener->offered(choices->listener, point, taken);
+    return taken;
+}
+
+bool choices_all_hit(const Choices *choices) {
+    return choices->hit == every_deviation(choices->schedule);
+}

@@ -1,0 +1,81 @@
+// The one source of nondeterminism.
+//
+// Wherever a run could go another way, the model offers a choice. Nearly always the answer is "the
+// ordinary thing". A schedule lists the exceptions, each addressed by what it hits, so that it
+// still applies when other things move.
+#ifndef SIM_CHOICE_H
+#define SIM_CHOICE_H
+
+#include "sim/base.h"
+#include "sim/clock.h"
+
+// Who does what to which object. The model gives the numbers their meaning.
+typedef struct {
+    uint16_t actor;
+    uint8_t verb;
+    uint8_t kind;
+    uint32_t owner;
+    uint32_t number;
+} Site;
+
+typedef enum BYTE_SIZED {
+    DEVIATION_DELAY,       // it came `amount` later
+    DEVIATION_FAIL_BEFORE, // the request errored without taking effect
+    DEVIATION_FAIL_AFTER,  // it took effect, but its answer was lost
+    DEVIATION_KILL,        // the process died after this write, and was down for `amount`
+    DEVIATION_PICK,        // a tie broke the other way
+    DEVIATION_KINDS
+} DeviationKind;
+
+typedef uint8_t DeviationKinds; // a set
+#define MAY(kind) ((DeviationKinds)(1U << DEVIATION_##kind))
+
+typedef struct {
+    Site site;
+    uint32_t occurrence; // 1 is the first time that the run reaches the site
+    DeviationKind kind;
+    Duration amount;
+} Deviation;
+
+enum { SCHEDULE_CAPACITY = 32 };
+
+// Empty for the plain run.
+typedef struct {
+    size_t count;
+    Deviation deviations[SCHEDULE_CAPACITY];
+} Schedule;
+
+typedef struct {
+    Site site;
+    DeviationKinds possible;
+    Time time;
+} ChoicePoint;
+
+// Learns of every choice that a run offers. `taken` is NULL for the ordinary thing.
+typedef struct ChoiceListener {
+    void (*offered)(struct ChoiceListener *listener, const ChoicePoint *point,
+                    const Deviation *taken);
+} ChoiceListener;
+
+typedef struct {
+    const Schedule *schedule;
+    ChoiceListener *listener;
+    uint32_t pending;                   // a bit for each deviation whose turn has not come
+    uint32_t hit;                       // a bit for each that took effect
+    uint32_t visits[SCHEDULE_CAPACITY]; // how often each one's site was reached
+} Choices;
+
+static inline bool site_equal(Site a, Site b) {
+    return a.verb == b.verb && a.actor == b.actor && a.kind == b.kind && a.owner == b.owner &&
+           a.number == b.number;
+}
+
+// Both may be NULL, and must outlive the run.
+void choices_reset(Choices *choices, const Schedule *schedule, ChoiceListener *listener);
+
+// Returns the deviation that applies here, or NULL for the ordinary thing.
+const Deviation *choices_offer(Choices *choices, const ChoicePoint *point);
+
+bool choices_all_hit(const Choices *choices);
+
+#endif

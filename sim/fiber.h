@@ -1,0 +1,26 @@
+// A guarded stack and the means to switch to it.
+#ifndef SIM_FIBER_H
+#define SIM_FIBER_H
+
+#include "sim/base.h"
+
+typedef struct Fiber Fiber;
+typedef struct Sim Sim;
+
+// Must never return.
+typedef void (*FiberEntry)(Sim *sim);
+
+// Stands for the caller's own stack.
+Fiber *fiber_new_host(void);
+
+// Returns NULL when the system maps no more stacks. `ordinal` counts the fibers made so far.
+Fiber *fiber_new(size_t ordinal);
+
+void fiber_free(Fiber *fiber);
+
+// Drops whatever is on the stack. The next switch to the fiber calls `entry`.
+void fiber_restart(Fiber *fiber, FiberEntry entry, Sim *sim);
+
+void fiber_switch(Fiber *from, Fiber *to);
+
+#endif

@@ -1,0 +1,122 @@
+// The kernel: a clock, timers, and the loop that fires them.
+//
+// One Sim serves any number of runs: sim_reset, build a model in its arena, sim_run. Nothing of a
+// run survives the next reset, so a model needs no teardown.
+#ifndef SIM_SIM_H
+#define SIM_SIM_H
+
+#include "sim/agenda.h"
+#include "sim/arena.h"
+#include "sim/choice.h"
+#include "sim/clock.h"
+#include "sim/rng.h"
+
+typedef struct Sim Sim;
+typedef struct Task Task;
+typedef struct Timer Timer;
+typedef struct Stacks Stacks;
+
+// The order within one instant; within a turn, first come first served. What is due in a turn that
+// has passed joins the current one. Changing this order changes results.
+typedef enum {
+    TURN_STEP,
+    TURN_WORLD,
+    TURN_WATCH,
+    TURN_REQUEST,
+    TURN_WORKER,
+    TURN_LAST, // for the loser of a tie, and for whoever judges the instant
+    TURN_BITS = 3
+} Turn;
+
+// Names the recorded event that led to what is happening now. Whoever records a run hands these
+// out; the kernel carries them from the code that starts a timer to the code that it wakes.
+typedef uint32_t Cause;
+#define NO_CAUSE ((Cause)0)
+
+typedef void (*TimerCallback)(Sim *sim, Timer *timer);
+
+// Embedded in its owner, which the callback finds with CONTAINER_OF. Zeroed, it is stopped.
+struct Timer {
+    AgendaEntry entry;
+    TimerCallback fire; // may not block; NULL wakes the task that this timer is part of
+    Cause cause;
+};
+
+typedef enum {
+    SIM_OK,
+    SIM_STOPPED,  // by sim_stop, with no fault
+    SIM_LIVELOCK, // millions of events in one instant
+    SIM_TOO_MANY_EVENTS,
+    SIM_TOO_MANY_TASKS,
+    SIM_TOO_MANY_OBJECTS,
+} SimStatus;
+
+struct Sim {
+    Time now;
+    AgendaKey key;   // now and the current turn
+    AgendaKey limit; // where sim_run stops
+    Task *task;      // the running one; NULL in a timer's callback
+    Cause cause;
+    SimStatus status;
+    uint64_t events;
+    uint64_t max_events;
+    uint64_t next_audit; // the number of events at which to look for runaways
+    Time last_audit;
+    Rng rng; // for what is random by design; chance in a schedule goes through sim_choose
+    Stacks *stacks;
+    Choices choices;
+    Arena arena;
+    Agenda agenda;
+};
+
+typedef struct {
+    uint64_t seed;
+    const Schedule *schedule;
+    ChoiceListener *listener;
+    uint64_t max_events; // 0 for no limit
+} SimOptions;
+
+Sim *sim_new(void);
+void sim_free(Sim *sim);
+void sim_reset(Sim *sim, SimOptions options);
+
+// Runs everything that is due before `end`, which then is the time. May be called again.
+SimStatus sim_run(Sim *sim, Time end);
+
+// Ends sim_run once the current callback returns or the current task blocks.
+void sim_stop(Sim *sim, SimStatus status);
+
+// Returns the deviation that the schedule has for this visit to the site, or NULL.
+static inline const Deviation *sim_choose(Sim *sim, Site site, DeviationKinds possible) {
+    if (sim->choices.pending == 0 && sim->choices.listener == NULL)
+        return NULL;
+    return choices_offer(&sim->choices, &(ChoicePoint){site, possible, sim->now});
+}
+
+static inline AgendaKey sim_key(const Sim *sim, Time time, Turn turn) {
+    AgendaKey key = (AgendaKey)GREATER(time, 0) << TURN_BITS | turn;
+    return GREATER(key, sim->key);
+}
+
+static inline bool timer_is_running(const Timer *timer) {
+    return link_is_listed(&timer->entry.link);
+}
+
+static inline Time timer_due(const Timer *timer) {
+    return (Time)(timer->entry.key >> TURN_BITS);
+}
+
+static inline void timer_stop(Sim *sim, Timer *timer) {
+    if (timer_is_running(timer))
+        agenda_remove(&sim->agenda, &timer->entry);
+}
+
+// Moves the timer if it is running already.
+static inline void timer_start(Sim *sim, Timer *timer, Time due, Turn turn, TimerCallback fire) {
+    timer_stop(sim, timer);
+    timer->fire = fire;
+    timer->cause = sim->cause;
+    agenda_add(&sim->agenda, &timer->entry, sim_key(sim, due, turn));
+}
+
+#endif
