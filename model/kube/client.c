@@ -1,0 +1,87 @@
+#include "model/kube/client.h"
+
+static DeviationKinds possible_deviations(const Request *request) {
+    DeviationKinds possible = MAY(DELAY) | MAY(PICK) | MAY(FAIL_BEFORE);
+    if (!verb_is_write(request->verb))
+        return possible;
+    return possible | MAY(FAIL_AFTER) |
+           (actor_info[request->actor].process != PROCESS_NONE ? MAY(KILL) : 0);
+}
+
+static ApiError arrive(Api *api, Request *request) {
+    if (UNLIKELY(faults_is_cut_off(&api->faults, kind_info[request->kind].cluster)))
+        return API_UNAVAILABLE;
+    ApiError ordered =
+        UNLIKELY(api->faults.requests != NULL) ? faults_take_error(&api->faults, request) : API_OK;
+    return ordered != API_OK ? ordered : api_serve(api, request);
+}
+
+static ApiError arrive_unanswered(Api *api, Request *request) {
+    Object *sent = request->object;
+    AnyObject answer;
+    if (sent != NULL) {
+        object_copy(&answer.meta, sent);
+        request->object = &answer.meta;
+    }
+    arrive(api, request);
+    request->object = sent;
+    return API_INTERNAL;
+}
+
+static ApiError send_deviating(Api *api, Request *request, Time due, const Deviation *deviation) {
+    DeviationKind kind = deviation->kind;
+    task_sleep_until(api->sim, due + (kind == DEVIATION_DELAY ? deviation->amount : 0),
+                     kind == DEVIATION_PICK ? TURN_LAST : TURN_REQUEST);
+    if (kind == DEVIATION_FAIL_BEFORE)
+        request->result = API_UNAVAILABLE;
+    else
+        request->result =
+            kind == DEVIATION_FAIL_AFTER ? arrive_unanswered(api, request) : arrive(api, request);
+    api_report(api, request);
+    if (kind == DEVIATION_KILL)
+        process_crash(api->processes[actor_info[request->actor].process], deviation->amount);
+    return request->result;
+}
+
+ApiError client_send(Api *api, RateLimiter *limiter, Request *request) {
+    Sim *sim = api->sim;
+    const TaskScope *scope = &sim->task->scope;
+    request->actor = (Actor)scope->actor;
+    request->function = scope->function;
+    // client-go gives up at once on a request that could not leave before its context ends.
+    if (UNLIKELY(scope->deadline < FOREVER) &&
+        (limiter != NULL ? rate_limiter_next(limiter, sim->now) : sim->now) >= scope->deadline)
+        return API_DEADLINE;
+    Time due = (limiter != NULL ? rate_limiter_take(limiter, sim->now) : sim->now) +
+               api->spec->world.api_latency;
+    if (UNLIKELY(due > scope->deadline)) {
+        task_sleep_until(sim, scope->deadline, TURN_REQUEST);
+        return API_DEADLINE;
+    }
+    const Deviation *deviation =
+        sim_choose(sim, site_of(request->actor, request->verb, request->kind, request->name),
+                   possible_deviations(request));
+    if (UNLIKELY(deviation != NULL))
+        return send_deviating(api, request, due, deviation);
+    task_sleep_until(sim, due, TURN_REQUEST);
+    request->result = arrive(api, request);
+    api_report(api, request);
+    return request->result;
+}
+
+ApiError client_call(Process *process, Verb verb, Kind kind, Name name, Object *object) {
+    RateLimiter *limiter = verb == VERB_EVICT      ? process->eviction_limiter
+                           : verb == VERB_DISCOVER ? process->discovery_limiter
+                                                   : process->limiter_for[kind];
+    return client_send(process->api, limiter,
+                       &(Request){.name = name, .object = object, .verb = verb, .kind = kind});
+}
+
+ApiError client_patch_object(Process *process, Object *object, Patch patch) {
+    Request request = {.name = object->name,
+                       .object = object,
+                       .patch = patch,
+                       .verb = VERB_PATCH,
+                       .kind = object->kind};
+    return client_send(process->api, process->limiter_for[object->kind], &request);
+}

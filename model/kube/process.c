@@ -1,0 +1,166 @@
+#include "model/kube/process.h"
+
+#include "model/kube/client.h"
+
+// client-go's WaitForCacheSync polls at this pace. A reflector's back-off after a failed list has a
+// jitter of up to 100%, for which these figures take the mean.
+#define SYNC_POLL (100 * MILLISECOND)
+#define FIRST_RELIST (1200 * MILLISECOND)
+#define LONGEST_RELIST (45 * SECOND)
+
+void process_note(Process *process, NoteType type, Kind kind, Name name) {
+    if (!api_wants_notes(process->api))
+        return;
+    const Task *task = process->sim->task;
+    api_note(process->api, &(Note){type, process_current_actor(process), kind, name,
+                                   &process->cache, task != NULL ? task->scope.function : NULL});
+}
+
+bool process_breaks_tie(Process *process, Kind kind, Name name) {
+    return sim_choose(process->sim, site_of(process_current_actor(process), VERB_ORDER, kind, name),
+                      MAY(PICK)) != NULL;
+}
+
+static void receive(Watch *watch, const Object *object, bool removed) {
+    Process *process = CONTAINER_OF(watch, Informer, watch)->process;
+    const Object *cached = store_find(&process->cache, object->kind, object->name);
+    AnyObject before;
+    if (cached != NULL)
+        object_copy(&before.meta, cached);
+    if (removed)
+        store_remove(&process->cache, object->kind, object->name);
+    else
+        store_put(&process->cache, object);
+    process_note(process, NOTE_DELIVERY, object->kind, object->name);
+    process->program->handle(process, cached != NULL ? &before.meta : NULL,
+                             removed ? NULL : object);
+}
+
+static void list_and_watch(Process *process, Kind kind) {
+    const Table *truth = &process->api->truth.objects[kind];
+    Informer *informer = &process->informers[kind];
+    informer->process = process;
+    informer->watch = (Watch){.faults = &process->api->faults,
+                              .receive = receive,
+                              .latency = process->spec->world.watch_latency,
+                              .process = process->program->id,
+                              .kind = kind};
+    process->api->watches[kind][process->program->id] = &informer->watch;
+    const Object *object = NULL;
+    for (Name name = {0, 0}; (object = table_seek(truth, &name)) != NULL; name.number++)
+        store_put(&process->cache, object);
+    for (Name name = {0, 0}; (object = table_seek(truth, &name)) != NULL; name.number++)
+        process->program->handle(process, NULL, object);
+}
+
+static bool watches(const Process *process, Kind kind) {
+    return (process->program->watched & KIND_BIT(kind)) != 0;
+}
+
+static void begin_life(Process *process) {
+    process->state = PROCESS_SYNCING;
+    list_init(&process->belongings);
+    process->program->start(process);
+}
+
+static void begin_work(Process *process) {
+    process->state = PROCESS_RUNNING;
+    FOR_EACH_LINK (link, &process->belongings) {
+        Belonging *belonging = CONTAINER_OF(link, Belonging, link);
+        if (belonging->begin != NULL)
+            belonging->begin(belonging);
+    }
+    if (process->program->run != NULL)
+        process->program->run(process);
+}
+
+static void set_stalled(Process *process, bool stalled) {
+    for (Actor actor = 0; actor < ACTOR_COUNT; actor++)
+        if (actor_info[actor].process == process->program->id)
+            faults_set_stalled(&process->api->faults, actor, stalled);
+}
+
+// Reflector.ListAndWatch
+static void reflect(void *context, size_t index) {
+    Process *process = context;
+    Kind kind = (Kind)index;
+    if (!watches(process, kind))
+        return;
+    for (Duration backoff = FIRST_RELIST; client_list(process, kind, NAME_ANY) != API_OK;
+         backoff = LESSER(backoff * 2, LONGEST_RELIST))
+        task_sleep(process->sim, backoff);
+    list_and_watch(process, kind);
+}
+
+static void sync_caches(void *context, size_t index) {
+    Process *process = context;
+    for (int32_t i = 0; i < process->program->discoveries; i++)
+        client_discover(process);
+    Time began = process_now(process);
+    task_each(process->sim, KIND_COUNT, reflect, process);
+    task_sleep(process->sim, SYNC_POLL - (process_now(process) - began) % SYNC_POLL);
+    set_stalled(process, false);
+    process_note(process, NOTE_PROCESS_UP, KIND_COUNT, (Name){0, 0});
+    begin_work(process);
+}
+
+static void revive(Sim *sim, Timer *timer) {
+    Process *process = CONTAINER_OF(timer, Process, revival);
+    begin_life(process);
+    process_spawn(process, process_actor[process->program->id], sync_caches, process);
+}
+
+void process_launch(Process *process, Api *api, const Policy *policy, const Program *program) {
+    process->sim = api->sim;
+    process->api = api;
+    process->spec = api->spec;
+    process->policy = policy;
+    process->program = program;
+    api->processes[program->id] = process;
+    task_group_init(&process->tasks);
+    store_init(&process->cache, &api->sim->arena, api->spec);
+    begin_life(process);
+    process->first_sync = true;
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        if (watches(process, kind))
+            list_and_watch(process, kind);
+    process->first_sync = false;
+    begin_work(process);
+}
+
+bool process_restart(Process *process, Duration down) {
+    if (process->state == PROCESS_DOWN)
+        return false;
+    process_note(process, NOTE_PROCESS_DOWN, KIND_COUNT, (Name){0, 0});
+    if (process->state == PROCESS_RUNNING)
+        set_stalled(process, true);
+    process->state = PROCESS_DOWN;
+    task_group_kill(process->sim, &process->tasks);
+    FOR_EACH_LINK (link, &process->belongings)
+        CONTAINER_OF(link, Belonging, link)->drop(CONTAINER_OF(link, Belonging, link));
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        Watch **watch = &process->api->watches[kind][process->program->id];
+        if (*watch != NULL)
+            watch_clear(*watch);
+        *watch = NULL;
+    }
+    store_clear(&process->cache);
+    timer_stop(process->sim, &process->death);
+    timer_start(process->sim, &process->revival, process_now(process) + down, TURN_WORLD, revive);
+    return true;
+}
+
+static void die(Sim *sim, Timer *timer) {
+    Process *process = CONTAINER_OF(timer, Process, death);
+    process_restart(process, process->down_for);
+}
+
+void process_crash(Process *process, Duration down) {
+    process->down_for = down;
+    timer_start(process->sim, &process->death, process_now(process), TURN_STEP, die);
+    task_sleep(process->sim, FOREVER);
+}
+
+void process_adopt(Process *process, Belonging *belonging) {
+    list_append(&process->belongings, &belonging->link);
+}

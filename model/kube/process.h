@@ -1,0 +1,137 @@
+// A controller process: its informers and their cache, its tasks, and its life and death.
+//
+// A controller embeds a Process and gives it a Program. Its code reads the cache (lister.h) and
+// sends requests (client.h), and has no other way to learn anything.
+#ifndef MODEL_KUBE_PROCESS_H
+#define MODEL_KUBE_PROCESS_H
+
+#include "model/kube/api.h"
+#include "model/kube/rate_limiter.h"
+#include "model/policy/policy.h"
+#include "sim/task.h"
+
+typedef struct {
+    ProcessId id;
+    Kinds watched;
+    int32_t discoveries; // requests that it makes before it lists
+
+    // Begins each life: sets up the controller's whole state, its queues and its rate limiters.
+    void (*start)(Process *process);
+
+    // The informers' event handlers, called when the cache has the change. `before` is NULL for an
+    // add and `after` for a delete. May not block; a Listener serves handlers that do.
+    void (*handle)(Process *process, const Object *before, const Object *after);
+
+    // Optional: the caches have synced, and the workers begin.
+    void (*run)(Process *process);
+} Program;
+
+// Something of one life, such as a work queue, that must be undone when the process dies.
+typedef struct Belonging {
+    Link link;
+    void (*begin)(struct Belonging *belonging); // optional, as Program's `run`
+    void (*drop)(struct Belonging *belonging);
+} Belonging;
+
+typedef enum { PROCESS_DOWN, PROCESS_SYNCING, PROCESS_RUNNING } ProcessState;
+
+typedef struct {
+    Watch watch;
+    Process *process;
+} Informer;
+
+struct Process {
+    Sim *sim;
+    Api *api; // for this folder alone: controllers go through the client
+    const ClusterSpec *spec;
+    const Policy *policy;
+    const Program *program;
+    ProcessState state;
+    bool first_sync; // true while it takes in the settled cluster of time 0
+    TaskGroup tasks;
+    Link belongings;
+    Timer revival;
+    Timer death;
+    Duration down_for; // once `death` fires
+
+    // Which limiter a request waits for; NULL for none. Program's `start` sets them.
+    RateLimiter *limiter_for[KIND_COUNT];
+    RateLimiter *eviction_limiter;
+    RateLimiter *discovery_limiter;
+
+    Store cache;
+    Informer informers[KIND_COUNT];
+};
+
+// Starts the process at time 0, with synced caches. `process` must be zeroed.
+void process_launch(Process *process, Api *api, const Policy *policy, const Program *program);
+
+// Kills it, with its cache, queues, locks and requests in flight, and starts it after `down`.
+// Returns false, and does nothing, if it is down already. Only from a timer's callback.
+bool process_restart(Process *process, Duration down);
+
+// The same from one of its own tasks. Does not return.
+void process_crash(Process *process, Duration down);
+
+void process_adopt(Process *process, Belonging *belonging);
+
+static inline Task *process_spawn(Process *process, Actor actor, TaskBody body, void *context) {
+    return task_spawn(process->sim, &process->tasks, actor, body, context);
+}
+
+static inline Time process_now(const Process *process) {
+    return process->sim->now;
+}
+
+// metav1.Now, as the API server will store it.
+static inline Stamp process_stamp(const Process *process) {
+    return stamp_at(process->sim->now);
+}
+
+// time.Since
+static inline Duration process_since(const Process *process, Stamp stamp) {
+    return process->sim->now - stamp_time(stamp);
+}
+
+static inline bool is_on(const Process *process, Switch which) {
+    return policy_is_on(process->policy, which);
+}
+
+static inline int64_t flag_of(const Process *process, Flag flag) {
+    return process->policy->flags[flag];
+}
+
+// Who is running: the task's actor or, in an event handler, the process's own.
+static inline Actor process_current_actor(const Process *process) {
+    const Task *task = process->sim->task;
+    return task != NULL ? (Actor)task->scope.actor : process_actor[process->program->id];
+}
+
+// Tells those who explain a run what the process is doing.
+void process_note(Process *process, NoteType type, Kind kind, Name name);
+
+// Whether upstream's arbitrary order among equals, as from a Go map, falls the other way here.
+bool process_breaks_tie(Process *process, Kind kind, Name name);
+
+typedef struct {
+    Task *task;
+    const char *outer;
+} UpstreamFrame;
+
+static inline UpstreamFrame upstream_enter(Task *task, const char *function) {
+    UpstreamFrame frame = {task, task->scope.function};
+    task->scope.function = function;
+    return frame;
+}
+
+static inline void upstream_leave(const UpstreamFrame *frame) {
+    frame->task->scope.function = frame->outer;
+}
+
+// Opens a function that runs on a task, and names the upstream function that it stands for.
+// Requests and cache reads carry the name until the block ends, and explanations cite it.
+#define UPSTREAM(process, name)                                                                    \
+    __attribute__((cleanup(upstream_leave), unused)) const UpstreamFrame upstream_frame =          \
+        upstream_enter((process)->sim->task, name)
+
+#endif

@@ -1,0 +1,188 @@
+#include "model/kube/workqueue.h"
+
+// DefaultTypedControllerRateLimiter
+#define FIRST_BACKOFF (5 * MILLISECOND)
+#define LONGEST_BACKOFF (1000 * SECOND)
+enum { RETRIES_PER_SECOND = 10, RETRY_BURST = 100, LAST_DOUBLING = 20 };
+
+struct WorkItem {
+    Timer delay;
+    WorkQueue *queue;
+    WorkItem *next;
+    Name key;
+    Cause cause; // of its becoming dirty
+    uint16_t requeues;
+    bool processing;
+};
+
+static Arena *arena_of(const WorkQueue *queue) {
+    return &queue->process->sim->arena;
+}
+
+static WorkItem *item_of(WorkQueue *queue, Name key) {
+    WorkItem *item = table_ensure(&queue->items, arena_of(queue), key);
+    item->queue = queue;
+    item->key = key;
+    return item;
+}
+
+static bool is_dirty(const WorkQueue *queue, Name key) {
+    return table_find(&queue->dirty, key) != NULL;
+}
+
+static void set_starved(WorkQueue *queue, bool starved) {
+    if (queue->starved != starved)
+        faults_set_stalled(&queue->process->api->faults, queue->options.actor, starved);
+    queue->starved = starved;
+}
+
+static void work(void *context, size_t index);
+
+// Gives each queued key a worker, as far as there are any.
+static void hire(WorkQueue *queue) {
+    if (queue->process->state != PROCESS_RUNNING || timer_is_running(&queue->resume))
+        return;
+    for (; queue->starting < queue->queued && queue->busy < queue->options.workers; queue->busy++) {
+        queue->starting++;
+        process_spawn(queue->process, queue->options.actor, work, queue);
+    }
+    set_starved(queue, queue->starting < queue->queued);
+}
+
+static void push(WorkQueue *queue, WorkItem *item) {
+    item->next = NULL;
+    *(queue->first == NULL ? &queue->first : &queue->last->next) = item;
+    queue->last = item;
+    queue->queued++;
+}
+
+static void resume(Sim *sim, Timer *timer) {
+    hire(CONTAINER_OF(timer, WorkQueue, resume));
+}
+
+// Whether a worker may take the first key now.
+static bool may_start(WorkQueue *queue) {
+    Sim *sim = queue->process->sim;
+    Faults *faults = &queue->process->api->faults;
+    Actor actor = queue->options.actor;
+    if (queue->first != NULL && !faults_is_paused(faults, actor)) {
+        Site site = site_of(actor, VERB_RECONCILE, queue->options.kind, queue->first->key);
+        const Deviation *deviation = sim_choose(sim, site, MAY(DELAY) | MAY(PICK));
+        if (deviation != NULL && deviation->kind == DEVIATION_DELAY)
+            faults_pause(faults, actor, deviation->amount);
+        else if (deviation != NULL)
+            task_sleep_until(sim, sim->now, TURN_LAST);
+    }
+    if (!faults_is_paused(faults, actor))
+        return queue->first != NULL;
+    timer_start(sim, &queue->resume, faults->paused_until[actor], TURN_WORKER, resume);
+    return false;
+}
+
+static WorkItem *take(WorkQueue *queue) {
+    WorkItem *item = queue->first;
+    queue->first = item->next;
+    queue->queued--;
+    table_remove(&queue->dirty, arena_of(queue), item->key);
+    item->processing = true;
+    if (queue->starved)
+        set_starved(queue, queue->starting < queue->queued);
+    return item;
+}
+
+static void finish(WorkQueue *queue, WorkItem *item, ApiError error) {
+    if (error != API_OK && item->requeues < queue->options.max_retries)
+        queue_add_rate_limited(queue, item->key);
+    else
+        item->requeues = 0;
+    item->processing = false;
+    if (is_dirty(queue, item->key))
+        push(queue, item);
+    else if (!timer_is_running(&item->delay))
+        table_remove(&queue->items, arena_of(queue), item->key);
+}
+
+static void work(void *context, size_t index) {
+    WorkQueue *queue = context;
+    Process *process = queue->process;
+    queue->starting--;
+    while (may_start(queue)) {
+        WorkItem *item = take(queue);
+        process->sim->cause = item->cause;
+        if (api_wants_notes(process->api))
+            process_note(process, NOTE_RECONCILE, queue->options.kind, item->key);
+        finish(queue, item, queue->options.reconcile(process, item->key));
+        task_free_scratch(process->sim);
+    }
+    queue->busy--;
+}
+
+void queue_add(WorkQueue *queue, Name key) {
+    if (is_dirty(queue, key))
+        return;
+    series_insert(table_series_to_change(&queue->dirty, arena_of(queue), key.owner),
+                  arena_of(queue), key.number);
+    WorkItem *item = item_of(queue, key);
+    item->cause = queue->process->sim->cause;
+    if (item->processing)
+        return;
+    push(queue, item);
+    hire(queue);
+}
+
+void queue_add_all(WorkQueue *queue, uint32_t owner, const Series *numbers) {
+    const Series *dirty = table_series_to_change(&queue->dirty, arena_of(queue), owner);
+    for (uint32_t number = 0; (number = series_next_outside(numbers, dirty, number)) != SERIES_END;
+         number++)
+        queue_add(queue, (Name){owner, number});
+}
+
+static void delay_over(Sim *sim, Timer *timer) {
+    WorkItem *item = CONTAINER_OF(timer, WorkItem, delay);
+    queue_add(item->queue, item->key);
+}
+
+void queue_add_after(WorkQueue *queue, Name key, Duration delay) {
+    Sim *sim = queue->process->sim;
+    if (delay <= 0) {
+        queue_add(queue, key);
+        return;
+    }
+    WorkItem *item = item_of(queue, key);
+    if (!timer_is_running(&item->delay) || sim->now + delay < timer_due(&item->delay))
+        timer_start(sim, &item->delay, sim->now + delay, TURN_WORKER, delay_over);
+}
+
+void queue_add_rate_limited(WorkQueue *queue, Name key) {
+    Time now = process_now(queue->process);
+    WorkItem *item = item_of(queue, key);
+    Duration backoff =
+        LESSER(FIRST_BACKOFF << LESSER(item->requeues, LAST_DOUBLING), LONGEST_BACKOFF);
+    Duration wait = rate_limiter_take(&queue->retries, now) - now;
+    item->requeues++;
+    queue_add_after(queue, key, GREATER(backoff, wait));
+}
+
+static void begin(Belonging *belonging) {
+    hire(CONTAINER_OF(belonging, WorkQueue, belonging));
+}
+
+static void drop(Belonging *belonging) {
+    WorkQueue *queue = CONTAINER_OF(belonging, WorkQueue, belonging);
+    WorkItem *item = NULL;
+    for (Name key = {0, 0}; (item = table_seek(&queue->items, &key)) != NULL; key.number++)
+        timer_stop(queue->process->sim, &item->delay);
+    timer_stop(queue->process->sim, &queue->resume);
+    set_starved(queue, false);
+    table_clear(&queue->items, arena_of(queue));
+    table_clear(&queue->dirty, arena_of(queue));
+}
+
+void queue_init(WorkQueue *queue, Process *process, QueueOptions options) {
+    *queue = (WorkQueue){.belonging = {.begin = begin, .drop = drop},
+                         .process = process,
+                         .options = options,
+                         .items = TABLE_OF(WorkItem),
+                         .retries = rate_limiter(RETRIES_PER_SECOND, RETRY_BURST)};
+    process_adopt(process, &queue->belonging);
+}

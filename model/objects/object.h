@@ -1,0 +1,54 @@
+// What all API objects have in common.
+//
+// An object is a small plain struct, copied by value: `meta`, then `tags` (its labels and
+// annotations), `spec` and `status`. The API server compares parts byte by byte, so no object may
+// have padding; the compiler enforces that between BEGIN_UNPADDED and END_UNPADDED. Whatever an
+// object points to is immutable and lasts for the whole run.
+#ifndef MODEL_OBJECTS_OBJECT_H
+#define MODEL_OBJECTS_OBJECT_H
+
+#include "model/objects/actor.h"
+#include "model/objects/name.h"
+#include "sim/clock.h"
+
+#define BEGIN_UNPADDED _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wpadded\"")
+#define END_UNPADDED _Pragma("GCC diagnostic pop")
+
+// An API timestamp: whole Unix seconds. Rounding to seconds is behind several races.
+typedef uint32_t Stamp;
+#define NO_STAMP ((Stamp)0)
+#define STAMP_AT_START ((Stamp)946684800) // 2000-01-01T00:00:00Z
+#define STAMP_UNREADABLE UINT32_MAX       // an annotation that is not RFC 3339
+
+static inline Stamp stamp_at(Time time) {
+    return (Stamp)((time + (Time)STAMP_AT_START * SECOND) / SECOND);
+}
+
+static inline Time stamp_time(Stamp stamp) {
+    return ((Time)stamp - STAMP_AT_START) * SECOND;
+}
+
+static inline bool stamp_is_time(Stamp stamp) {
+    return stamp != NO_STAMP && stamp != STAMP_UNREADABLE;
+}
+
+// A digest of the labels and annotations that no controller reads. Changing one still makes a
+// version, and so an event or a conflict.
+typedef uint32_t OtherTags;
+
+BEGIN_UNPADDED
+typedef struct {
+    Name name;
+    uint32_t version; // resourceVersion
+    uint32_t generation;
+    Stamp created;
+    Stamp deleted; // deletionTimestamp; on a pod, when it began to terminate
+    OtherTags other_tags;
+    Kind kind;
+    bool finalizer;
+    Actor writer;  // of this version; for checks and explanations, never for controllers
+    Actor deleter; // likewise
+} Object;
+END_UNPADDED
+
+#endif

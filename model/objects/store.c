@@ -1,0 +1,210 @@
+#include "model/objects/store.h"
+
+#include <string.h>
+
+#include "sim/rng.h"
+
+static void add_failure(MachineCounts *counts, const Machine *machine, int32_t sign) {
+    const MachineStatus *status = &machine->status;
+    uint64_t failure = (uint64_t)machine->meta.name.number << 32 | status->operation_at;
+    counts->failed_digest +=
+        (uint32_t)sign * (uint32_t)rng_mix(rng_mix(failure) + status->operation.next);
+}
+
+void machine_counts_add(MachineCounts *counts, const Machine *machine, int32_t sign) {
+    Phase phase = machine->status.phase;
+    bool preserved = machine_is_preserved(machine);
+    counts->total += sign;
+    counts->in_phase[phase] += sign;
+    counts->deleting += sign * (machine->meta.deleted != NO_STAMP);
+    counts->marked += sign * (machine->tags.priority == PRIORITY_DELETE_FIRST);
+    counts->auto_preserved += sign * (machine->tags.preserve == PRESERVE_AUTO);
+    counts->update_successful += sign * machine->tags.update_successful;
+    if (phase != PHASE_RUNNING && phase != PHASE_UNKNOWN)
+        counts->unsettled += sign * (!preserved || phase == PHASE_TERMINATING);
+    if (phase == PHASE_FAILED && preserved)
+        counts->preserved_failed += sign;
+    else if (machine->status.operation.state == STATE_FAILED)
+        add_failure(counts, machine, sign);
+}
+
+static bool is_unusual(const Machine *machine) {
+    return machine->status.phase != PHASE_RUNNING || machine->tags.priority != PRIORITY_DEFAULT ||
+           machine->tags.marked_at != NO_STAMP || machine->tags.preserve == PRESERVE_AUTO ||
+           machine->tags.update_successful || machine_is_preserved(machine);
+}
+
+static void index_set(Store *store, const Machine *before, const Machine *after) {
+    uint32_t number = (after != NULL ? after : before)->meta.name.number;
+    if (before != NULL) {
+        SetIndex *set = table_find(&store->sets, machine_set_name(before));
+        machine_counts_add(&set->counts, before, -1);
+        if (after == NULL || after->tags.set != before->tags.set) {
+            series_remove(&set->members, store->arena, number);
+            series_mark(&set->unusual, store->arena, number, false);
+        }
+    }
+    if (after != NULL) {
+        SetIndex *set = table_ensure(&store->sets, store->arena, machine_set_name(after));
+        bool uniform = set->counts.total == 0 || set->config == after->spec.config;
+        set->config = uniform ? after->spec.config : NULL;
+        machine_counts_add(&set->counts, after, 1);
+        series_mark(&set->members, store->arena, number, true);
+        series_mark(&set->unusual, store->arena, number, is_unusual(after));
+    }
+}
+
+static bool is_provisioned(const Machine *machine) {
+    return machine != NULL && machine->spec.has_provider_id && machine->tags.has_node;
+}
+
+static void mark(Store *store, Table *set, Name name, bool member) {
+    series_mark(table_series_to_change(set, store->arena, name.owner), store->arena, name.number,
+                member);
+}
+
+static void index_machine(Store *store, const Machine *before, const Machine *after) {
+    const Machine *either = after != NULL ? after : before;
+    index_set(store, before, after);
+    if (is_provisioned(before) != is_provisioned(after))
+        mark(store, &store->provisioned, either->meta.name, is_provisioned(after));
+    if (before != NULL && after != NULL && before->meta.deleted == after->meta.deleted)
+        return;
+    ClassIndex *index = table_ensure(&store->classes, store->arena, machine_class_name(either));
+    index->machines += (after != NULL) - (before != NULL);
+    series_mark(&index->undeleted, store->arena, either->meta.name.number,
+                after != NULL && after->meta.deleted == NO_STAMP);
+}
+
+static void index_node(Store *store, const Node *before, const Node *after) {
+    bool was = before != NULL && before->tags.not_managed;
+    bool is = after != NULL && after->tags.not_managed;
+    if (was != is)
+        mark(store, &store->unmanaged, (is ? after : before)->meta.name, is);
+}
+
+static void weigh(const Store *store, NodeLoad *load, const Pod *pod, int32_t sign) {
+    const WorkloadSpec *workload = &store->spec->workloads[pod->meta.name.owner];
+    load->workload_pods += sign * !workload->daemon_set;
+    load->requests.millicores += sign * workload->requests.millicores;
+    load->requests.bytes += sign * workload->requests.bytes;
+}
+
+static void load_pod(Store *store, const Pod *pod) {
+    NodeLoad *load = table_ensure(&store->loads, store->arena, pod->spec.node);
+    if (load->count == load->capacity) {
+        load->capacity = GREATER(4, load->count * 2);
+        load->pods = arena_grow(store->arena, load->pods, load->count * sizeof(Name),
+                                load->capacity * sizeof(Name));
+    }
+    load->pods[load->count++] = pod->meta.name;
+    weigh(store, load, pod, 1);
+}
+
+static void drop_load(Store *store, Name node, NodeLoad *load) {
+    arena_free(store->arena, load->pods, load->capacity * sizeof(Name));
+    table_remove(&store->loads, store->arena, node);
+}
+
+static void unload_pod(Store *store, const Pod *pod) {
+    NodeLoad *load = table_find(&store->loads, pod->spec.node);
+    uint32_t place = 0;
+    while (!name_equal(load->pods[place], pod->meta.name))
+        place++;
+    load->count--;
+    memmove(&load->pods[place], &load->pods[place + 1], (load->count - place) * sizeof(Name));
+    weigh(store, load, pod, -1);
+    if (load->count == 0)
+        drop_load(store, pod->spec.node, load);
+}
+
+static void index_pod(Store *store, const Pod *before, const Pod *after) {
+    if (before != NULL && after != NULL && name_equal(before->spec.node, after->spec.node))
+        return;
+    if (before != NULL && pod_is_bound(before))
+        unload_pod(store, before);
+    if (after != NULL && pod_is_bound(after))
+        load_pod(store, after);
+}
+
+static inline void index_change(Store *store, Kind kind, const Object *before,
+                                const Object *after) {
+    store->changes[kind]++;
+    if (kind == KIND_MACHINE)
+        index_machine(store, as_machine(before), as_machine(after));
+    else if (kind == KIND_POD)
+        index_pod(store, as_pod(before), as_pod(after));
+    else if (kind == KIND_NODE)
+        index_node(store, as_node(before), as_node(after));
+}
+
+void store_init(Store *store, Arena *arena, const ClusterSpec *spec) {
+    *store = (Store){.arena = arena,
+                     .spec = spec,
+                     .sets = TABLE_OF(SetIndex),
+                     .classes = TABLE_OF(ClassIndex),
+                     .loads = TABLE_OF(NodeLoad)};
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        store->objects[kind].item_size = kind_info[kind].size;
+}
+
+void store_clear(Store *store) {
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        for (Name name = {0, 0}; table_seek(&store->objects[kind], &name) != NULL;)
+            store_remove(store, kind, name);
+}
+
+const Object *store_put(Store *store, const Object *object) {
+    Table *table = &store->objects[object->kind];
+    Object *stored = table_find(table, object->name);
+    index_change(store, object->kind, stored, object);
+    if (stored == NULL) {
+        Series *owned = table_series_to_change(table, store->arena, object->name.owner);
+        stored = series_insert(owned, store->arena, object->name.number);
+        store->counts[object->kind]++;
+    }
+    object_copy(stored, object);
+    return stored;
+}
+
+void store_remove(Store *store, Kind kind, Name name) {
+    index_change(store, kind, store_find(store, kind, name), NULL);
+    table_remove(&store->objects[kind], store->arena, name);
+    store->counts[kind]--;
+}
+
+const SetIndex *store_set_index(const Store *store, Name set) {
+    static const SetIndex empty;
+    const SetIndex *index = table_find(&store->sets, set);
+    return index != NULL ? index : &empty;
+}
+
+const ClassIndex *store_class_index(const Store *store, Name class_name) {
+    static const ClassIndex empty;
+    const ClassIndex *index = table_find(&store->classes, class_name);
+    return index != NULL ? index : &empty;
+}
+
+const NodeLoad *store_node_load(const Store *store, Name node) {
+    static const NodeLoad empty;
+    const NodeLoad *load = table_find(&store->loads, node);
+    return load != NULL ? load : &empty;
+}
+
+MachineCounts store_pool_counts(const Store *store, uint32_t pool) {
+    MachineCounts sum = {0};
+    FOR_EACH_NUMBER (number, table_series(&store->sets, pool)) {
+        const MachineCounts *counts = &store_set_index(store, (Name){pool, number})->counts;
+        sum.total += counts->total;
+        for (Phase phase = 0; phase < PHASE_COUNT; phase++)
+            sum.in_phase[phase] += counts->in_phase[phase];
+        sum.deleting += counts->deleting;
+        sum.marked += counts->marked;
+        sum.auto_preserved += counts->auto_preserved;
+        sum.preserved_failed += counts->preserved_failed;
+        sum.update_successful += counts->update_successful;
+        sum.unsettled += counts->unsettled;
+        sum.failed_digest += counts->failed_digest;
+    }
+    return sum;
+}

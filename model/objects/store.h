@@ -1,0 +1,104 @@
+// One view of the cluster: the API server's truth, or one process's cache of it.
+//
+// Where upstream lists everything and counts, a store keeps the count up to date, so that a
+// reconcile costs no more in a large cluster. A pointer into a store lasts until that object is
+// removed, and the object changes under it: copy what must survive a blocking call.
+#ifndef MODEL_OBJECTS_STORE_H
+#define MODEL_OBJECTS_STORE_H
+
+#include "model/objects/spec.h"
+#include "model/objects/table.h"
+
+// Sums over the machines of one set.
+typedef struct {
+    int32_t total;
+    int32_t in_phase[PHASE_COUNT];
+    int32_t deleting;
+    int32_t marked;         // with priority 1
+    int32_t auto_preserved; // by their annotation
+    int32_t preserved_failed;
+    int32_t update_successful; // with that label
+    int32_t unsettled;         // Terminating, or unpreserved and neither Running nor Unknown
+    uint32_t failed_digest;    // of the unpreserved ones whose last operation failed
+} MachineCounts;
+
+typedef struct {
+    MachineCounts counts;
+    Series members;
+    Series unusual; // all but the Running, unmarked, unpreserved ones of default priority
+    const MachineConfig *config; // of every member so far; NULL once two have differed
+} SetIndex;
+
+typedef struct {
+    int32_t machines;
+    Series undeleted;
+} ClassIndex;
+
+// The pods bound to one node, terminating ones included.
+typedef struct {
+    Name *pods; // in order of arrival
+    uint32_t count;
+    uint32_t capacity;
+    int32_t workload_pods; // those of no DaemonSet
+    Resources requests;
+} NodeLoad;
+
+typedef struct {
+    Arena *arena;
+    const ClusterSpec *spec;
+    Table objects[KIND_COUNT];
+    uint32_t counts[KIND_COUNT];
+    uint32_t changes[KIND_COUNT]; // rises with each, so that a reader can tell that nothing moved
+    Table sets;                   // of SetIndex
+    Table classes;                // of ClassIndex
+    Table loads;                  // of NodeLoad
+    Table provisioned;            // the set of machines that have a provider ID and a node label
+    Table unmanaged;              // the set of nodes annotated not-managed-by-mcm
+} Store;
+
+void store_init(Store *store, Arena *arena, const ClusterSpec *spec);
+void store_clear(Store *store);
+
+// Adds or replaces, and returns the stored copy.
+const Object *store_put(Store *store, const Object *object);
+void store_remove(Store *store, Kind kind, Name name);
+
+static inline const Object *store_find(const Store *store, Kind kind, Name name) {
+    return table_find(&store->objects[kind], name);
+}
+
+// store_machine, store_node and so on. NULL if there is none.
+#define X(KIND, Type, lower)                                                                       \
+    static inline const Type *store_##lower(const Store *store, Name name) {                       \
+        return table_find(&store->objects[KIND], name);                                            \
+    }
+OBJECT_TYPES(X)
+#undef X
+
+// The numbers of one owner's objects.
+static inline const Series *store_owned(const Store *store, Kind kind, uint32_t owner) {
+    return table_series(&store->objects[kind], owner);
+}
+
+// Visits every object of a kind in order of name. The body may change the store; `break` and
+// `continue` work as usual.
+#define FOR_EACH_OBJECT(Type, variable, store)                                                     \
+    for (Name variable##_name = {0, 0}; variable##_name.owner != NAME_ANY;                         \
+         variable##_name.owner = NAME_ANY)                                                         \
+        for (const Type *variable;                                                                 \
+             ((variable) =                                                                         \
+                  table_seek(&(store)->objects[KIND_OF((Type *)NULL)], &variable##_name)) != NULL; \
+             variable##_name.number++)
+
+// None of these returns NULL: what has no members has an empty index.
+const SetIndex *store_set_index(const Store *store, Name set);
+const ClassIndex *store_class_index(const Store *store, Name class_name);
+const NodeLoad *store_node_load(const Store *store, Name node);
+
+// The sums over all of a pool's sets.
+MachineCounts store_pool_counts(const Store *store, uint32_t pool);
+
+// Adds a machine to the sums, or with a `sign` of -1 takes it out.
+void machine_counts_add(MachineCounts *counts, const Machine *machine, int32_t sign);
+
+#endif

@@ -1,0 +1,124 @@
+#include "model/objects/table.h"
+
+#include <string.h>
+
+static size_t page_size(const Series *series) {
+    return sizeof(Page) + (size_t)PAGE_ITEMS * series->item_size;
+}
+
+static void open_page(Series *series, Arena *arena, uint32_t page) {
+    if (page >= series->page_count) {
+        uint32_t count = GREATER(page + 1, series->page_count * 2);
+        series->pages = arena_grow(arena, series->pages, series->page_count * sizeof(Page *),
+                                   count * sizeof(Page *));
+        series->page_count = count;
+    }
+    if (series->pages[page] == NULL) {
+        series->pages[page] = arena_alloc_raw(arena, page_size(series));
+        series->pages[page]->present = 0;
+    }
+    if (series->count == 0 || page < series->first_page)
+        series->first_page = page;
+}
+
+void *series_insert(Series *series, Arena *arena, uint32_t number) {
+    uint32_t page = number / PAGE_ITEMS;
+    assert(!series_has(series, number));
+    if (series_word(series, page) == 0)
+        open_page(series, arena, page);
+    series->pages[page]->present |= (uint64_t)1 << number % PAGE_ITEMS;
+    series->count++;
+    return series->pages[page]->items + (size_t)(number % PAGE_ITEMS) * series->item_size;
+}
+
+void series_remove(Series *series, Arena *arena, uint32_t number) {
+    Page **page = &series->pages[number / PAGE_ITEMS];
+    assert(series_has(series, number));
+    (*page)->present &= ~((uint64_t)1 << number % PAGE_ITEMS);
+    series->count--;
+    if ((*page)->present != 0)
+        return;
+    if (number >= PAGE_ITEMS) { // for speed, the one page of a small cluster stays
+        arena_free(arena, *page, page_size(series));
+        *page = NULL;
+    }
+    while (series->count > 0 && series_word(series, series->first_page) == 0)
+        series->first_page++;
+}
+
+void series_mark(Series *series, Arena *arena, uint32_t number, bool member) {
+    if (series_has(series, number) == member)
+        return;
+    if (member)
+        series_insert(series, arena, number);
+    else
+        series_remove(series, arena, number);
+}
+
+void series_clear(Series *series, Arena *arena) {
+    for (uint32_t page = 0; page < series->page_count; page++)
+        arena_free(arena, series->pages[page], page_size(series));
+    arena_free(arena, series->pages, series->page_count * sizeof(Page *));
+    *series = (Series){.item_size = series->item_size};
+}
+
+static const Series no_series;
+
+uint32_t series_next_outside(const Series *series, const Series *excluded, uint32_t from) {
+    if (series->count == 0)
+        return SERIES_END;
+    from = GREATER(from, series->first_page * PAGE_ITEMS);
+    uint64_t wanted = UINT64_MAX << from % PAGE_ITEMS;
+    for (uint32_t page = from / PAGE_ITEMS; page < series->page_count;
+         page++, wanted = UINT64_MAX) {
+        uint64_t found = series_word(series, page) & wanted & ~series_word(excluded, page);
+        if (found != 0)
+            return page * PAGE_ITEMS + (uint32_t)__builtin_ctzll(found);
+    }
+    return SERIES_END;
+}
+
+uint32_t series_next(const Series *series, uint32_t from) {
+    return series_next_outside(series, &no_series, from);
+}
+
+const Series *table_series(const Table *table, uint32_t owner) {
+    return owner < table->owners ? &table->series[owner] : &no_series;
+}
+
+Series *table_series_to_change(Table *table, Arena *arena, uint32_t owner) {
+    if (UNLIKELY(owner >= table->owners)) {
+        uint32_t count = GREATER(owner + 1, table->owners * 2);
+        table->series = arena_grow(arena, table->series, table->owners * sizeof(Series),
+                                   count * sizeof(Series));
+        for (; table->owners < count; table->owners++)
+            table->series[table->owners].item_size = table->item_size;
+    }
+    return &table->series[owner];
+}
+
+void *table_ensure(Table *table, Arena *arena, Name name) {
+    void *item = table_find(table, name);
+    if (item != NULL)
+        return item;
+    item = series_insert(table_series_to_change(table, arena, name.owner), arena, name.number);
+    return memset(item, 0, table->item_size);
+}
+
+void table_remove(Table *table, Arena *arena, Name name) {
+    series_remove(&table->series[name.owner], arena, name.number);
+}
+
+void table_clear(Table *table, Arena *arena) {
+    for (uint32_t owner = 0; owner < table->owners; owner++)
+        series_clear(&table->series[owner], arena);
+}
+
+void *table_seek(const Table *table, Name *name) {
+    for (; name->owner < table->owners; *name = (Name){name->owner + 1, 0}) {
+        name->number = series_next(&table->series[name->owner], name->number);
+        if (name->number != SERIES_END)
+            return table_find(table, *name);
+    }
+    return NULL;
+}

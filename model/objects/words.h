@@ -1,0 +1,24 @@
+// The words for names and enumerated values, as scenarios and results spell them.
+#ifndef MODEL_OBJECTS_WORDS_H
+#define MODEL_OBJECTS_WORDS_H
+
+#include "model/objects/spec.h"
+
+// Longer names of pools and workloads are refused at loading, as Kubernetes would.
+enum { NAME_MAX_LENGTH = 253, NAME_MAX_NUMBER = 100000000 };
+
+typedef struct {
+    char text[NAME_MAX_LENGTH + 32];
+} NameText;
+
+// worker, worker-r2, worker-class-2, worker-7, web-12, web-volume-3. NAME_ANY reads as `*`.
+NameText name_text(const ClusterSpec *spec, Kind kind, Name name);
+
+// The reverse, without wildcards. False if the text has no known owner or not the kind's form.
+bool name_parse(const ClusterSpec *spec, Kind kind, const char *text, Name *name);
+
+extern const char *const phase_words[PHASE_COUNT];
+extern const char *const cloud_code_words[CLOUD_CODE_COUNT];
+extern const char *const deletion_step_words[NEXT_COUNT];
+
+#endif

@@ -1,0 +1,71 @@
+#include "model/policy/policy.h"
+
+const char *const component_names[COMPONENT_COUNT] = {"mcm", "mco", "autoscaler"};
+
+const ProfileInfo profile_info[PROFILE_COUNT] = {
+    {"v0.61.0", COMPONENT_MCM, "Sets delete Failed and marked machines before they count."},
+    {"v0.61.2", COMPONENT_MCM, "Sets count every machine; a mark only orders victims."},
+    {"v0.61.3", COMPONENT_MCM,
+     "Marks carry a time, and marked machines go even without a surplus."},
+    {"v0.62.0", COMPONENT_MCM, "Adds preservation, which uncordons every active machine's node."},
+    {"v0.62.1", COMPONENT_MCM, "Only preserved machines' nodes are uncordoned."},
+    {"pr-1119", COMPONENT_MCM, "Commit 54caf546e: preservation taints instead of cordoning."},
+    {"pr-1135", COMPONENT_MCM, "Commit 33b66093d, unmerged: preservation survives a missing Node."},
+    {"no-recordon", COMPONENT_MCO, "Before e2bd1c041: a drain cordons once."},
+    {"recordon-on-retry", COMPONENT_MCO, "Before 25d9c6dc5: each retry cordons again."},
+    {"recordon-after-drain", COMPONENT_MCO,
+     "From 25d9c6dc5: a drain counts only if the cordon held."},
+    {"gen1", COMPONENT_AUTOSCALER, "Sets priority 1 on machines, then lowers replicas."},
+    {"gen2", COMPONENT_AUTOSCALER, "Lists machines on the deployment as it lowers replicas."},
+    {"gen3", COMPONENT_AUTOSCALER, "Lists them as name~time, and sets the scaler time."},
+};
+
+const SwitchInfo switch_info[SWITCH_COUNT] = {
+#define SWITCH(id, name, component, since, until, source, meaning)                                 \
+    {name, COMPONENT_##component, "off|on", PROFILE_##since, PROFILE_##until, source, meaning},
+#define CHOICE(id, name, component, values, source, meaning)                                       \
+    {name, COMPONENT_##component, values, PROFILE_NEVER, PROFILE_NEVER, source, meaning},
+#include "model/policy/switches.def"
+#undef CHOICE
+#undef SWITCH
+};
+
+const FlagInfo flag_info[FLAG_COUNT] = {
+#define FLAG(id, name, component, type, fallback, least, meaning)                                  \
+    {name, COMPONENT_##component, FLAG_TYPE_##type, fallback, least, NULL, meaning},
+#define FLAG_CHOICE(id, name, component, values, meaning)                                          \
+    {name, COMPONENT_##component, FLAG_TYPE_CHOICE, 0, 0, values, meaning},
+#include "model/policy/flags.def"
+#undef FLAG_CHOICE
+#undef FLAG
+};
+
+Policy policy_default(void) {
+    Policy policy = {0};
+    policy_apply_profile(&policy, PROFILE_PR_1119);
+    policy_apply_profile(&policy, PROFILE_RECORDON_AFTER_DRAIN);
+    policy_apply_profile(&policy, policy_suitable_autoscaler(&policy));
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++)
+        policy.flags[flag] = flag_info[flag].fallback;
+    return policy;
+}
+
+bool profile_has_switch(Profile profile, Switch which) {
+    const SwitchInfo *info = &switch_info[which];
+    return info->component == profile_info[profile].component && info->since <= profile &&
+           profile < info->until;
+}
+
+void policy_apply_profile(Policy *policy, Profile profile) {
+    Component component = profile_info[profile].component;
+    policy->profiles[component] = profile;
+    for (Switch which = 0; which < SWITCH_COUNT; which++)
+        if (switch_info[which].component == component)
+            policy->switches[which] = profile_has_switch(profile, which);
+}
+
+Profile policy_suitable_autoscaler(const Policy *policy) {
+    if (!policy_is_on(policy, SWITCH_DELETION_ANNOTATION))
+        return PROFILE_GEN1;
+    return policy_is_on(policy, SWITCH_DELETE_MARKED) ? PROFILE_GEN3 : PROFILE_GEN2;
+}
