@@ -1,0 +1,25 @@
+# One fragment a folder. Everything but the command line goes into a library that the tests share.
+
+# Callbacks often ignore a parameter.
+WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
+	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wno-unused-parameter
+AM_CPPFLAGS = -I$(top_srcdir) $(DEPS_CFLAGS:-I%=-isystem %)
+AM_CFLAGS = -std=c11 $(WARNINGS) $(WERROR_CFLAGS) $(LTO_CFLAGS)
+ARFLAGS = cr
+
+noinst_LIBRARIES = libscalerace.a
+libscalerace_a_SOURCES =
+bin_PROGRAMS =
+check_PROGRAMS = tests/unit
+tests_unit_SOURCES =
+TESTS =
+EXTRA_DIST =
+CLEANFILES =
+BUILT_SOURCES =
+
+include sim/Makefile.inc
+include model/Makefile.inc
+include scenarios/Makefile.inc
+include reports/Makefile.inc
+include cli/Makefile.inc
+include tests/Makefile.inc

@@ -1,0 +1,1 @@
+libscalerace_a_SOURCES +=

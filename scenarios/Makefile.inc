@@ -1,0 +1,1 @@
+include scenarios/lang/Makefile.inc

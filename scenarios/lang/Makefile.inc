@@ -1,0 +1,3 @@
+libscalerace_a_SOURCES += \
+	scenarios/lang/record.c \
+	scenarios/lang/record.h

@@ -1,0 +1,15 @@
+tests_unit_SOURCES += tests/main.c tests/test.h
+tests_unit_CPPFLAGS = $(AM_CPPFLAGS) $(CUNIT_CFLAGS) -DSOURCE_DIR='"$(abs_top_srcdir)"'
+tests_unit_LDADD = libscalerace.a $(DEPS_LIBS) $(CUNIT_LIBS)
+TESTS += tests/unit
+
+include tests/autoscaler/Makefile.inc
+include tests/checks/Makefile.inc
+include tests/kube/Makefile.inc
+include tests/lang/Makefile.inc
+include tests/mcm/Makefile.inc
+include tests/mco/Makefile.inc
+include tests/reports/Makefile.inc
+include tests/search/Makefile.inc
+include tests/sim/Makefile.inc
+include tests/world/Makefile.inc
