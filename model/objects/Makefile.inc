@@ -3,6 +3,7 @@ libscalerace_a_SOURCES += \
 	model/objects/actor.h \
 	model/objects/conditions.c \
 	model/objects/conditions.h \
+	model/objects/field.h \
 	model/objects/kinds.c \
 	model/objects/kinds.h \
 	model/objects/machine.h \
@@ -10,6 +11,7 @@ libscalerace_a_SOURCES += \
 	model/objects/node.h \
 	model/objects/object.h \
 	model/objects/pool.h \
+	model/objects/predicate.h \
 	model/objects/spec.c \
 	model/objects/spec.h \
 	model/objects/store.c \

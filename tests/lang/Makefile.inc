@@ -1,1 +1,2 @@
-tests_unit_SOURCES +=
+tests_unit_SOURCES += \
+	tests/lang/story.h

@@ -1,0 +1,85 @@
+// The fields of objects: the one vocabulary of triggers, expectations, rules, results and plots.
+#ifndef MODEL_OBJECTS_FIELD_H
+#define MODEL_OBJECTS_FIELD_H
+
+#include <glib.h>
+
+#include "model/objects/store.h"
+
+typedef enum {
+    VALUE_BOOLEAN,
+    VALUE_COUNT,
+    VALUE_WORD, // an index into the field's `words`
+    VALUE_ACTOR,
+    VALUE_PRESERVE,
+    VALUE_STAMP,      // reads as the time since the start, or as "" if unset
+    VALUE_NAME,       // of an object of the field's `named` kind, or of none
+    VALUE_TAINTS,     // a set
+    VALUE_CONDITIONS, // a set
+    VALUE_DELETIONS
+} ValueType;
+
+typedef union {
+    int64_t number;
+    const DeletionList *deletions; // for VALUE_DELETIONS
+} Value;
+
+typedef struct {
+    const char *name;
+    // The object need not be in the store, which serves fields that count other objects.
+    Value (*read)(const Store *store, const Object *object);
+    const char *meaning;
+    ValueType type;
+    bool stored; // whether its changes are rows of a run's results
+    Value fallback;
+    const char *const *words;
+    uint32_t word_count;
+    Kind named;
+    Kinds counted; // the other kinds whose changes move it
+} Field;
+
+typedef struct {
+    const Field *items; // `exists` comes first
+    size_t count;
+} Fields;
+
+enum { MAX_FIELDS_OF_KIND = 32 };
+
+Fields fields_of(Kind kind);
+const Field *field_find(Kind kind, const char *name); // NULL if there is none
+
+// An absent object has every field's default.
+static inline Value field_read(const Field *field, const Store *store, const Object *object) {
+    return object != NULL ? field->read(store, object) : field->fallback;
+}
+
+// A VALUE_NAME. Zero is no name.
+static inline Value value_of_name(Name name) {
+    return (Value){((int64_t)name.owner + 1) << 32 | name.number};
+}
+
+static inline Name value_name(Value value) {
+    return (Name){(uint32_t)(value.number >> 32) - 1, (uint32_t)value.number};
+}
+
+bool value_equal(const Field *field, Value a, Value b);
+
+// As results and recordings spell it.
+void value_append(GString *out, const ClusterSpec *spec, const Field *field, Value value);
+
+// In Go's syntax, as short as it goes: 1h30m, 1m0.5s, 200ms, 0s.
+void duration_append(GString *out, Duration duration);
+
+typedef struct {
+    char text[32];
+} DurationText;
+
+DurationText duration_text(Duration duration);
+
+// Whether an object of one kind has one of the other, as a machine has a node, a set and a pool.
+bool kinds_are_related(Kind from, Kind to);
+
+// That object; NULL if the store lacks it.
+const Object *store_related(const Store *store, const Object *from, Kind to);
+
+#endif

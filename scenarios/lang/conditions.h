@@ -1,0 +1,42 @@
+// Reads names and predicates.
+#ifndef SCENARIOS_LANG_CONDITIONS_H
+#define SCENARIOS_LANG_CONDITIONS_H
+
+#include "model/kube/request.h"
+#include "scenarios/lang/reader.h"
+
+// Matches requests and cloud calls. Each set has a bit for every value that it accepts.
+typedef struct {
+    uint32_t verbs, actors, results, cloud_results;
+    Names names[KIND_COUNT]; // empty for a kind that it does not accept
+    const char *function;    // NULL for any
+} RequestPattern;
+
+// What a trigger or an expectation waits for.
+typedef struct {
+    const char *text;              // on one line
+    const RequestPattern *request; // NULL if it is about objects
+    Predicate predicate;
+    Tests count; // on the number of matches; empty if the condition has no `count`
+} Condition;
+
+extern const KeyType key_condition; // const Condition *
+extern const KeyType key_predicate; // Predicate, which has no `count` and is never of requests
+
+// One object, without a wildcard.
+Name read_name(Reader *reader, const Doc *doc, Kind kind);
+
+// One name or a list. Each may end in `*`, and a pool over zones stands for all of its parts.
+Names read_names(Reader *reader, const Doc *doc, Kind kind);
+
+Kind read_kind(Reader *reader, const Doc *doc); // `machinedeployment` is `pool`, too
+Actor read_actor(Reader *reader, const Doc *doc);
+
+// These add a word that the cluster does not know yet.
+Taint read_taint(Reader *reader, const Doc *doc);
+ConditionType read_condition_type(Reader *reader, const Doc *doc);
+Preserve read_preserve(Reader *reader, const Doc *doc);
+
+bool request_matches(const RequestPattern *pattern, const Request *request);
+
+#endif
