@@ -1,1 +1,2 @@
 include scenarios/lang/Makefile.inc
+include scenarios/search/Makefile.inc
