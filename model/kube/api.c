@@ -201,6 +201,8 @@ static ApiError serve_write(Api *api, Request *request, const Object *stored) {
         return serve_create(api, request);
     if (stored == NULL)
         return API_NOT_FOUND;
+    if (request->verb == VERB_DELETE && request->kind == KIND_VOLUME)
+        return api->reactor->detach(api->reactor, request->actor, as_volume(stored));
     if (request->verb == VERB_DELETE)
         return api_delete(api, request->actor, request->kind, request->name);
     if (request->verb == VERB_EVICT)

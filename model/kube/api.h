@@ -16,6 +16,7 @@ typedef struct Reactor Reactor;
 struct Reactor {
     void (*changed)(Reactor *reactor, const Change *change);
     ApiError (*evict)(Reactor *reactor, Actor actor, const Pod *pod);
+    ApiError (*detach)(Reactor *reactor, Actor actor, const Volume *volume); // for a deletion
 };
 
 enum { MAX_OBSERVERS = 24, MAX_LIVE_OBJECTS = 2000000 };

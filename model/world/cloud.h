@@ -10,6 +10,8 @@ typedef struct Cloud Cloud;
 Cloud *world_cloud(World *world);
 
 CloudCode cloud_create_machine(Cloud *cloud, Name machine);
+
+// The VM gets a deletion time as the call starts, and goes as it returns.
 CloudCode cloud_delete_machine(Cloud *cloud, Name vm);
 
 // CLOUD_NOT_FOUND if the machine has no VM.

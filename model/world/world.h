@@ -33,4 +33,15 @@ void world_join_fault(World *world, Duration length);
 // Silences the kubelet for the reboot time, during which the node's status says `rebooting`.
 bool world_reboot_node(World *world, Actor actor, Name node);
 
+// An API outage. With leader election, a process whose lease is there exits if it lasts.
+void world_cut_off(World *world, ClusterId cluster, Duration length);
+
+// The zone's kubelets are silent for the window, and VMs cannot be created there.
+bool world_zone_outage(World *world, const char *zone, Duration length);
+
+typedef enum { IN_PLACE_FAULT_FAILS, IN_PLACE_FAULT_HANGS, IN_PLACE_FAULT_COUNT } InPlaceFault;
+
+// A node agent that starts an in-place update in this window reports failure, or never answers.
+void world_in_place_fault(World *world, InPlaceFault fault, Duration length);
+
 #endif

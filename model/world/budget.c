@@ -1,0 +1,65 @@
+// Disruption budgets, and the Eviction API that spends them.
+#include <string.h>
+
+#include "model/world/parts.h"
+
+// How long the disruption controller takes, where the status lags. Kubernetes promises no figure.
+#define STATUS_LAG SECOND
+
+// DisruptionController.trySync
+static BudgetStatus true_status(const World *world, uint32_t workload) {
+    const WorkloadSpec *spec = &world->spec->workloads[workload];
+    const WorkloadState *state = &world->workloads[workload];
+    int32_t amount = quota_of(spec->budget, state->replicas, ROUND_UP);
+    int32_t wanted =
+        spec->budget_type == BUDGET_MIN_AVAILABLE ? amount : GREATER(state->replicas - amount, 0);
+    return (BudgetStatus){.expected = state->replicas,
+                          .healthy = state->ready,
+                          .wanted_healthy = wanted,
+                          .allowed = GREATER(state->ready - wanted, 0)};
+}
+
+static void catch_up(World *world, Name name) {
+    Workload workload = *store_workload(world->truth, name);
+    workload.status.budget = true_status(world, name.owner);
+    api_put(world->api, ACTOR_WORLD, &workload.meta);
+}
+
+BudgetStatus budget_to_publish(World *world, uint32_t workload) {
+    if (world->spec->workloads[workload].budget_type == BUDGET_NONE)
+        return (BudgetStatus){0};
+    BudgetStatus status = true_status(world, workload);
+    if (!world->spec->world.lagging_budget_status || world->founding)
+        return status;
+    Name name = {workload, 0};
+    BudgetStatus shown = store_workload(world->truth, name)->status.budget;
+    if (memcmp(&shown, &status, sizeof status) != 0)
+        alarm_ensure(world, ALARM_BUDGET, name, STATUS_LAG, catch_up);
+    return shown;
+}
+
+// EvictionREST.Create and checkAndDecrement. Returns false for a refusal.
+static bool spend(World *world, const Pod *pod) {
+    Workload workload = *store_workload(world->truth, name_of_owner(pod->meta.name));
+    BudgetStatus *budget = &workload.status.budget;
+    if (!pod->status.ready)
+        return budget->healthy >= budget->wanted_healthy;
+    if (budget->allowed == 0)
+        return false;
+    if (world->spec->world.lagging_budget_status) {
+        budget->allowed--;
+        budget->disrupted++;
+        api_put(world->api, ACTOR_WORLD, &workload.meta);
+    }
+    return true;
+}
+
+ApiError budget_evict(World *world, Actor actor, const Pod *pod) {
+    Name name = pod->meta.name;
+    bool guarded = world->spec->workloads[name.owner].budget_type != BUDGET_NONE &&
+                   pod_is_bound(pod) && pod->meta.deleted == NO_STAMP;
+    if (guarded && !spend(world, pod))
+        return API_TOO_MANY_REQUESTS;
+    pod_terminate(world, actor, name);
+    return API_OK;
+}

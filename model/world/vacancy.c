@@ -1,0 +1,84 @@
+#include "model/world/vacancy.h"
+
+#include "sim/rng.h"
+
+// NOLINTBEGIN(misc-no-recursion): a treap's depth is logarithmic
+
+static bool precedes(const Vacancy *a, const Vacancy *b) {
+    return ((uint64_t)a->rank << 32 | a->number) < ((uint64_t)b->rank << 32 | b->number);
+}
+
+static bool holds(Resources room, Resources wanted) {
+    return room.millicores >= wanted.millicores && room.bytes >= wanted.bytes;
+}
+
+static void take_in(Vacancy *tree, const Vacancy *subtree) {
+    if (subtree == NULL)
+        return;
+    tree->most_free.millicores = GREATER(tree->most_free.millicores, subtree->most_free.millicores);
+    tree->most_free.bytes = GREATER(tree->most_free.bytes, subtree->most_free.bytes);
+}
+
+static Vacancy *refresh(Vacancy *tree) {
+    tree->most_free = tree->free;
+    take_in(tree, tree->left);
+    take_in(tree, tree->right);
+    return tree;
+}
+
+static void split(Vacancy *tree, const Vacancy *at, Vacancy **before, Vacancy **after) {
+    if (tree == NULL) {
+        *before = *after = NULL;
+    } else if (precedes(tree, at)) {
+        split(tree->right, at, &tree->right, after);
+        *before = refresh(tree);
+    } else {
+        split(tree->left, at, before, &tree->left);
+        *after = refresh(tree);
+    }
+}
+
+static Vacancy *merge(Vacancy *before, Vacancy *after) {
+    if (before == NULL || after == NULL)
+        return before != NULL ? before : after;
+    if (before->priority > after->priority) {
+        before->right = merge(before->right, after);
+        return refresh(before);
+    }
+    after->left = merge(before, after->left);
+    return refresh(after);
+}
+
+void vacancy_add(Vacancy **root, Vacancy *vacancy) {
+    vacancy->priority = (uint32_t)rng_mix(vacancy->number);
+    vacancy->most_free = vacancy->free;
+    while (*root != NULL && (*root)->priority > vacancy->priority) {
+        take_in(*root, vacancy);
+        root = precedes(vacancy, *root) ? &(*root)->left : &(*root)->right;
+    }
+    split(*root, vacancy, &vacancy->left, &vacancy->right);
+    *root = refresh(vacancy);
+}
+
+void vacancy_remove(Vacancy **root, const Vacancy *vacancy) {
+    Vacancy *tree = *root;
+    if (tree == vacancy) {
+        *root = merge(tree->left, tree->right);
+        return;
+    }
+    vacancy_remove(precedes(vacancy, tree) ? &tree->left : &tree->right, vacancy);
+    refresh(tree);
+}
+
+const Vacancy *vacancy_find(const Vacancy *root, Resources wanted) {
+    for (; root != NULL && holds(root->most_free, wanted); root = root->right) {
+        const Vacancy *earlier = vacancy_find(root->left, wanted);
+        if (earlier != NULL)
+            return earlier;
+        if (holds(root->free, wanted))
+            return root;
+    }
+    return NULL;
+}
+
+// NOLINTEND(misc-no-recursion)

@@ -1,0 +1,27 @@
+// The nodes of one pool that can take a pod, in the scheduler's order of preference.
+//
+// A treap whose entries know the most free room beneath them. Adding, removing and finding the
+// first with room cost O(log n); only nodes short of CPU mixed with others short of memory make the
+// search look further.
+#ifndef MODEL_WORLD_VACANCY_H
+#define MODEL_WORLD_VACANCY_H
+
+#include "model/objects/spec.h"
+
+typedef struct Vacancy {
+    struct Vacancy *left, *right;
+    Resources free;
+    Resources most_free; // in this subtree, of each resource on its own
+    uint32_t rank;       // the lowest is preferred, and then the lowest number
+    uint32_t number;     // of the node
+    uint32_t priority;
+} Vacancy;
+
+// The caller sets `free`, `rank` and `number`, and leaves them alone until it removes the entry.
+void vacancy_add(Vacancy **root, Vacancy *vacancy);
+void vacancy_remove(Vacancy **root, const Vacancy *vacancy);
+
+// NULL if none has room.
+const Vacancy *vacancy_find(const Vacancy *root, Resources wanted);
+
+#endif

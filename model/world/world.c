@@ -1,0 +1,98 @@
+// Founds the world, and passes each change in the API to the parts that answer to it.
+#include "model/world/parts.h"
+
+void world_leave(World *world) {
+    if (world->depth == 1 && (world->room_grew || world->unsettled.count > 0)) {
+        scheduler_bind_waiting(world);
+        workloads_settle(world);
+    }
+    world->depth--;
+}
+
+static void node_changed(World *world, Name name, const Node *before, const Node *after) {
+    scheduler_review_node(world, name);
+    kubelet_node_changed(world, before, after);
+    pods_node_changed(world, before, after);
+    workloads_node_changed(world, before, after);
+    if (world->founding)
+        return;
+    lifecycle_node_changed(world, before, after);
+    agent_review(world, name);
+}
+
+static void pod_changed(World *world, const Pod *before, const Pod *after) {
+    const Pod *pod = after != NULL ? after : before;
+    if (after == NULL)
+        alarm_cancel(world, ALARM_POD, pod->meta.name);
+    if ((before != NULL && pod_is_bound(before)) != (after != NULL && pod_is_bound(after)))
+        scheduler_review_node(world, pod->spec.node);
+    workloads_pod_changed(world, before, after);
+    if (pod->spec.volume != 0)
+        volumes_pod_changed(world, before, after);
+}
+
+static void changed(Reactor *reactor, const Change *change) {
+    if (change->kind != KIND_NODE && change->kind != KIND_POD && change->kind != KIND_VM)
+        return;
+    World *world = CONTAINER_OF(reactor, World, reactor);
+    world_enter(world);
+    if (change->kind == KIND_NODE)
+        node_changed(world, change->name, as_node(change->before), as_node(change->after));
+    else if (change->kind == KIND_POD)
+        pod_changed(world, as_pod(change->before), as_pod(change->after));
+    else
+        cloud_vm_changed(world, as_vm(change->before), as_vm(change->after));
+    world_leave(world);
+}
+
+static ApiError evict(Reactor *reactor, Actor actor, const Pod *pod) {
+    World *world = CONTAINER_OF(reactor, World, reactor);
+    world_enter(world);
+    ApiError result = budget_evict(world, actor, pod);
+    world_leave(world);
+    return result;
+}
+
+static ApiError detach(Reactor *reactor, Actor actor, const Volume *volume) {
+    return volume_force_detach(CONTAINER_OF(reactor, World, reactor), actor, volume);
+}
+
+static void found_pool(World *world, uint32_t pool) {
+    const PoolSpec *spec = &world->spec->pools[pool];
+    for (uint32_t number = 1; number <= (uint32_t)spec->replicas; number++) {
+        Name name = {pool, number};
+        Stamp created = world_initial_creation(spec->replicas, number);
+        Vm vm = {.meta = {.name = name, .kind = KIND_VM, .created = created}, .spec.pool = pool};
+        if (spec->manager == MANAGER_MCM)
+            api_put(world->api, ACTOR_WORLD, &vm.meta);
+        kubelet_register(world, name, created);
+    }
+}
+
+World *world_new(Api *api, const Policy *policy) {
+    Arena *arena = &api->sim->arena;
+    World *world = arena_alloc_raw(arena, sizeof *world);
+    *world = (World){.reactor = {changed, evict, detach},
+                     .api = api,
+                     .sim = api->sim,
+                     .arena = arena,
+                     .truth = &api->truth,
+                     .spec = api->spec,
+                     .policy = policy,
+                     .founding = true,
+                     .cloud.deleters = TABLE_OF(Request),
+                     .pools = ARENA_ARRAY(arena, PoolState, api->spec->pool_count),
+                     .silences = TABLE_OF(Silence),
+                     .vacancies = TABLE_OF(Vacancy)};
+    list_init(&world->waiting);
+    alarms_init(world);
+    volumes_init(world);
+    workloads_init(world);
+    api->reactor = &world->reactor;
+    world_enter(world);
+    for (uint32_t pool = 0; pool < api->spec->pool_count; pool++)
+        found_pool(world, pool);
+    world_leave(world);
+    world->founding = false;
+    return world;
+}
