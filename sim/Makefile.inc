@@ -1,3 +1,5 @@
+include sim/search/Makefile.inc
+
 libscalerace_a_SOURCES += \
 	sim/agenda.c \
 	sim/agenda.h \

@@ -1,1 +1,4 @@
-tests_unit_SOURCES +=
+tests_unit_SOURCES += \
+	tests/search/search_test.c \
+	tests/search/toy.c \
+	tests/search/toy.h

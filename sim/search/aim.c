@@ -1,0 +1,207 @@
+#include "sim/search/aim.h"
+
+#include <glib.h>
+#include <math.h>
+
+#define NEAR (250 * MILLISECOND)     // to a change, for a target to count as part of its moment
+#define AFTERMATH (2 * SECOND)       // of a deviation, in which a second one is most promising
+#define NEAR_MISS (30 * MILLISECOND) // how far from its mark an aimed delay may end
+
+enum {
+    UNIT_WEIGHT = 256,
+    NEAR_BOOST = 16,
+    AFTERMATH_BOOST = 6,
+    CLASS_BITS = 9,
+};
+
+static const uint8_t kind_weights[DEVIATION_KINDS] = {[DEVIATION_DELAY] = 12,
+                                                      [DEVIATION_FAIL_BEFORE] = 2,
+                                                      [DEVIATION_FAIL_AFTER] = 3,
+                                                      [DEVIATION_KILL] = 4,
+                                                      [DEVIATION_PICK] = 1};
+
+// Sites that differ only in their object are of one class.
+static size_t class_of(Site site) {
+    uint32_t class = (uint32_t)site.actor << 16 | (uint32_t)site.verb << 8 | site.kind;
+    return class * 0x9E3779B1U >> (32 - CLASS_BITS);
+}
+
+// Sets each total to 1 for a target near an eventful one, and to 0 otherwise.
+static void mark_eventful_moments(Aim *aim) {
+    const Target *targets = aim->survey.targets;
+    Time event = -FOREVER;
+    for (size_t i = 0; i < aim->survey.count; i++) {
+        event = targets[i].traits.eventful ? targets[i].time : event;
+        aim->totals[i] = targets[i].time - event <= NEAR;
+    }
+    event = FOREVER;
+    for (size_t i = aim->survey.count; i-- > 0;) {
+        event = targets[i].traits.eventful ? targets[i].time : event;
+        aim->totals[i] |= event - targets[i].time <= NEAR;
+    }
+}
+
+static Duration longest_amount(const Schedule *schedule, Site site) {
+    Duration longest = 0;
+    for (size_t i = 0; i < schedule->count; i++)
+        if (site_equal(schedule->deviations[i].site, site))
+            longest = GREATER(longest, schedule->deviations[i].amount);
+    return longest;
+}
+
+// A class's weight grows only with the root of its size, so that a busy loop leaves room for what
+// happens once.
+static void weigh(Aim *aim) {
+    const Survey *survey = &aim->survey;
+    uint32_t class_sizes[1 << CLASS_BITS] = {0};
+    for (size_t i = 0; i < survey->count; i++)
+        class_sizes[class_of(survey->targets[i].site)]++;
+    uint64_t total = 0;
+    Time disturbed_until = -FOREVER;
+    for (size_t i = 0; i < survey->count; i++) {
+        const Target *target = &survey->targets[i];
+        if (target->taken) {
+            Duration amount = longest_amount(&survey->schedule, target->site);
+            disturbed_until = GREATER(disturbed_until, target->time + amount + AFTERMATH);
+        }
+        if (target->traits.allowed != 0 && !target->traits.window && !target->taken) {
+            uint64_t weight = (uint64_t)target->traits.interest * UNIT_WEIGHT *
+                              (aim->totals[i] != 0 ? NEAR_BOOST : 1) *
+                              (target->time <= disturbed_until ? AFTERMATH_BOOST : 1);
+            total += 1 + (uint64_t)((double)weight / sqrt(class_sizes[class_of(target->site)]));
+        }
+        aim->totals[i] = total;
+    }
+}
+
+void aim_prepare(Aim *aim, Subject *subject, const Schedule *schedule) {
+    Survey *survey = &aim->survey;
+    survey_take(survey, subject, schedule);
+    if (aim->capacity < survey->capacity) {
+        aim->capacity = survey->capacity;
+        aim->totals = g_renew(uint64_t, aim->totals, aim->capacity);
+    }
+    aim->window_count = 0;
+    aim->deviation_count = 0;
+    for (size_t i = 0; i < survey->count; i++) {
+        const Target *target = &survey->targets[i];
+        if (!target->traits.window)
+            aim->deviation_count += target->taken;
+        else if (target->traits.allowed != 0 && aim->window_count < COUNT_OF(aim->windows))
+            aim->windows[aim->window_count++] = i;
+    }
+    mark_eventful_moments(aim);
+    weigh(aim);
+}
+
+void aim_clear(Aim *aim) {
+    survey_clear(&aim->survey);
+    g_free(aim->totals);
+    *aim = (Aim){0};
+}
+
+static uint64_t total_before(const Aim *aim, size_t target) {
+    return target > 0 ? aim->totals[target - 1] : 0;
+}
+
+// One of the targets from `first` up to but not including `end`; `end` if none has any weight.
+static size_t draw_target(const Aim *aim, Rng *rng, size_t first, size_t end) {
+    uint64_t range = total_before(aim, end) - total_before(aim, first);
+    if (range == 0)
+        return end;
+    uint64_t drawn = total_before(aim, first) + rng_below(rng, range);
+    while (first < end) {
+        size_t middle = first + (end - first) / 2;
+        if (aim->totals[middle] <= drawn)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
+static size_t first_later_than(const Survey *survey, Time time) {
+    size_t first = 0;
+    for (size_t end = survey->count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (survey->targets[middle].time <= time)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
+static Duration draw_up_to(Rng *rng, Duration most) {
+    return 1 + (Duration)rng_below(rng, (uint64_t)most);
+}
+
+// Every order of magnitude is equally likely.
+static Duration draw_magnitude(Rng *rng, Duration most) {
+    uint64_t orders = (uint64_t)(64 - __builtin_clzll((uint64_t)most));
+    Duration least = (Duration)1 << rng_below(rng, orders);
+    return least - 1 + draw_up_to(rng, LESSER(least, most - least + 1));
+}
+
+// A delay that ends in the middle of something else hits windows too narrow for chance.
+static Duration draw_to_a_mark(const Aim *aim, Rng *rng, size_t target) {
+    const Target *from = &aim->survey.targets[target];
+    Duration most = from->traits.longest_delay;
+    size_t end = first_later_than(&aim->survey, from->time + most);
+    size_t mark = draw_target(aim, rng, target, end);
+    if (mark == end)
+        return draw_up_to(rng, most);
+    Duration amount = aim->survey.targets[mark].time - from->time +
+                      draw_magnitude(rng, NEAR_MISS) * (rng_below(rng, 3) == 0 ? -1 : 1);
+    return CLAMP(amount, 1, most);
+}
+
+static Duration draw_delay(const Aim *aim, Rng *rng, size_t target) {
+    const SiteTraits *traits = &aim->survey.targets[target].traits;
+    uint64_t style = rng_below(rng, 10);
+    if (style < (traits->window ? 4 : 2))
+        return draw_to_a_mark(aim, rng, target);
+    if (style < (traits->window ? 9 : 6))
+        return draw_up_to(rng, traits->longest_delay);
+    return draw_magnitude(rng, traits->longest_delay);
+}
+
+static DeviationKind draw_kind(Rng *rng, DeviationKinds allowed) {
+    uint64_t total = 0;
+    DeviationKind drawn = DEVIATION_DELAY;
+    for (DeviationKind kind = 0; kind < DEVIATION_KINDS; kind++) {
+        if ((allowed >> kind & 1) == 0)
+            continue;
+        total += kind_weights[kind];
+        drawn = rng_below(rng, total) < kind_weights[kind] ? kind : drawn;
+    }
+    return drawn;
+}
+
+static void deviate_at(const Aim *aim, Rng *rng, size_t target, Schedule *schedule) {
+    const SiteTraits *traits = &aim->survey.targets[target].traits;
+    Deviation deviation = survey_address(&aim->survey, target);
+    deviation.kind = draw_kind(rng, traits->allowed);
+    if (deviation.kind == DEVIATION_DELAY)
+        deviation.amount = draw_delay(aim, rng, target);
+    else if (deviation.kind == DEVIATION_KILL && traits->longest_down > 0 && rng_below(rng, 2) == 0)
+        deviation.amount = draw_up_to(rng, traits->longest_down);
+    schedule_put(schedule, deviation);
+}
+
+void aim_add_deviation(const Aim *aim, Rng *rng, Schedule *schedule) {
+    size_t target = draw_target(aim, rng, 0, aim->survey.count);
+    if (target < aim->survey.count)
+        deviate_at(aim, rng, target, schedule);
+}
+
+// One window, or all of them.
+void aim_move_windows(const Aim *aim, Rng *rng, Schedule *schedule) {
+    if (aim->window_count == 0)
+        return;
+    bool all = rng_below(rng, 2) == 0;
+    size_t chosen = rng_below(rng, aim->window_count);
+    for (size_t i = 0; i < aim->window_count; i++)
+        if (all || i == chosen)
+            deviate_at(aim, rng, aim->windows[i], schedule);
+}

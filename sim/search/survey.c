@@ -1,0 +1,46 @@
+#include "sim/search/survey.h"
+
+#include <glib.h>
+
+enum { FIRST_CAPACITY = 1024 };
+
+static void add_target(ChoiceListener *listener, const ChoicePoint *point, const Deviation *taken) {
+    Survey *survey = CONTAINER_OF(listener, Survey, listener);
+    if (survey->count == survey->capacity) {
+        survey->capacity = GREATER(survey->capacity * 2, FIRST_CAPACITY);
+        survey->targets = g_renew(Target, survey->targets, survey->capacity);
+    }
+    Target *target = &survey->targets[survey->count++];
+    *target = (Target){point->site, point->time,
+                       survey->subject->traits(survey->subject, point->site), taken != NULL};
+    target->traits.allowed &= point->possible;
+}
+
+void survey_take(Survey *survey, Subject *subject, const Schedule *schedule) {
+    survey->listener.offered = add_target;
+    survey->subject = subject;
+    survey->count = 0;
+    schedule_copy(&survey->schedule, schedule);
+    subject->run(subject, &(Probe){&survey->schedule, &survey->listener, NULL}, &survey->outcome);
+}
+
+void survey_clear(Survey *survey) {
+    g_free(survey->targets);
+    *survey = (Survey){0};
+}
+
+Deviation survey_address(const Survey *survey, size_t target) {
+    Deviation deviation = {.site = survey->targets[target].site};
+    for (size_t i = 0; i <= target; i++)
+        deviation.occurrence += site_equal(survey->targets[i].site, deviation.site);
+    return deviation;
+}
+
+const Target *survey_find(const Survey *survey, const Deviation *deviation) {
+    uint32_t visits = 0;
+    for (size_t i = 0; i < survey->count; i++)
+        if (site_equal(survey->targets[i].site, deviation->site) &&
+            ++visits == deviation->occurrence)
+            return &survey->targets[i];
+    return NULL;
+}

@@ -1,0 +1,34 @@
+// The places where one run could have gone another way. Listening costs time, so a search surveys
+// a run once and derives many schedules from it.
+#ifndef SIM_SEARCH_SURVEY_H
+#define SIM_SEARCH_SURVEY_H
+
+#include "sim/search/subject.h"
+
+typedef struct {
+    Site site;
+    Time time;
+    SiteTraits traits; // `allowed` holds only what is also possible here
+    bool taken;        // the surveyed schedule deviates here
+} Target;
+
+// A zeroed Survey is ready for use.
+typedef struct {
+    ChoiceListener listener;
+    Subject *subject;
+    Schedule schedule;
+    Outcome outcome;
+    Target *targets; // in the run's order; one for every choice, even if nothing is allowed there
+    size_t count, capacity;
+} Survey;
+
+void survey_take(Survey *survey, Subject *subject, const Schedule *schedule);
+void survey_clear(Survey *survey);
+
+// A deviation with the target's address, whose kind and amount are yet to be set.
+Deviation survey_address(const Survey *survey, size_t target);
+
+// The target at a deviation's address, or NULL if the run never came there.
+const Target *survey_find(const Survey *survey, const Deviation *deviation);
+
+#endif

@@ -1,0 +1,36 @@
+// Counts the runs that went wrong, by symptom and by the mechanisms in their schedules. Each class
+// keeps an example of its own, so a frequent one cannot crowd out a rare one. The result does not
+// depend on the order in which runs or other tallies are added.
+#ifndef SIM_SEARCH_TALLY_H
+#define SIM_SEARCH_TALLY_H
+
+#include <glib.h>
+
+#include "sim/search/subject.h"
+
+typedef struct {
+    Symptom symptom;
+    Mechanisms mechanisms;
+    bool has_fault;
+    uint64_t runs;
+    uint64_t rank;    // of the example among the search's runs
+    Schedule example; // the shortest; of those, the lowest in rank
+} Sighting;
+
+typedef struct Tally Tally;
+
+Tally *tally_new(void);
+void tally_free(Tally *tally);
+
+void tally_add_run(Tally *tally, const Subject *subject, const Schedule *schedule,
+                   const Outcome *outcome, uint64_t rank);
+void tally_add(Tally *tally, const Sighting *sighting);
+
+// An array of Sighting, with the simplest example first.
+GArray *tally_list(const Tally *tally);
+
+// Most schedules carry deviations that play no part. So this counts a sighting as a simpler one of
+// the same symptom, if it has all of that one's mechanisms.
+void sightings_fold(GArray *sightings);
+
+#endif
