@@ -1,6 +1,7 @@
 AC_INIT([scalerace], [0.1.0])
 AC_CONFIG_SRCDIR([sim/sim.c])
 AC_CONFIG_AUX_DIR([build-aux])
+AC_REQUIRE_AUX_FILE([tap-driver.sh])
 AC_CONFIG_HEADERS([config.h])
 AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])

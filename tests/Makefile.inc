@@ -5,6 +5,7 @@ TESTS += tests/unit
 
 include tests/autoscaler/Makefile.inc
 include tests/checks/Makefile.inc
+include tests/cli/Makefile.inc
 include tests/kube/Makefile.inc
 include tests/lang/Makefile.inc
 include tests/mcm/Makefile.inc

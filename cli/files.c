@@ -1,0 +1,73 @@
+#include "cli/files.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "reports/output.h"
+
+typedef struct Ancestor {
+    struct stat folder;
+    const struct Ancestor *parent;
+} Ancestor;
+
+static int compare_names(gconstpointer a, gconstpointer b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static bool is_yaml(const char *name) {
+    const char *ending = strrchr(name, '.');
+    return ending != NULL &&
+           (g_ascii_strcasecmp(ending, ".yaml") == 0 || g_ascii_strcasecmp(ending, ".yml") == 0);
+}
+
+// Symbolic links can lead in a circle.
+static bool is_own_ancestor(const Ancestor *self) {
+    for (const Ancestor *other = self->parent; other != NULL; other = other->parent)
+        if (other->folder.st_dev == self->folder.st_dev &&
+            other->folder.st_ino == self->folder.st_ino)
+            return true;
+    return false;
+}
+
+static void add_file(GPtrArray *paths, const char *path) {
+    output_protect(path);
+    g_ptr_array_add(paths, g_strdup(path));
+}
+
+static bool add_folder(GPtrArray *paths, const char *path, const Ancestor *self, GError **error) {
+    g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+    if (folder == NULL)
+        return fail_input(error, "cannot read the folder %s: %s", path, g_strerror(errno));
+    g_autoptr(GPtrArray) children = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name; (name = g_dir_read_name(folder)) != NULL;)
+        if (name[0] != '.')
+            g_ptr_array_add(children, g_build_filename(path, name, NULL));
+    g_ptr_array_sort(children, compare_names);
+
+    for (guint i = 0; i < children->len; i++) {
+        const char *child = children->pdata[i];
+        Ancestor inner = {.parent = self};
+        if (stat(child, &inner.folder) == 0 && S_ISDIR(inner.folder.st_mode)) {
+            if (!is_own_ancestor(&inner) && !add_folder(paths, child, &inner, error))
+                return false;
+        } else if (is_yaml(child)) {
+            add_file(paths, child);
+        }
+    }
+    return true;
+}
+
+bool files_find(GPtrArray *paths, const char *path, GError **error) {
+    Ancestor top = {0};
+    if (stat(path, &top.folder) != 0)
+        return fail_input(error, "cannot read %s: %s", path, g_strerror(errno));
+    if (!S_ISDIR(top.folder.st_mode)) {
+        add_file(paths, path);
+        return true;
+    }
+    guint before = paths->len;
+    return add_folder(paths, path, &top, error) &&
+           (paths->len > before ||
+            fail_input(error, "the folder %s has no .yaml or .yml file", path));
+}

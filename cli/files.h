@@ -1,0 +1,11 @@
+// Finding the scenario files that a command line names.
+#ifndef CLI_FILES_H
+#define CLI_FILES_H
+
+#include "reports/error.h"
+
+// Adds the path or, for a folder, every .yaml and .yml under it in sorted order, but not hidden
+// ones. Fails for a folder without any. Protects what it finds from being overwritten.
+bool files_find(GPtrArray *paths, const char *path, GError **error);
+
+#endif

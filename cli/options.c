@@ -1,0 +1,162 @@
+#include "cli/options.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "reports/escape.h"
+#include "reports/output.h"
+#include "sim/base.h"
+
+enum { MAX_JOBS = 256 };
+
+static struct {
+    char *db, *case_name, *seed, *jobs, *junit;
+    char **policies;
+    gboolean no_db, json, help;
+} given;
+
+// Those with no bit belong to every command.
+static const struct {
+    unsigned bit;
+    GOptionEntry entry;
+} shared_options[] = {
+    {OPTION_POLICY,
+     {"policy", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.policies,
+      "Override the scenario's policy; may be repeated", "KEY=VALUE|FILE"}},
+    {OPTION_CASE,
+     {"case", 0, 0, G_OPTION_ARG_FILENAME, &given.case_name, "Take only the case of this name",
+      "NAME"}},
+    {OPTION_SEED,
+     {"seed", 0, 0, G_OPTION_ARG_FILENAME, &given.seed, "Seed whatever is random", "N"}},
+    {OPTION_JOBS,
+     {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &given.jobs, "Use N processes (default: one a core)",
+      "N"}},
+    {OPTION_DB,
+     {"db", 0, 0, G_OPTION_ARG_FILENAME, &given.db, "The results database (default: scalerace.db)",
+      "FILE"}},
+    {OPTION_NO_DB, {"no-db", 0, 0, G_OPTION_ARG_NONE, &given.no_db, "Store nothing", NULL}},
+    {OPTION_JSON, {"json", 0, 0, G_OPTION_ARG_NONE, &given.json, "Print one JSON object", NULL}},
+    {OPTION_JUNIT,
+     {"junit", 0, 0, G_OPTION_ARG_FILENAME, &given.junit, "Also write the results as JUnit XML",
+      "FILE"}},
+    {0, {"help", 'h', 0, G_OPTION_ARG_NONE, &given.help, "Show this help", NULL}},
+};
+
+GArray *options_of(const Command *command) {
+    GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    for (const GOptionEntry *own = command->options; own != NULL && own->long_name != NULL; own++)
+        g_array_append_vals(entries, own, 1);
+    for (size_t i = 0; i < COUNT_OF(shared_options); i++)
+        if ((shared_options[i].bit & ~command->shared) == 0)
+            g_array_append_vals(entries, &shared_options[i].entry, 1);
+    return entries;
+}
+
+bool option_number(const char *option, const char *text, uint64_t least, uint64_t most,
+                   uint64_t *value, GError **error) {
+    guint64 number;
+    if (text == NULL)
+        return true;
+    if (!g_ascii_string_to_unsigned(text, 10, least, most, &number, NULL))
+        return fail_input(error,
+                          "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"",
+                          option, least, most, text);
+    *value = number;
+    return true;
+}
+
+static char *quote_command_line(char **argv) {
+    GString *line = g_string_new("scalerace");
+    for (; *argv != NULL; argv++) {
+        g_autofree char *word = escape_shell_word(*argv);
+        g_string_append_printf(line, " %s", word);
+    }
+    return g_string_free(line, FALSE);
+}
+
+bool fail_unknown(GError **error, const char *what, const char *word, const char *const *known,
+                  size_t count) {
+    return fail_input(error, "unknown %s '%s'", what, word);
+}
+
+static bool refuse_unknown_option(const GArray *entries, const char *word, GError **error) {
+    g_autofree char *name = g_strndup(word, strcspn(word, "="));
+    g_autoptr(GPtrArray) known = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < entries->len; i++)
+        g_ptr_array_add(known,
+                        g_strconcat("--", g_array_index(entries, GOptionEntry, i).long_name, NULL));
+    return fail_unknown(error, "option", name, (const char *const *)known->pdata, known->len);
+}
+
+// GOption leaves the arguments, the options that it does not know, and a `--` if it matters.
+static bool take_arguments(Options *options, const GArray *entries, char **left, GError **error) {
+    GPtrArray *arguments = g_ptr_array_new();
+    const char *unknown = NULL;
+    bool literal = false;
+    for (; *left != NULL && unknown == NULL; left++) {
+        if (literal || (*left)[0] != '-' || (*left)[1] == '\0')
+            g_ptr_array_add(arguments, g_strdup(*left));
+        else if (strcmp(*left, "--") == 0)
+            literal = true;
+        else
+            unknown = *left;
+    }
+    options->argument_count = arguments->len;
+    g_ptr_array_add(arguments, NULL);
+    options->arguments = (char **)g_ptr_array_free(arguments, FALSE);
+
+    const Command *command = options->command;
+    if (unknown != NULL)
+        return refuse_unknown_option(entries, unknown, error);
+    if (options->argument_count < command->least_arguments)
+        return fail_input(error, "%s needs %s", command->name, command->arguments);
+    if (options->argument_count > command->most_arguments)
+        return fail_input(error, "\"%s\" is one argument too many",
+                          options->arguments[command->most_arguments]);
+    return true;
+}
+
+static bool take_shared_options(Options *options, GError **error) {
+    static char *none[] = {NULL};
+    uint64_t jobs = MIN(g_get_num_processors(), MAX_JOBS);
+    if (!option_number("--seed", given.seed, 0, INT64_MAX, &options->seed, error) ||
+        !option_number("--jobs", given.jobs, 1, MAX_JOBS, &jobs, error))
+        return false;
+    if (given.no_db && given.db != NULL)
+        return fail_input(error, "--db and --no-db exclude each other");
+    // In `--junit *.yaml` the option swallows a scenario.
+    if (given.junit != NULL &&
+        (g_str_has_suffix(given.junit, ".yaml") || g_str_has_suffix(given.junit, ".yml")))
+        return fail_input(error, "--junit would replace %s; name an XML file", given.junit);
+    options->db = given.no_db ? NULL : given.db != NULL ? given.db : "scalerace.db";
+    options->policies = given.policies != NULL ? given.policies : none;
+    options->case_name = given.case_name;
+    options->has_seed = given.seed != NULL;
+    options->jobs = (unsigned)jobs;
+    options->json = given.json;
+    options->junit = given.junit;
+    for (char **policy = options->policies; *policy != NULL; policy++)
+        output_protect(*policy);
+    return true;
+}
+
+const Options *options_parse(const Command *command, char **argv, GError **error) {
+    static Options options;
+    options = (Options){.command = command, .command_line = quote_command_line(argv)};
+
+    g_autoptr(GArray) entries = options_of(command);
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_help_enabled(context, FALSE);
+    g_option_context_set_ignore_unknown_options(context, TRUE);
+    g_option_context_add_main_entries(context, &g_array_index(entries, GOptionEntry, 0), NULL);
+    g_auto(GStrv) words = g_strdupv(argv);
+    if (!g_option_context_parse_strv(context, &words, error))
+        return NULL;
+    options.help = given.help;
+    if (options.help)
+        return &options;
+    return take_arguments(&options, entries, words + 1, error) &&
+                   take_shared_options(&options, error)
+               ? &options
+               : NULL;
+}

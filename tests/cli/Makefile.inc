@@ -1,0 +1,10 @@
+# End-to-end tests; lib.sh says how to write one.
+SHELL_TESTS =
+SHELL_TESTS += tests/cli/usage_test.sh
+
+TESTS += $(SHELL_TESTS)
+EXTRA_DIST += $(SHELL_TESTS) tests/cli/lib.sh
+TEST_EXTENSIONS = .sh
+SH_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+SH_LOG_COMPILER = bash
+AM_TESTS_ENVIRONMENT = export SCALERACE='$(abs_top_builddir)/scalerace';
