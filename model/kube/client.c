@@ -9,7 +9,8 @@ static DeviationKinds possible_deviations(const Request *request) {
 }
 
 static ApiError arrive(Api *api, Request *request) {
-    if (UNLIKELY(faults_is_cut_off(&api->faults, kind_info[request->kind].cluster)))
+    ClusterId cluster = cluster_of(actor_info[request->actor].process, request->kind);
+    if (UNLIKELY(faults_is_cut_off(&api->faults, cluster)))
         return API_UNAVAILABLE;
     ApiError ordered =
         UNLIKELY(api->faults.requests != NULL) ? faults_take_error(&api->faults, request) : API_OK;

@@ -86,6 +86,11 @@ static inline bool verb_is_cloud_call(Verb verb) {
     return verb >= VERB_CLOUD_CREATE && verb <= VERB_CLOUD_LIST;
 }
 
+// The cluster in which a process finds a kind. MCO has only the one that it manages.
+static inline ClusterId cluster_of(ProcessId process, Kind kind) {
+    return process == PROCESS_MCO ? CLUSTER_TARGET : kind_info[kind].cluster;
+}
+
 static inline Site site_of(Actor actor, Verb verb, Kind kind, Name name) {
     return (Site){actor, verb, kind, name.owner, name.number};
 }

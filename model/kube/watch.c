@@ -19,7 +19,7 @@ static Turn turn_of(const WatchEvent *event) {
 
 static void deliver(Sim *sim, Timer *timer) {
     Watch *watch = CONTAINER_OF(timer, Watch, timer);
-    Time held_until = watch->faults->outage_until[kind_info[watch->kind].cluster];
+    Time held_until = watch->faults->outage_until[cluster_of(watch->process, watch->kind)];
     while (watch->first != NULL) {
         WatchEvent *event = watch->first;
         Time due = GREATER(event->due, held_until);

@@ -91,10 +91,13 @@ static WorkItem *take(WorkQueue *queue) {
 }
 
 static void finish(WorkQueue *queue, WorkItem *item, ApiError error) {
-    if (error != API_OK && item->requeues < queue->options.max_retries)
+    if (error != API_OK && item->requeues < queue->options.max_retries) {
         queue_add_rate_limited(queue, item->key);
-    else
+    } else {
         item->requeues = 0;
+        if (error != API_OK && queue->options.after_retries > 0)
+            queue_add_after(queue, item->key, queue->options.after_retries);
+    }
     item->processing = false;
     if (is_dirty(queue, item->key))
         push(queue, item);

@@ -18,7 +18,8 @@ typedef struct {
     Kind kind; // of its keys
     Reconcile reconcile;
     int32_t workers;
-    int32_t max_retries; // after which a failing key is dropped
+    int32_t max_retries;    // after which a failing key is dropped
+    Duration after_retries; // unless it is to start afresh after this long
 } QueueOptions;
 
 typedef struct {

@@ -11,6 +11,7 @@ typedef enum BYTE_SIZED {
     TAINT_PREFER_NO_SCHEDULE, // on old nodes in a rollout
     TAINT_PRESERVED,
     TAINT_CRITICAL_COMPONENTS, // Gardener's, until a node's critical pods run
+    TAINT_DRAINED,             // MCO's, under SWITCH_TAINT_WHILE_DRAINED
     TAINT_FIRST_CUSTOM,        // from here on, the scenario's own: see ClusterSpec
     TAINT_CAPACITY = 32
 } Taint;
@@ -57,7 +58,7 @@ typedef struct {
     Taints taints;
     Stamp to_be_deleted_at; // the value of TAINT_TO_BE_DELETED
     bool unschedulable;
-    Actor cordoned_by; // kept by the API server for checks; no real controller can know it
+    Actor cordoned_by; // kept by the API server, as in managedFields; upstream never reads it
     uint8_t spare[2];
 } NodeSpec;
 

@@ -19,7 +19,8 @@ ClusterSpec cluster_spec_default(void) {
                            "deployment.machine.sapcloud.io/prefer-no-schedule",
                        [TAINT_PRESERVED] = "node.machine.sapcloud.io/preserved",
                        [TAINT_CRITICAL_COMPONENTS] =
-                           "node.gardener.cloud/critical-components-not-ready"},
+                           "node.gardener.cloud/critical-components-not-ready",
+                       [TAINT_DRAINED] = "machineconfiguration.openshift.io/drained"},
         .condition_types = {[CONDITION_READY] = "Ready",
                             [CONDITION_KERNEL_DEADLOCK] = "KernelDeadlock",
                             [CONDITION_READONLY_FILESYSTEM] = "ReadonlyFilesystem",

@@ -1,0 +1,142 @@
+// pkg/controller/drain: carries out what a node's daemon asks for in its desiredDrain annotation.
+#include "model/mco/controller.h"
+
+#define REQUEUE_DELAY MINUTE
+#define FAILING_THRESHOLD (10 * MINUTE)
+#define FAILING_DELAY (5 * MINUTE)
+
+// handleNodeEvent
+void drain_handle_node(Controller *controller, const Node *before, const Node *after) {
+    if (after == NULL)
+        return;
+    if (before == NULL || before->tags.mco.desired_drain != after->tags.mco.desired_drain ||
+        before->tags.mco.desired_drain_config != after->tags.mco.desired_drain_config ||
+        (is_on(&controller->process, SWITCH_SYNC_ON_CORDON_CHANGE) &&
+         before->spec.unschedulable != after->spec.unschedulable) ||
+        (is_on(&controller->process, SWITCH_DAEMON_CONFIRMS_DRAIN) &&
+         drain_request_is_applied(before) && !drain_request_is_applied(after)))
+        queue_add_after(&controller->drains, after->meta.name, UPDATE_DELAY);
+}
+
+// GenerateAndApplyMachineConfigNodes. Nothing reads that status and its errors are ignored, so all
+// that is left of it is the time that its two requests take.
+static void report_progress(Controller *controller) {
+    Process *process = &controller->process;
+    for (int request = 0; request < 2; request++)
+        task_sleep_until(process->sim,
+                         rate_limiter_take(&controller->config_limiter, process_now(process)) +
+                             process->spec->world.api_latency,
+                         TURN_REQUEST);
+}
+
+// Returns whether the node's pods are gone. Only a failed eviction brings another attempt.
+static bool drain_node(Controller *controller, const Node *node) {
+    Process *process = &controller->process;
+    UPSTREAM(process, "drainNode");
+    Name name = node->meta.name;
+    Arena *arena = &process->sim->arena;
+    const Time *began = table_find(&controller->ongoing_drains, name);
+    Duration age = began != NULL ? process_now(process) - *began : 0;
+    if (began == NULL || (is_on(process, SWITCH_RECORDON_ON_RETRY) && !node->spec.unschedulable)) {
+        ApiError error = cordon_node(controller, node);
+        if (error == API_OK)
+            *(Time *)table_ensure(&controller->ongoing_drains, arena, name) = process_now(process);
+        report_progress(controller);
+        if (error != API_OK)
+            return false;
+    }
+    report_progress(controller);
+    ApiError error = kubectl_drain(process, name);
+    if (error != API_OK)
+        queue_add_after(&controller->drains, name,
+                        age > FAILING_THRESHOLD ? FAILING_DELAY : REQUEUE_DELAY);
+    report_progress(controller);
+    if (error == API_OK)
+        table_remove(&controller->ongoing_drains, arena, name);
+    return error == API_OK;
+}
+
+// Whether a drain that has ended well may be reported to the daemon.
+static bool drain_is_complete(const Process *process, const Node *cached) {
+    return cached->spec.unschedulable || !is_on(process, SWITCH_RECHECK_CORDON);
+}
+
+static void copy_applied_drain(AnyObject *live, const AnyObject *wanted) {
+    live->node.tags.mco.applied_drain = wanted->node.tags.mco.applied_drain;
+    live->node.tags.mco.applied_drain_config = wanted->node.tags.mco.applied_drain_config;
+}
+
+static ApiError report_if_still_drained(Controller *controller, Node *live) {
+    Process *process = &controller->process;
+    ApiError error = client_list(process, KIND_POD, NAME_ANY);
+    if (error != API_OK)
+        return error;
+    if (live->spec.unschedulable &&
+        store_node_load(client_answer(process), live->meta.name)->workload_pods == 0)
+        return client_update(process, live);
+    queue_add_after(&controller->drains, live->meta.name, UPDATE_DELAY);
+    return API_OK;
+}
+
+static ApiError report_applied(Controller *controller, const Node *asking) {
+    Process *process = &controller->process;
+    UPSTREAM(process, "setNodeAnnotations");
+    Node live;
+    ApiError error = client_get(process, asking->meta.name, &live);
+    if (error != API_OK)
+        return error;
+    live.tags.mco.applied_drain = asking->tags.mco.desired_drain;
+    live.tags.mco.applied_drain_config = asking->tags.mco.desired_drain_config;
+    if (is_on(process, SWITCH_CONFIRM_DRAIN_LIVE) &&
+        live.tags.mco.applied_drain == DRAIN_VERB_DRAIN)
+        return report_if_still_drained(controller, &live);
+    return client_patch(process, &live, copy_applied_drain);
+}
+
+static ApiError sync_drain(Controller *controller, const Node *node) {
+    Process *process = &controller->process;
+    if (!drain_node(controller, node))
+        return API_OK;
+    Node cached = *node;
+    ApiError error = is_on(process, SWITCH_RECHECK_CORDON)
+                         ? lister_get(process, node->meta.name, &cached)
+                         : API_OK;
+    if (error != API_OK || !drain_is_complete(process, &cached))
+        return error;
+    return report_applied(controller, node);
+}
+
+static ApiError sync_uncordon(Controller *controller, const Node *node) {
+    ApiError error = uncordon_node(controller, node);
+    report_progress(controller);
+    return error != API_OK ? error : report_applied(controller, node);
+}
+
+// The taint follows the live request, so that a late sync cannot leave it behind.
+static ApiError sync_taint(Process *process, Name name) {
+    Node live;
+    ApiError error = client_get(process, name, &live);
+    if (error != API_OK)
+        return error;
+    bool wanted = live.tags.mco.desired_drain == DRAIN_VERB_DRAIN;
+    if (node_has_taint(&live, TAINT_DRAINED) == wanted)
+        return API_OK;
+    node_set_taint(&live, TAINT_DRAINED, wanted);
+    return client_update(process, &live);
+}
+
+ApiError drain_sync_node(Process *process, Name name) {
+    UPSTREAM(process, "syncNode");
+    Node node;
+    ApiError error = lister_get(process, name, &node);
+    if (error == API_OK && !drain_request_is_applied(&node) &&
+        is_on(process, SWITCH_CONFIRM_DRAIN_LIVE))
+        error = client_get(process, name, &node);
+    if (error != API_OK || drain_request_is_applied(&node))
+        return error == API_NOT_FOUND ? API_OK : error;
+    if (is_on(process, SWITCH_TAINT_WHILE_DRAINED) && (error = sync_taint(process, name)) != API_OK)
+        return error;
+    return node.tags.mco.desired_drain == DRAIN_VERB_DRAIN
+               ? sync_drain(controller_of(process), &node)
+               : sync_uncordon(controller_of(process), &node);
+}
