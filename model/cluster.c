@@ -1,5 +1,8 @@
 #include "model/cluster.h"
 
+#include "model/mcm/mcm.h"
+#include "model/mco/mco.h"
+
 Cluster *cluster_new(Sim *sim, const ClusterSpec *spec, const Policy *policy) {
     Cluster *cluster = arena_alloc_raw(&sim->arena, sizeof *cluster);
     api_init(&cluster->api, sim, spec);
@@ -8,7 +11,7 @@ Cluster *cluster_new(Sim *sim, const ClusterSpec *spec, const Policy *policy) {
     return cluster;
 }
 
-static void populate_pool(Api *api, uint32_t index) {
+static void populate_pool(Api *api, const Policy *policy, uint32_t index) {
     const PoolSpec *spec = &api->spec->pools[index];
     Pool pool = {
         .meta = {.name = {index, 0},
@@ -20,12 +23,21 @@ static void populate_pool(Api *api, uint32_t index) {
                  .auto_preserve_max = spec->auto_preserve_max,
                  .paused = spec->paused},
     };
-    api_put(api, ACTOR_WORLD, &pool.meta);
+    if (spec->manager == MANAGER_MCM)
+        mcm_settle_pool(api, policy, &pool);
+    else
+        api_put(api, ACTOR_WORLD, &pool.meta);
 }
 
 void cluster_populate(Cluster *cluster) {
     for (uint32_t pool = 0; pool < cluster->api.spec->pool_count; pool++)
-        populate_pool(&cluster->api, pool);
+        populate_pool(&cluster->api, cluster->policy, pool);
+    cluster->world = world_new(&cluster->api, cluster->policy);
 }
 
-void cluster_launch(Cluster *cluster) {}
+void cluster_launch(Cluster *cluster) {
+    if (cluster_spec_has_manager(cluster->api.spec, MANAGER_MCM))
+        mcm_launch(&cluster->api, cluster->policy, cluster->world);
+    if (cluster_spec_has_manager(cluster->api.spec, MANAGER_MCO))
+        mco_launch(&cluster->api, cluster->policy, cluster->world);
+}

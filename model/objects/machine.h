@@ -180,6 +180,12 @@ static inline bool machine_is_preserved(const Machine *machine) {
     return machine->status.preserved_until != NO_STAMP;
 }
 
+// Once a Node has had the preserve annotation, its value stands, even if that is none.
+static inline bool machine_node_overrides(const Machine *machine, Preserve node_value) {
+    return !preserve_is_blank(node_value) ||
+           !preserve_is_blank(machine->tags.last_applied_preserve);
+}
+
 // IsMachinePreservationExpired
 static inline bool machine_preservation_expired(const Machine *machine, Time now) {
     return machine_is_preserved(machine) && stamp_time(machine->status.preserved_until) <= now;

@@ -106,7 +106,7 @@ typedef struct {
     Taints soft_taints; // those whose effect is PreferNoSchedule
 
     // Names of no pool's form, such as an orphan VM's. Their owner is `pool_count`, and their
-    // number their index plus one.
+    // number their index plus one. Number 0 is the name of nothing.
     Glossary stray_names;
 } ClusterSpec;
 

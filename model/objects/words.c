@@ -56,7 +56,8 @@ NameText name_text(const ClusterSpec *spec, Kind kind, Name name) {
     if (name.owner == NAME_ANY)
         g_strlcpy(out.text, "*", sizeof out.text);
     else if (name.owner >= owner_count(spec, kind))
-        g_strlcpy(out.text, name.number == 0 ? "" : spec->stray_names.texts[name.number - 1],
+        g_strlcpy(out.text,
+                  name.number == 0 ? "dummy_name" : spec->stray_names.texts[name.number - 1],
                   sizeof out.text);
     else if (infix == NULL || name.number == 0)
         g_strlcpy(out.text, owner_text(spec, kind, name.owner), sizeof out.text);

@@ -1,0 +1,83 @@
+#include "model/mcm/manager/in_place.h"
+
+typedef enum { LABEL_CANDIDATE, LABEL_SELECTED } UpdateLabel;
+
+// labelNodeForMachine
+static ApiError label_node(Process *process, Name name, UpdateLabel which) {
+    Node node;
+    ApiError error = lister_get(process, name, &node);
+    if (error != API_OK)
+        return error == API_NOT_FOUND ? API_OK : error;
+    bool *label =
+        which == LABEL_CANDIDATE ? &node.tags.update_candidate : &node.tags.update_selected;
+    if (*label)
+        return API_OK;
+    *label = true;
+    return client_update(process, &node);
+}
+
+ApiError label_candidates(const Deployment *d) {
+    UPSTREAM(d->process, "labelNodesBackingMachineSets");
+    ApiError error = API_OK;
+    for (size_t i = 0; error == API_OK && i < d->old_count; i++) {
+        Members members = list_members(d->process, &d->old[i]);
+        for (size_t j = 0; error == API_OK && j < members.count; j++)
+            if (members.items[j].has_node)
+                error = label_node(d->process, members.items[j].name, LABEL_CANDIDATE);
+    }
+    return error;
+}
+
+// getMachinesUndergoingUpdate and getMachinesForDrain: counts a set's selected nodes, and keeps in
+// `waiting` the candidates that are not.
+static ApiError survey(Process *process, const MachineSet *set, int32_t *selected,
+                       Members *waiting) {
+    Members members = list_members(process, set);
+    *waiting = (Members){members.items, 0};
+    for (size_t i = 0; i < members.count; i++) {
+        Node node;
+        if (!members.items[i].has_node)
+            continue;
+        ApiError error = lister_get(process, members.items[i].name, &node);
+        if (error != API_OK)
+            return error;
+        *selected += node.tags.update_selected;
+        if (node.tags.update_candidate && !node.tags.update_selected)
+            waiting->items[waiting->count++] = members.items[i];
+    }
+    return API_OK;
+}
+
+// How many more machines may leave service.
+static int32_t selectable(const Deployment *d, int32_t updating) {
+    SetTotals totals = set_totals(d);
+    int32_t replicas = d->pool.spec.replicas;
+    int32_t min_available = replicas - max_unavailable(d->spec, replicas);
+    int32_t missing = replicas - d->newest->spec.replicas;
+    int32_t newest_unavailable =
+        GREATER(d->newest->spec.replicas - d->newest->status.counts.available, 0);
+    if (updating >= missing || totals.wanted - min_available - newest_unavailable <= updating)
+        return 0;
+    return LESSER(totals.reported.available - updating - min_available, missing);
+}
+
+ApiError select_for_update(const Deployment *d, bool *selected_any) {
+    UPSTREAM(d->process, "selectNumOfMachineForUpdate");
+    ApiError error = API_OK;
+    Members waiting;
+    int32_t updating = 0;
+    for (size_t i = 0; error == API_OK && i < d->old_count; i++)
+        if (d->old[i].spec.replicas > 0)
+            error = survey(d->process, &d->old[i], &updating, &waiting);
+    int32_t budget = selectable(d, updating);
+    for (size_t i = 0; error == API_OK && budget > 0 && i < d->old_count; i++) {
+        size_t most = (size_t)LESSER(d->old[i].spec.replicas, budget);
+        if (most > 0)
+            error = survey(d->process, &d->old[i], &updating, &waiting);
+        for (size_t j = 0; error == API_OK && j < most && j < waiting.count; j++, budget--) {
+            error = label_node(d->process, waiting.items[j].name, LABEL_SELECTED);
+            *selected_any = true;
+        }
+    }
+    return error;
+}

@@ -1,0 +1,161 @@
+#include "model/mcm/manager/machineset.h"
+
+#include <string.h>
+
+// client-go's DefaultBackoff
+enum { CONFLICT_TRIES = 4, CONFLICT_BACKOFF_FACTOR = 5, FINALIZER_TRIES = 2 };
+#define CONFLICT_BACKOFF (10 * MILLISECOND)
+
+// UpdateMachineWithRetries
+ApiError update_machine_with_retries(Process *process, Name name, MachineEdit edit,
+                                     Machine *updated) {
+    Duration backoff = CONFLICT_BACKOFF;
+    for (int tries = 1;; tries++, backoff *= CONFLICT_BACKOFF_FACTOR) {
+        ApiError error = lister_get(process, name, updated);
+        if (error != API_OK)
+            return error;
+        if (edit != NULL)
+            edit(updated);
+        error = client_update(process, updated);
+        if (error != API_CONFLICT || tries == CONFLICT_TRIES)
+            return error;
+        task_sleep(process->sim, backoff);
+    }
+}
+
+static ApiError set_finalizer(const SetPass *pass, bool present) {
+    UPSTREAM(pass->process, "updateMachineSetFinalizers");
+    ApiError error = API_OK;
+    for (int tries = 0; pass->set.meta.finalizer != present && tries < FINALIZER_TRIES; tries++) {
+        MachineSet set;
+        error = client_get(pass->process, pass->set.meta.name, &set);
+        if (error != API_OK)
+            break;
+        set.meta.finalizer = present;
+        error = client_update(pass->process, &set);
+        if (error == API_OK)
+            break;
+    }
+    return error;
+}
+
+// How many of the ordinary machines, oldest first, the pass could act on.
+static int32_t ordinary_needed(const SetPass *pass, const SetIndex *index) {
+    const MachineCounts *counts = &index->counts;
+    bool config_differs =
+        index->config == NULL || !machine_config_equal(index->config, pass->set.spec.config);
+    if (pass->set.meta.deleted != NO_STAMP || config_differs)
+        return counts->total;
+    int32_t surplus = counts->total - pass->set.spec.replicas -
+                      (counts_terminating(pass->process) ? 0 : counts->in_phase[PHASE_TERMINATING]);
+    return surplus > 0 ? LESSER(surplus, BURST_REPLICAS) + 1 : 0; // one more, for a tie
+}
+
+// claimMachines
+static void list_machines(SetPass *pass) {
+    uint32_t pool = pass->set.meta.name.owner;
+    const Store *cache = lister_view(pass->process, KIND_MACHINE, (Name){pool, NAME_ANY});
+    const SetIndex *index = store_set_index(cache, pass->set.meta.name);
+    const MachineCounts *counts = &index->counts;
+    pass->counts = *counts;
+    pass->listed = (Machines){NULL, 0};
+    uint32_t ordinary = (uint32_t)ordinary_needed(pass, index);
+    if (ordinary == 0 && counts->in_phase[PHASE_FAILED] + counts->marked + counts->auto_preserved +
+                                 counts->update_successful ==
+                             0)
+        return;
+    size_t most = LESSER(index->unusual.count + ordinary, index->members.count);
+    Machine *copies = SCRATCH_ARRAY(pass->process->sim, Machine, most);
+    pass->listed.items = SCRATCH_ARRAY(pass->process->sim, Machine *, most);
+    for (uint32_t number = 0;
+         (number = series_next(ordinary > 0 ? &index->members : &index->unusual, number)) !=
+         SERIES_END;
+         number++) {
+        ordinary -= !series_has(&index->unusual, number);
+        *copies = *store_machine(cache, (Name){pool, number});
+        pass->listed.items[pass->listed.count++] = copies++;
+    }
+}
+
+// Upstream edits the cache's own machine and writes whatever the cache then has.
+static ApiError sync_config(const SetPass *pass) {
+    UPSTREAM(pass->process, "syncMachinesConfig");
+    ApiError error = API_OK;
+    for (size_t i = 0; error == API_OK && i < pass->listed.count; i++) {
+        Machine *machine = pass->listed.items[i];
+        if (!machine_is_active(machine) ||
+            machine_config_equal(machine->spec.config, pass->set.spec.config))
+            continue;
+        machine->spec.config = pass->set.spec.config;
+        lister_edit(pass->process, &machine->meta);
+        error = update_machine_with_retries(pass->process, machine->meta.name, NULL, &(Machine){0});
+    }
+    return error;
+}
+
+// calculateMachineSetStatus. It describes the machines as they were listed, before this pass acted.
+static MachineSetStatus calculate_status(const SetPass *pass, ApiError replica_error) {
+    const MachineCounts *counts = &pass->counts;
+    return (MachineSetStatus){
+        .counts = {.replicas = counts->total,
+                   .ready = counts->in_phase[PHASE_RUNNING],
+                   .available = counts->in_phase[PHASE_RUNNING] + counts->in_phase[PHASE_AVAILABLE],
+                   .preserved_failed = is_on(pass->process, SWITCH_COUNT_PRESERVED_FAILED)
+                                           ? counts->preserved_failed
+                                           : 0,
+                   .failed_machines = counts->failed_digest,
+                   .observed_generation = pass->set.meta.generation},
+        .auto_preserved = is_on(pass->process, SWITCH_PRESERVATION) ? counts->auto_preserved : 0,
+        .frozen = pass->set.status.frozen,
+        .replica_failure = replica_error != API_OK,
+    };
+}
+
+static ApiError write_status(SetPass *pass, MachineSetStatus status) {
+    UPSTREAM(pass->process, "updateMachineSetStatus");
+    MachineSet *set = &pass->set;
+    if (memcmp(&status, &set->status, sizeof status) == 0)
+        return API_OK;
+    set->status = status;
+    if (client_update_status(pass->process, set) == API_OK)
+        return API_OK;
+    ApiError error = client_get(pass->process, set->meta.name, set);
+    set->status = status;
+    return error != API_OK ? error : client_update_status(pass->process, set);
+}
+
+static ApiError sync_set(SetPass *pass) {
+    bool deleting = pass->set.meta.deleted != NO_STAMP;
+    ApiError error = deleting ? API_OK : set_finalizer(pass, true);
+    if (error != API_OK)
+        return error;
+    list_machines(pass);
+    error = sync_config(pass);
+    if (error != API_OK)
+        return error;
+    manage_auto_preservation(pass);
+
+    ApiError replica_error = API_OK;
+    if (!deleting)
+        replica_error = manage_replicas(pass);
+    else if (pass->counts.total > 0)
+        terminate_machines(pass, pass->listed);
+    else
+        error = set_finalizer(pass, false);
+    if (error == API_OK)
+        error = write_status(pass, calculate_status(pass, replica_error));
+    if (error != API_OK)
+        return error;
+    queue_add_after(&manager_of(pass->process)->sets, pass->set.meta.name, RESYNC_PERIOD);
+    return replica_error;
+}
+
+ApiError reconcile_machine_set(Process *process, Name name) {
+    UPSTREAM(process, "reconcileClusterMachineSet");
+    SetPass pass;
+    pass.process = process;
+    ApiError error = client_get(process, name, &pass.set);
+    if (error != API_OK)
+        return error == API_NOT_FOUND ? API_OK : error;
+    return sync_set(&pass);
+}

@@ -1,0 +1,162 @@
+// Sharing a deployment's replicas out among its sets.
+#include "model/mcm/manager/deployment.h"
+
+// MaxSurge
+int32_t max_surge(const PoolSpec *spec, int32_t replicas) {
+    return spec->strategy == STRATEGY_ROLLING ? quota_of(spec->max_surge, replicas, ROUND_UP) : 0;
+}
+
+// The surge as a rollout of any strategy may use it.
+static int32_t rollout_surge(const PoolSpec *spec, int32_t replicas) {
+    return spec->strategy == STRATEGY_IN_PLACE_MANUAL
+               ? 0
+               : quota_of(spec->max_surge, replicas, ROUND_UP);
+}
+
+// MaxUnavailable, ResolveFenceposts
+int32_t max_unavailable(const PoolSpec *spec, int32_t replicas) {
+    if (spec->strategy == STRATEGY_RECREATE)
+        return 0;
+    int32_t unavailable = quota_of(spec->max_unavailable, replicas, ROUND_DOWN);
+    if (unavailable == 0 && rollout_surge(spec, replicas) == 0)
+        unavailable = 1;
+    return LESSER(unavailable, replicas);
+}
+
+// NewISNewReplicas. It counts what the sets report, not what they were told to have.
+int32_t newest_set_replicas(const Deployment *d, int32_t current) {
+    int32_t replicas = d->pool.spec.replicas;
+    if (d->spec->strategy == STRATEGY_RECREATE)
+        return replicas;
+    if (d->spec->strategy == STRATEGY_IN_PLACE_MANUAL)
+        return 0;
+    int32_t room = replicas + rollout_surge(d->spec, replicas) - set_totals(d).reported.replicas;
+    return room <= 0 ? current : LESSER(current + room, replicas);
+}
+
+// isScalingEvent
+bool is_scaling_event(const Deployment *d) {
+    if (d->newest == NULL)
+        return false;
+    for (size_t i = 0; i < set_count(d); i++)
+        if (set_at(d, i)->spec.replicas > 0 &&
+            set_at(d, i)->tags.desired_replicas != d->pool.spec.replicas)
+            return true;
+    return set_totals(d).wanted == 0 && d->pool.spec.replicas > 0;
+}
+
+static ApiError scale_set(const Deployment *d, MachineSet *set, int32_t size) {
+    UPSTREAM(d->process, "scaleMachineSet");
+    int32_t desired = d->pool.spec.replicas;
+    int32_t most = desired + max_surge(d->spec, desired);
+    Stamp scaler_time = is_on(d->process, SWITCH_SCALE_COPIES_SCALER_TIME)
+                            ? d->pool.tags.shared.scaler_time
+                            : set->tags.shared.scaler_time;
+    if (set->spec.replicas == size && set->tags.desired_replicas == desired &&
+        set->tags.max_replicas == most && set->tags.shared.scaler_time == scaler_time)
+        return API_OK;
+    set->spec.replicas = size;
+    set->tags.desired_replicas = desired;
+    set->tags.max_replicas = most;
+    set->tags.shared.scaler_time = scaler_time;
+    return client_update(d->process, set);
+}
+
+// scaleMachineSetAndRecordEvent
+ApiError resize_set(const Deployment *d, const MachineSet *set, int32_t replicas,
+                    MachineSet *updated) {
+    MachineSet copy = *set;
+    ApiError error = set->spec.replicas == replicas ? API_OK : scale_set(d, &copy, replicas);
+    if (updated != NULL)
+        *updated = copy;
+    return error;
+}
+
+typedef struct {
+    MachineSet set;
+    int32_t size; // that it is to have
+} Share;
+
+// The sets that want machines: the old ones, latest first, and then the newest.
+static size_t list_active(const Deployment *d, Share *shares) {
+    size_t count = 0;
+    for (size_t i = 0; i < set_count(d); i++) {
+        const MachineSet *set = set_at(d, i < d->old_count ? d->old_count - 1 - i : i);
+        if (set->spec.replicas > 0)
+            shares[count++] = (Share){*set, set->spec.replicas};
+    }
+    return count;
+}
+
+// MachineSetsBySizeOlder
+static bool shrinks_before(const MachineSet *a, const MachineSet *b) {
+    return a->spec.replicas != b->spec.replicas ? a->spec.replicas > b->spec.replicas
+                                                : a->meta.name.number < b->meta.name.number;
+}
+
+// getMachineSetFraction: the change that keeps the set's share of the pool.
+static int32_t proportional_change(const Deployment *d, const MachineSet *set) {
+    int64_t replicas = d->pool.spec.replicas;
+    int64_t most = replicas == 0 ? 0 : replicas + max_surge(d->spec, d->pool.spec.replicas);
+    int64_t before = GREATER(set->tags.max_replicas, 1);
+    return (int32_t)((2 * most * set->spec.replicas + before) / (2 * before)) - set->spec.replicas;
+}
+
+// scaleMachineSetsProportionally. `change` is negative, and the largest set takes what is left
+// over.
+static void shrink_in_proportion(const Deployment *d, Share *shares, size_t count, int32_t change) {
+    for (size_t i = 1; i < count; i++) {
+        for (size_t j = i; j > 0 && shrinks_before(&shares[j].set, &shares[j - 1].set); j--) {
+            Share moved = shares[j];
+            shares[j] = shares[j - 1];
+            shares[j - 1] = moved;
+        }
+    }
+    for (size_t i = 0; i < count && change != 0; i++) {
+        int32_t part = GREATER(proportional_change(d, &shares[i].set), change);
+        shares[i].size += part;
+        change -= part;
+    }
+    shares[0].size = GREATER(shares[0].size + change, 0);
+}
+
+// IsSaturated
+static bool is_saturated(const Deployment *d) {
+    int32_t replicas = d->pool.spec.replicas;
+    return d->newest != NULL && d->newest->spec.replicas == replicas &&
+           d->newest->tags.desired_replicas == replicas &&
+           d->newest->status.counts.available == replicas;
+}
+
+static ApiError scale_in_mid_rollout(const Deployment *d, Share *shares, size_t count) {
+    int32_t replicas = d->pool.spec.replicas;
+    int32_t change =
+        (replicas > 0 ? replicas + max_surge(d->spec, replicas) : 0) - set_totals(d).wanted;
+    if (change < 0)
+        shrink_in_proportion(d, shares, count, change);
+    else if (d->newest != NULL && d->newest->spec.replicas > 0)
+        shares[count - 1].size += change;
+    ApiError error = API_OK;
+    for (size_t i = 0; error == API_OK && i < count; i++)
+        error = scale_set(d, &shares[i].set, shares[i].size);
+    return error;
+}
+
+ApiError scale_sets(Deployment *d) {
+    UPSTREAM(d->process, "scale");
+    if (set_count(d) == 0)
+        return API_OK;
+    Share *shares = SCRATCH_ARRAY(d->process->sim, Share, set_count(d));
+    size_t count = list_active(d, shares);
+    if (count <= 1) { // FindActiveOrLatest
+        MachineSet only = count == 1 ? shares[0].set : *set_at(d, set_count(d) - 1);
+        return scale_set(d, &only, d->pool.spec.replicas);
+    }
+    if (!is_saturated(d))
+        return d->spec->strategy == STRATEGY_ROLLING ? scale_in_mid_rollout(d, shares, count)
+                                                     : API_OK;
+    ApiError error = API_OK;
+    for (size_t i = d->old_count; error == API_OK && i > 0; i--)
+        error = resize_set(d, &d->old[i - 1], 0, NULL);
+    return error;
+}

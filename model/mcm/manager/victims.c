@@ -1,0 +1,57 @@
+// Which machines a set gives up first.
+#include "model/mcm/manager/machineset.h"
+
+static int compare(int64_t a, int64_t b) {
+    return (a > b) - (a < b);
+}
+
+static bool is_protected(const Process *process, const Machine *machine) {
+    return machine_is_preserved(machine) &&
+           !machine_preservation_expired(machine, process_now(process));
+}
+
+static int preservation_order(const Process *process, const Machine *a, const Machine *b) {
+    int order = compare(is_protected(process, a), is_protected(process, b));
+    if (order != 0 || !is_protected(process, a) || !is_on(process, SWITCH_COUNT_PRESERVED_FAILED))
+        return order;
+    order = compare(a->tags.preserve != PRESERVE_AUTO, b->tags.preserve != PRESERVE_AUTO);
+    return order != 0 ? order : compare(a->status.preserved_until, b->status.preserved_until);
+}
+
+static Stamp mark_rank(const Machine *machine) {
+    return stamp_is_time(machine->tags.marked_at) ? machine->tags.marked_at : STAMP_UNREADABLE;
+}
+
+// ActiveMachines.Less. Preservation outranks even priority 1.
+int victim_order(Process *process, const Machine *a, const Machine *b) {
+    // Upstream's map lacks the other phases, which so rank first, with Terminating.
+    static const uint8_t phase_rank[PHASE_COUNT] = {
+        [PHASE_FAILED] = 1,  [PHASE_CRASH_LOOP] = 2, [PHASE_UNKNOWN] = 3,
+        [PHASE_PENDING] = 4, [PHASE_AVAILABLE] = 5,  [PHASE_RUNNING] = 6};
+    int order = preservation_order(process, a, b);
+    if (order == 0)
+        order = compare(a->tags.priority, b->tags.priority);
+    if (order == 0 && is_on(process, SWITCH_SORT_BY_MARK_TIME))
+        order = compare(mark_rank(a), mark_rank(b));
+    if (order == 0)
+        order = compare(phase_rank[a->status.phase], phase_rank[b->status.phase]);
+    return order != 0 ? order : compare(a->meta.created, b->meta.created);
+}
+
+// An insertion sort, since machines come nearly in order.
+void sort_machines(const SetPass *pass, Machines machines, size_t wanted, MachineOrder order) {
+    Machine **items = machines.items;
+    for (size_t i = 1; i < machines.count; i++) {
+        Machine *moved = items[i];
+        size_t place = i;
+        for (; place > 0 && order(pass->process, moved, items[place - 1]) < 0; place--)
+            items[place] = items[place - 1];
+        items[place] = moved;
+    }
+    if (wanted < machines.count && order(pass->process, items[wanted - 1], items[wanted]) == 0 &&
+        process_breaks_tie(pass->process, KIND_MACHINESET, pass->set.meta.name)) {
+        Machine *spared = items[wanted - 1];
+        items[wanted - 1] = items[wanted];
+        items[wanted] = spared;
+    }
+}

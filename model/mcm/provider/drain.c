@@ -1,0 +1,98 @@
+#include "model/mcm/provider/drain.h"
+
+#include "model/mcm/nodeops.h"
+
+#define BROKEN_NODE_PATIENCE (5 * MINUTE)
+#define FORCED_TIMEOUT MINUTE
+enum { EVICTION_DISCOVERIES = 3 };
+
+// By the Machine's copy of the conditions, which stops following the node once it is Terminating.
+static bool is_long_broken(const Process *process, const Conditions *conditions) {
+    ConditionStatus ready = condition_status(conditions, CONDITION_READY);
+    ConditionStatus readonly = condition_status(conditions, CONDITION_READONLY_FILESYSTEM);
+    return (ready != STATUS_ABSENT && ready != STATUS_TRUE &&
+            process_since(process, conditions->ready_since) > BROKEN_NODE_PATIENCE) ||
+           (readonly != STATUS_ABSENT && readonly != STATUS_FALSE &&
+            process_since(process, conditions->readonly_since) > BROKEN_NODE_PATIENCE);
+}
+
+// What drainNode, drainNodeForInPlace and drainPreservedNode each begin with.
+Drain plan_drain(Process *process, const Machine *machine, Stamp since, bool force_label) {
+    const MachineConfig *config = machine->spec.config;
+    Duration timeout = policy_effective(process->policy, config->drain_timeout, FLAG_DRAIN_TIMEOUT);
+    int64_t retries =
+        policy_effective(process->policy, config->max_evict_retries, FLAG_MAX_EVICT_RETRIES);
+    bool out_of_time =
+        force_label || (since != NO_STAMP && process_since(process, since) > timeout);
+    return (Drain){
+        .process = process,
+        .node = machine->meta.name,
+        .timeout = out_of_time ? FORCED_TIMEOUT : timeout,
+        .max_evict_retries = LESSER(retries, timeout / EVICTION_RETRY_INTERVAL),
+        .force = out_of_time || is_long_broken(process, &machine->status.conditions),
+    };
+}
+
+// Before #1119 this was RunCordonOrUncordon, which took any failed read for a deleted node.
+static ApiError cordon(Process *process, Name name) {
+    UPSTREAM(process, "cordonNode");
+    Node node;
+    ApiError error = client_get(process, name, &node);
+    if (error != API_OK)
+        return error == API_NOT_FOUND || !is_on(process, SWITCH_CORDON_MUST_SUCCEED) ? API_OK
+                                                                                     : error;
+    if (node.spec.unschedulable)
+        return API_OK;
+    node.spec.unschedulable = true;
+    return client_update(process, &node);
+}
+
+static void add_pods(Drain *drain, const NodeLoad *load, bool with_volume) {
+    Process *process = drain->process;
+    for (uint32_t i = 0; i < load->count; i++) {
+        const Pod *pod = store_pod(&process->cache, load->pods[i]);
+        if (!process->spec->workloads[pod->meta.name.owner].daemon_set &&
+            (pod->spec.volume != 0 && !drain->force) == with_volume)
+            drain->pods[drain->pod_count++] = *pod;
+    }
+}
+
+static void list_pods(Drain *drain) {
+    UPSTREAM(drain->process, "getPodsForDeletion");
+    const Store *cache = lister_view(drain->process, KIND_POD, (Name){NAME_ANY, NAME_ANY});
+    const NodeLoad *load = store_node_load(cache, drain->node);
+    drain->pods = SCRATCH_ARRAY(drain->process->sim, Pod, load->count);
+    add_pods(drain, load, false);
+    drain->plain_count = drain->pod_count;
+    add_pods(drain, load, true);
+}
+
+// Each plain pod has a task of its own; those with volumes share the last.
+static void evict(void *context, size_t index) {
+    Drain *drain = context;
+    bool done = index < drain->plain_count
+                    ? evict_plain_pod(drain, &drain->pods[index])
+                    : evict_pods_with_volumes(drain, &drain->pods[index], drain->pod_count - index);
+    drain->failed |= !done;
+}
+
+ApiError run_drain(Drain *drain, Closing closing) {
+    Process *process = drain->process;
+    ApiError error = closing == CLOSE_BY_TAINT
+                         ? node_add_taint(process, drain->node, TAINT_PRESERVED)
+                         : cordon(process, drain->node);
+    if (error != API_OK)
+        return error;
+    UPSTREAM(process, "RunDrain");
+    Time deadline = process_now(process) + drain->timeout;
+    list_pods(drain);
+    for (int i = 0; drain->pod_count > 0 && i < EVICTION_DISCOVERIES; i++) // SupportEviction
+        if (client_discover(process) != API_OK)
+            return API_OTHER;
+    TaskScope *scope = &process->sim->task->scope;
+    scope->deadline = deadline;
+    task_each(process->sim, drain->plain_count + (drain->pod_count > drain->plain_count), evict,
+              drain);
+    scope->deadline = FOREVER;
+    return drain->failed ? API_OTHER : API_OK;
+}

@@ -1,0 +1,95 @@
+// Pods with volumes leave one at a time: each volume must detach, and gets some time to attach
+// elsewhere, before the next pod is evicted.
+#include "model/mcm/provider/drain.h"
+
+#define DETACH_POLL (5 * SECOND)
+
+typedef struct {
+    const Drain *drain;
+    Pod *pods; // still to go
+    size_t count;
+    bool failed;
+    bool abandoned; // the drain's time is up or the node is gone, and the rest count as done
+} Round;
+
+static Name volume_of(const Pod *pod) {
+    return (Name){pod->meta.name.owner, pod->spec.volume};
+}
+
+static Time within_drain(const Process *process, Duration timeout) {
+    return LESSER(process_now(process) + timeout, process->sim->task->scope.deadline);
+}
+
+static ApiError await_detach(const Drain *drain, const Pod *pod) {
+    Process *process = drain->process;
+    UPSTREAM(process, "waitForDetach");
+    Duration grace = process->spec->workloads[pod->meta.name.owner].grace_period;
+    for (Time deadline = within_drain(process, grace + flag_of(process, FLAG_PV_DETACH_TIMEOUT));
+         process_now(process) < deadline; task_sleep(process->sim, DETACH_POLL)) {
+        ApiError error = client_call(process, VERB_GET, KIND_NODE, drain->node, NULL);
+        const Volume *volume =
+            store_volume(client_answer(process), volume_of(pod)); // volumesAttached
+        if (error != API_OK || volume == NULL || !name_equal(volume->status.node, drain->node))
+            return error;
+    }
+    return API_DEADLINE;
+}
+
+// waitForReattach. Running out of time is no error.
+static void await_reattach(const Drain *drain, const Pod *pod) {
+    Process *process = drain->process;
+    Time deadline = within_drain(process, flag_of(process, FLAG_PV_REATTACH_TIMEOUT));
+    do {
+        const Volume *volume = store_volume(&process->cache, volume_of(pod));
+        if (volume != NULL && volume->status.node.number != 0 &&
+            !name_equal(volume->status.node, drain->node))
+            return;
+    } while (signal_wait(process->sim, &provider_of(process)->volume_changed,
+                         deadline - process_now(process)));
+}
+
+// Returns whether to try the pod again.
+static bool move_pod(Round *round, const Pod *pod, bool evict) {
+    const Drain *drain = round->drain;
+    Removal removal = remove_pod(drain, pod, evict);
+    if (removal != POD_REMOVED) {
+        round->failed |= removal == POD_NEVER_EVICTABLE;
+        return removal == POD_REFUSED || removal == POD_ERROR;
+    }
+    ApiError error = await_detach(drain, pod);
+    if (error == API_OK)
+        await_reattach(drain, pod);
+    round->abandoned = error == API_NOT_FOUND;
+    round->failed |= error != API_OK && error != API_NOT_FOUND;
+    return false;
+}
+
+static void run_round(Round *round, bool evict) {
+    Process *process = round->drain->process;
+    UPSTREAM(process, "evictPodsWithPVInternal");
+    size_t refused = 0;
+    for (size_t i = 0; i < round->count && !round->abandoned; i++) {
+        round->abandoned = process_now(process) >= process->sim->task->scope.deadline;
+        if (!round->abandoned && move_pod(round, &round->pods[i], evict))
+            round->pods[refused++] = round->pods[i];
+    }
+    round->count = 0;
+    for (size_t i = 0; i < refused && !round->abandoned; i++)
+        if (client_call(process, VERB_GET, KIND_POD, round->pods[i].meta.name, NULL) !=
+            API_NOT_FOUND)
+            round->pods[round->count++] = round->pods[i];
+}
+
+// evictPodsWithPv
+bool evict_pods_with_volumes(const Drain *drain, Pod *pods, size_t count) {
+    Round round = {drain, pods, count, false, false};
+    for (int64_t tries = 0; tries < drain->max_evict_retries && round.count > 0; tries++) {
+        run_round(&round, true);
+        if (round.count > 0)
+            task_sleep(drain->process->sim, EVICTION_RETRY_INTERVAL);
+    }
+    // With no retries at all upstream waits for ever; we delete the pods.
+    if (round.count > 0)
+        run_round(&round, false);
+    return !round.failed && round.count == 0;
+}

@@ -1,0 +1,91 @@
+// One pass over a machine: which flow it needs, and when to look again.
+#include "model/mcm/provider/provider.h"
+
+WorkQueue *termination_queue(Process *process) {
+    Provider *provider = provider_of(process);
+    return is_on(process, SWITCH_TERMINATION_QUEUE) ? &provider->terminations : &provider->machines;
+}
+
+// shouldMachineBeMovedToTerminatingQueue
+bool is_ready_to_terminate(Process *process, const Machine *machine) {
+    return machine->meta.deleted != NO_STAMP &&
+           table_find(&provider_of(process)->creating, machine->meta.name) == NULL;
+}
+
+// ValidateMachineClass
+static Retry validate_class(Process *process, const Machine *machine) {
+    MachineClass machine_class;
+    if (lister_get(process, machine_class_name(machine), &machine_class) != API_OK)
+        return LONG_RETRY;
+    if (machine_class.meta.finalizer)
+        return CARRY_ON;
+    queue_add(&provider_of(process)->classes, machine_class.meta.name);
+    return SHORT_RETRY;
+}
+
+static Retry label_node(Process *process, const Machine *machine) {
+    UPSTREAM(process, "syncMachineNameToNode");
+    Node node;
+    ApiError error = lister_get(process, machine->meta.name, &node);
+    if (error == API_NOT_FOUND || (error == API_OK && node.tags.has_machine_name))
+        return CARRY_ON;
+    node.tags.has_machine_name = true;
+    return carry_on_unless(error != API_OK ? error : client_update(process, &node));
+}
+
+static Retry tend_node(Process *process, const Machine *machine) {
+    Retry retry = check_health(process, machine);
+    if (retry == CARRY_ON)
+        retry = label_node(process, machine);
+    if (retry == CARRY_ON)
+        retry = track_update_labels(process, machine);
+    return retry == CARRY_ON ? update_in_place(process, machine) : retry;
+}
+
+static Retry tend_machine(Process *process, const Machine *machine) {
+    UPSTREAM(process, "reconcileClusterMachine");
+    Phase phase = machine->status.phase;
+    Retry retry = provider_of(process)->frozen ? LONG_RETRY : validate_class(process, machine);
+    if (retry == CARRY_ON && machine->tags.has_node && phase != PHASE_NONE)
+        retry = tend_node(process, machine);
+    if (retry == CARRY_ON && is_on(process, SWITCH_PRESERVATION))
+        retry = manage_preservation(process, machine);
+    if (retry != CARRY_ON)
+        return retry;
+    bool needs_vm =
+        !machine->spec.has_provider_id || phase == PHASE_NONE || phase == PHASE_CRASH_LOOP;
+    return needs_vm ? create_machine(process, machine) : LONG_RETRY;
+}
+
+ApiError reconcile_machine(Process *process, Name name) {
+    UPSTREAM(process, "reconcileClusterMachineKey");
+    Machine machine;
+    ApiError error = lister_get(process, name, &machine);
+    if (error != API_OK)
+        return error == API_NOT_FOUND ? API_OK : error;
+    if (!machine.meta.finalizer) { // addMachineFinalizers, which reports even success as an error
+        machine.meta.finalizer = true;
+        client_update(process, &machine);
+        return API_OTHER;
+    }
+    if (!is_ready_to_terminate(process, &machine))
+        queue_add_after(&provider_of(process)->machines, name, tend_machine(process, &machine));
+    else if (is_on(process, SWITCH_TERMINATION_QUEUE))
+        queue_add(termination_queue(process), name);
+    else
+        return reconcile_termination(process, name);
+    return API_OK;
+}
+
+ApiError reconcile_termination(Process *process, Name name) {
+    UPSTREAM(process, "reconcileClusterMachineTermination");
+    Machine machine;
+    ApiError error = lister_get(process, name, &machine);
+    if (error != API_OK)
+        return error == API_NOT_FOUND ? API_OK : error;
+    Retry retry = validate_class(process, &machine);
+    if (retry == CARRY_ON)
+        retry = delete_machine_step(process, &machine);
+    queue_add_after(termination_queue(process), name, retry);
+    return API_OK;
+}

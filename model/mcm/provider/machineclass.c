@@ -1,0 +1,27 @@
+// A class has a finalizer while machines use it. Every pass also queues all of those machines.
+#include "model/mcm/provider/provider.h"
+
+static ApiError set_finalizer(Process *process, Name name, bool present) {
+    UPSTREAM(process, "updateMachineClassFinalizers");
+    MachineClass live;
+    ApiError error = client_get(process, name, &live);
+    live.meta.finalizer = present;
+    return error != API_OK ? error : client_update(process, &live);
+}
+
+ApiError reconcile_class(Process *process, Name name) {
+    UPSTREAM(process, "reconcileClusterMachineClass");
+    Provider *provider = provider_of(process);
+    MachineClass cached;
+    ApiError error = lister_get(process, name, &cached);
+    if (error != API_OK)
+        return error == API_NOT_FOUND ? API_OK : error;
+    bool in_use = store_class_index(&process->cache, name)->machines > 0;
+    if (cached.meta.finalizer != in_use)
+        error = set_finalizer(process, name, in_use);
+    if (error == API_OK && in_use)
+        queue_add_all(&provider->machines, name.owner,
+                      &store_class_index(&process->cache, name)->undeleted);
+    queue_add_after(&provider->classes, name, error == API_OK ? LONG_RETRY : SHORT_RETRY);
+    return API_OK;
+}

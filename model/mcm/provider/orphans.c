@@ -1,0 +1,93 @@
+// The sweep that deletes VMs without a Machine, and disowns nodes without one. It deletes no Node.
+#include "model/mcm/provider/provider.h"
+
+// One round of client-go's WaitForCacheSync, which each class that has VMs costs.
+#define CACHE_SYNC_WAIT (100 * MILLISECOND)
+
+typedef struct {
+    Name *items;
+    size_t count;
+} Names;
+
+// Those of `all` whose Machine, by the cache, is missing or has no VM and node on record yet.
+static void add_unclaimed(Process *process, Names *names, const Series *all, uint32_t owner) {
+    const Series *claimed = table_series(&process->cache.provisioned, owner);
+    for (uint32_t number = 0; (number = series_next_outside(all, claimed, number)) != SERIES_END;
+         number++)
+        names->items[names->count++] = (Name){owner, number};
+}
+
+static bool is_orphan(Process *process, Name vm) {
+    Machine machine;
+    ApiError error = lister_get(process, vm, &machine);
+    if (error != API_OK)
+        return error == API_NOT_FOUND;
+    return !machine.spec.has_provider_id && machine.status.phase != PHASE_NONE &&
+           machine.status.phase != PHASE_CRASH_LOOP;
+}
+
+static void sweep_class(Process *process, Name class_name) {
+    UPSTREAM(process, "checkMachineClass");
+    Cloud *cloud = provider_of(process)->cloud;
+    const Store *listing = cloud_list_machines(cloud, class_name);
+    const Series *own = store_owned(listing, KIND_VM, class_name.owner);
+    const Series *strays = store_owned(listing, KIND_VM, process->spec->pool_count);
+    Names suspects = {SCRATCH_ARRAY(process->sim, Name, own->count + strays->count), 0};
+    add_unclaimed(process, &suspects, own, class_name.owner);
+    FOR_EACH_NUMBER (number, strays) {
+        const Vm *vm = series_find(strays, number);
+        if (vm->spec.pool == class_name.owner)
+            suspects.items[suspects.count++] = vm->meta.name;
+    }
+    if (own->count + suspects.count > 0)
+        task_sleep(process->sim, CACHE_SYNC_WAIT);
+    for (size_t i = 0; i < suspects.count; i++)
+        if (is_orphan(process, suspects.items[i]))
+            cloud_delete_machine(cloud, suspects.items[i]);
+}
+
+// Removing the finalizer makes the annotation's write conflict, so disowning takes two sweeps.
+static ApiError review_node(Process *process, Name name) {
+    const Node *cached = store_node(&process->cache, name);
+    const Machine *machine = store_machine(&process->cache, name);
+    bool disown = machine == NULL || !machine->tags.has_node;
+    if (cached == NULL || (disown && process_since(process, cached->meta.created) <
+                                         flag_of(process, FLAG_CREATION_TIMEOUT)))
+        return API_OK;
+    Node node = *cached;
+    ApiError error = disown ? set_node_finalizer(process, &node, false) : API_OK;
+    if (error != API_OK || node.tags.not_managed == disown)
+        return error;
+    node.tags.not_managed = disown;
+    return client_update(process, &node);
+}
+
+static ApiError review_nodes(Process *process, uint32_t pool) {
+    UPSTREAM(process, "AnnotateNodesUnmanagedByMCM");
+    const Series *nodes = store_owned(&process->cache, KIND_NODE, pool);
+    const Series *disowned = table_series(&process->cache.unmanaged, pool);
+    Names names = {SCRATCH_ARRAY(process->sim, Name, nodes->count), 0};
+    add_unclaimed(process, &names, nodes, pool);
+    FOR_EACH_NUMBER (number, disowned)
+        if (table_find(&process->cache.provisioned, (Name){pool, number}) != NULL)
+            names.items[names.count++] = (Name){pool, number};
+    ApiError error = API_OK;
+    for (size_t i = 0; error == API_OK && i < names.count; i++)
+        error = review_node(process, names.items[i]);
+    return error;
+}
+
+// reconcileClusterMachineSafetyOrphanVMs
+ApiError reconcile_orphans(Process *process, Name key) {
+    WorkQueue *queue = &provider_of(process)->orphans;
+    FOR_EACH_OBJECT (MachineClass, machine_class, &process->cache)
+        sweep_class(process, machine_class->meta.name);
+    ApiError error = API_OK;
+    for (uint32_t pool = 0; error == API_OK && pool < process->spec->pool_count; pool++)
+        if (process->spec->pools[pool].manager == MANAGER_MCM)
+            error = review_nodes(process, pool);
+    if (error != API_OK)
+        queue_add_after(queue, key, MEDIUM_RETRY);
+    queue_add_after(queue, key, flag_of(process, FLAG_ORPHAN_VMS_PERIOD));
+    return API_OK;
+}

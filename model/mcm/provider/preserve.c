@@ -1,0 +1,134 @@
+#include "model/mcm/provider/preserve.h"
+
+#include "model/mcm/nodeops.h"
+#include "model/mcm/provider/drain.h"
+
+static Closing closing_of(const Process *process) {
+    return is_on(process, SWITCH_PRESERVE_BY_TAINT) ? CLOSE_BY_TAINT : CLOSE_BY_CORDON;
+}
+
+ApiError reopen_node(Process *process, const Node *node) {
+    if (closing_of(process) == CLOSE_BY_TAINT)
+        return node_remove_taint(process, node, TAINT_PRESERVED);
+    UPSTREAM(process, "uncordonNodeIfCordoned");
+    if (!node->spec.unschedulable)
+        return API_OK;
+    Node clone = *node;
+    clone.spec.unschedulable = false;
+    return client_update(process, &clone);
+}
+
+// setPreserveExpiryTimeOnMachine, clearMachinePreserveExpiryTime. Both restart the health timeout.
+static ApiError set_expiry(Process *process, Machine *machine, Stamp expiry) {
+    machine->status.preserved_until = expiry;
+    machine->status.updated_at = process_stamp(process);
+    return client_update_status(process, machine);
+}
+
+static ApiError drain_preserved(Process *process, const Machine *machine) {
+    UPSTREAM(process, "drainPreservedNode");
+    if (is_on(process, SWITCH_PRESERVE_BY_TAINT) &&
+        store_node(&process->cache, machine->meta.name) == NULL)
+        return API_OK;
+    Drain attempt =
+        plan_drain(process, machine, machine->status.updated_at, machine->tags.force_drain);
+    return run_drain(&attempt, closing_of(process));
+}
+
+// computeNewNodePreservedCondition. A drain's error counts only the first time, when it changes the
+// condition; after that the pass goes on as if all were well.
+static ApiError record_preservation(Process *process, const Machine *machine, Node *node,
+                                    ApiError drain_error) {
+    const Conditions *before = &node->status.conditions;
+    NodeCondition condition = {.type = CONDITION_PRESERVED,
+                               .status = drain_error == API_OK ? STATUS_TRUE : STATUS_FALSE};
+    if (machine->status.phase == PHASE_FAILED) {
+        condition.preserved_drain =
+            drain_error == API_OK ? PRESERVED_DRAINED : PRESERVED_DRAIN_FAILED;
+        if (before->preserved_drain == condition.preserved_drain)
+            return API_OK;
+    }
+    ApiError error = node_set_condition(process, node->meta.name, condition, node);
+    return drain_error != API_OK ? drain_error : error;
+}
+
+static ApiError preserve_node(Process *process, const Machine *machine) {
+    Node node;
+    ApiError error = lister_get(process, machine->meta.name, &node);
+    if (error != API_OK)
+        return error;
+    bool needs_drain = machine->status.phase == PHASE_FAILED &&
+                       node.status.conditions.preserved_drain != PRESERVED_DRAINED;
+    if (condition_status(&node.status.conditions, CONDITION_PRESERVED) == STATUS_TRUE &&
+        !(needs_drain && is_on(process, SWITCH_DRAIN_PRESERVED_ON_FAILURE)))
+        return API_OK;
+    if (!node.tags.scale_down_disabled) { // addCAScaleDownDisabledAnnotationOnNode
+        node.tags.scale_down_disabled = true;
+        node.tags.scale_down_disabled_by_mcm = true;
+        error = client_update(process, &node);
+    }
+    if (error != API_OK)
+        return error;
+    return record_preservation(process, machine, &node,
+                               needs_drain ? drain_preserved(process, machine) : API_OK);
+}
+
+ApiError preserve_machine(Process *process, Machine *machine) {
+    UPSTREAM(process, "preserveMachine");
+    ApiError error = API_OK;
+    if (!machine_is_preserved(machine)) {
+        Duration timeout = policy_effective(process->policy, machine->spec.config->preserve_timeout,
+                                            FLAG_PRESERVE_TIMEOUT);
+        error = set_expiry(process, machine, stamp_at(process_now(process) + timeout));
+    }
+    return error == API_OK && machine->tags.has_node ? preserve_node(process, machine) : error;
+}
+
+// Ends the condition, and then does removePreservationRelatedAnnotationsOnNode.
+static ApiError release_node(Process *process, Node *node, AnnotationFate annotations) {
+    ApiError error = node_set_condition(
+        process, node->meta.name,
+        (NodeCondition){.type = CONDITION_PRESERVED, .status = STATUS_FALSE}, node);
+    NodeTags *tags = &node->tags;
+    bool removes = annotations == REMOVE_ANNOTATIONS && !preserve_is_blank(tags->preserve);
+    if (error != API_OK || !(removes || tags->scale_down_disabled_by_mcm))
+        return error;
+    if (removes)
+        tags->preserve = PRESERVE_ABSENT;
+    if (tags->scale_down_disabled_by_mcm)
+        tags->scale_down_disabled = tags->scale_down_disabled_by_mcm = false;
+    return client_update(process, node);
+}
+
+// removePreserveAnnotationOnMachine
+static ApiError remove_annotations(Process *process, Machine *machine) {
+    if (preserve_is_blank(machine->tags.preserve) &&
+        preserve_is_blank(machine->tags.last_applied_preserve))
+        return API_OK;
+    machine->tags.preserve = machine->tags.last_applied_preserve = PRESERVE_ABSENT;
+    return client_update(process, machine);
+}
+
+ApiError stop_preservation(Process *process, Machine *machine, AnnotationFate annotations) {
+    UPSTREAM(process, "stopPreservationIfActive");
+    if (!machine_is_preserved(machine))
+        return API_OK;
+    bool bound_only = is_on(process, SWITCH_PRESERVATION_BOUND_ONLY);
+    Node node;
+    ApiError error =
+        machine->tags.has_node ? lister_get(process, machine->meta.name, &node) : API_OK;
+    bool has_node = machine->tags.has_node && error == API_OK;
+    if (error == API_NOT_FOUND) {
+        error = API_OK;
+        annotations = bound_only ? annotations : KEEP_ANNOTATIONS;
+    }
+    if (has_node)
+        error = release_node(process, &node, annotations);
+    if (error == API_OK && annotations == REMOVE_ANNOTATIONS)
+        error = remove_annotations(process, machine);
+    bool reopens = is_on(process, SWITCH_PRESERVE_BY_TAINT) ||
+                   (bound_only && machine->status.phase == PHASE_RUNNING);
+    if (error == API_OK && has_node && reopens)
+        error = reopen_node(process, &node);
+    return error != API_OK ? error : set_expiry(process, machine, NO_STAMP);
+}

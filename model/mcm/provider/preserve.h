@@ -1,0 +1,19 @@
+// Starting and stopping the preservation of a machine. Each leaves in `*machine` what it last
+// wrote.
+#ifndef MODEL_MCM_PROVIDER_PRESERVE_H
+#define MODEL_MCM_PROVIDER_PRESERVE_H
+
+#include "model/mcm/provider/provider.h"
+
+typedef enum { KEEP_ANNOTATIONS, REMOVE_ANNOTATIONS } AnnotationFate;
+
+// Sets the expiry, disables scale-down and, if the machine has failed, drains its node.
+ApiError preserve_machine(Process *process, Machine *machine);
+
+// Does nothing to a machine without an expiry.
+ApiError stop_preservation(Process *process, Machine *machine, AnnotationFate annotations);
+
+// Undoes whatever a preservation's drain closes the node with, no matter who closed it.
+ApiError reopen_node(Process *process, const Node *node);
+
+#endif
