@@ -7,7 +7,9 @@ const CheckInfo check_info[CHECK_COUNT] = {
 };
 
 static const Checker *const checkers[CHECK_COUNT] = {
-    [CHECK_USER_CORDON_KEPT] = &user_cordon_checker,
+#define CHECK(id, ...) &checker_##id,
+#include "model/checks/checks.def"
+#undef CHECK
 };
 
 typedef struct {
@@ -30,21 +32,30 @@ CheckSettings check_settings_default(void) {
 }
 
 static void changed(Observer *observer, const Change *change) {
-    const Judges *judges = &CONTAINER_OF(observer, Checks, observer)->of_kind[change->kind];
+    Checks *checks = CONTAINER_OF(observer, Checks, observer);
+    census_update(&checks->court.census, change);
+    const Judges *judges = &checks->of_kind[change->kind];
     for (uint32_t i = 0; i < judges->count; i++)
         judges->items[i]->checker->changed[change->kind](judges->items[i], change);
 }
 
 static void requested(Observer *observer, const Request *request) {
+    if (request->result == API_OK || request->result == API_CONFLICT ||
+        request->result == API_NOT_FOUND || request->result == API_ALREADY_EXISTS ||
+        request->cloud_result == CLOUD_NOT_FOUND)
+        return;
     const Judges *judges = &CONTAINER_OF(observer, Checks, observer)->all;
     for (uint32_t i = 0; i < judges->count; i++)
-        if (judges->items[i]->checker->requested != NULL)
-            judges->items[i]->checker->requested(judges->items[i], request);
+        if (judges->items[i]->checker->refused != NULL)
+            judges->items[i]->checker->refused(judges->items[i], request);
 }
 
 static void appoint(Checks *checks, const Checker *checker, Duration limit) {
     Judge *judge = arena_alloc(&checks->court.sim->arena, checker->size);
-    *judge = (Judge){&checks->court, checker, limit, TABLE_OF(Suspicion)};
+    judge->court = &checks->court;
+    judge->checker = checker;
+    judge->limit = limit;
+    judge->suspicions = TABLE_OF(Suspicion);
     checks->all.items[checks->all.count++] = judge;
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         if (checker->changed[kind] == NULL)
@@ -59,14 +70,16 @@ static void appoint(Checks *checks, const Checker *checker, Duration limit) {
 Checks *checks_new(Cluster *cluster, const CheckSettings *settings) {
     Api *api = &cluster->api;
     Checks *checks = ARENA_NEW(&api->sim->arena, Checks);
-    checks->observer = (Observer){.changed = changed, .requested = requested};
+    checks->observer =
+        (Observer){.kinds = CENSUS_KINDS, .changed = changed, .requested = requested};
     checks->court = (Court){.sim = api->sim,
                             .spec = api->spec,
                             .policy = cluster->policy,
                             .truth = &api->truth,
                             .faults = &api->faults};
+    census_take(&checks->court.census, api);
     for (Check check = 0; check < CHECK_COUNT; check++)
-        if (!settings->off[check] && checkers[check] != NULL)
+        if (!settings->off[check])
             appoint(checks, checkers[check], settings->limits[check]);
     api_observe(api, &checks->observer);
     return checks;
@@ -75,6 +88,8 @@ Checks *checks_new(Cluster *cluster, const CheckSettings *settings) {
 void checks_note_step(Checks *checks, Duration length) {
     Court *court = &checks->court;
     court->quiet_from = GREATER(court->quiet_from, court->sim->now + length);
+    for (uint32_t i = 0; i < checks->all.count; i++)
+        judge_clock(checks->all.items[i]);
 }
 
 void checks_note_lag(Checks *checks, Duration by) {
@@ -87,23 +102,9 @@ void checks_note_user_cordon(Checks *checks, Name node) {
             checks->all.items[i]->checker->user_cordoned(checks->all.items[i], node);
 }
 
-static void note_open_suspicions(Verdict *verdict, const Judge *judge) {
-    const Suspicion *suspicion;
-    for (Name name = {0, 0}; (suspicion = table_seek(&judge->suspicions, &name)) != NULL;
-         name.number++) {
-        if (!timer_is_running(&suspicion->timer))
-            continue;
-        const Violation *feared = &suspicion->violation;
-        Inconclusive *kept = &verdict->inconclusive[reason_info[feared->reason].check];
-        Duration lacking = GREATER(suspicion_time_left(suspicion), 0);
-        if (!kept->open || lacking < kept->lacking)
-            *kept = (Inconclusive){true, feared->kind, feared->name, lacking};
-    }
-}
-
 const Verdict *checks_finish(Checks *checks) {
-    Verdict *verdict = &checks->court.verdict;
     for (uint32_t i = 0; i < checks->all.count; i++)
-        note_open_suspicions(verdict, checks->all.items[i]);
-    return verdict;
+        judge_finish(checks->all.items[i]);
+    checks->court.verdict.settled_at = census_settled_at(&checks->court.census);
+    return &checks->court.verdict;
 }

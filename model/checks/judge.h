@@ -5,6 +5,7 @@
 #ifndef MODEL_CHECKS_JUDGE_H
 #define MODEL_CHECKS_JUDGE_H
 
+#include "model/checks/census.h"
 #include "model/checks/checks.h"
 
 typedef struct Judge Judge;
@@ -12,18 +13,25 @@ typedef struct Suspicion Suspicion;
 
 typedef uint32_t Actors; // a set
 #define ACTOR_BIT(actor) ((Actors)1 << (actor))
+#define SCALING_ACTORS (ACTOR_BIT(ACTOR_MACHINEDEPLOYMENT) | ACTOR_BIT(ACTOR_MACHINESET))
 
 // Any callback may be NULL.
 typedef struct {
     size_t size;                 // of the state, which starts zeroed
+    Actors responsible;          // its clock stops while one of these cannot work
     void (*start)(Judge *judge); // the cluster is populated, and may be unsettled
     void (*changed[KIND_COUNT])(Judge *judge, const Change *change);
-    void (*requested)(Judge *judge, const Request *request); // only cloud calls and what failed
+    void (*refused)(Judge *judge, const Request *request); // by a fault, a budget or the cloud
     void (*user_cordoned)(Judge *judge, Name node);
 
-    // A suspicion has lasted its time: convict, renew or drop it.
-    void (*overdue)(Judge *judge, Suspicion *suspicion);
+    // A suspicion has lasted its time, and is convicted unless this returns true. It may renew it.
+    bool (*excuse)(Judge *judge, Suspicion *suspicion);
+    void (*finish)(Judge *judge);
 } Checker;
+
+#define CHECK(id, ...) extern const Checker checker_##id;
+#include "model/checks/checks.def"
+#undef CHECK
 
 // What all checks share.
 typedef struct {
@@ -32,31 +40,34 @@ typedef struct {
     const Policy *policy; // for its flags; only SWITCH_PRESERVATION changes what is right
     const Store *truth;
     const Faults *faults;
-    Time quiet_from; // when the last step so far, and the fault that it began, are over
+    Census census;   // has each change before the checks do
+    Time quiet_from; // when the steps so far, and the faults that they began, are over
     Duration longest_lag;
     Verdict verdict;
     Violation *last;
     uint8_t reported[REASON_COUNT];
 } Court;
 
+// A reading of a check's own clock, which stops while a responsible controller cannot work.
+typedef Time WorkTime;
+#define LONG_AGO ((WorkTime)-FOREVER)
+
 struct Judge {
     Court *court;
     const Checker *checker;
     Duration limit;
     Table suspicions; // by the suspect's name
+    Duration stalled;
+    Duration stalls_seen[ACTOR_COUNT];
 };
 
 struct Suspicion {
-    Timer timer; // stopped once it is convicted
+    Timer timer; // stopped once it is judged
     Judge *judge;
-    Violation violation; // as it would be reported
-    Time since;
+    Violation violation; // as it would be reported, but with the time at which it began
+    WorkTime since;
     Duration allowed;
-    Duration stalled_before; // of the responsible, at `since`
-    Actors responsible;      // its clock stops while one of these cannot work
 };
-
-extern const Checker user_cordon_checker;
 
 static inline Time judge_now(const Judge *judge) {
     return judge->court->sim->now;
@@ -71,26 +82,61 @@ static inline bool actor_is_controller(Actor actor) {
     return actor >= ACTOR_MCM;
 }
 
+static inline bool object_is_undeleted(const Object *object) {
+    return object != NULL && object->deleted == NO_STAMP;
+}
+
+// Whether the object begins to go, or goes at once.
+static inline bool change_deletes(const Change *change) {
+    return object_is_undeleted(change->before) && !object_is_undeleted(change->after);
+}
+
+// Whether a set chose to delete the machine. The provider deletes one only after its Node.
+static inline bool change_is_choice_of_victim(const Change *change) {
+    return change_deletes(change) && actor_info[change->actor].process == PROCESS_MCM;
+}
+
+// Takes a name out of a table, and returns whether it was there.
+static inline bool judge_forget(const Judge *judge, Table *table, Name name) {
+    if (table_find(table, name) == NULL)
+        return false;
+    table_remove(table, judge_arena(judge), name);
+    return true;
+}
+
+WorkTime judge_clock(Judge *judge);
+
+// Whether a controller may, through no fault of its own, still act on what was true until then.
+bool judge_is_recent(Judge *judge, WorkTime then);
+
+// How much of `allowed` is left. The scenario's lags add to it.
+Duration judge_time_left(Judge *judge, WorkTime since, Duration allowed);
+
 // A violation about the changed object, brought about by this change. The caller may add to it.
 Violation judge_blame(const Judge *judge, Reason reason, const Change *change);
 
 // Sets the time and the check, and adds it to the verdict.
 void judge_convict(Judge *judge, Violation violation);
 
+// The run has ended too early to tell whether this violation would have come about.
+void judge_leave_open(Judge *judge, const Violation *feared, Duration lacking);
+
 static inline Suspicion *judge_suspicion(const Judge *judge, Name name) {
     return table_find(&judge->suspicions, name);
 }
 
 // Starts the clock on the violation's object, or starts it again.
-void judge_suspect(Judge *judge, Violation violation, Actors responsible, Duration allowed);
+void judge_suspect(Judge *judge, Violation violation, Duration allowed);
 
 // Drops the suspicion of this name, if there is one.
 void judge_acquit(Judge *judge, Name name);
 
-// Starts the clock again from now.
-void suspicion_renew(Suspicion *suspicion, Duration allowed);
+// Gives it its whole time again, counted from `since`.
+void suspicion_renew(Suspicion *suspicion, WorkTime since);
 
-// How long until it is overdue, if nobody stalls any more.
-Duration suspicion_time_left(const Suspicion *suspicion);
+// Presents each object of a kind to the check as if its last writer had just created it.
+void judge_review(Judge *judge, Kind kind);
+
+void judge_finish(Judge *judge);
 
 #endif

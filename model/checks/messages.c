@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "model/checks/checks.h"
+#include "model/objects/field.h"
 #include "model/objects/words.h"
 
 const ReasonInfo reason_info[REASON_COUNT] = {
@@ -11,8 +12,8 @@ const ReasonInfo reason_info[REASON_COUNT] = {
 #undef REASON
 };
 
-static int64_t whole_minutes(Duration duration) {
-    return GREATER((duration + MINUTE - 1) / MINUTE, 1);
+static DurationText in_whole_seconds(Duration duration) {
+    return duration_text(duration < SECOND ? duration : (duration + SECOND / 2) / SECOND * SECOND);
 }
 
 static void append_placeholder(GString *text, const char *key, const Violation *violation,
@@ -24,7 +25,9 @@ static void append_placeholder(GString *text, const char *key, const Violation *
     else if (g_str_has_prefix(key, "{actor}"))
         g_string_append(text, actor_info[violation->actor].name);
     else if (g_str_has_prefix(key, "{time}"))
-        g_string_append_printf(text, "%" PRId64 "m", whole_minutes(violation->amount));
+        g_string_append(text, in_whole_seconds(violation->time_taken).text);
+    else if (g_str_has_prefix(key, "{deed}"))
+        g_string_append(text, violation->deed);
     else
         g_string_append_printf(text, "%" PRId64,
                                g_str_has_prefix(key, "{amount}") ? violation->amount
@@ -45,7 +48,8 @@ char *violation_message(const Violation *violation, const ClusterSpec *spec) {
 }
 
 char *inconclusive_message(const Inconclusive *inconclusive, const ClusterSpec *spec) {
-    return g_strdup_printf("the run ended at least %" PRId64 "m too early to judge %s %s",
-                           whole_minutes(inconclusive->lacking), kind_info[inconclusive->kind].name,
+    return g_strdup_printf("the run ended at least %s too early to judge %s %s",
+                           in_whole_seconds(inconclusive->lacking).text,
+                           kind_info[inconclusive->kind].name,
                            name_text(spec, inconclusive->kind, inconclusive->name).text);
 }

@@ -1,0 +1,57 @@
+// Each pool's true numbers, kept up to date change by change. Private to this folder.
+#ifndef MODEL_CHECKS_CENSUS_H
+#define MODEL_CHECKS_CENSUS_H
+
+#include "model/kube/api.h"
+
+#define CENSUS_KINDS                                                                               \
+    (KIND_BIT(KIND_POOL) | KIND_BIT(KIND_MACHINESET) | KIND_BIT(KIND_MACHINE) | KIND_BIT(KIND_NODE))
+#define UNSETTLED ((Time)-1)
+
+typedef struct {
+    int32_t machines;
+    int32_t undeleted; // and of these:
+    int32_t running;
+    int32_t joining;
+    int32_t preserved_failed;
+    int32_t outdated_nodes; // of an mco pool: those whose update is not over
+    uint32_t current_set;   // the number of the set that has the pool's template; 0 for none yet
+    Time settled_since;     // at its wanted size and revision; or UNSETTLED
+} PoolCensus;
+
+typedef struct {
+    const Api *api;
+    PoolCensus *pools;
+} Census;
+
+void census_take(Census *census, const Api *api);
+void census_update(Census *census, const Change *change);
+
+// Since when all pools have been settled, or UNSETTLED.
+Time census_settled_at(const Census *census);
+
+// How many of the pool's undeleted machines are of an earlier template.
+int32_t census_outdated_machines(const Census *census, uint32_t pool);
+
+// Without a target cluster, a machine gets no further than Available.
+static inline bool phase_is_running(Phase phase) {
+    return phase == PHASE_RUNNING || phase == PHASE_AVAILABLE;
+}
+
+static inline bool phase_is_joining(Phase phase) {
+    return phase == PHASE_NONE || phase == PHASE_PENDING || phase == PHASE_CRASH_LOOP;
+}
+
+// Whether the machine, which may be NULL, is Failed and being kept.
+static inline bool machine_is_kept_failed(const Machine *machine) {
+    return machine != NULL && machine->status.phase == PHASE_FAILED &&
+           machine_is_preserved(machine) && machine->meta.deleted == NO_STAMP;
+}
+
+// Whether MCO has chosen the node, and is not done with it.
+static inline bool node_is_being_reconfigured(const Node *node) {
+    const McoTags *mco = &node->tags.mco;
+    return mco->current_config != mco->desired_config || mco->state != DAEMON_DONE;
+}
+
+#endif

@@ -1,0 +1,188 @@
+// converges. Only the end of a run shows that the steps are over, so it is judged then.
+#include "model/checks/judge.h"
+
+// Timeouts are polled each minute, and acting on one takes a few more steps.
+#define TIMEOUT_MARGIN (5 * MINUTE)
+
+typedef struct {
+    WorkTime at;
+    Violation blame; // the change that was the last sign of it
+} LastProgress;
+
+typedef struct {
+    Judge judge;
+    LastProgress *pools;
+    WorkTime refused_at; // a fault that is not a step's window shows only so
+} Convergence;
+
+static void note_progress(Judge *judge, const Change *change) {
+    if (change->name.owner < judge->court->spec->pool_count)
+        CONTAINER_OF(judge, Convergence, judge)->pools[change->name.owner] =
+            (LastProgress){judge_clock(judge), judge_blame(judge, REASON_STUCK_SIZE, change)};
+}
+
+static void pool_changed(Judge *judge, const Change *change) {
+    if (change->before == NULL || change->after == NULL ||
+        change->before->generation != change->after->generation)
+        note_progress(judge, change);
+}
+
+static void machine_changed(Judge *judge, const Change *change) {
+    const Machine *before = as_machine(change->before), *after = as_machine(change->after);
+    if (before == NULL || after == NULL || before->status.phase != after->status.phase ||
+        before->tags.set != after->tags.set ||
+        before->status.preserved_until != after->status.preserved_until ||
+        before->status.operation.next < after->status.operation.next)
+        note_progress(judge, change);
+}
+
+static void node_changed(Judge *judge, const Change *change) {
+    const Node *before = as_node(change->before), *after = as_node(change->after);
+    if (before == NULL || after == NULL || node_is_ready(before) != node_is_ready(after) ||
+        before->tags.mco.desired_config != after->tags.mco.desired_config ||
+        before->tags.mco.current_config != after->tags.mco.current_config ||
+        before->tags.mco.applied_drain != after->tags.mco.applied_drain ||
+        before->status.conditions.in_place != after->status.conditions.in_place)
+        note_progress(judge, change);
+}
+
+static void refused(Judge *judge, const Request *request) {
+    CONTAINER_OF(judge, Convergence, judge)->refused_at = judge_clock(judge);
+}
+
+static Time ends(const Court *court, Stamp start, Duration setting, Flag flag) {
+    return stamp_time(start) + policy_effective(court->policy, setting, flag);
+}
+
+// When the timeout that runs for this machine is over; 0 if none does.
+static Time machine_timeout_end(const Court *court, const Machine *machine) {
+    const MachineConfig *config = machine->spec.config;
+    const MachineStatus *status = &machine->status;
+    const Node *node = store_node(court->truth, machine->meta.name);
+    if (machine->meta.deleted != NO_STAMP)
+        return ends(court, machine->meta.deleted, config->drain_timeout, FLAG_DRAIN_TIMEOUT) +
+               court->spec->world.vm_delete_time;
+    if (phase_is_joining(status->phase)) {
+        Duration effective = machine->tags.effective_creation_seconds * SECOND;
+        return ends(court, machine->meta.created,
+                    effective > 0 ? effective : config->creation_timeout, FLAG_CREATION_TIMEOUT) +
+               court->spec->world.vm_create_time +
+               (status->phase == PHASE_CRASH_LOOP
+                    ? court->policy->flags[FLAG_RESOURCE_EXHAUSTED_RETRY]
+                    : 0);
+    }
+    if (status->phase == PHASE_UNKNOWN || status->phase == PHASE_IN_PLACE_FAILED)
+        return config->disable_health_timeout == 1
+                   ? FOREVER
+                   : ends(court, status->updated_at, config->health_timeout, FLAG_HEALTH_TIMEOUT);
+    if (status->phase == PHASE_IN_PLACE_UPDATING)
+        return ends(court, status->updated_at, config->in_place_update_timeout,
+                    FLAG_IN_PLACE_UPDATE_TIMEOUT);
+    if (node != NULL && node->status.conditions.in_place == IN_PLACE_SELECTED)
+        return ends(court, node->status.conditions.in_place_since, config->drain_timeout,
+                    FLAG_DRAIN_TIMEOUT);
+    return 0;
+}
+
+// The stages of a machine's life at which it can be stuck.
+static Reason machine_reason(const Machine *machine) {
+    if (machine->meta.deleted != NO_STAMP)
+        return REASON_STUCK_DELETING;
+    if (machine->status.phase == PHASE_NONE)
+        return REASON_STUCK_WITHOUT_PHASE;
+    return machine->status.phase == PHASE_FAILED ? REASON_STUCK_FAILED : REASON_STUCK_UNREADY;
+}
+
+// These two say why the pool is not settled, and return until when it has an excuse.
+static Time diagnose_machines(const Court *court, const Pool *pool, Violation *violation) {
+    uint32_t owner = violation->name.owner;
+    violation->amount = court->census.pools[owner].machines;
+    violation->bound = pool != NULL ? pool->spec.replicas : 0;
+    violation->reason = pool == NULL || pool->meta.deleted != NO_STAMP ? REASON_STUCK_POOL_DELETION
+                        : census_outdated_machines(&court->census, owner) > 0 ? REASON_STUCK_ROLLOUT
+                                                                              : REASON_STUCK_SIZE;
+    Time excused_until = 0;
+    FOR_EACH_NUMBER (number, store_owned(court->truth, KIND_MACHINE, owner)) {
+        const Machine *machine = store_machine(court->truth, (Name){owner, number});
+        excused_until = GREATER(excused_until, machine_timeout_end(court, machine));
+        if ((phase_is_running(machine->status.phase) && machine->meta.deleted == NO_STAMP) ||
+            machine_is_kept_failed(machine))
+            continue;
+        violation->reason = machine_reason(machine);
+        violation->other_kind = KIND_MACHINE;
+        violation->other = machine->meta.name;
+    }
+    return excused_until;
+}
+
+// MCO never forces a pod and replaces no node, so it rightly waits for a user's cordon or a dead
+// node.
+static Time diagnose_nodes(const Court *court, Violation *violation) {
+    uint32_t owner = violation->name.owner;
+    violation->reason = REASON_STUCK_CONFIG;
+    violation->amount = court->census.pools[owner].outdated_nodes;
+    Time excused_until = 0;
+    FOR_EACH_NUMBER (number, store_owned(court->truth, KIND_NODE, owner)) {
+        const Node *node = store_node(court->truth, (Name){owner, number});
+        bool chosen = node_is_being_reconfigured(node);
+        if (node->status.rebooting)
+            excused_until = GREATER(excused_until, court->sim->now);
+        else if (!node_is_ready(node) || (!chosen && node->spec.cordoned_by == ACTOR_USER))
+            excused_until = FOREVER;
+        const NodeLoad *load = store_node_load(court->truth, node->meta.name);
+        for (uint32_t i = 0; chosen && i < load->count; i++)
+            if (store_pod(court->truth, load->pods[i])->meta.deleted != NO_STAMP)
+                excused_until = GREATER(excused_until, court->sim->now);
+        if (chosen) {
+            violation->reason = REASON_STUCK_NODE_UPDATE;
+            violation->other_kind = KIND_NODE;
+            violation->other = node->meta.name;
+        }
+    }
+    return excused_until;
+}
+
+static void judge_pool(Convergence *state, Name name) {
+    Judge *judge = &state->judge;
+    const Court *court = judge->court;
+    const LastProgress *progress = &state->pools[name.owner];
+    Violation violation = progress->blame;
+    violation.kind = KIND_POOL;
+    violation.name = name;
+    Time excused_until = is_managed_by_mcm(court->spec, name)
+                             ? diagnose_machines(court, store_pool(court->truth, name), &violation)
+                             : diagnose_nodes(court, &violation);
+    if (excused_until >= FOREVER)
+        return;
+    violation.time_taken = judge_clock(judge) - progress->at;
+    Duration left = judge_time_left(judge, GREATER(progress->at, state->refused_at), judge->limit);
+    Time wanted_end = GREATER(court->quiet_from + judge->limit,
+                              excused_until + LESSER(judge->limit, TIMEOUT_MARGIN));
+    left = GREATER(left, wanted_end - judge_now(judge));
+    if (left > 0)
+        judge_leave_open(judge, &violation, left);
+    else
+        judge_convict(judge, violation);
+}
+
+static void finish(Judge *judge) {
+    for (uint32_t pool = 0; pool < judge->court->spec->pool_count; pool++)
+        if (judge->court->census.pools[pool].settled_since == UNSETTLED)
+            judge_pool(CONTAINER_OF(judge, Convergence, judge), (Name){pool, 0});
+}
+
+static void start(Judge *judge) {
+    CONTAINER_OF(judge, Convergence, judge)->pools =
+        ARENA_ARRAY(judge_arena(judge), LastProgress, judge->court->spec->pool_count);
+}
+
+const Checker checker_CONVERGES = {
+    .size = sizeof(Convergence),
+    .responsible = SCALING_ACTORS | ACTOR_BIT(ACTOR_MACHINE) | ACTOR_BIT(ACTOR_TERMINATION) |
+                   ACTOR_BIT(ACTOR_DRAIN),
+    .start = start,
+    .changed =
+        {[KIND_POOL] = pool_changed, [KIND_MACHINE] = machine_changed, [KIND_NODE] = node_changed},
+    .refused = refused,
+    .finish = finish,
+};

@@ -1,0 +1,18 @@
+// When MCM is entitled to use force on a node's pods. Private to this folder.
+#ifndef MODEL_CHECKS_FORCE_H
+#define MODEL_CHECKS_FORCE_H
+
+#include "model/checks/judge.h"
+
+// Whether a label, a timeout or the node's true health allows it. False for a node without a
+// Machine.
+bool force_is_allowed(const Court *court, const Node *node);
+
+// How many refused evictions of one pod allow it. INT32_MAX for a node without a Machine.
+int32_t force_retry_limit(const Court *court, Name node);
+
+// The Ready node whose VM a controller begins to delete with this change, if no force is allowed
+// and workload pods are on it; otherwise NULL.
+const Node *force_unduly_used_on(const Court *court, const Change *vm_change);
+
+#endif

@@ -1,0 +1,138 @@
+// scale-down-removes-chosen
+//
+// The autoscaler names a machine by listing it, by tainting its node or, in its first generation,
+// by giving it priority 1. Taking the taint or the priority back before replicas fall withdraws the
+// name.
+#include "model/checks/judge.h"
+
+typedef struct {
+    uint32_t falls;     // how often the autoscaler has lowered replicas
+    bool owing;         // it has done so since the pool was last at rest
+    int32_t user_share; // unnamed machines that users' scale-downs account for
+    WorkTime moved_at;  // when the replicas of the pool or of one of its sets last fell
+} Ledger;
+
+typedef struct {
+    Judge judge;
+    Ledger *pools;
+    Table named; // of uint32_t: the pool's `falls` when the machine was first named
+} ScaleDowns;
+
+static ScaleDowns *state_of(Judge *judge) {
+    return CONTAINER_OF(judge, ScaleDowns, judge);
+}
+
+static void set_named(Judge *judge, Name name, bool named) {
+    ScaleDowns *state = state_of(judge);
+    if (store_machine(judge->court->truth, name) == NULL)
+        return;
+    uint32_t falls = state->pools[name.owner].falls;
+    const uint32_t *known = table_find(&state->named, name);
+    if (named && known == NULL)
+        *(uint32_t *)table_ensure(&state->named, judge_arena(judge), name) = falls;
+    else if (!named && known != NULL && *known == falls)
+        judge_forget(judge, &state->named, name);
+}
+
+static void note_fall(Judge *judge, const Change *change, int32_t from, int32_t to) {
+    Ledger *ledger = &state_of(judge)->pools[change->name.owner];
+    if (!judge_is_recent(judge, ledger->moved_at) &&
+        judge->court->census.pools[change->name.owner].undeleted <= from)
+        *ledger = (Ledger){.falls = ledger->falls};
+    ledger->moved_at = judge_clock(judge);
+    if (change->actor == ACTOR_AUTOSCALER) {
+        ledger->falls++;
+        ledger->owing = true;
+    } else {
+        ledger->user_share += from - to;
+    }
+}
+
+static void pool_changed(Judge *judge, const Change *change) {
+    const Pool *before = as_pool(change->before), *after = as_pool(change->after);
+    if (before == NULL || after == NULL || actor_info[change->actor].process == PROCESS_MCM)
+        return;
+    const DeletionList *list = after->tags.shared.trigger_deletion;
+    for (size_t i = 0;
+         list != NULL && list != before->tags.shared.trigger_deletion && i < list->count; i++)
+        set_named(judge, list->entries[i].machine, true);
+    if (after->spec.replicas < before->spec.replicas)
+        note_fall(judge, change, before->spec.replicas, after->spec.replicas);
+    if (after->spec.template_number != before->spec.template_number)
+        state_of(judge)->pools[change->name.owner].owing = false;
+}
+
+static void set_changed(Judge *judge, const Change *change) {
+    const MachineSet *before = as_machineset(change->before), *after = as_machineset(change->after);
+    if (before != NULL && after != NULL && after->spec.replicas < before->spec.replicas)
+        state_of(judge)->pools[change->name.owner].moved_at = judge_clock(judge);
+}
+
+static void node_changed(Judge *judge, const Change *change) {
+    const Node *before = as_node(change->before), *after = as_node(change->after);
+    if (change->actor == ACTOR_AUTOSCALER && before != NULL && after != NULL &&
+        node_has_taint(before, TAINT_TO_BE_DELETED) != node_has_taint(after, TAINT_TO_BE_DELETED))
+        set_named(judge, change->name, node_has_taint(after, TAINT_TO_BE_DELETED));
+}
+
+// One of the current template, which no rollout or deletion of the pool accounts for.
+static bool is_healthy_and_wanted(const Court *court, const Machine *machine) {
+    const Node *node = store_node(court->truth, machine->meta.name);
+    return phase_is_running(machine->status.phase) && (node == NULL || node_is_ready(node)) &&
+           machine->tags.set == court->census.pools[machine->meta.name.owner].current_set &&
+           object_is_undeleted(
+               store_find(court->truth, KIND_POOL, name_of_owner(machine->meta.name)));
+}
+
+// Says what became of the machine that should have gone.
+static Violation blame(Judge *judge, const Change *change, const Machine *victim) {
+    Violation violation = judge_blame(judge, REASON_UNCHOSEN_AS_WELL, change);
+    FOR_EACH_NUMBER (number, table_series(&state_of(judge)->named, change->name.owner)) {
+        const Machine *named =
+            store_machine(judge->court->truth, (Name){change->name.owner, number});
+        if (named->meta.deleted != NO_STAMP)
+            continue;
+        violation.other_kind = KIND_MACHINE;
+        violation.other = named->meta.name;
+        violation.reason =
+            machine_is_preserved(named)                      ? REASON_UNCHOSEN_FOR_PRESERVED
+            : named->tags.priority != PRIORITY_DELETE_FIRST  ? REASON_UNCHOSEN_FOR_UNMARKED
+            : victim->tags.priority <= PRIORITY_DELETE_FIRST ? REASON_UNCHOSEN_OLD_MARK
+                                                             : REASON_UNCHOSEN_FOR_MARKED;
+    }
+    return violation;
+}
+
+static void machine_changed(Judge *judge, const Change *change) {
+    ScaleDowns *state = state_of(judge);
+    const Machine *before = as_machine(change->before), *after = as_machine(change->after);
+    Ledger *ledger = &state->pools[change->name.owner];
+    if (change->actor == ACTOR_AUTOSCALER && before != NULL && after != NULL &&
+        before->tags.priority != after->tags.priority)
+        set_named(judge, change->name, after->tags.priority == PRIORITY_DELETE_FIRST);
+    bool named = after == NULL ? judge_forget(judge, &state->named, change->name)
+                               : table_find(&state->named, change->name) != NULL;
+    if (named || !change_is_choice_of_victim(change) ||
+        !is_healthy_and_wanted(judge->court, before))
+        return;
+    if (ledger->user_share > 0)
+        ledger->user_share--;
+    else if (ledger->owing && judge_is_recent(judge, ledger->moved_at))
+        judge_convict(judge, blame(judge, change, before));
+}
+
+static void start(Judge *judge) {
+    ScaleDowns *state = state_of(judge);
+    state->pools = ARENA_ARRAY(judge_arena(judge), Ledger, judge->court->spec->pool_count);
+    state->named = TABLE_OF(uint32_t);
+}
+
+const Checker checker_SCALE_DOWN_REMOVES_CHOSEN = {
+    .size = sizeof(ScaleDowns),
+    .responsible = SCALING_ACTORS,
+    .start = start,
+    .changed = {[KIND_POOL] = pool_changed,
+                [KIND_MACHINESET] = set_changed,
+                [KIND_MACHINE] = machine_changed,
+                [KIND_NODE] = node_changed},
+};
