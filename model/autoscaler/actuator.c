@@ -1,0 +1,89 @@
+#include "model/autoscaler/actuator.h"
+
+#include "model/autoscaler/drain.h"
+#include "model/autoscaler/provider.h"
+#include "model/autoscaler/taints.h"
+
+// GetPodsToMove, once more: a pod may have come, or a budget run out, since the pass looked.
+static bool may_go_ahead(Process *process, const Deletion *deletion) {
+    const Store *cache = lister_view(process, KIND_POD, (Name){NAME_ANY, NAME_ANY});
+    const NodeLoad *load = store_node_load(cache, deletion->node.meta.name);
+    for (uint32_t i = 0; i < load->count; i++) {
+        Name pod = load->pods[i];
+        if (is_daemon(process->spec, pod) ||
+            pod_written_off_at(process->spec, store_pod(cache, pod)) <= process_now(process))
+            continue;
+        if (!deletion->drain || budget_left(process, pod.owner, 0) < 1)
+            return false;
+    }
+    return true;
+}
+
+static ApiError remove_node(const Deletion *deletion) {
+    Process *process = &deletion->autoscaler->process;
+    Name name = deletion->node.meta.name;
+    task_sleep(process->sim, flag_of(process, FLAG_DELETE_DELAY_AFTER_TAINT));
+    if (!may_go_ahead(process, deletion))
+        return API_OTHER;
+    ApiError error = deletion->drain ? autoscaler_drain(process, name) : API_OK;
+    if (error != API_OK)
+        return error;
+    return provider_delete_nodes(deletion->autoscaler, (Victims){&name, 1, &deletion->node});
+}
+
+// A failure here starts no cool-down, and reopens the node whatever has become of its machine.
+static void delete_node(void *context, size_t index) {
+    const Deletion *deletion = context;
+    Autoscaler *autoscaler = deletion->autoscaler;
+    UPSTREAM(&autoscaler->process, "deleteNodesAsync");
+    if (remove_node(deletion) != API_OK)
+        clean_taint(autoscaler, &deletion->node, TAINT_TO_BE_DELETED);
+    autoscaler->deleting--;
+    autoscaler->draining -= deletion->drain;
+    table_remove(&autoscaler->deletions, arena_of(autoscaler), deletion->node.meta.name);
+    stir(autoscaler);
+}
+
+// taintNodesSync, then deleteAsyncEmpty or deleteAsyncDrain: all of the nodes, or none.
+static bool start_batch(Autoscaler *autoscaler, const Removal *batch, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (add_taint(autoscaler, batch[i].node, TAINT_TO_BE_DELETED) == API_OK)
+            continue;
+        for (size_t tainted = 0; tainted < i; tainted++)
+            clean_taint(autoscaler, batch[tainted].node, TAINT_TO_BE_DELETED);
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        Deletion *deletion =
+            table_ensure(&autoscaler->deletions, arena_of(autoscaler), batch[i].node->meta.name);
+        *deletion = (Deletion){autoscaler, *batch[i].node, batch[i].kind != REMOVAL_EMPTY};
+        autoscaler->deleting++;
+        autoscaler->draining += deletion->drain;
+        process_spawn(&autoscaler->process, ACTOR_AUTOSCALER, delete_node, deletion);
+    }
+    return true;
+}
+
+static size_t crop(size_t count, int64_t budget) {
+    return LESSER(count, (size_t)GREATER(budget, 0));
+}
+
+DeletionResult start_deletions(Autoscaler *autoscaler, Plan plan) {
+    Process *process = &autoscaler->process;
+    UPSTREAM(process, "StartDeletion");
+    size_t first_drain = 0;
+    while (first_drain < plan.count && plan.removals[first_drain].kind == REMOVAL_EMPTY)
+        first_drain++;
+
+    // CropNodes
+    int64_t budget = flag_of(process, FLAG_MAX_SCALE_DOWN_PARALLELISM) - autoscaler->deleting;
+    int64_t drain_budget = flag_of(process, FLAG_MAX_DRAIN_PARALLELISM) - autoscaler->draining;
+    size_t empty = crop(first_drain, budget);
+    size_t drained = crop(plan.count - first_drain, LESSER(drain_budget, budget - (int64_t)empty));
+    if (empty + drained == 0)
+        return DELETION_NONE;
+    return start_batch(autoscaler, plan.removals, empty) &&
+                   start_batch(autoscaler, plan.removals + first_drain, drained)
+               ? DELETION_STARTED
+               : DELETION_FAILED;
+}

@@ -1,0 +1,13 @@
+// Gardener's cluster autoscaler: a process that turns pending pods into replicas, and unneeded
+// nodes into deletions. It manages each MCM pool that has a `max`.
+#ifndef MODEL_AUTOSCALER_AUTOSCALER_H
+#define MODEL_AUTOSCALER_AUTOSCALER_H
+
+#include "model/kube/process.h"
+
+typedef struct Autoscaler Autoscaler;
+
+// Its first pass comes one scan interval later.
+Autoscaler *autoscaler_launch(Api *api, const Policy *policy);
+
+#endif

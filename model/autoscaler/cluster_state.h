@@ -1,0 +1,24 @@
+// ClusterStateRegistry: how each node group is doing.
+#ifndef MODEL_AUTOSCALER_CLUSTER_STATE_H
+#define MODEL_AUTOSCALER_CLUSTER_STATE_H
+
+#include "model/autoscaler/snapshot.h"
+
+// Brings the group's cached instances up to date (NodeGroup.Nodes).
+void list_instances(Autoscaler *autoscaler, uint32_t pool);
+
+// UpdateNodes
+void update_cluster_state(Autoscaler *autoscaler, const Snapshot *snapshot);
+
+bool cluster_is_healthy(const Autoscaler *autoscaler, const Snapshot *snapshot);
+bool group_is_healthy(const Autoscaler *autoscaler, const NodeGroup *group);
+bool group_is_backed_off(Autoscaler *autoscaler, const NodeGroup *group);
+bool is_long_unregistered(Autoscaler *autoscaler, const Instance *instance);
+
+// GetUpcomingNodes
+int32_t upcoming_nodes(Autoscaler *autoscaler, const NodeGroup *group);
+
+void register_scale_up(Autoscaler *autoscaler, NodeGroup *group, int32_t increase);
+void back_off(Autoscaler *autoscaler, NodeGroup *group);
+
+#endif

@@ -1,0 +1,10 @@
+// The autoscaler's own drain, which comes before it tells the provider, and so before MCM's.
+#ifndef MODEL_AUTOSCALER_DRAIN_H
+#define MODEL_AUTOSCALER_DRAIN_H
+
+#include "model/autoscaler/state.h"
+
+// Evictor.DrainNode: evicts the cached pods side by side, and waits until they are gone.
+ApiError autoscaler_drain(Process *process, Name node);
+
+#endif

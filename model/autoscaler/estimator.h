@@ -1,0 +1,12 @@
+// BinpackingNodeEstimator: how many new nodes of one pool the pending pods need.
+#ifndef MODEL_AUTOSCALER_ESTIMATOR_H
+#define MODEL_AUTOSCALER_ESTIMATOR_H
+
+#include "model/autoscaler/expander.h"
+#include "sim/arena.h"
+
+// `pending` has a count for each workload. Pods that `limit` nodes cannot hold are left out.
+Expansion estimate(const ClusterSpec *spec, Arena *arena, uint32_t pool, const int32_t *pending,
+                   int32_t limit);
+
+#endif

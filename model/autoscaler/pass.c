@@ -1,0 +1,110 @@
+// One pass of the autoscaler's loop.
+#include "model/autoscaler/actuator.h"
+#include "model/autoscaler/cluster_state.h"
+#include "model/autoscaler/provider.h"
+#include "model/autoscaler/scale_up.h"
+#include "model/autoscaler/taints.h"
+
+typedef bool (*InstanceTest)(Autoscaler *autoscaler, const Instance *instance);
+
+static bool is_exhausted(Autoscaler *autoscaler, const Instance *instance) {
+    return instance->exhausted;
+}
+
+static Victims find_instances(Autoscaler *autoscaler, uint32_t pool, InstanceTest test) {
+    const Series *instances = &autoscaler->groups[pool].instances;
+    Victims victims = {.machines = SCRATCH_ARRAY(autoscaler->process.sim, Name, instances->count)};
+    FOR_EACH_NUMBER (number, instances)
+        if (test(autoscaler, series_find(instances, number)) &&
+            provider_manages(autoscaler, (Name){pool, number}))
+            victims.machines[victims.count++] = (Name){pool, number};
+    return victims;
+}
+
+static ApiError delete_instances(Autoscaler *autoscaler, uint32_t pool, Victims victims) {
+    stir(autoscaler);
+    ApiError error = provider_delete_nodes(autoscaler, victims);
+    autoscaler->groups[pool].instances_valid = false;
+    return error;
+}
+
+// One pool's error keeps the later ones from their turn.
+static void remove_old_unregistered(Autoscaler *autoscaler) {
+    Process *process = &autoscaler->process;
+    UPSTREAM(process, "removeOldUnregisteredNodes");
+    for (uint32_t pool = 0; pool < process->spec->pool_count; pool++) {
+        if (autoscaler->groups[pool].readiness.long_unregistered == 0)
+            continue;
+        Victims victims = find_instances(autoscaler, pool, is_long_unregistered);
+        int32_t spare = provider_target_size(autoscaler, pool) - process->spec->pools[pool].min;
+        victims.count = LESSER(victims.count, (size_t)GREATER(spare, 0));
+        if (victims.count > 0 && delete_instances(autoscaler, pool, victims) != API_OK)
+            return;
+    }
+}
+
+// Returns whether the provider accepted any.
+static bool delete_refused_instances(Autoscaler *autoscaler) {
+    UPSTREAM(&autoscaler->process, "deleteCreatedNodesWithErrors");
+    bool deleted = false;
+    for (uint32_t pool = 0; pool < autoscaler->process.spec->pool_count; pool++) {
+        Victims victims = find_instances(autoscaler, pool, is_exhausted);
+        deleted |= victims.count > 0 && delete_instances(autoscaler, pool, victims) == API_OK;
+    }
+    return deleted;
+}
+
+// isScaleDownInCooldown
+static bool is_cooling_down(Autoscaler *autoscaler) {
+    const Process *process = &autoscaler->process;
+    return !is_due(autoscaler, autoscaler->last_scale_up + flag_of(process, FLAG_DELAY_AFTER_ADD)) ||
+           !is_due(autoscaler, autoscaler->last_failure + flag_of(process, FLAG_DELAY_AFTER_FAILURE)) ||
+           !is_due(autoscaler, autoscaler->last_scale_down + flag_of(process, FLAG_DELAY_AFTER_DELETE));
+}
+
+// The timers of unneeded nodes run during a cool-down too.
+static void scale_down(Autoscaler *autoscaler, Snapshot *snapshot, bool forbidden) {
+    Plan plan = plan_scale_down(autoscaler, snapshot);
+    if (forbidden || !plan.has_candidates || is_cooling_down(autoscaler)) {
+        if (is_on(&autoscaler->process, SWITCH_SOFT_TAINT_IN_COOLDOWN))
+            update_soft_taints(autoscaler, snapshot);
+        return;
+    }
+    switch (start_deletions(autoscaler, plan_ripe_part(autoscaler, plan))) {
+    case DELETION_NONE:
+        update_soft_taints(autoscaler, snapshot);
+        break;
+    case DELETION_STARTED:
+        autoscaler->last_scale_down = autoscaler->now;
+        break;
+    case DELETION_FAILED:
+        autoscaler->last_failure = autoscaler->now;
+        break;
+    }
+}
+
+void run_once(Autoscaler *autoscaler) {
+    Process *process = &autoscaler->process;
+    UPSTREAM(process, "RunOnce");
+    if (!autoscaler->cleaned_up)
+        clean_up_taints(autoscaler);
+    autoscaler->cleaned_up = true;
+
+    Snapshot snapshot = snapshot_take(autoscaler);
+    if (provider_refresh(autoscaler) != API_OK) {
+        stir(autoscaler);
+        return;
+    }
+    update_cluster_state(autoscaler, &snapshot);
+    remove_old_unregistered(autoscaler);
+    if (!cluster_is_healthy(autoscaler, &snapshot)) {
+        table_clear(&autoscaler->unneeded, arena_of(autoscaler));
+        return;
+    }
+    bool goes_on = is_on(process, SWITCH_FINISH_EVERY_PASS);
+    if (delete_refused_instances(autoscaler) && !goes_on)
+        return;
+    ScaleUpResult result = scale_up(autoscaler, &snapshot);
+    if (flag_of(process, FLAG_SCALE_DOWN_ENABLED) && (result != SCALE_UP_ATTEMPTED || goes_on))
+        scale_down(autoscaler, &snapshot, result == SCALE_UP_POSTPONED);
+}

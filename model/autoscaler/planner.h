@@ -1,0 +1,36 @@
+// Which nodes the cluster can do without.
+#ifndef MODEL_AUTOSCALER_PLANNER_H
+#define MODEL_AUTOSCALER_PLANNER_H
+
+#include "model/autoscaler/snapshot.h"
+
+// The kinds of removable nodes, in the order in which they are removed.
+typedef enum {
+    REMOVAL_EMPTY,
+    REMOVAL_DRAIN,
+    REMOVAL_RISKY_DRAIN, // a budget allows only some of the evictions at once
+    REMOVAL_KINDS
+} RemovalKind;
+
+typedef struct {
+    const Node *node;
+    RemovalKind kind;
+} Removal;
+
+typedef struct {
+    Removal *removals;
+    size_t count;
+    bool has_candidates; // some pool is above its minimum
+} Plan;
+
+// Planner.UpdateClusterState: finds the unneeded nodes, and starts or stops their timers.
+Plan plan_scale_down(Autoscaler *autoscaler, Snapshot *snapshot);
+
+// Planner.NodesToDelete: those that have been unneeded long enough and that their pool can spare,
+// in order of kind.
+Plan plan_ripe_part(Autoscaler *autoscaler, Plan plan);
+
+// How many more of the workload's pods may be evicted, after `spent` evictions.
+int32_t budget_left(const Process *process, uint32_t workload, int32_t spent);
+
+#endif

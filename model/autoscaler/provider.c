@@ -1,0 +1,157 @@
+#include "model/autoscaler/provider.h"
+
+#include "model/autoscaler/attempts.h"
+#include "model/autoscaler/priorities.h"
+#include "model/autoscaler/writes.h"
+
+// A scenario cannot remove a pool, so the cache always has it.
+static const Pool *cached_pool(Process *process, uint32_t pool) {
+    return store_pool(lister_view(process, KIND_POOL, (Name){pool, 0}), (Name){pool, 0});
+}
+
+int32_t provider_target_size(Autoscaler *autoscaler, uint32_t pool) {
+    return cached_pool(&autoscaler->process, pool)->spec.replicas;
+}
+
+// One attempt, whose failure is only logged.
+static void cordon(Autoscaler *autoscaler, Name name) {
+    Process *process = &autoscaler->process;
+    UPSTREAM(process, "cordonNodes");
+    Node node;
+    if (!is_on(process, SWITCH_CORDON_LISTED) || lister_get(process, name, &node) != API_OK ||
+        node.spec.unschedulable || node.tags.scale_down_disabled)
+        return;
+    stir(autoscaler);
+    node.spec.unschedulable = true;
+    client_update(process, &node);
+}
+
+// After a restart has cleaned the hard taints, this is all that keeps pods off a chosen node.
+static void cordon_listed_nodes(Autoscaler *autoscaler, const DeletionList *list) {
+    Process *process = &autoscaler->process;
+    for (size_t i = 0; list != NULL && i < list->count; i++) {
+        const Machine *machine = store_machine(&process->cache, list->entries[i].machine);
+        if (machine != NULL && machine->tags.has_node &&
+            entry_is_understood(process->policy, &list->entries[i]))
+            cordon(autoscaler, machine->meta.name);
+    }
+}
+
+// checkMCMAvailableReplicas. Both of MCM's processes are containers of one pod.
+static bool mcm_is_available(const Process *process) {
+    return !process_sees_down(process, PROCESS_MCM) && !process_sees_down(process, PROCESS_PROVIDER);
+}
+
+ApiError provider_refresh(Autoscaler *autoscaler) {
+    Process *process = &autoscaler->process;
+    UPSTREAM(process, "Refresh");
+    if (!mcm_is_available(process))
+        return API_OTHER;
+    ApiError result = API_OK;
+    for (uint32_t index = 0; index < process->spec->pool_count; index++) {
+        if (is_autoscaled(process->spec, index))
+            cordon_listed_nodes(autoscaler, cached_pool(process, index)->tags.shared.trigger_deletion);
+        if (is_on(process, SWITCH_RESET_BY_COUNT) &&
+            reset_needed_machines(autoscaler, cached_pool(process, index)) != API_OK)
+            result = API_OTHER;
+    }
+    return result;
+}
+
+// The size is absolute, so a retry undoes whatever change made the first attempt conflict.
+static ApiError set_size(Process *process, uint32_t index, int32_t size) {
+    UPSTREAM(process, "SetMachineDeploymentSize");
+    Time began = process_now(process);
+    ApiError error = API_OK;
+    do {
+        Pool pool;
+        error = lister_get(process, (Name){index, 0}, &pool);
+        if (error != API_OK)
+            continue;
+        if (pool.spec.replicas >= size && is_rolling_out(&pool))
+            return API_OTHER;
+        pool.spec.replicas = size;
+        error = client_update(process, &pool);
+    } while (should_retry(process, began, error));
+    return error;
+}
+
+ApiError provider_increase_size(Autoscaler *autoscaler, uint32_t pool, int32_t by) {
+    Process *process = &autoscaler->process;
+    UPSTREAM(process, "IncreaseSize");
+    // The first generation's deletions ignore the mutex, so it is always free there.
+    Mutex *scaling = &autoscaler->groups[pool].scaling;
+    mutex_lock(process->sim, scaling, FOREVER);
+    int32_t size = provider_target_size(autoscaler, pool) + by;
+    ApiError error = size > process->spec->pools[pool].max ? API_OTHER : set_size(process, pool, size);
+    mutex_unlock(process->sim, scaling);
+    return error;
+}
+
+static bool rollout_forbids(Process *process, Victims victims) {
+    return is_rolling_out(cached_pool(process, victims.machines[0].owner)) &&
+           (victims.node != NULL || !is_on(process, SWITCH_DELETE_UNREGISTERED_IN_ROLLOUT));
+}
+
+static ApiError list_and_lower_replicas(Autoscaler *autoscaler, Victims victims) {
+    Process *process = &autoscaler->process;
+    UPSTREAM(process, "scaleDownMachineDeployment");
+    Time began = process_now(process);
+    ApiError error = API_OK;
+    do {
+        Pool pool;
+        error = lister_get(process, name_of_owner(victims.machines[0]), &pool);
+        if (error != API_OK)
+            continue;
+        if (list_for_deletion(&pool, process->policy, arena_of(autoscaler), process_stamp(process),
+                              victims.machines, victims.count) == 0)
+            return API_OK;
+        error = client_update(process, &pool);
+    } while (should_retry(process, began, error));
+    if (error == API_OK && victims.node != NULL)
+        cordon(autoscaler, victims.node->meta.name);
+    return error;
+}
+
+static bool is_spared(const Process *process, const Machine *machine, const Node *node) {
+    return machine_is_leaving(process->policy, machine) ||
+           (machine_is_preserved(machine) && is_on(process, SWITCH_SPARE_PRESERVED)) ||
+           (node != NULL && node->tags.scale_down_disabled);
+}
+
+// ForceDeleteNodes and deleteMachines. Machines are judged before the wait for the mutex.
+static ApiError delete_by_listing(Autoscaler *autoscaler, Victims victims) {
+    Process *process = &autoscaler->process;
+    size_t kept = 0;
+    for (size_t i = 0; i < victims.count; i++)
+        if (!is_spared(process, store_machine(&process->cache, victims.machines[i]), victims.node))
+            victims.machines[kept++] = victims.machines[i];
+    victims.count = kept;
+    if (kept == 0)
+        return is_on(process, SWITCH_SPARING_ALL_SUCCEEDS) ? API_OK : API_OTHER;
+
+    Mutex *scaling = &autoscaler->groups[victims.machines[0].owner].scaling;
+    mutex_lock(process->sim, scaling, FOREVER);
+    ApiError error =
+        rollout_forbids(process, victims) ? API_OTHER : list_and_lower_replicas(autoscaler, victims);
+    mutex_unlock(process->sim, scaling);
+    return error;
+}
+
+ApiError provider_delete_nodes(Autoscaler *autoscaler, Victims victims) {
+    Process *process = &autoscaler->process;
+    UPSTREAM(process, "DeleteNodes");
+    uint32_t pool = victims.machines[0].owner;
+    // However many are to go, one place above the minimum is enough.
+    if (provider_target_size(autoscaler, pool) <= process->spec->pools[pool].min)
+        return API_OTHER;
+    for (size_t i = 0; i < victims.count; i++) {
+        Machine machine;
+        ApiError error = lister_get(process, victims.machines[i], &machine);
+        if (error != API_OK)
+            return error;
+    }
+    if (is_on(process, SWITCH_LIST_DELETIONS))
+        return delete_by_listing(autoscaler, victims);
+    return rollout_forbids(process, victims) ? API_OTHER : delete_by_priority(autoscaler, victims);
+}

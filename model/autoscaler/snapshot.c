@@ -1,0 +1,121 @@
+#include "model/autoscaler/snapshot.h"
+
+#include "model/autoscaler/provider.h"
+
+#define MAX_NODE_STARTUP_TIME (15 * MINUTE)
+#define LONG_TERMINATING_EXTRA (30 * SECOND)
+
+static const Name everything = {NAME_ANY, NAME_ANY};
+
+bool is_usable(const Node *node) {
+    ConditionTypes faults =
+        CONDITION_BIT(CONDITION_DISK_PRESSURE) | CONDITION_BIT(CONDITION_NETWORK_UNAVAILABLE);
+    return node_is_ready(node) && (node->status.conditions.true_types & faults) == 0;
+}
+
+// Upstream adds the grace period to a deletionTimestamp that includes it already.
+Time pod_written_off_at(const ClusterSpec *spec, const Pod *pod) {
+    if (pod->meta.deleted == NO_STAMP)
+        return FOREVER;
+    return stamp_time(pod->meta.deleted) + 2 * spec->workloads[pod->meta.name.owner].grace_period +
+           LONG_TERMINATING_EXTRA;
+}
+
+// updateReadinessStats. A node that waits for Gardener's critical components is still starting.
+static NodeStanding standing_of(Autoscaler *autoscaler, const Node *node) {
+    if (node_has_taint(node, TAINT_TO_BE_DELETED))
+        return NODE_DELETED;
+    if (is_usable(node) && !node_has_taint(node, TAINT_CRITICAL_COMPONENTS))
+        return NODE_READY;
+    return is_due(autoscaler, stamp_time(node->meta.created) + MAX_NODE_STARTUP_TIME)
+               ? NODE_UNREADY
+               : NODE_NOT_STARTED;
+}
+
+static void list_nodes(Autoscaler *autoscaler, Snapshot *snapshot) {
+    Process *process = &autoscaler->process;
+    const Store *cache = lister_view(process, KIND_NODE, everything);
+    snapshot->nodes = SCRATCH_ARRAY(process->sim, ListedNode, cache->counts[KIND_NODE]);
+    snapshot->bins.items = SCRATCH_ARRAY(process->sim, Bin, cache->counts[KIND_NODE]);
+    FOR_EACH_OBJECT (Node, node, cache) {
+        Name name = node->meta.name;
+        const NodeLoad *load = store_node_load(cache, name);
+        snapshot->nodes[snapshot->node_count++] =
+            (ListedNode){.node = *node,
+                         .standing = standing_of(autoscaler, node),
+                         .empty = load->workload_pods == 0,
+                         .managed = provider_manages(autoscaler, name),
+                         .deleting = table_find(&autoscaler->deletions, name) != NULL};
+        snapshot->bins.items[snapshot->bins.count++] = (Bin){
+            .pool = name.owner,
+            .pods = (int32_t)load->count,
+            .requests = load->requests,
+            .open = !node->spec.unschedulable && (node->spec.taints & ~process->spec->soft_taints) == 0};
+    }
+}
+
+ListedNode *snapshot_find(const Snapshot *snapshot, Name name) {
+    for (size_t low = 0, high = snapshot->node_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        ListedNode *listed = &snapshot->nodes[middle];
+        if (name_equal(listed->node.meta.name, name))
+            return listed;
+        if (name_before(listed->node.meta.name, name))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+static void write_off_lingering_pods(Autoscaler *autoscaler, const Snapshot *snapshot) {
+    const Process *process = &autoscaler->process;
+    for (Name name = {0, 0}; table_seek(&autoscaler->terminating, &name) != NULL; name.number++) {
+        const Pod *pod = store_pod(&process->cache, name);
+        if (!is_due(autoscaler, pod_written_off_at(process->spec, pod)))
+            continue;
+        ListedNode *listed = snapshot_find(snapshot, pod->spec.node);
+        if (listed == NULL)
+            continue;
+        listed->lingering.millicores += process->spec->workloads[name.owner].requests.millicores;
+        listed->lingering.bytes += process->spec->workloads[name.owner].requests.bytes;
+    }
+}
+
+static void add_waiting(const Process *process, Snapshot *snapshot, Name name) {
+    const Pod *pod = store_pod(&process->cache, name);
+    bool evicted = pod->meta.deleted != NO_STAMP && is_on(process, SWITCH_IGNORE_EVICTED_PODS);
+    if (!evicted && !is_daemon(process->spec, name))
+        snapshot->waiting[snapshot->waiting_count++] =
+            (Guest){.workload = name.owner, .created = pod->meta.created};
+}
+
+// UnschedulablePods and currentlyDrainedPods
+static void list_waiting_pods(Autoscaler *autoscaler, Snapshot *snapshot) {
+    Process *process = &autoscaler->process;
+    const Store *cache = lister_view(process, KIND_POD, everything);
+    size_t most = 0;
+    for (uint32_t workload = 0; workload < process->spec->workload_count; workload++)
+        most += table_series(&autoscaler->pending, workload)->count;
+    for (Name node = {0, 0}; table_seek(&autoscaler->deletions, &node) != NULL; node.number++)
+        most += store_node_load(cache, node)->count;
+    snapshot->waiting = SCRATCH_ARRAY(process->sim, Guest, most);
+
+    for (Name pod = {0, 0}; table_seek(&autoscaler->pending, &pod) != NULL; pod.number++)
+        add_waiting(process, snapshot, pod);
+    const Deletion *deletion = NULL;
+    for (Name node = {0, 0}; (deletion = table_seek(&autoscaler->deletions, &node)) != NULL;
+         node.number++) {
+        const NodeLoad *load = store_node_load(cache, node);
+        for (uint32_t i = 0; deletion->drain && i < load->count; i++)
+            add_waiting(process, snapshot, load->pods[i]);
+    }
+}
+
+Snapshot snapshot_take(Autoscaler *autoscaler) {
+    Snapshot snapshot = {.bins = {.spec = autoscaler->process.spec}};
+    list_nodes(autoscaler, &snapshot);
+    write_off_lingering_pods(autoscaler, &snapshot);
+    list_waiting_pods(autoscaler, &snapshot);
+    return snapshot;
+}

@@ -1,0 +1,114 @@
+// What one life of the autoscaler remembers. Private to this folder.
+//
+// Upstream makes a pass every scan interval. A pass depends only on the cache, this memory and the
+// time, so here one that is bound to repeat the last is left out. Two rules keep that exact: a pass
+// compares times only through `is_due`, and whatever sends a request or changes this memory in a
+// way that the next pass could notice calls `stir`.
+#ifndef MODEL_AUTOSCALER_STATE_H
+#define MODEL_AUTOSCALER_STATE_H
+
+#include "model/autoscaler/autoscaler.h"
+#include "model/kube/client.h"
+#include "model/kube/lister.h"
+#include "model/kube/workqueue.h"
+
+// cloudprovider.Instance: a Machine as the provider last listed it.
+typedef struct {
+    Time unregistered_since; // FOREVER unless the last pass found it so
+    bool placeholder;        // it had no Node, so its ID is requested://NAME
+    bool exhausted;          // and the cloud refused to create it
+    bool was_exhausted;      // in the last pass
+} Instance;
+
+typedef struct {
+    int32_t increase; // 0 for no request
+    Time expected;
+} ScaleUpRequest;
+
+typedef struct {
+    Duration length; // 0 until the first failure
+    Time until;
+    Time forgotten;
+} Backoff;
+
+typedef struct {
+    int32_t ready;
+    int32_t unready;
+    int32_t not_started;
+    int32_t deleted; // with the hard taint
+    int32_t long_unregistered;
+} Readiness;
+
+// One for each pool, managed or not.
+typedef struct {
+    Mutex scaling;
+    Series instances; // of Instance
+    bool instances_valid;
+    int32_t target; // this and `readiness` are as of the last pass
+    Readiness readiness;
+    ScaleUpRequest request;
+    Backoff backoff;
+} NodeGroup;
+
+typedef struct {
+    Time since;
+    Time confirmed; // the last pass that found it so
+} Unneeded;
+
+// A node between its taint and the provider's answer.
+typedef struct {
+    Autoscaler *autoscaler;
+    Node node; // as the pass that chose it saw it
+    bool drain;
+} Deletion;
+
+struct Autoscaler {
+    Process process;
+    Belonging memory;
+    RateLimiter control_limiter, target_limiter;
+
+    WorkQueue loop;
+    Time started;
+    Time idle_since; // the end of the last pass; scans are whole intervals later
+    Time now;        // of the pass in progress
+    Time next_due;   // the earliest time that it found not yet due
+    bool stirred;    // the next scan has a pass
+    bool passing;
+    bool cleaned_up;
+    Timer relist; // of every group's instances
+
+    Table pending;     // the set of unscheduled pods
+    Table terminating; // the set of bound pods that are being deleted
+    NodeGroup *groups;
+    Table unneeded;    // of Unneeded
+    Table unremovable; // of Time: when to look at the node again
+    Table deletions;   // of Deletion
+    int32_t deleting;  // how many that holds
+    int32_t draining;  // and how many of them have `drain`
+    Time last_scale_up, last_scale_down, last_failure;
+};
+
+// Makes sure that the next scan has a pass.
+void stir(Autoscaler *autoscaler);
+
+// Whether a time has come for the pass in progress. If not, there will be a pass once it has.
+static inline bool is_due(Autoscaler *autoscaler, Time time) {
+    if (time > autoscaler->now)
+        autoscaler->next_due = LESSER(autoscaler->next_due, time);
+    return time <= autoscaler->now;
+}
+
+// Whether a timeout that a pass started has run out. Real passes drift, so the one that falls on
+// the deadline is just beyond it; the one that started it never is.
+static inline bool has_lasted(Autoscaler *autoscaler, Time since, Flag timeout) {
+    return is_due(autoscaler, since + GREATER(flag_of(&autoscaler->process, timeout), 1));
+}
+
+static inline Arena *arena_of(const Autoscaler *autoscaler) {
+    return &autoscaler->process.sim->arena;
+}
+
+// RunOnce
+void run_once(Autoscaler *autoscaler);
+
+#endif
