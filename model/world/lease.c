@@ -5,24 +5,24 @@
 typedef struct {
     ClusterId cluster;
     Duration renew_deadline;
-    Duration duration;
+    Duration takeover; // how long its successor waits once it can read the lease
 } Lease;
 
-// MCO has OpenShift's longer times, which are meant to outlast a restart of the API server.
+// A process that goes by its host's name takes its own lease back at once. MCO has a new identity
+// in each life, and OpenShift's longer times, which are meant to outlast an API server's restart.
 static const Lease leases[PROCESS_COUNT] = {
-    [PROCESS_MCM] = {CLUSTER_CONTROL, 10 * SECOND, 15 * SECOND},
-    [PROCESS_PROVIDER] = {CLUSTER_CONTROL, 10 * SECOND, 15 * SECOND},
+    [PROCESS_MCM] = {CLUSTER_CONTROL, 10 * SECOND, 0},
+    [PROCESS_PROVIDER] = {CLUSTER_CONTROL, 10 * SECOND, 0},
     [PROCESS_MCO] = {CLUSTER_TARGET, 107 * SECOND, 137 * SECOND},
-    [PROCESS_AUTOSCALER] = {CLUSTER_TARGET, 10 * SECOND, 15 * SECOND},
+    [PROCESS_AUTOSCALER] = {CLUSTER_TARGET, 10 * SECOND, 0},
 };
 
-// LeaderElector.renew. The successor has a new identity, so once it can read the lease it waits for
-// that to run out.
+// LeaderElector.renew
 static void check_renewal(World *world, Name key) {
     const Lease *lease = &leases[key.number];
     Duration outage_left = world->api->faults.outage_until[lease->cluster] - world->sim->now;
     if (outage_left >= 0)
-        process_restart(world->api->processes[key.number], outage_left + lease->duration);
+        process_restart(world->api->processes[key.number], outage_left + lease->takeover);
 }
 
 void world_cut_off(World *world, ClusterId cluster, Duration length) {

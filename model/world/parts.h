@@ -30,9 +30,9 @@ typedef struct {
     uint32_t waiting_since; // the version at which the oldest of them was created
     int32_t replicas;
     int32_t ready;
-    Series active;        // the pods that are not terminating
-    Series unscheduled;   // those of them that have no node
-    Series spare_volumes; // that no active pod claims
+    Series active;         // the pods that are not terminating
+    Series unscheduled;    // those of them that have no node
+    uint32_t spare_volume; // the last that a pod gave up and no other has claimed, or 0
 } WorkloadState;
 
 struct World {

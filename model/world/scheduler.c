@@ -4,7 +4,7 @@
 // queue therefore holds workloads, and is walked only when some node has gained room.
 #include "model/world/parts.h"
 
-#define SOFT_TAINT_RANK ((uint32_t)1 << 31) // behind every node that has none
+enum { SOFT_TAINT_RANK = 1 << 24 }; // one such taint outweighs any number of pods
 
 static int64_t left_of(int64_t capacity, int64_t requested) {
     return capacity == 0 ? INT64_MAX : GREATER(capacity - requested, 0);
@@ -22,10 +22,11 @@ static bool describe(const World *world, Name name, Vacancy *vacancy) {
         return false;
     const PoolSpec *pool = &world->spec->pools[name.owner];
     const NodeLoad *load = store_node_load(world->truth, name);
-    bool avoided = world->spec->world.soft_taints && node->spec.taints != 0;
+    int32_t soft_taints =
+        world->spec->world.soft_taints ? __builtin_popcount(node->spec.taints) : 0;
     *vacancy = (Vacancy){.free = {left_of(pool->capacity.millicores, load->requests.millicores),
                                   left_of(pool->capacity.bytes, load->requests.bytes)},
-                         .rank = (uint32_t)load->workload_pods + (avoided ? SOFT_TAINT_RANK : 0),
+                         .rank = (uint32_t)(load->workload_pods + soft_taints * SOFT_TAINT_RANK),
                          .number = name.number};
     return (int64_t)load->count < pool->pods_per_node;
 }

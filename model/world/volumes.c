@@ -5,10 +5,11 @@
 // ReconcilerMaxWaitForUnmountDuration
 #define LONGEST_UNMOUNT_WAIT (6 * MINUTE)
 
-// Both are pods' numbers, or 0.
+// Each is a number, or 0 for none.
 typedef struct {
-    uint32_t claimant; // the active pod that wants the volume
-    uint32_t user;     // the pod for which it is attached, or being attached
+    uint32_t claimant;   // the active pod that wants the volume
+    uint32_t user;       // the pod for which it is attached, or being attached
+    uint32_t next_spare; // while it has no claimant, the volume given up before it
 } Claim;
 
 void volumes_init(World *world) {
@@ -16,16 +17,16 @@ void volumes_init(World *world) {
 }
 
 uint32_t volume_claim(World *world, Name pod) {
-    Series *spare = &world->workloads[pod.owner].spare_volumes;
-    Name name = {pod.owner, series_next(spare, 0)};
-    if (name.number != SERIES_END) {
-        series_remove(spare, world->arena, name.number);
-    } else {
+    uint32_t *spare = &world->workloads[pod.owner].spare_volume;
+    Name name = {pod.owner, *spare};
+    if (name.number == 0) {
         name = api_next_name(world->api, KIND_VOLUME, pod.owner);
         api_put(world->api, ACTOR_WORLD,
                 &(Volume){.meta = {.name = name, .kind = KIND_VOLUME}}.meta);
     }
-    ((Claim *)table_ensure(&world->claims, world->arena, name))->claimant = pod.number;
+    Claim *claim = table_ensure(&world->claims, world->arena, name);
+    claim->claimant = pod.number;
+    *spare = claim->next_spare;
     return name.number;
 }
 
@@ -115,7 +116,8 @@ void volumes_pod_changed(World *world, const Pod *before, const Pod *after) {
     if (claim->claimant == pod->meta.name.number &&
         (after == NULL || after->meta.deleted != NO_STAMP)) {
         claim->claimant = 0;
-        series_insert(&world->workloads[name.owner].spare_volumes, world->arena, name.number);
+        claim->next_spare = world->workloads[name.owner].spare_volume;
+        world->workloads[name.owner].spare_volume = name.number;
     }
     if (claim->user == pod->meta.name.number && after == NULL) {
         claim->user = 0;
