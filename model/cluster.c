@@ -1,5 +1,6 @@
 #include "model/cluster.h"
 
+#include "model/autoscaler/autoscaler.h"
 #include "model/mcm/mcm.h"
 #include "model/mco/mco.h"
 
@@ -40,4 +41,6 @@ void cluster_launch(Cluster *cluster) {
         mcm_launch(&cluster->api, cluster->policy, cluster->world);
     if (cluster_spec_has_manager(cluster->api.spec, MANAGER_MCO))
         mco_launch(&cluster->api, cluster->policy, cluster->world);
+    if (cluster->api.spec->autoscaler)
+        autoscaler_launch(&cluster->api, cluster->policy);
 }

@@ -1,6 +1,35 @@
 libscalerace_a_SOURCES += \
+	model/autoscaler/actuator.c \
+	model/autoscaler/actuator.h \
+	model/autoscaler/attempts.h \
+	model/autoscaler/autoscaler.c \
+	model/autoscaler/autoscaler.h \
+	model/autoscaler/cluster_state.c \
+	model/autoscaler/cluster_state.h \
 	model/autoscaler/defaults.h \
+	model/autoscaler/drain.c \
+	model/autoscaler/drain.h \
+	model/autoscaler/estimator.c \
+	model/autoscaler/estimator.h \
+	model/autoscaler/expander.c \
+	model/autoscaler/expander.h \
+	model/autoscaler/packing.c \
+	model/autoscaler/packing.h \
+	model/autoscaler/pass.c \
+	model/autoscaler/planner.c \
+	model/autoscaler/planner.h \
+	model/autoscaler/priorities.c \
+	model/autoscaler/priorities.h \
+	model/autoscaler/provider.c \
+	model/autoscaler/provider.h \
+	model/autoscaler/scale_up.c \
+	model/autoscaler/scale_up.h \
+	model/autoscaler/snapshot.c \
+	model/autoscaler/snapshot.h \
+	model/autoscaler/state.h \
 	model/autoscaler/steps.c \
 	model/autoscaler/steps.h \
+	model/autoscaler/taints.c \
+	model/autoscaler/taints.h \
 	model/autoscaler/writes.c \
 	model/autoscaler/writes.h

@@ -16,7 +16,8 @@ static Time next_tick(Time origin, Duration period, Time time) {
 static void plan_pass(Autoscaler *autoscaler, Time earliest) {
     Process *process = &autoscaler->process;
     Time scan = next_tick(autoscaler->idle_since, flag_of(process, FLAG_SCAN_INTERVAL), earliest);
-    queue_add_after(&autoscaler->loop, SINGLE_KEY, scan - process_now(process));
+    autoscaler->next_pass = LESSER(autoscaler->next_pass, scan);
+    queue_add_after(&autoscaler->loop, SINGLE_KEY, autoscaler->next_pass - process_now(process));
 }
 
 void stir(Autoscaler *autoscaler) {
@@ -27,8 +28,13 @@ void stir(Autoscaler *autoscaler) {
 
 static ApiError scan(Process *process, Name key) {
     Autoscaler *autoscaler = autoscaler_of(process);
+    if (process_now(process) < autoscaler->next_pass) { // a queue cannot forget an outdated delay
+        if (autoscaler->next_pass < FOREVER)
+            plan_pass(autoscaler, autoscaler->next_pass);
+        return API_OK;
+    }
     autoscaler->now = process_now(process);
-    autoscaler->next_due = FOREVER;
+    autoscaler->next_pass = autoscaler->next_due = FOREVER;
     autoscaler->stirred = false;
     autoscaler->passing = true;
     run_once(autoscaler);
@@ -113,6 +119,7 @@ static void start(Process *process) {
     autoscaler->unremovable = TABLE_OF(Time);
     autoscaler->deletions = TABLE_OF(Deletion);
     autoscaler->deleting = autoscaler->draining = 0;
+    autoscaler->next_pass = FOREVER;
     autoscaler->stirred = autoscaler->passing = autoscaler->cleaned_up = false;
 }
 

@@ -125,7 +125,8 @@ void update_cluster_state(Autoscaler *autoscaler, const Snapshot *snapshot) {
     for (size_t i = 0; i < snapshot->node_count; i++) {
         const ListedNode *listed = &snapshot->nodes[i];
         if (listed->managed)
-            count_node(&autoscaler->groups[listed->node.meta.name.owner].readiness, listed->standing);
+            count_node(&autoscaler->groups[listed->node.meta.name.owner].readiness,
+                       listed->standing);
     }
     for (uint32_t pool = 0; pool < spec->pool_count; pool++) {
         if (!is_autoscaled(spec, pool))

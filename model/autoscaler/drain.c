@@ -49,11 +49,11 @@ static ApiError wait_until_gone(const Evictions *evictions) {
 
 ApiError autoscaler_drain(Process *process, Name node) {
     const NodeLoad *load = store_node_load(&process->cache, node);
-    Evictions evictions = {
-        .process = process,
-        .pods = SCRATCH_ARRAY(process->sim, Name, load->count),
-        .count = load->count,
-        .retry_until = process_now(process) + flag_of(process, FLAG_MAX_POD_EVICTION_TIME)};
+    Evictions evictions = {.process = process,
+                           .pods = SCRATCH_ARRAY(process->sim, Name, load->count),
+                           .count = load->count,
+                           .retry_until =
+                               process_now(process) + flag_of(process, FLAG_MAX_POD_EVICTION_TIME)};
     for (size_t i = 0; i < evictions.count; i++)
         evictions.pods[i] = load->pods[i];
     task_each(process->sim, evictions.count, evict_pod, &evictions);

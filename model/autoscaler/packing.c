@@ -23,7 +23,8 @@ int32_t bin_room(const ClusterSpec *spec, const Bin *bin, uint32_t workload) {
     int64_t room = GREATER(pool->pods_per_node - bin->pods, 0);
     room = limit_room(room, pool->capacity.millicores, bin->requests.millicores,
                       pod->requests.millicores);
-    return (int32_t)limit_room(room, pool->capacity.bytes, bin->requests.bytes, pod->requests.bytes);
+    return (int32_t)limit_room(room, pool->capacity.bytes, bin->requests.bytes,
+                               pod->requests.bytes);
 }
 
 void bin_load(const ClusterSpec *spec, Bin *bin, uint32_t workload, int32_t pods) {

@@ -57,9 +57,12 @@ static bool delete_refused_instances(Autoscaler *autoscaler) {
 // isScaleDownInCooldown
 static bool is_cooling_down(Autoscaler *autoscaler) {
     const Process *process = &autoscaler->process;
-    return !is_due(autoscaler, autoscaler->last_scale_up + flag_of(process, FLAG_DELAY_AFTER_ADD)) ||
-           !is_due(autoscaler, autoscaler->last_failure + flag_of(process, FLAG_DELAY_AFTER_FAILURE)) ||
-           !is_due(autoscaler, autoscaler->last_scale_down + flag_of(process, FLAG_DELAY_AFTER_DELETE));
+    return !is_due(autoscaler,
+                   autoscaler->last_scale_up + flag_of(process, FLAG_DELAY_AFTER_ADD)) ||
+           !is_due(autoscaler,
+                   autoscaler->last_failure + flag_of(process, FLAG_DELAY_AFTER_FAILURE)) ||
+           !is_due(autoscaler,
+                   autoscaler->last_scale_down + flag_of(process, FLAG_DELAY_AFTER_DELETE));
 }
 
 // The timers of unneeded nodes run during a cool-down too.

@@ -57,7 +57,8 @@ static void unsettle_residents(Autoscaler *autoscaler, Name node, Bin *bin) {
         Name pod = load->pods[i];
         if (is_daemon(process->spec, pod) ||
             (table_find(&autoscaler->terminating, pod) != NULL &&
-             is_due(autoscaler, pod_written_off_at(process->spec, store_pod(&process->cache, pod)))))
+             is_due(autoscaler,
+                    pod_written_off_at(process->spec, store_pod(&process->cache, pod)))))
             continue;
         guests[i] = (Guest){.workload = pod.owner, .bin = bin};
         guest_settle(&guests[i]);
@@ -124,8 +125,8 @@ static size_t unneeded_limit(const Autoscaler *autoscaler) {
 // unneeded.Nodes.Update
 static void remember_unneeded(Autoscaler *autoscaler, Plan plan) {
     for (size_t i = 0; i < plan.count; i++) {
-        Unneeded *entry =
-            table_ensure(&autoscaler->unneeded, arena_of(autoscaler), plan.removals[i].node->meta.name);
+        Unneeded *entry = table_ensure(&autoscaler->unneeded, arena_of(autoscaler),
+                                       plan.removals[i].node->meta.name);
         if (entry->since == 0) { // no pass runs at time 0
             entry->since = autoscaler->now;
             stir(autoscaler);
@@ -133,7 +134,8 @@ static void remember_unneeded(Autoscaler *autoscaler, Plan plan) {
         entry->confirmed = autoscaler->now;
     }
     const Unneeded *entry = NULL;
-    for (Name name = {0, 0}; (entry = table_seek(&autoscaler->unneeded, &name)) != NULL; name.number++)
+    for (Name name = {0, 0}; (entry = table_seek(&autoscaler->unneeded, &name)) != NULL;
+         name.number++)
         if (entry->confirmed != autoscaler->now) {
             table_remove(&autoscaler->unneeded, arena_of(autoscaler), name);
             stir(autoscaler);

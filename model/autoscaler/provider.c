@@ -37,9 +37,15 @@ static void cordon_listed_nodes(Autoscaler *autoscaler, const DeletionList *list
     }
 }
 
-// checkMCMAvailableReplicas. Both of MCM's processes are containers of one pod.
+static bool is_down(const Process *other) {
+    return other != NULL && other->state == PROCESS_DOWN;
+}
+
+// checkMCMAvailableReplicas. Both of MCM's processes are containers of one pod. Its Deployment is
+// no object here, so this is the one thing that the autoscaler learns without a cache.
 static bool mcm_is_available(const Process *process) {
-    return !process_sees_down(process, PROCESS_MCM) && !process_sees_down(process, PROCESS_PROVIDER);
+    Process *const *processes = process->api->processes;
+    return !is_down(processes[PROCESS_MCM]) && !is_down(processes[PROCESS_PROVIDER]);
 }
 
 ApiError provider_refresh(Autoscaler *autoscaler) {
@@ -50,7 +56,8 @@ ApiError provider_refresh(Autoscaler *autoscaler) {
     ApiError result = API_OK;
     for (uint32_t index = 0; index < process->spec->pool_count; index++) {
         if (is_autoscaled(process->spec, index))
-            cordon_listed_nodes(autoscaler, cached_pool(process, index)->tags.shared.trigger_deletion);
+            cordon_listed_nodes(autoscaler,
+                                cached_pool(process, index)->tags.shared.trigger_deletion);
         if (is_on(process, SWITCH_RESET_BY_COUNT) &&
             reset_needed_machines(autoscaler, cached_pool(process, index)) != API_OK)
             result = API_OTHER;
@@ -59,13 +66,13 @@ ApiError provider_refresh(Autoscaler *autoscaler) {
 }
 
 // The size is absolute, so a retry undoes whatever change made the first attempt conflict.
-static ApiError set_size(Process *process, uint32_t index, int32_t size) {
+static ApiError set_size(Process *process, Name name, int32_t size) {
     UPSTREAM(process, "SetMachineDeploymentSize");
     Time began = process_now(process);
     ApiError error = API_OK;
     do {
         Pool pool;
-        error = lister_get(process, (Name){index, 0}, &pool);
+        error = lister_get(process, name, &pool);
         if (error != API_OK)
             continue;
         if (pool.spec.replicas >= size && is_rolling_out(&pool))
@@ -83,7 +90,9 @@ ApiError provider_increase_size(Autoscaler *autoscaler, uint32_t pool, int32_t b
     Mutex *scaling = &autoscaler->groups[pool].scaling;
     mutex_lock(process->sim, scaling, FOREVER);
     int32_t size = provider_target_size(autoscaler, pool) + by;
-    ApiError error = size > process->spec->pools[pool].max ? API_OTHER : set_size(process, pool, size);
+    ApiError error = size > process->spec->pools[pool].max
+                         ? API_OTHER
+                         : set_size(process, (Name){pool, 0}, size);
     mutex_unlock(process->sim, scaling);
     return error;
 }
@@ -132,8 +141,9 @@ static ApiError delete_by_listing(Autoscaler *autoscaler, Victims victims) {
 
     Mutex *scaling = &autoscaler->groups[victims.machines[0].owner].scaling;
     mutex_lock(process->sim, scaling, FOREVER);
-    ApiError error =
-        rollout_forbids(process, victims) ? API_OTHER : list_and_lower_replicas(autoscaler, victims);
+    ApiError error = rollout_forbids(process, victims)
+                         ? API_OTHER
+                         : list_and_lower_replicas(autoscaler, victims);
     mutex_unlock(process->sim, scaling);
     return error;
 }

@@ -73,7 +73,8 @@ static Demand unmet_demand(Autoscaler *autoscaler, Snapshot *snapshot) {
 }
 
 // How many more nodes max-nodes-total allows. Cordoned and unready ones do not count.
-static int64_t cluster_headroom(const Process *process, const Snapshot *snapshot, int64_t upcoming) {
+static int64_t cluster_headroom(const Process *process, const Snapshot *snapshot,
+                                int64_t upcoming) {
     int64_t headroom = flag_of(process, FLAG_MAX_NODES_TOTAL);
     if (headroom == 0)
         return INT32_MAX;
@@ -121,8 +122,9 @@ ScaleUpResult scale_up(Autoscaler *autoscaler, Snapshot *snapshot) {
     size_t count = list_options(autoscaler, demand, headroom, options);
     if (count == 0)
         return SCALE_UP_NONE;
-    const Expansion *best = expander_choose(process->spec, (Expander)flag_of(process, FLAG_EXPANDER),
-                                            &process->sim->rng, options, count);
+    const Expansion *best =
+        expander_choose(process->spec, (Expander)flag_of(process, FLAG_EXPANDER),
+                        &process->sim->rng, options, count);
     stir(autoscaler);
     NodeGroup *group = &autoscaler->groups[best->pool];
     if (provider_increase_size(autoscaler, best->pool, best->nodes) == API_OK) {

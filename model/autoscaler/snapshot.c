@@ -46,11 +46,12 @@ static void list_nodes(Autoscaler *autoscaler, Snapshot *snapshot) {
                          .empty = load->workload_pods == 0,
                          .managed = provider_manages(autoscaler, name),
                          .deleting = table_find(&autoscaler->deletions, name) != NULL};
-        snapshot->bins.items[snapshot->bins.count++] = (Bin){
-            .pool = name.owner,
-            .pods = (int32_t)load->count,
-            .requests = load->requests,
-            .open = !node->spec.unschedulable && (node->spec.taints & ~process->spec->soft_taints) == 0};
+        snapshot->bins.items[snapshot->bins.count++] =
+            (Bin){.pool = name.owner,
+                  .pods = (int32_t)load->count,
+                  .requests = load->requests,
+                  .open = !node->spec.unschedulable &&
+                          (node->spec.taints & ~process->spec->soft_taints) == 0};
     }
 }
 

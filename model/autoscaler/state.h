@@ -70,6 +70,7 @@ struct Autoscaler {
     WorkQueue loop;
     Time started;
     Time idle_since; // the end of the last pass; scans are whole intervals later
+    Time next_pass;  // FOREVER while none is planned
     Time now;        // of the pass in progress
     Time next_due;   // the earliest time that it found not yet due
     bool stirred;    // the next scan has a pass

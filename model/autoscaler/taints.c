@@ -51,7 +51,8 @@ ApiError clean_taint(Autoscaler *autoscaler, const Node *node, Taint taint) {
 void clean_up_taints(Autoscaler *autoscaler) {
     Snapshot snapshot = snapshot_take(autoscaler);
     for (size_t i = 0; i < snapshot.node_count; i++)
-        if (snapshot.nodes[i].managed && node_has_taint(&snapshot.nodes[i].node, TAINT_TO_BE_DELETED))
+        if (snapshot.nodes[i].managed &&
+            node_has_taint(&snapshot.nodes[i].node, TAINT_TO_BE_DELETED))
             clean_taint(autoscaler, &snapshot.nodes[i].node, TAINT_TO_BE_DELETED);
     if (flag_of(&autoscaler->process, FLAG_MAX_BULK_SOFT_TAINT_COUNT) > 0)
         return;
