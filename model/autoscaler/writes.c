@@ -35,10 +35,7 @@ static size_t move_unlisted_to_front(const Policy *policy, const DeletionList *l
     size_t unlisted = 0;
     for (size_t i = 0; i < count; i++) {
         Name machine = machines[i];
-        bool known = is_listed(policy, list, machine);
-        for (size_t j = 0; j < unlisted && !known; j++)
-            known = name_equal(machines[j], machine);
-        if (known)
+        if (is_listed(policy, list, machine))
             continue;
         machines[i] = machines[unlisted];
         machines[unlisted++] = machine;
