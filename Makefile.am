@@ -13,7 +13,7 @@ bin_PROGRAMS =
 check_PROGRAMS = tests/unit
 tests_unit_SOURCES =
 TESTS =
-EXTRA_DIST =
+EXTRA_DIST = quickstart scripts
 CLEANFILES =
 BUILT_SOURCES =
 

@@ -1,7 +1,7 @@
 // Opening a database, its schema, and transactions.
 #include "reports/database.h"
 
-#include <string.h>
+#include <sys/stat.h>
 
 #include "reports/output.h"
 
@@ -11,12 +11,16 @@ enum {
     LOCK_PATIENCE_MS = 5 * 60 * 1000,
 };
 
+static bool fail_foreign(const char *path, GError **error) {
+    return fail_input(error, "%s is not a database of scalerace's", path);
+}
+
 bool database_fail(const Results *results, GError **error) {
     const char *message = sqlite3_errmsg(results->db);
     int cause = sqlite3_system_errno(results->db);
     switch (sqlite3_errcode(results->db)) {
     case SQLITE_NOTADB:
-        return fail_input(error, "%s is not a database of scalerace's", results->path);
+        return fail_foreign(results->path, error);
     case SQLITE_CORRUPT:
     case SQLITE_ERROR:
         return fail_input(error, "the database %s is damaged: %s", results->path, message);
@@ -159,7 +163,7 @@ static bool identify(Results *results, bool *is_blank, GError **error) {
     if (*is_blank)
         return true;
     if (application != APPLICATION_ID)
-        return fail_input(error, "%s is not a database of scalerace's", results->path);
+        return fail_foreign(results->path, error);
     return version == SCHEMA_VERSION ||
            fail_input(error,
                       "%s has schema version %d, and this scalerace knows only up to %d; "
@@ -214,9 +218,10 @@ static bool connect_to(Results *results, ResultsMode mode, GError **error) {
 static bool check_path(const char *path, ResultsMode mode, GError **error) {
     if (*path == '\0')
         return fail_input(error, "the database's name is empty");
-    if (g_file_test(path, G_FILE_TEST_EXISTS))
-        return g_file_test(path, G_FILE_TEST_IS_REGULAR) ||
-               fail_input(error, "%s is not a file, so not a database", path);
+    struct stat file;
+    // SQLite would take a file of one byte for an empty one, and overwrite it.
+    if (stat(path, &file) == 0)
+        return (S_ISREG(file.st_mode) && file.st_size != 1) || fail_foreign(path, error);
     if (mode == RESULTS_READ)
         return fail_input(error, "there is no database %s; `scalerace run` makes one", path);
     return output_make_folder_for(path, error);

@@ -27,7 +27,7 @@ expect() {
 
 # has FILE TEXT, and its opposite
 has() { grep -qF -- "$2" "$1" || fail "$1 lacks: $2"; }
-lacks() { [[ -f $1 ]] && ! grep -qF -- "$2" "$1" || fail "$1 has: $2"; }
+lacks() { [[ $(grep -cF -- "$2" "$1") == 0 ]] || fail "$1 has: $2"; }
 
 # equal ACTUAL EXPECTED
 equal() { [[ $1 == "$2" ]] || fail "got '$1', not '$2'"; }
