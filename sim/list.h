@@ -10,8 +10,10 @@ typedef struct Link {
     struct Link *previous;
 } Link;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a declared name takes none
 #define FOR_EACH_LINK(link, head)                                                                  \
     for (Link *link = (head)->next; (link) != (head); (link) = (link)->next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline void list_init(Link *head) {
     head->next = head;

@@ -82,6 +82,7 @@ static inline const Series *store_owned(const Store *store, Kind kind, uint32_t 
 
 // Visits every object of a kind in order of name. The body may change the store; `break` and
 // `continue` work as usual.
+// NOLINTBEGIN(bugprone-macro-parentheses): a declared name takes none
 #define FOR_EACH_OBJECT(Type, variable, store)                                                     \
     for (Name variable##_name = {0, 0}; variable##_name.owner != NAME_ANY;                         \
          variable##_name.owner = NAME_ANY)                                                         \
@@ -89,6 +90,7 @@ static inline const Series *store_owned(const Store *store, Kind kind, uint32_t 
              ((variable) =                                                                         \
                   table_seek(&(store)->objects[KIND_OF((Type *)NULL)], &variable##_name)) != NULL; \
              variable##_name.number++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 // None of these returns NULL: what has no members has an empty index.
 const SetIndex *store_set_index(const Store *store, Name set);
