@@ -3,7 +3,9 @@ libscalerace_a_SOURCES += \
 	model/objects/actor.h \
 	model/objects/conditions.c \
 	model/objects/conditions.h \
+	model/objects/field.c \
 	model/objects/field.h \
+	model/objects/field_table.c \
 	model/objects/kinds.c \
 	model/objects/kinds.h \
 	model/objects/machine.h \
@@ -11,6 +13,7 @@ libscalerace_a_SOURCES += \
 	model/objects/node.h \
 	model/objects/object.h \
 	model/objects/pool.h \
+	model/objects/predicate.c \
 	model/objects/predicate.h \
 	model/objects/spec.c \
 	model/objects/spec.h \

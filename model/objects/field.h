@@ -43,8 +43,6 @@ typedef struct {
     size_t count;
 } Fields;
 
-enum { MAX_FIELDS_OF_KIND = 32 };
-
 Fields fields_of(Kind kind);
 const Field *field_find(Kind kind, const char *name); // NULL if there is none
 
@@ -62,6 +60,13 @@ static inline Name value_name(Value value) {
     return (Name){(uint32_t)(value.number >> 32) - 1, (uint32_t)value.number};
 }
 
+// Recordings, and so the `taints` field, leave these out.
+static inline bool taint_is_kubernetes(const ClusterSpec *spec, Taint taint) {
+    return taint == TAINT_UNREACHABLE ||
+           (taint >= TAINT_FIRST_CUSTOM &&
+            g_str_has_prefix(spec->taint_keys[taint], "node.kubernetes.io/"));
+}
+
 bool value_equal(const Field *field, Value a, Value b);
 
 // As results and recordings spell it.
@@ -75,6 +80,9 @@ typedef struct {
 } DurationText;
 
 DurationText duration_text(Duration duration);
+
+// As a machine, its node and its VM do.
+bool kinds_share_names(Kind a, Kind b);
 
 // Whether an object of one kind has one of the other, as a machine has a node, a set and a pool.
 bool kinds_are_related(Kind from, Kind to);

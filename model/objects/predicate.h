@@ -23,7 +23,7 @@ typedef struct {
     Value operand;
 } Test;
 
-// Holds if one of its `=` or `has` tests does, where it has any, and all of the others do. So
+// Holds if one of its `=` tests does, where it has any, and all of the others do. So
 // `[Running, Pending]` is either, and `[">= 2", "< 5"]` is a range.
 typedef struct {
     const Test *items;
@@ -64,6 +64,6 @@ bool term_holds(const Term *term, const Store *store, const Object *object);
 bool predicate_matches(const Predicate *predicate, const Store *store, const Object *object);
 
 // Whether it holds of an object that does not exist, for which it must say `exists: false`.
-bool predicate_matches_absence(const Predicate *predicate);
+bool predicate_matches_absence(const Predicate *predicate, const Store *store, Name name);
 
 #endif

@@ -23,11 +23,16 @@ typedef struct {
 extern const KeyType key_condition; // const Condition *
 extern const KeyType key_predicate; // Predicate, which has no `count` and is never of requests
 
+enum { MAX_NAMES = 10000 };
+
 // One object, without a wildcard.
 Name read_name(Reader *reader, const Doc *doc, Kind kind);
 
 // One name or a list. Each may end in `*`, and a pool over zones stands for all of its parts.
 Names read_names(Reader *reader, const Doc *doc, Kind kind);
+
+// Of a machine, a node or a VM. A text of no pool's form becomes one of the stray names.
+Name read_any_name(Reader *reader, const char *text, Kind kind);
 
 Kind read_kind(Reader *reader, const Doc *doc); // `machinedeployment` is `pool`, too
 Actor read_actor(Reader *reader, const Doc *doc);
@@ -37,6 +42,10 @@ Taint read_taint(Reader *reader, const Doc *doc);
 ConditionType read_condition_type(Reader *reader, const Doc *doc);
 Preserve read_preserve(Reader *reader, const Doc *doc);
 
+ApiError read_api_error(Reader *reader, const Doc *doc); // by its name or its HTTP status
+
+extern const Key request_keys[];
+const RequestPattern *read_request_pattern(Reader *reader, const Doc *doc);
 bool request_matches(const RequestPattern *pattern, const Request *request);
 
 #endif

@@ -14,7 +14,12 @@
 GQuark input_error_quark(void);
 typedef enum { INPUT_ERROR_UNREADABLE, INPUT_ERROR_INVALID, INPUT_ERROR_TOO_LARGE } InputError;
 
-enum { MAX_FILE_BYTES = 16 << 20, MAX_NESTING = 32, MAX_DOCUMENT_NODES = 500000 };
+enum {
+    MAX_FILE_BYTES = 16 << 20,
+    MAX_NESTING = 32,
+    MAX_DOCUMENT_NODES = 250000,
+    MAX_KEYS_OF_MAP = 256
+};
 
 typedef struct {
     const char *file; // interned; NULL for a node that a program made
@@ -50,6 +55,15 @@ Doc *doc_new_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 Doc *doc_copy(const Doc *doc);
 void doc_free(Doc *doc);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Doc, doc_free)
+
+typedef struct {
+    size_t nodes, bytes, depth;
+} DocSize;
+
+DocSize doc_size(const Doc *doc);
+
+// Whether YAML reads this text, unquoted, as null.
+bool text_is_null(const char *text);
 
 // NULL if `map` is NULL, no map, or lacks the key.
 Doc *doc_get(const Doc *map, const char *key);

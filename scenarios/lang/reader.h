@@ -53,6 +53,19 @@ extern const KeyType key_document; // const Doc *, which lasts as long as the sc
 // Reads a map into `target`. Unknown keys are errors; an empty value counts as an empty map.
 void read_keys(Reader *reader, const Doc *map, const Key *keys, void *target);
 
+// The same for a map that has other keys too, which the caller reads or rejects.
+void read_known_keys(Reader *reader, const Doc *map, const Key *keys, void *target);
+void reader_reject_key(Reader *reader, const Doc *entry, const char *known);
+
+size_t keys_count(const Key *keys);
+
+// A row of a table, from its name, type, struct and member, then its meaning and other members.
+#define KEY(key_name, key_type, Struct, member, ...)                                               \
+    {                                                                                              \
+        .name = (key_name), .type = &(key_type), .offset = offsetof(Struct, member),               \
+        .meaning = __VA_ARGS__                                                                     \
+    }
+
 static inline bool reader_ok(const Reader *reader) {
     return reader->error == NULL;
 }
@@ -83,6 +96,10 @@ uint32_t read_choice(Reader *reader, const Doc *doc, const char *what, const cha
 uint32_t read_row(Reader *reader, const Doc *doc, const char *what, const void *table,
                   size_t row_size, size_t count);
 
+// The same without an error: `count` if there is no such row.
+#define FIND_ROW(name, table, count) find_row((name), (table), sizeof *(table), (count))
+size_t find_row(const char *name, const void *table, size_t row_size, size_t count);
+
 // Where a list is wanted, one value stands for a list of one, and nothing for an empty one.
 guint doc_length(const Doc *doc);
 const Doc *doc_item(const Doc *doc, guint index);
@@ -92,5 +109,15 @@ Doc doc_excerpt(const char *text, Place place);
 
 // The word at an index of a `|`-separated list, for the caller to free.
 char *words_at(const char *words, uint32_t index);
+
+// For a KeyType's `describe`. Each appends to the inside of a JSON object.
+#define SCHEMA_TEXT "\"type\": [\"string\", \"number\", \"boolean\"]"
+#define SCHEMA_TEXTS "\"type\": [\"string\", \"array\", \"null\"]"
+void schema_append_text(GString *out, const char *text);
+void schema_append_words(GString *out, const char *words);
+void schema_append_map(GString *out, const Key *key);  // of the key's `keys`
+void schema_append_maps(GString *out, const Key *key); // a list of them
+void schema_open_map(GString *out);                    // for properties, and then a closing brace
+void schema_append_property(GString *out, const Key *key);
 
 #endif

@@ -1,0 +1,150 @@
+#include "model/objects/field.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "model/objects/words.h"
+
+static bool deletions_equal(const DeletionList *a, const DeletionList *b) {
+    if (a == b || a == NULL || b == NULL || a->count != b->count)
+        return a == b;
+    for (size_t i = 0; i < a->count; i++) {
+        const DeletionEntry *x = &a->entries[i], *y = &b->entries[i];
+        if (!name_equal(x->machine, y->machine) || x->marked_at != y->marked_at ||
+            g_strcmp0(x->text, y->text) != 0)
+            return false;
+    }
+    return true;
+}
+
+bool value_equal(const Field *field, Value a, Value b) {
+    return field->type == VALUE_DELETIONS ? deletions_equal(a.deletions, b.deletions)
+                                          : a.number == b.number;
+}
+
+DurationText duration_text(Duration duration) {
+    DurationText out;
+    Duration rest = ABS(duration);
+    char hours[20] = "", minutes[8] = "", seconds[12] = "";
+    if (rest >= HOUR)
+        g_snprintf(hours, sizeof hours, "%" PRId64 "h", rest / HOUR);
+    if (rest % HOUR >= MINUTE)
+        g_snprintf(minutes, sizeof minutes, "%" PRId64 "m", rest % HOUR / MINUTE);
+    if (rest > 0 && rest < SECOND)
+        g_snprintf(seconds, sizeof seconds, "%" PRId64 "ms", rest);
+    else if (rest % MINUTE != 0 || rest == 0)
+        g_strlcat(g_ascii_formatd(seconds, sizeof seconds, "%g", (double)(rest % MINUTE) / SECOND),
+                  "s", sizeof seconds);
+    g_snprintf(out.text, sizeof out.text, "%s%s%s%s", duration < 0 ? "-" : "", hours, minutes,
+               seconds);
+    return out;
+}
+
+void duration_append(GString *out, Duration duration) {
+    g_string_append(out, duration_text(duration).text);
+}
+
+// In alphabetical order.
+static void append_set(GString *out, const char *const *words, uint32_t members) {
+    while (members != 0) {
+        int first = __builtin_ctz(members);
+        for (uint32_t rest = members; rest != 0; rest &= rest - 1)
+            if (strcmp(words[__builtin_ctz(rest)], words[first]) < 0)
+                first = __builtin_ctz(rest);
+        members &= ~(1U << first);
+        g_string_append(out, words[first]);
+        if (members != 0)
+            g_string_append_c(out, ',');
+    }
+}
+
+static void append_stamp(GString *out, Stamp stamp) {
+    if (stamp == STAMP_UNREADABLE)
+        g_string_append(out, "unreadable");
+    else if (stamp != NO_STAMP)
+        duration_append(out, stamp_time(stamp));
+}
+
+static void append_deletions(GString *out, const ClusterSpec *spec, const DeletionList *list) {
+    for (size_t i = 0; list != NULL && i < list->count; i++) {
+        const DeletionEntry *entry = &list->entries[i];
+        if (i > 0)
+            g_string_append_c(out, ',');
+        if (entry->text != NULL) {
+            g_string_append(out, entry->text);
+            continue;
+        }
+        g_string_append(out, name_text(spec, KIND_MACHINE, entry->machine).text);
+        if (entry->marked_at != NO_STAMP)
+            append_stamp(g_string_append_c(out, '~'), entry->marked_at);
+    }
+}
+
+void value_append(GString *out, const ClusterSpec *spec, const Field *field, Value value) {
+    switch (field->type) {
+    case VALUE_BOOLEAN:
+        g_string_append(out, value.number != 0 ? "true" : "false");
+        break;
+    case VALUE_COUNT:
+        g_string_append_printf(out, "%" PRId64, value.number);
+        break;
+    case VALUE_WORD:
+        g_string_append(out, field->words[value.number]);
+        break;
+    case VALUE_ACTOR:
+        g_string_append(out, actor_info[value.number].name);
+        break;
+    case VALUE_PRESERVE:
+        g_string_append(out, spec->preserve_values[value.number]);
+        break;
+    case VALUE_STAMP:
+        append_stamp(out, (Stamp)value.number);
+        break;
+    case VALUE_NAME:
+        if (value.number != 0)
+            g_string_append(out, name_text(spec, field->named, value_name(value)).text);
+        break;
+    case VALUE_TAINTS:
+        append_set(out, spec->taint_keys, (uint32_t)value.number);
+        break;
+    case VALUE_CONDITIONS:
+        append_set(out, spec->condition_types, (uint32_t)value.number);
+        break;
+    case VALUE_DELETIONS:
+        append_deletions(out, spec, value.deletions);
+        break;
+    }
+}
+
+bool kinds_share_names(Kind a, Kind b) {
+    Kinds alike =
+        KIND_BIT(KIND_MACHINE) | KIND_BIT(KIND_NODE) | KIND_BIT(KIND_VM) | KIND_BIT(KIND_TOKEN);
+    return a == b || ((alike & KIND_BIT(a)) != 0 && (alike & KIND_BIT(b)) != 0);
+}
+
+bool kinds_are_related(Kind from, Kind to) {
+    if (kinds_share_names(from, to))
+        return true;
+    if (kind_belongs_to_workload(from))
+        return to == KIND_WORKLOAD || (from != KIND_WORKLOAD && kinds_share_names(to, KIND_NODE));
+    return to == KIND_POOL || (to == KIND_MACHINESET && kinds_share_names(from, KIND_MACHINE));
+}
+
+const Object *store_related(const Store *store, const Object *from, Kind to) {
+    Name name = from->name;
+    if (to == from->kind)
+        return from;
+    if (to == KIND_POOL || to == KIND_WORKLOAD) {
+        name = name_of_owner(name);
+    } else if (to == KIND_MACHINESET) {
+        const Machine *machine = as_machine(store_related(store, from, KIND_MACHINE));
+        if (machine == NULL)
+            return NULL;
+        name = machine_set_name(machine);
+    } else if (from->kind == KIND_POD) {
+        name = as_pod(from)->spec.node;
+    } else if (from->kind == KIND_VOLUME) {
+        name = as_volume(from)->status.node;
+    }
+    return store_find(store, to, name);
+}

@@ -1,0 +1,184 @@
+// Every field of every kind. Those of the recordings keep their spelling and their defaults.
+#include <string.h>
+
+#include "model/objects/field.h"
+#include "model/objects/words.h"
+
+static const char *const drain_verb_words[] = {"", "drain", "uncordon"};
+static const char *const daemon_state_words[] = {"Done", "Working", "Degraded"};
+static const char *const operation_words[] = {"",       "Create",    "HealthCheck",
+                                              "Delete", "DrainNode", "InPlaceUpdate"};
+static const char *const state_words[] = {"", "Processing", "Failed", "Successful"};
+static const char *const in_place_words[] = {"",
+                                             "UpdateCandidate",
+                                             "SelectedForUpdate",
+                                             "DrainSuccessful",
+                                             "ReadyForUpdate",
+                                             "UpdateSuccessful",
+                                             "UpdateFailed"};
+static const char *const update_result_words[] = {"", "successful", "failed"};
+
+static Preserve shown(Preserve value) {
+    return preserve_is_blank(value) ? PRESERVE_ABSENT : value;
+}
+
+static Taints own_taints(const ClusterSpec *spec, const Node *node) {
+    Taints taints = node->spec.taints;
+    for (Taints rest = taints; rest != 0; rest &= rest - 1)
+        if (taint_is_kubernetes(spec, (Taint)__builtin_ctz(rest)))
+            taints &= ~TAINT_BIT(__builtin_ctz(rest));
+    return taints;
+}
+
+static int64_t named(Name name) {
+    return name.number != 0 ? value_of_name(name).number : 0;
+}
+
+// Each row is F(Type, identifier, name, expression of `it`, meaning, other members of Field).
+// clang-format off
+#define STORED .stored = true
+#define WORDS(table) .type = VALUE_WORD, .words = (table), .word_count = COUNT_OF(table)
+#define BOOLEAN .type = VALUE_BOOLEAN
+#define COUNT .type = VALUE_COUNT
+#define STAMP .type = VALUE_STAMP
+#define NAME(kind) .type = VALUE_NAME, .named = (kind)
+
+#define EXISTS(F, Type) F(Type, exists, "exists", it != NULL, "Whether it exists.", BOOLEAN, STORED)
+#define DELETING(F, Type) \
+    F(Type, deleting, "deleting", it->meta.deleted != NO_STAMP, "It has a deletion timestamp.", BOOLEAN, STORED)
+#define FINALIZER(F, Type) F(Type, finalizer, "finalizer", it->meta.finalizer, "It has MCM's finalizer.", BOOLEAN)
+#define SCALABLE(F, Type) \
+    EXISTS(F, Type) \
+    F(Type, replicas, "replicas", it->spec.replicas, "The wanted number of machines.", COUNT, STORED) \
+    F(Type, frozen, "frozen", it->tags.frozen, "The safety controller has frozen it.", BOOLEAN, STORED) \
+    F(Type, ready, "ready", it->status.counts.ready, "Ready machines, by its status.", COUNT, STORED) \
+    F(Type, available, "available", it->status.counts.available, "Available machines, by its status.", COUNT) \
+    F(Type, template, "template", it->spec.template_number, "Its machine class or rendered config, counted from 1.", COUNT, STORED) \
+    F(Type, revision, "revision", it->tags.revision, "The revision annotation.", COUNT) \
+    F(Type, scaler_time, "scaler-time", it->tags.shared.scaler_time, "last-deployment-replica-change-by-scaler-time.", STAMP, STORED) \
+    DELETING(F, Type) \
+    FINALIZER(F, Type)
+
+#define POOL_FIELDS(F) \
+    SCALABLE(F, Pool) \
+    F(Pool, updated, "updated", it->status.updated, "Machines of the newest template, by its status.", COUNT) \
+    F(Pool, paused, "paused", it->spec.paused, "Its rollouts are paused.", BOOLEAN, STORED) \
+    F(Pool, trigger_deletion, "trigger-deletion", .deletions = it->tags.shared.trigger_deletion, "The entries of trigger-deletion-by-mcm; `has` takes a machine.", .type = VALUE_DELETIONS, STORED) \
+    F(Pool, machines, "machines", store_owned(store, KIND_MACHINE, it->meta.name.owner)->count, "How many Machine objects it has.", COUNT, .counted = KIND_BIT(KIND_MACHINE)) \
+    F(Pool, running, "running", store_pool_counts(store, it->meta.name.owner).in_phase[PHASE_RUNNING], "How many of them are Running.", COUNT, .counted = KIND_BIT(KIND_MACHINE)) \
+    F(Pool, nodes, "nodes", store_owned(store, KIND_NODE, it->meta.name.owner)->count, "How many Node objects it has.", COUNT, .counted = KIND_BIT(KIND_NODE))
+
+#define MACHINESET_FIELDS(F) \
+    SCALABLE(F, MachineSet) \
+    F(MachineSet, machines, "machines", store_set_index(store, it->meta.name)->counts.total, "How many Machine objects it has.", COUNT, .counted = KIND_BIT(KIND_MACHINE)) \
+    F(MachineSet, auto_preserved, "auto-preserved", it->status.auto_preserved, "Auto-preserved machines, by its status.", COUNT)
+
+#define MACHINECLASS_FIELDS(F) \
+    F(MachineClass, exists, "exists", it != NULL, "Whether it exists.", BOOLEAN) \
+    FINALIZER(F, MachineClass)
+
+#define MACHINE_FIELDS(F) \
+    EXISTS(F, Machine) \
+    F(Machine, set, "set", named(machine_set_name(it)), "The MachineSet that owns it.", NAME(KIND_MACHINESET), STORED) \
+    F(Machine, phase, "phase", it->status.phase, "Its phase.", WORDS(phase_words), STORED) \
+    DELETING(F, Machine) \
+    F(Machine, priority, "priority", it->tags.priority, "The priority annotation; 1 goes first.", COUNT, STORED, .fallback = {PRIORITY_DEFAULT}) \
+    F(Machine, preserve, "preserve", shown(it->tags.preserve), "The preserve annotation.", .type = VALUE_PRESERVE, STORED) \
+    F(Machine, preserved, "preserved", machine_is_preserved(it), "An expiry time is set.", BOOLEAN, STORED) \
+    F(Machine, preserved_until, "preserved-until", it->status.preserved_until, "That time.", STAMP) \
+    F(Machine, last_applied, "last-applied-preserve", shown(it->tags.last_applied_preserve), "The node's preserve annotation, as last copied.", .type = VALUE_PRESERVE, STORED) \
+    F(Machine, marked_at, "marked-at", it->tags.marked_at, "When the autoscaler marked it for deletion.", STAMP, STORED) \
+    F(Machine, deletion_step, "deletion-step", it->status.operation.next, "What its deletion does next.", WORDS(deletion_step_words), STORED) \
+    F(Machine, operation, "operation", it->status.operation.type, "The type of its last operation.", WORDS(operation_words)) \
+    F(Machine, state, "operation-state", it->status.operation.state, "The state of that operation.", WORDS(state_words)) \
+    F(Machine, error, "error", it->status.operation.error, "The cloud's answer to that operation.", WORDS(cloud_code_words)) \
+    F(Machine, template, "template", it->spec.class_number, "Its machine class, counted from 1.", COUNT) \
+    F(Machine, created_at, "created-at", it->meta.created, "When it was created.", STAMP) \
+    F(Machine, provider_id, "has-provider-id", it->spec.has_provider_id, "Its spec names a VM.", BOOLEAN) \
+    F(Machine, force_deletion, "force-deletion", it->tags.force_deletion, "It has that label.", BOOLEAN) \
+    F(Machine, conditions, "conditions", it->status.conditions.true_types, "Its copy of the node's true conditions.", .type = VALUE_CONDITIONS) \
+    FINALIZER(F, Machine)
+
+#define NODE_FIELDS(F) \
+    EXISTS(F, Node) \
+    F(Node, ready, "ready", node_is_ready(it), "Its Ready condition is true.", BOOLEAN, STORED) \
+    F(Node, unschedulable, "unschedulable", it->spec.unschedulable, "It is cordoned.", BOOLEAN, STORED) \
+    F(Node, cordoned_by, "cordoned-by", it->spec.cordoned_by, "Who cordoned it, which no real controller can know.", .type = VALUE_ACTOR, STORED) \
+    F(Node, taints, "taints", own_taints(store->spec, it), "Its taints' keys, without node.kubernetes.io/*.", .type = VALUE_TAINTS, STORED) \
+    F(Node, unreachable, "unreachable", node_has_taint(it, TAINT_UNREACHABLE), "It has node.kubernetes.io/unreachable.", BOOLEAN) \
+    F(Node, preserve, "preserve", shown(it->tags.preserve), "The preserve annotation.", .type = VALUE_PRESERVE, STORED) \
+    F(Node, scale_down_disabled, "scale-down-disabled", it->tags.scale_down_disabled, "It has the autoscaler's annotation.", BOOLEAN, STORED) \
+    F(Node, pods, "pods", store_node_load(store, it->meta.name)->workload_pods, "Bound pods of no DaemonSet, terminating ones too.", COUNT, STORED, .counted = KIND_BIT(KIND_POD)) \
+    F(Node, drain_requested, "drain-requested", it->tags.mco.desired_drain, "The verb of MCO's desiredDrain.", WORDS(drain_verb_words), STORED) \
+    F(Node, drain_applied, "drain-applied", it->tags.mco.applied_drain, "The verb of MCO's lastAppliedDrain.", WORDS(drain_verb_words), STORED) \
+    F(Node, rebooting, "rebooting", it->status.rebooting, "It is rebooting.", BOOLEAN, STORED) \
+    F(Node, current_config, "current-config", it->tags.mco.current_config, "MCO's currentConfig, counted from 1.", COUNT, STORED) \
+    F(Node, desired_config, "desired-config", it->tags.mco.desired_config, "MCO's desiredConfig.", COUNT, STORED) \
+    F(Node, daemon_state, "daemon-state", it->tags.mco.state, "The state of MCO's daemon.", WORDS(daemon_state_words), STORED) \
+    F(Node, conditions, "conditions", it->status.conditions.true_types, "The types of its true conditions.", .type = VALUE_CONDITIONS, STORED) \
+    F(Node, in_place, "in-place-update", it->status.conditions.in_place, "The reason on its InPlaceUpdate condition.", WORDS(in_place_words), STORED) \
+    F(Node, update_candidate, "update-candidate", it->tags.update_candidate, "It is labelled candidate-for-update.", BOOLEAN) \
+    F(Node, update_selected, "update-selected", it->tags.update_selected, "It is labelled selected-for-update.", BOOLEAN) \
+    F(Node, update_result, "update-result", it->tags.update_result, "The update-result label.", WORDS(update_result_words)) \
+    F(Node, volumes, "volumes", it->status.volumes_attached, "How many volumes are attached.", COUNT) \
+    F(Node, not_managed, "not-managed", it->tags.not_managed, "It is annotated not-managed-by-mcm.", BOOLEAN) \
+    DELETING(F, Node) \
+    FINALIZER(F, Node)
+
+#define VM_FIELDS(F) EXISTS(F, Vm)
+#define TOKEN_FIELDS(F) F(Token, exists, "exists", it != NULL, "Whether it exists.", BOOLEAN)
+
+#define WORKLOAD_FIELDS(F) \
+    EXISTS(F, Workload) \
+    F(Workload, ready, "ready", it->status.ready, "Its ready pods.", COUNT, STORED) \
+    F(Workload, pending, "pending", it->status.pending, "Its unscheduled pods.", COUNT, STORED) \
+    F(Workload, replicas, "replicas", it->spec.replicas, "The wanted number of pods.", COUNT, STORED) \
+    F(Workload, allowed, "disruptions-allowed", it->status.budget.allowed, "By its disruption budget's status.", COUNT)
+
+#define POD_FIELDS(F) \
+    F(Pod, exists, "exists", it != NULL, "Whether it exists.", BOOLEAN) \
+    F(Pod, node, "on-node", named(it->spec.node), "The node that it is bound to.", NAME(KIND_NODE)) \
+    F(Pod, ready, "ready", it->status.ready, "It is ready.", BOOLEAN) \
+    F(Pod, deleting, "deleting", it->meta.deleted != NO_STAMP, "It is terminating.", BOOLEAN)
+
+#define VOLUME_FIELDS(F) \
+    EXISTS(F, Volume) \
+    F(Volume, node, "on-node", named(it->status.node), "The node that it is attached to.", NAME(KIND_NODE), STORED) \
+    F(Volume, detaching, "detaching", it->status.detaching, "It is being detached.", BOOLEAN, STORED)
+
+#define READER(Type, id, name, expression, ...) \
+    static Value read_##Type##_##id(const Store *store, const Object *object) { \
+        const Type *it = (const Type *)(const void *)object; \
+        return (Value){expression}; \
+    }
+#define ROW(Type, id, name, expression, meaning, ...) {name, read_##Type##_##id, meaning, __VA_ARGS__},
+#define TABLE(lower, FIELDS) FIELDS(READER) static const Field lower##_fields[] = {FIELDS(ROW)};
+
+TABLE(pool, POOL_FIELDS)
+TABLE(machineset, MACHINESET_FIELDS)
+TABLE(machineclass, MACHINECLASS_FIELDS)
+TABLE(machine, MACHINE_FIELDS)
+TABLE(node, NODE_FIELDS)
+TABLE(vm, VM_FIELDS)
+TABLE(token, TOKEN_FIELDS)
+TABLE(workload, WORKLOAD_FIELDS)
+TABLE(pod, POD_FIELDS)
+TABLE(volume, VOLUME_FIELDS)
+// clang-format on
+
+Fields fields_of(Kind kind) {
+    static const Fields all[KIND_COUNT] = {
+#define X(KIND, Type, lower) [KIND] = {lower##_fields, COUNT_OF(lower##_fields)},
+        OBJECT_TYPES(X)
+#undef X
+    };
+    return all[kind];
+}
+
+const Field *field_find(Kind kind, const char *name) {
+    Fields fields = fields_of(kind);
+    for (size_t i = 0; i < fields.count; i++)
+        if (strcmp(fields.items[i].name, name) == 0)
+            return &fields.items[i];
+    return NULL;
+}
