@@ -3,6 +3,8 @@ libscalerace_a_SOURCES += \
 	model/kube/api.h \
 	model/kube/client.c \
 	model/kube/client.h \
+	model/kube/decide.c \
+	model/kube/decide.h \
 	model/kube/faults.c \
 	model/kube/faults.h \
 	model/kube/listener.c \

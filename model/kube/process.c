@@ -54,7 +54,7 @@ static void list_and_watch(Process *process, Kind kind) {
 }
 
 static bool watches(const Process *process, Kind kind) {
-    return (process->program->watched & KIND_BIT(kind)) != 0;
+    return (process->watched & KIND_BIT(kind)) != 0;
 }
 
 static void begin_life(Process *process) {
@@ -116,6 +116,7 @@ void process_launch(Process *process, Api *api, const Policy *policy, const Prog
     process->spec = api->spec;
     process->policy = policy;
     process->program = program;
+    process->watched = program->watched | rules_watched_kinds(policy->rules, program->id);
     api->processes[program->id] = process;
     task_group_init(&process->tasks);
     store_init(&process->cache, &api->sim->arena, api->spec);

@@ -52,7 +52,9 @@ struct Process {
     Link belongings;
     Timer revival;
     Timer death;
-    Duration down_for; // once `death` fires
+    Duration down_for;     // once `death` fires
+    Kinds watched;         // the program's, and those that its rules need
+    int64_t *rule_firings; // over all of its lives; NULL before the first
 
     // Which limiter a request waits for; NULL for none. Program's `start` sets them.
     RateLimiter *limiter_for[KIND_COUNT];

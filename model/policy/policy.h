@@ -5,7 +5,7 @@
 #ifndef MODEL_POLICY_POLICY_H
 #define MODEL_POLICY_POLICY_H
 
-#include "model/objects/machine.h"
+#include "model/policy/rules.h"
 
 typedef enum { COMPONENT_MCM, COMPONENT_MCO, COMPONENT_AUTOSCALER, COMPONENT_COUNT } Component;
 
@@ -95,6 +95,7 @@ typedef struct {
     Profile profiles[COMPONENT_COUNT]; // where the switches started from; only for display
     uint8_t switches[SWITCH_COUNT];
     int64_t flags[FLAG_COUNT];
+    Rules rules;
 } Policy;
 
 // The newest merged profiles, and upstream's flags.

@@ -1,2 +1,3 @@
 tests_unit_SOURCES += \
-	tests/sim/agenda_test.c
+	tests/sim/agenda_test.c \
+	tests/sim/task_test.c

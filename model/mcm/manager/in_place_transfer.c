@@ -12,6 +12,14 @@ static ApiError update_cached_node(Process *process, Node *node) {
     return client_update(process, node);
 }
 
+// Upstream does not ask who cordoned the node.
+static void uncordon(Process *process, Node *node) {
+    const Machine *machine = store_machine(&process->cache, node->meta.name);
+    if (node->spec.unschedulable &&
+        (machine == NULL || decide_whether(process, DECIDE_UNCORDON, &machine->meta, true)))
+        node->spec.unschedulable = false;
+}
+
 static void patch_owner_and_label(AnyObject *live, const AnyObject *wanted) {
     live->machine.tags.set = wanted->machine.tags.set;
     live->machine.tags.update_successful = true;
@@ -35,7 +43,7 @@ static ApiError transfer(const Deployment *d, Name name, int32_t *moved) {
         return API_OK;
     machine.tags.set = d->newest->meta.name.number;
     error = client_patch(process, &machine, patch_owner_and_label);
-    node.spec.unschedulable = false; // whoever cordoned it
+    uncordon(process, &node);
     ++*moved;
     return error != API_OK ? error : update_cached_node(process, &node);
 }
@@ -83,7 +91,7 @@ static ApiError reopen(Process *process, const Member *member) {
     node.tags.update_candidate = false;
     node.tags.update_selected = false;
     node.tags.update_result = UPDATE_RESULT_NONE;
-    node.spec.unschedulable = false;
+    uncordon(process, &node);
     node_set_taint(&node, TAINT_PREFER_NO_SCHEDULE, false);
     node_set_taint(&node, TAINT_CRITICAL_COMPONENTS, true);
     return update_cached_node(process, &node);

@@ -44,11 +44,17 @@ static int32_t ordinary_needed(const SetPass *pass, const SetIndex *index) {
     const MachineCounts *counts = &index->counts;
     bool config_differs =
         index->config == NULL || !machine_config_equal(index->config, pass->set.spec.config);
-    if (pass->set.meta.deleted != NO_STAMP || config_differs)
+    Rules rules = pass->process->policy->rules;
+    if (pass->set.meta.deleted != NO_STAMP || config_differs ||
+        rules_cover(rules, DECIDE_COUNTS_AS_REPLICA))
         return counts->total;
     int32_t surplus = counts->total - pass->set.spec.replicas -
                       (counts_terminating(pass->process) ? 0 : counts->in_phase[PHASE_TERMINATING]);
-    return surplus > 0 ? LESSER(surplus, BURST_REPLICAS) + 1 : 0; // one more, for a tie
+    if (surplus <= 0)
+        return 0;
+    return rules_cover(rules, DECIDE_VICTIM)
+               ? counts->total
+               : LESSER(surplus, BURST_REPLICAS) + 1; // one more, for a tie
 }
 
 // claimMachines

@@ -41,7 +41,8 @@ typedef int (*MachineOrder)(Process *process, const Machine *a, const Machine *b
 // Stable. Where the first `wanted` end inside a run of equals, a schedule may break the tie.
 void sort_machines(const SetPass *pass, Machines machines, size_t wanted, MachineOrder order);
 
-int victim_order(Process *process, const Machine *a, const Machine *b);
+// getMachinesToDelete: adds `wanted` of the candidates, or as many as may go, to `victims`.
+void choose_victims(const SetPass *pass, Machines candidates, size_t wanted, Machines *victims);
 
 // set_preservation.c
 void manage_auto_preservation(SetPass *pass);

@@ -67,27 +67,33 @@ void terminate_machines(const SetPass *pass, Machines victims) {
     task_each(pass->process->sim, batch.victims.count, delete_machine, &batch);
 }
 
-static bool is_failed_or_marked(const SetPass *pass, const Machine *machine) {
+static bool is_failed_or_marked(const Machine *machine) {
     return machine->status.phase == PHASE_FAILED || machine->tags.priority == PRIORITY_DELETE_FIRST;
 }
 
 static bool counts_as_replica(const SetPass *pass, const Machine *machine) {
-    if (machine->status.phase == PHASE_TERMINATING)
-        return counts_terminating(pass->process);
-    return is_on(pass->process, SWITCH_COUNT_ALL_MACHINES) || !is_failed_or_marked(pass, machine);
+    bool counts =
+        machine->status.phase == PHASE_TERMINATING
+            ? counts_terminating(pass->process)
+            : is_on(pass->process, SWITCH_COUNT_ALL_MACHINES) || !is_failed_or_marked(machine);
+    return decide_whether(pass->process, DECIDE_COUNTS_AS_REPLICA, &machine->meta, counts);
 }
 
 // getMachinesMarkedForDeletion: the scale-down that marked it has reached the set.
 static bool is_due_for_deletion(const SetPass *pass, const Machine *machine) {
     Stamp scaler_time = pass->set.tags.shared.scaler_time;
-    return is_on(pass->process, SWITCH_DELETE_MARKED) &&
-           machine->tags.priority == PRIORITY_DELETE_FIRST &&
-           stamp_is_time(machine->tags.marked_at) && stamp_is_time(scaler_time) &&
-           machine->tags.marked_at <= scaler_time;
+    bool due =
+        !is_on(pass->process, SWITCH_COUNT_ALL_MACHINES) ||
+        (is_on(pass->process, SWITCH_DELETE_MARKED) && stamp_is_time(machine->tags.marked_at) &&
+         stamp_is_time(scaler_time) && machine->tags.marked_at <= scaler_time);
+    return machine->tags.priority == PRIORITY_DELETE_FIRST &&
+           decide_whether(pass->process, DECIDE_DELETE_MARKED, &machine->meta, due);
 }
 
 static bool is_failed_for_good(const SetPass *pass, const Machine *machine) {
-    return machine->status.phase == PHASE_FAILED && should_terminate_failed(pass, machine);
+    return machine->status.phase == PHASE_FAILED &&
+           decide_whether(pass->process, DECIDE_TERMINATE_FAILED, &machine->meta,
+                          should_terminate_failed(pass, machine));
 }
 
 typedef bool (*MachineTest)(const SetPass *pass, const Machine *machine);
@@ -104,14 +110,10 @@ static void add_matching(const SetPass *pass, Machines *to, Machines from, Machi
     }
 }
 
-// Sorts `candidates`, as upstream does.
 static void delete_machines(const SetPass *pass, Machines candidates, int32_t surplus) {
     Machines victims = no_machines(pass);
-    size_t wanted = LESSER((size_t)GREATER(LESSER(surplus, BURST_REPLICAS), 0), candidates.count);
-    if (wanted > 0)
-        sort_machines(pass, candidates, wanted, victim_order);
-    for (; victims.count < wanted; victims.count++)
-        victims.items[victims.count] = candidates.items[victims.count];
+    if (surplus > 0)
+        choose_victims(pass, candidates, (size_t)LESSER(surplus, BURST_REPLICAS), &victims);
     add_matching(pass, &victims, candidates, is_due_for_deletion);
     bool one_batch = is_on(pass->process, SWITCH_DELETE_IN_ONE_BATCH);
     if (!one_batch) {
@@ -134,7 +136,8 @@ static int32_t unlisted_replicas(const SetPass *pass) {
 }
 
 static bool is_deleted_before_counting(const SetPass *pass, const Machine *machine) {
-    return !machine->tags.update_successful && is_failed_or_marked(pass, machine);
+    return !machine->tags.update_successful &&
+           (is_failed_for_good(pass, machine) || is_due_for_deletion(pass, machine));
 }
 
 ApiError manage_replicas(SetPass *pass) {

@@ -23,7 +23,7 @@ static Stamp mark_rank(const Machine *machine) {
 }
 
 // ActiveMachines.Less. Preservation outranks even priority 1.
-int victim_order(Process *process, const Machine *a, const Machine *b) {
+static int victim_order(Process *process, const Machine *a, const Machine *b) {
     // Upstream's map lacks the other phases, which so rank first, with Terminating.
     static const uint8_t phase_rank[PHASE_COUNT] = {
         [PHASE_FAILED] = 1,  [PHASE_CRASH_LOOP] = 2, [PHASE_UNKNOWN] = 3,
@@ -53,5 +53,22 @@ void sort_machines(const SetPass *pass, Machines machines, size_t wanted, Machin
         Machine *spared = items[wanted - 1];
         items[wanted - 1] = items[wanted];
         items[wanted] = spared;
+    }
+}
+
+void choose_victims(const SetPass *pass, Machines candidates, size_t wanted, Machines *victims) {
+    static const Answer ranks[] = {ANSWER_FIRST, ANSWER_NONE, ANSWER_LAST};
+    Answer *answers = SCRATCH_ARRAY(pass->process->sim, Answer, candidates.count);
+    for (size_t i = 0; i < candidates.count; i++)
+        answers[i] = decide(pass->process, DECIDE_VICTIM, &candidates.items[i]->meta);
+    for (size_t rank = 0; rank < COUNT_OF(ranks) && wanted > 0; rank++) {
+        Machines group = {victims->items + victims->count, 0};
+        for (size_t i = 0; i < candidates.count; i++)
+            if (answers[i] == ranks[rank])
+                group.items[group.count++] = candidates.items[i];
+        sort_machines(pass, group, wanted, victim_order);
+        size_t taken = LESSER(wanted, group.count);
+        victims->count += taken;
+        wanted -= taken;
     }
 }

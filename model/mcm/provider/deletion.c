@@ -75,7 +75,7 @@ static Retry drain(Process *process, const Machine *machine) {
         plan_drain(process, machine, machine->meta.deleted, machine->tags.force_deletion);
     ApiError error = announce_termination(process, machine->meta.name);
     if (error == API_OK || attempt.force)
-        error = run_drain(&attempt, CLOSE_BY_CORDON);
+        error = run_drain(&attempt, choose_closing(process, machine, CLOSE_BY_CORDON));
     if (attempt.force)
         return advance(process, machine, NEXT_DELETE_ATTACHMENTS, SHORT_RETRY);
     return advance_unless(error, process, machine, NEXT_DELETE_VM);

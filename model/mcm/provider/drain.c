@@ -33,6 +33,13 @@ Drain plan_drain(Process *process, const Machine *machine, Stamp since, bool for
     };
 }
 
+Closing choose_closing(Process *process, const Machine *machine, Closing upstream) {
+    Answer answer = decide(process, DECIDE_CLOSE_NODE, &machine->meta);
+    if (answer == ANSWER_NONE)
+        return upstream;
+    return answer == ANSWER_TAINT ? CLOSE_BY_TAINT : CLOSE_BY_CORDON;
+}
+
 // Before #1119 this was RunCordonOrUncordon, which took any failed read for a deleted node.
 static ApiError cordon(Process *process, Name name) {
     UPSTREAM(process, "cordonNode");
@@ -76,12 +83,18 @@ static void evict(void *context, size_t index) {
     drain->failed |= !done;
 }
 
+static bool is_complete(const Drain *drain) {
+    const Node *node = store_node(&drain->process->cache, drain->node);
+    return !drain->failed && (node == NULL || decide_whether(drain->process, DECIDE_DRAIN_COMPLETE,
+                                                             &node->meta, true));
+}
+
 ApiError run_drain(Drain *drain, Closing closing) {
     Process *process = drain->process;
     ApiError error = closing == CLOSE_BY_TAINT
                          ? node_add_taint(process, drain->node, TAINT_PRESERVED)
                          : cordon(process, drain->node);
-    if (error != API_OK)
+    if (error != API_OK && error != API_NOT_FOUND)
         return error;
     UPSTREAM(process, "RunDrain");
     Time deadline = process_now(process) + drain->timeout;
@@ -94,5 +107,5 @@ ApiError run_drain(Drain *drain, Closing closing) {
     task_each(process->sim, drain->plain_count + (drain->pod_count > drain->plain_count), evict,
               drain);
     scope->deadline = FOREVER;
-    return drain->failed ? API_OTHER : API_OK;
+    return is_complete(drain) ? API_OK : API_OTHER;
 }

@@ -26,6 +26,9 @@ typedef enum { CLOSE_BY_CORDON, CLOSE_BY_TAINT } Closing;
 Drain plan_drain(Process *process, const Machine *machine, Stamp since, bool force_label);
 ApiError run_drain(Drain *drain, Closing closing);
 
+// What the policy makes of upstream's way of closing this machine's node.
+Closing choose_closing(Process *process, const Machine *machine, Closing upstream);
+
 typedef enum { POD_REMOVED, POD_ALREADY_GONE, POD_REFUSED, POD_NEVER_EVICTABLE, POD_ERROR } Removal;
 
 // evict.c

@@ -81,7 +81,9 @@ static void await_cache(Process *process, Name name) {
 static bool may_replace(Process *process, const Machine *machine) {
     uint32_t pool = machine->meta.name.owner;
     const Store *cache = lister_view(process, KIND_MACHINE, (Name){pool, NAME_ANY});
-    return !is_on(process, SWITCH_ONE_REPLACEMENT) || store_pool_counts(cache, pool).unsettled == 0;
+    bool may =
+        !is_on(process, SWITCH_ONE_REPLACEMENT) || store_pool_counts(cache, pool).unsettled == 0;
+    return decide_whether(process, DECIDE_MARK_FAILED, &machine->meta, may);
 }
 
 // Success lets the pass go on, with a copy that still says Unknown.

@@ -7,10 +7,10 @@
 typedef struct {
     Name *items;
     size_t count;
-} Names;
+} Suspects;
 
 // Those of `all` whose Machine, by the cache, is missing or has no VM and node on record yet.
-static void add_unclaimed(Process *process, Names *names, const Series *all, uint32_t owner) {
+static void add_unclaimed(Process *process, Suspects *names, const Series *all, uint32_t owner) {
     const Series *claimed = table_series(&process->cache.provisioned, owner);
     for (uint32_t number = 0; (number = series_next_outside(all, claimed, number)) != SERIES_END;
          number++)
@@ -32,7 +32,7 @@ static void sweep_class(Process *process, Name class_name) {
     const Store *listing = cloud_list_machines(cloud, class_name);
     const Series *own = store_owned(listing, KIND_VM, class_name.owner);
     const Series *strays = store_owned(listing, KIND_VM, process->spec->pool_count);
-    Names suspects = {SCRATCH_ARRAY(process->sim, Name, own->count + strays->count), 0};
+    Suspects suspects = {SCRATCH_ARRAY(process->sim, Name, own->count + strays->count), 0};
     add_unclaimed(process, &suspects, own, class_name.owner);
     FOR_EACH_NUMBER (number, strays) {
         const Vm *vm = series_find(strays, number);
@@ -66,7 +66,7 @@ static ApiError review_nodes(Process *process, uint32_t pool) {
     UPSTREAM(process, "AnnotateNodesUnmanagedByMCM");
     const Series *nodes = store_owned(&process->cache, KIND_NODE, pool);
     const Series *disowned = table_series(&process->cache.unmanaged, pool);
-    Names names = {SCRATCH_ARRAY(process->sim, Name, nodes->count), 0};
+    Suspects names = {SCRATCH_ARRAY(process->sim, Name, nodes->count), 0};
     add_unclaimed(process, &names, nodes, pool);
     FOR_EACH_NUMBER (number, disowned)
         if (table_find(&process->cache.provisioned, (Name){pool, number}) != NULL)

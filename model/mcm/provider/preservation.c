@@ -26,7 +26,7 @@ static ApiError reopen_cached_node(Process *process, const Machine *machine) {
     if (!machine->tags.has_node)
         return API_OK;
     ApiError error = lister_get(process, machine->meta.name, &node);
-    return error != API_OK ? error : reopen_node(process, &node);
+    return error != API_OK ? error : reopen_node(process, machine, &node, true);
 }
 
 // The Machine remembers the Node's value, and loses its own.

@@ -3,16 +3,13 @@
 #include "model/mcm/nodeops.h"
 #include "model/mcm/provider/drain.h"
 
-static Closing closing_of(const Process *process) {
-    return is_on(process, SWITCH_PRESERVE_BY_TAINT) ? CLOSE_BY_TAINT : CLOSE_BY_CORDON;
-}
-
-ApiError reopen_node(Process *process, const Node *node) {
-    if (closing_of(process) == CLOSE_BY_TAINT)
-        return node_remove_taint(process, node, TAINT_PRESERVED);
+ApiError reopen_node(Process *process, const Machine *machine, const Node *node, bool is_due) {
+    ApiError error = node_remove_taint(process, node, TAINT_PRESERVED);
+    bool uncordons = is_due && !is_on(process, SWITCH_PRESERVE_BY_TAINT);
+    if (error != API_OK || !node->spec.unschedulable ||
+        !decide_whether(process, DECIDE_UNCORDON, &machine->meta, uncordons))
+        return error;
     UPSTREAM(process, "uncordonNodeIfCordoned");
-    if (!node->spec.unschedulable)
-        return API_OK;
     Node clone = *node;
     clone.spec.unschedulable = false;
     return client_update(process, &clone);
@@ -32,7 +29,8 @@ static ApiError drain_preserved(Process *process, const Machine *machine) {
         return API_OK;
     Drain attempt =
         plan_drain(process, machine, machine->status.updated_at, machine->tags.force_drain);
-    return run_drain(&attempt, closing_of(process));
+    Closing upstream = is_on(process, SWITCH_PRESERVE_BY_TAINT) ? CLOSE_BY_TAINT : CLOSE_BY_CORDON;
+    return run_drain(&attempt, choose_closing(process, machine, upstream));
 }
 
 // computeNewNodePreservedCondition. A drain's error counts only the first time, when it changes the
@@ -126,9 +124,8 @@ ApiError stop_preservation(Process *process, Machine *machine, AnnotationFate an
         error = release_node(process, &node, annotations);
     if (error == API_OK && annotations == REMOVE_ANNOTATIONS)
         error = remove_annotations(process, machine);
-    bool reopens = is_on(process, SWITCH_PRESERVE_BY_TAINT) ||
-                   (bound_only && machine->status.phase == PHASE_RUNNING);
-    if (error == API_OK && has_node && reopens)
-        error = reopen_node(process, &node);
+    if (error == API_OK && has_node)
+        error = reopen_node(process, machine, &node,
+                            bound_only && machine->status.phase == PHASE_RUNNING);
     return error != API_OK ? error : set_expiry(process, machine, NO_STAMP);
 }

@@ -13,7 +13,8 @@ ApiError preserve_machine(Process *process, Machine *machine);
 // Does nothing to a machine without an expiry.
 ApiError stop_preservation(Process *process, Machine *machine, AnnotationFate annotations);
 
-// Undoes whatever a preservation's drain closes the node with, no matter who closed it.
-ApiError reopen_node(Process *process, const Node *node);
+// Lifts preservation's taint. Where preservation cordons instead, and if that `is_due`, it lifts
+// the cordon, no matter who set it.
+ApiError reopen_node(Process *process, const Machine *machine, const Node *node, bool is_due);
 
 #endif

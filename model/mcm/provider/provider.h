@@ -4,6 +4,7 @@
 #define MODEL_MCM_PROVIDER_PROVIDER_H
 
 #include "model/kube/client.h"
+#include "model/kube/decide.h"
 #include "model/kube/listener.h"
 #include "model/kube/lister.h"
 #include "model/kube/workqueue.h"
