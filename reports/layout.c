@@ -64,6 +64,7 @@ static const Column event_columns[] = {
     COLUMN(RecordedEvent, result, "result"),
     COLUMN(RecordedEvent, detail, "detail"),
     COLUMN(RecordedEvent, line, "line"),
+    COLUMN(RecordedEvent, lasts, "lasts_ms"),
 };
 
 const Layout run_layout = INVOCATION_LAYOUT("runs", RunRecord, run_columns);

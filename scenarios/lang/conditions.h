@@ -5,6 +5,11 @@
 #include "model/kube/request.h"
 #include "scenarios/lang/reader.h"
 
+typedef struct {
+    Kind kind; // KIND_COUNT for no object
+    Name name;
+} ObjectName;
+
 // Matches requests and cloud calls. Each set has a bit for every value that it accepts.
 typedef struct {
     uint32_t verbs, actors, results, cloud_results;
@@ -24,6 +29,9 @@ extern const KeyType key_condition; // const Condition *
 extern const KeyType key_predicate; // Predicate, which has no `count` and is never of requests
 
 enum { MAX_NAMES = 10000 };
+
+// The text of a name that the scenario brings in.
+const char *read_object_text(Reader *reader, const Doc *doc);
 
 // One object, without a wildcard.
 Name read_name(Reader *reader, const Doc *doc, Kind kind);

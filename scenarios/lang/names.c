@@ -148,3 +148,14 @@ Preserve read_preserve(Reader *reader, const Doc *doc) {
     return (Preserve)read_word(reader, doc, "preserve value", reader->spec->preserve_values,
                                PRESERVE_CAPACITY);
 }
+
+const char *read_object_text(Reader *reader, const Doc *doc) {
+    const char *text = read_text(reader, doc);
+    if (*text == '\0' || strlen(text) > NAME_MAX_LENGTH)
+        reader_fail(reader, doc->place, "a name has from 1 character to the limit of %d",
+                    NAME_MAX_LENGTH);
+    else if (strchr(text, '*') != NULL || strcmp(text, "$name") == 0)
+        reader_fail(reader, doc->place,
+                    "'%s' cannot be a name, since '*' and '$name' stand for other objects", text);
+    return reader_ok(reader) ? text : "";
+}

@@ -237,3 +237,9 @@ void read_keys(Reader *reader, const Doc *map, const Key *keys, void *target) {
     }
     read_known_keys(reader, map, keys, target);
 }
+
+bool read_is_list(Reader *reader, const Doc *doc, guint most) {
+    if (doc->type != DOC_NULL && read_is(reader, doc, DOC_LIST) && doc->count > most)
+        reader_fail(reader, doc->place, "this list is longer than the limit of %u", most);
+    return reader_ok(reader);
+}

@@ -84,7 +84,8 @@ const char *reader_keep(Reader *reader, const char *text); // a copy in the aren
 
 // After an error these return something harmless: "", 0 or false.
 bool read_is(Reader *reader, const Doc *doc, DocType type);
-const char *read_text(Reader *reader, const Doc *doc); // the document's own
+bool read_is_list(Reader *reader, const Doc *doc, guint most); // or nothing
+const char *read_text(Reader *reader, const Doc *doc);         // the document's own
 bool read_boolean(Reader *reader, const Doc *doc);
 int64_t read_integer(Reader *reader, const Doc *doc, int64_t least, int64_t most);
 Duration read_duration(Reader *reader, const Doc *doc);

@@ -40,3 +40,9 @@ void run_record_free(RunRecord *record) {
 const char *run_record_intern(RunRecord *record, const char *text) {
     return g_string_chunk_insert_const(record->strings, text);
 }
+
+void run_record_remark(RunRecord *record, RecordedRemark remark) {
+    remark.subject = run_record_intern(record, remark.subject);
+    remark.message = run_record_intern(record, remark.message);
+    g_array_append_val(record->remarks, remark);
+}

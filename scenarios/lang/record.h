@@ -45,7 +45,8 @@ typedef struct {
     const char *function; // upstream's
     const char *verb, *kind, *name;
     const char *result, *detail;
-    int line; // of a step, in the scenario's file; otherwise 0
+    int line;       // of a step, in the scenario's file; otherwise 0
+    Duration lasts; // a step's `for` or `down`, or a deviation's length; otherwise 0
 } RecordedEvent;
 
 // Of a built-in check or of an expectation.
@@ -120,6 +121,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunRecord, run_record_free)
 
 // Returns the record's own copy. Equal texts share one.
 const char *run_record_intern(RunRecord *record, const char *text);
+
+// Adds a remark, with its own copies of the texts.
+void run_record_remark(RunRecord *record, RecordedRemark remark);
 
 extern const char *const event_type_words[EVENT_TYPES];
 extern const char *const remark_type_words[REMARK_TYPES];

@@ -5,7 +5,7 @@
 #include "scenarios/lang/record.h"
 #include "scenarios/lang/scenario.h"
 
-enum { MAX_EVENTS_OF_RUN = 1000000000 };
+enum { MAX_EVENTS_OF_RUN = 200000000 };
 
 // Owns a Sim, and serves any number of runs of any scenarios.
 typedef struct Runner Runner;
@@ -22,6 +22,8 @@ typedef struct {
     bool measured;        // whether a Trial needs its outcomes
 } RunPlan;
 
+typedef struct Failure Failure;
+
 // A violation of a check or of an expectation.
 typedef struct {
     const char *check;  // its name, which lasts as long as the scenario
@@ -33,8 +35,9 @@ typedef struct {
     const char *function; // or NULL
     Cause cause;
     bool allowed;                   // by `violates` or `may-violate`
-    const Violation *violation;     // one of these two is NULL
-    const Expectation *expectation; //
+    const Violation *violation;     // of a check; otherwise NULL
+    const Expectation *expectation; // of an expectation; otherwise NULL
+    const Failure *failure;         // likewise
 } Breach;
 
 // Lasts until the Runner's next run.

@@ -11,7 +11,6 @@
 typedef struct Action Action;
 typedef struct Arguments Arguments;
 typedef struct Demand Demand;
-typedef struct InitialState InitialState;
 
 // A step may come up to `length` later than `start`. The plain run takes the start.
 typedef struct {
@@ -25,6 +24,7 @@ typedef struct {
     Window at;             // `at`; or with a trigger, `after`
     const Condition *when; // NULL for a step with `at`
     bool optional;
+    Actor actor;
     const Action *action;
     const Arguments *arguments;
 } Step;
@@ -49,6 +49,7 @@ typedef struct {
     Time after_time;
     Duration within;  // FOREVER for the rest of the run
     Duration lasting; // `for`
+    bool optional;
     Tolerance tolerance;
 } Expectation;
 
@@ -62,9 +63,10 @@ typedef struct {
     Duration duration;
     ClusterSpec spec;
     Policy policy;
-    const InitialState *initial; // a list
-    const Demand *demands;       // a list
-    const Step *steps;           // in the order of the document's `steps`
+    const Step *initial;
+    size_t initial_count;
+    const Demand *demands; // a list
+    const Step *steps;     // in the order of the document's `steps`
     size_t step_count;
     const Expectation *expectations;
     size_t expectation_count;

@@ -13,6 +13,7 @@
 
 // Its member is the Case itself, whose steps have been read.
 extern const KeyType key_schedule;
+extern const Key deviation_keys[];
 
 // The list that goes under `schedule:`. It names a step by its id, or else by its position.
 Doc *schedule_to_document(const Case *c, const Schedule *schedule);

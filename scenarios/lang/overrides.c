@@ -1,0 +1,162 @@
+#include "scenarios/lang/overrides.h"
+
+#include <string.h>
+
+#include "scenarios/lang/policy_keys.h"
+
+// A list of policies, a map from paths to values, and a schedule or NULL.
+struct Overrides {
+    Doc *policies, *edits, *schedule;
+};
+
+Overrides *overrides_copy(const Overrides *overrides) {
+    Overrides *copy = g_new0(Overrides, 1);
+    copy->policies = overrides != NULL ? doc_copy(overrides->policies) : doc_new(DOC_LIST);
+    copy->edits = overrides != NULL ? doc_copy(overrides->edits) : doc_new(DOC_MAP);
+    if (overrides != NULL && overrides->schedule != NULL)
+        copy->schedule = doc_copy(overrides->schedule);
+    return copy;
+}
+
+Overrides *overrides_new(void) {
+    return overrides_copy(NULL);
+}
+
+void overrides_free(Overrides *overrides) {
+    if (overrides == NULL)
+        return;
+    doc_free(overrides->policies);
+    doc_free(overrides->edits);
+    doc_free(overrides->schedule);
+    g_free(overrides);
+}
+
+// Finds what is wrong with a policy whatever the scenario, so that it is said once. Rules name
+// pools, so they wait for a scenario.
+static bool add_policy(Overrides *overrides, const Doc *policy, GError **error) {
+    Arena arena = {0};
+    Case scratch = {.spec = cluster_spec_default(), .policy = policy_default()};
+    Reader reader = {&arena, &scratch.spec, NULL};
+    g_autoptr(Doc) without_rules = doc_copy(policy);
+    doc_remove(without_rules, "rules");
+    if (policy->type == DOC_NULL)
+        reader_fail(&reader, policy->place,
+                    "the file is empty; a policy has at least one key, such as 'mcm: pr-1119'");
+    read_keys(&reader, without_rules, policy_keys, &scratch);
+    arena_destroy(&arena);
+    if (!reader_ok(&reader)) {
+        g_propagate_error(error, reader.error);
+        return false;
+    }
+    doc_append(overrides->policies, doc_copy(policy));
+    return true;
+}
+
+static void set_place(Doc *doc, const char *origin) {
+    doc->place = doc->key_place = (Place){.file = g_intern_string(origin)};
+    for (guint i = 0; i < doc->count; i++)
+        set_place(doc->items[i], origin);
+}
+
+static void reject_setting(const char *key, const char *origin, GError **error) {
+    Arena arena = {0};
+    Reader reader = {.arena = &arena};
+    g_autofree char *known = g_strjoin("|", WORDS_OF(&reader, component_names, COMPONENT_COUNT),
+                                       WORDS_OF(&reader, switch_info, SWITCH_COUNT),
+                                       WORDS_OF(&reader, flag_info, FLAG_COUNT), NULL);
+    reader_fail_unknown(&reader, (Place){.file = origin}, "component, switch or flag", key, known);
+    arena_destroy(&arena);
+    g_propagate_error(error, reader.error);
+}
+
+static bool add_setting(Overrides *overrides, const char *argument, GError **error) {
+    g_auto(GStrv) parts = g_strsplit(argument, "=", 2);
+    g_autofree char *origin = g_strconcat("--policy ", argument, NULL);
+    g_autoptr(Doc) policy = doc_new(DOC_MAP);
+    const char *key = parts[0] + (*parts[0] == '+'); // as a summary spells it
+    Doc *parent = policy;
+    if (FIND_ROW(key, switch_info, SWITCH_COUNT) < SWITCH_COUNT) {
+        parent = doc_set(policy, "switches", doc_new(DOC_MAP));
+    } else if (FIND_ROW(key, flag_info, FLAG_COUNT) < FLAG_COUNT) {
+        parent = doc_set(policy, "flags", doc_new(DOC_MAP));
+    } else if (FIND_ROW(key, component_names, COMPONENT_COUNT) == COMPONENT_COUNT) {
+        reject_setting(key, origin, error);
+        return false;
+    }
+    doc_set(parent, key, doc_new_text(parts[1]));
+    set_place(policy, origin);
+    return add_policy(overrides, policy, error);
+}
+
+bool overrides_add_policy(Overrides *overrides, const char *argument, GError **error) {
+    if (strchr(argument, '=') != NULL && !g_file_test(argument, G_FILE_TEST_EXISTS))
+        return add_setting(overrides, argument, error);
+    size_t profile = FIND_ROW(argument, profile_info, PROFILE_COUNT);
+    if (profile < PROFILE_COUNT && !g_file_test(argument, G_FILE_TEST_EXISTS)) {
+        g_autofree char *setting =
+            g_strjoin("=", component_names[profile_info[profile].component], argument, NULL);
+        return add_setting(overrides, setting, error);
+    }
+    g_autoptr(Doc) policy = doc_load(argument, error);
+    return policy != NULL && add_policy(overrides, policy, error);
+}
+
+bool overrides_add_policy_text(Overrides *overrides, const char *text, const char *file,
+                               GError **error) {
+    g_autoptr(Doc) policy = doc_parse(text, file, error);
+    return policy != NULL && add_policy(overrides, policy, error);
+}
+
+bool overrides_add_edit(Overrides *overrides, const char *path, const char *value, GError **error) {
+    g_autofree char *origin = g_strjoin("=", path, value, NULL);
+    Doc *doc = doc_parse(value, origin, error);
+    if (doc != NULL)
+        set_place(doc_set(overrides->edits, path, doc), origin);
+    return doc != NULL;
+}
+
+bool overrides_set_schedule(Overrides *overrides, const char *text, GError **error) {
+    doc_free(overrides->schedule);
+    overrides->schedule = doc_parse(text, "schedule", error);
+    return overrides->schedule != NULL;
+}
+
+bool overrides_have_edits(const Overrides *overrides) {
+    return overrides != NULL && overrides->edits->count > 0;
+}
+
+static bool edit_case(Doc *entry, const Doc *edit) {
+    g_autofree char *first = g_strndup(edit->key, strcspn(edit->key, "."));
+    g_autofree char *added = g_strconcat("add-", edit->key, NULL);
+    if (doc_get(entry, first) != NULL && doc_set_path(entry, edit->key, doc_copy(edit), NULL))
+        return true;
+    // A position counts the scenario's own steps, so only an id can mean an added one.
+    return g_str_has_prefix(edit->key, "steps.") && !g_ascii_isdigit(edit->key[strlen("steps.")]) &&
+           doc_get(entry, "add-steps") != NULL && doc_set_path(entry, added, doc_copy(edit), NULL);
+}
+
+bool overrides_edit(const Overrides *overrides, Doc *scenario, GError **error) {
+    for (guint i = 0; overrides != NULL && i < overrides->edits->count; i++) {
+        const Doc *edit = overrides->edits->items[i];
+        const Doc *cases = doc_get(scenario, "cases");
+        bool in_a_case = false;
+        for (guint k = 0; cases != NULL && k < cases->count; k++)
+            in_a_case |= edit_case(cases->items[k], edit);
+        if (in_a_case && g_str_has_prefix(edit->key, "steps.") &&
+            doc_get(scenario, "steps") == NULL)
+            continue;
+        if (!doc_set_path(scenario, edit->key, doc_copy(edit), in_a_case ? NULL : error) &&
+            !in_a_case)
+            return false;
+    }
+    return true;
+}
+
+void overrides_lay_over(const Overrides *overrides, Doc *whole_case) {
+    if (overrides == NULL)
+        return;
+    for (guint i = 0; i < overrides->policies->count; i++)
+        policy_lay_over(whole_case, overrides->policies->items[i], SWITCHES_GO);
+    if (overrides->schedule != NULL)
+        doc_set(whole_case, "schedule", doc_copy(overrides->schedule));
+}
