@@ -23,3 +23,14 @@ include scenarios/Makefile.inc
 include reports/Makefile.inc
 include cli/Makefile.inc
 include tests/Makefile.inc
+
+# The manual is installed as it lies in the tree, so that its links hold.
+manual = README.md CHANGELOG.md $(shell cd $(srcdir) && find docs -type f | LC_ALL=C sort)
+nobase_dist_doc_DATA = $(manual)
+
+.PHONY: update-docs
+update-docs: scalerace$(EXEEXT)
+	for page in $(addprefix $(srcdir)/,$(filter %.md,$(manual))); do \
+	    SCALERACE=./scalerace $(srcdir)/scripts/fill-tables $$page >$$page.new && \
+	    mv $$page.new $$page || exit; \
+	done

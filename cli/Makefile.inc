@@ -1,7 +1,9 @@
 bin_PROGRAMS += scalerace
-scalerace_CPPFLAGS = $(AM_CPPFLAGS) -DDOCDIR='"$(docdir)"' -DPKGDATADIR='"$(pkgdatadir)"'
+scalerace_CPPFLAGS = $(AM_CPPFLAGS) -DDOCDIR='"$(docdir)"'
 scalerace_LDADD = libscalerace.a $(DEPS_LIBS)
 scalerace_SOURCES = \
+	cli/bench.c \
+	cli/cases.c \
 	cli/cases.h \
 	cli/command.h \
 	cli/commands.def \
@@ -9,11 +11,38 @@ scalerace_SOURCES = \
 	cli/files.h \
 	cli/help.c \
 	cli/help.h \
+	cli/init.c \
 	cli/jobs.c \
 	cli/jobs.h \
+	cli/library.h \
+	cli/list.c \
 	cli/main.c \
 	cli/merge.c \
 	cli/options.c \
 	cli/options.h \
 	cli/publish.c \
-	cli/publish.h
+	cli/publish.h \
+	cli/run.c \
+	cli/validate.c
+
+# The folders count too, so that removing a scenario is noticed.
+library_files = $(shell cd $(srcdir) && find scenarios -name '*.yaml' -o -name '*.csv' | LC_ALL=C sort)
+nodist_scalerace_SOURCES = library.c
+library.c: cli/embed.sh $(addprefix $(srcdir)/,$(library_files) $(sort $(dir $(library_files))))
+	$(AM_V_GEN)$(SHELL) $(srcdir)/cli/embed.sh $(srcdir) $(library_files) >$@.new && mv $@.new $@
+
+man1_MANS = scalerace.1
+scalerace.1: scalerace$(EXEEXT)
+	$(AM_V_GEN)./scalerace --man-page >$@.new && mv $@.new $@
+
+completiondir = $(datadir)/bash-completion/completions
+completion_DATA = completion/scalerace
+completion/scalerace: scalerace$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) completion && ./scalerace --bash-completion >$@.new && mv $@.new $@
+
+pkgdata_DATA = scenario.schema.json
+scenario.schema.json: scalerace$(EXEEXT)
+	$(AM_V_GEN)./scalerace --schema >$@.new && mv $@.new $@
+
+EXTRA_DIST += cli/embed.sh
+CLEANFILES += library.c $(man1_MANS) $(completion_DATA) $(pkgdata_DATA)

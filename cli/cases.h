@@ -17,8 +17,13 @@ GPtrArray *cases_find_files(const Options *options, Status *status);
 Scenario *cases_load(const Options *options, const char *path, const Overrides *overrides,
                      GError **error);
 
+bool cases_is_policy_file(const char *path);
+
 // Whether --case lets this one through.
 bool cases_is_selected(const Options *options, const Case *c);
+
+// Sets the error for files that all loaded, yet gave no case.
+bool cases_fail_for_none(const Options *options, GError **error);
 
 // For a command that needs one case: that of --case, or the only one. The error lists them.
 const Case *cases_select_one(const Options *options, const Scenario *scenario, GError **error);

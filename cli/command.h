@@ -18,6 +18,10 @@ typedef enum {
     STATUS_ENVIRONMENT, // the disk, the system or another program failed
 } Status;
 
+static inline void status_raise(Status *status, Status least) {
+    *status = MAX(*status, least);
+}
+
 // The options that commands share. Each command names those that it takes.
 typedef enum {
     OPTION_DB = 1 << 0,

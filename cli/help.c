@@ -46,8 +46,9 @@ void help_print_program(FILE *out) {
     fputs("\nExit status:\n", out);
     for (size_t i = 0; i < COUNT_OF(status_meanings); i++)
         fprintf(out, "  %zu  %s\n", i, status_meanings[i]);
-    fputs("\n`scalerace COMMAND --help` gives a command's options and examples, and\n"
-          "`scalerace --version` the version.\n",
+    fputs("\n`scalerace COMMAND --help` gives a command's options and examples. In place of a\n"
+          "command, --version, --schema (of scenarios, for editors), --man-page and\n"
+          "--bash-completion print what they say.\n",
           out);
 }
 

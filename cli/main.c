@@ -7,7 +7,7 @@
 #include "cli/help.h"
 #include "cli/options.h"
 #include "reports/escape.h"
-#include "sim/base.h"
+#include "scenarios/lang/reference.h"
 
 const Command *const commands[] = {
 #define COMMAND(name) &name##_command,
@@ -29,13 +29,16 @@ Status complain(const GError *error) {
 
 static const Command *find_command(const char *name, GError **error) {
     const char *names[COUNT_OF(commands) - 1];
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (strcmp(commands[i]->name, name) == 0)
-            return commands[i];
+    for (size_t i = 0; i < COUNT_OF(names); i++)
         names[i] = commands[i]->name;
-    }
-    fail_unknown(error, "command", name, names, COUNT_OF(names));
-    return NULL;
+    size_t index = 0;
+    return option_word("command", name, names, COUNT_OF(names), &index, error) ? commands[index]
+                                                                               : NULL;
+}
+
+static void print_schema(void) {
+    g_autofree char *schema = scenario_schema();
+    fputs(schema, stdout);
 }
 
 // Returns whether the word was one of the program's own options.
@@ -48,6 +51,8 @@ static bool answer_option(const char *word) {
         help_print_manual();
     else if (strcmp(word, "--bash-completion") == 0)
         help_print_completion();
+    else if (strcmp(word, "--schema") == 0)
+        print_schema();
     else
         return false;
     return true;

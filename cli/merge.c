@@ -3,8 +3,43 @@
 
 #include "cli/command.h"
 #include "reports/escape.h"
-#include "reports/json.h"
 #include "reports/store.h"
+#include "reports/verdict.h"
+
+static void append_findings(GString *out, const GArray *findings) {
+    if (findings->len > 0)
+        g_string_append(out, "\nThe findings of all searches, by cause:\n");
+    for (guint i = 0; i < findings->len; i++) {
+        const JoinedFinding *finding = &g_array_index(findings, JoinedFinding, i);
+        g_autofree char *title = verdict_title(finding->scenario, finding->case_name);
+        ESCAPE_FILL(out, ESCAPE_TERMINAL, "  {}  {}  {}\n", title, finding->profiles,
+                    finding->cause);
+        g_string_append_printf(
+            out, "    in %" PRId64 " of %" PRId64 " schedules; stored as run %" PRId64 "\n",
+            finding->runs, finding->searched, finding->run_id);
+    }
+}
+
+static void write_json(Json *json, int64_t added, const GArray *findings) {
+    json_open_object(json, NULL);
+    json_integer(json, "runs_added", added);
+    json_open_array(json, "findings");
+    for (guint i = 0; i < findings->len; i++) {
+        const JoinedFinding *finding = &g_array_index(findings, JoinedFinding, i);
+        json_open_object(json, NULL);
+        json_string(json, "scenario", finding->scenario);
+        json_string(json, "case", finding->case_name);
+        json_string(json, "profiles", finding->profiles);
+        json_string(json, "check", finding->check);
+        json_string(json, "cause", finding->cause);
+        json_integer(json, "runs", finding->runs);
+        json_integer(json, "searched", finding->searched);
+        json_integer(json, "run_id", finding->run_id);
+        json_close_object(json);
+    }
+    json_close_array(json);
+    json_close_object(json);
+}
 
 static Status merge(const Options *options, GError **error) {
     g_autoptr(Results) results = results_open(options->db, RESULTS_WRITE, error);
@@ -17,20 +52,20 @@ static Status merge(const Options *options, GError **error) {
         g_autoptr(GError) problem = NULL;
         int64_t added = 0;
         if (!results_merge(results, *path, &added, &problem)) {
-            Status own = complain(problem);
-            status = MAX(status, own);
+            status_raise(&status, complain(problem));
             continue;
         }
         total += added;
         escape_append(text, ESCAPE_TERMINAL, *path);
-        g_string_append_printf(text, ": %" PRId64 " new run%s\n", added, added == 1 ? "" : "s");
+        g_string_append_printf(text, ": %" PRId64 " new run%s\n", added, plural((uint64_t)added));
     }
-    if (options->json) {
-        Json json = {.out = g_string_truncate(text, 0)};
-        json_open_object(&json, NULL);
-        json_integer(&json, "runs_added", total);
-        json_close_object(&json);
-    }
+    g_autoptr(GArray) findings = results_joined_findings(results, error);
+    if (findings == NULL)
+        return STATUS_BAD_INPUT;
+    if (options->json)
+        write_json(&(Json){.out = g_string_truncate(text, 0)}, total, findings);
+    else
+        append_findings(text, findings);
     fputs(text->str, stdout);
     return status;
 }
@@ -42,7 +77,7 @@ const Command merge_command = {
     .most_arguments = ANY_NUMBER,
     .summary = "Join results databases",
     .description = "Adds to --db whatever it lacks of the others, such as the shards of a search.\n"
-                   "Merging the same results again adds nothing.",
+                   "Merging the same results again adds nothing. It ends with the joined findings.",
     .examples = "scalerace merge shard-*.db --db all.db\n",
     .shared = OPTION_DB | OPTION_JSON,
     .run = merge,

@@ -5,7 +5,7 @@
 
 #include "reports/escape.h"
 #include "reports/output.h"
-#include "sim/base.h"
+#include "scenarios/lang/reader.h"
 
 enum { MAX_JOBS = 256 };
 
@@ -74,9 +74,23 @@ static char *quote_command_line(char **argv) {
     return g_string_free(line, FALSE);
 }
 
-bool fail_unknown(GError **error, const char *what, const char *word, const char *const *known,
-                  size_t count) {
-    return fail_input(error, "unknown %s '%s'", what, word);
+bool option_word(const char *what, const char *word, const char *const *known, size_t count,
+                 size_t *index, GError **error) {
+    if (word == NULL)
+        return true;
+    g_autoptr(GString) words = g_string_new(NULL);
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(known[i], word) == 0) {
+            if (index != NULL)
+                *index = i;
+            return true;
+        }
+        g_string_append_printf(words, "%s%s", i > 0 ? "|" : "", known[i]);
+    }
+    Reader reader = {0};
+    reader_fail_unknown(&reader, (Place){0}, what, word, words->str);
+    g_autoptr(GError) unknown = reader.error;
+    return fail_input(error, "%s", unknown->message);
 }
 
 static bool refuse_unknown_option(const GArray *entries, const char *word, GError **error) {
@@ -85,7 +99,9 @@ static bool refuse_unknown_option(const GArray *entries, const char *word, GErro
     for (guint i = 0; i < entries->len; i++)
         g_ptr_array_add(known,
                         g_strconcat("--", g_array_index(entries, GOptionEntry, i).long_name, NULL));
-    return fail_unknown(error, "option", name, (const char *const *)known->pdata, known->len);
+    return option_word("option", name, (const char *const *)known->pdata, known->len, NULL,
+                       error) &&
+           fail_input(error, "%s takes no value", name);
 }
 
 // GOption leaves the arguments, the options that it does not know, and a `--` if it matters.

@@ -14,8 +14,9 @@ const Options *options_parse(const Command *command, char **argv, GError **error
 bool option_number(const char *option, const char *text, uint64_t least, uint64_t most,
                    uint64_t *value, GError **error);
 
-// Fails with "unknown WHAT", and suggests the nearest of the known words.
-bool fail_unknown(GError **error, const char *what, const char *word, const char *const *known,
-                  size_t count);
+// Reads a word as one of the known ones, or fails with the nearest. Leaves `index`, which may be
+// NULL, alone if `word` is NULL.
+bool option_word(const char *what, const char *word, const char *const *known, size_t count,
+                 size_t *index, GError **error);
 
 #endif

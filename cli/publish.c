@@ -15,6 +15,19 @@ bool publish_prepare(const Options *options, Results **results, GError **error) 
     return options->junit == NULL || output_check(options->junit, error);
 }
 
+void publish_bad_file(CiReport *report, const char *path, const GError *error) {
+    complain(error);
+    g_autofree char *place = g_strconcat(path, ":", NULL);
+    int line = g_str_has_prefix(error->message, place)
+                   ? (int)g_ascii_strtoll(error->message + strlen(place), NULL, 10)
+                   : 0;
+    ci_report_add(report, (CiCase){.path = path,
+                                   .line = line,
+                                   .name = path,
+                                   .result = CI_ERROR,
+                                   .message = error->message});
+}
+
 static bool publish_to_github(const CiReport *report, GError **error) {
     // The runner reads commands from both streams, and standard output may be JSON.
     g_autofree char *annotations = ci_report_annotations(report);

@@ -15,6 +15,8 @@ libscalerace_a_SOURCES += \
 	reports/json.h \
 	reports/layout.c \
 	reports/layout.h \
+	reports/listing.c \
+	reports/listing.h \
 	reports/output.c \
 	reports/output.h \
 	reports/pack.c \
@@ -22,4 +24,11 @@ libscalerace_a_SOURCES += \
 	reports/store.h \
 	reports/store_load.c \
 	reports/store_merge.c \
-	reports/store_save.c
+	reports/store_save.c \
+	reports/story.c \
+	reports/story.h \
+	reports/topics.c \
+	reports/topics.h \
+	reports/verdict.c \
+	reports/verdict.h \
+	reports/verdict_json.c

@@ -118,6 +118,18 @@ static void append_view(GString *sql, const Layout *layout) {
     g_string_append_printf(sql, "\nFROM %s AS r;\n", layout->interned_name);
 }
 
+static const char views[] =
+    "CREATE VIEW changes AS\n"
+    "  SELECT run_id, seq, time_ms, kind, name, field, value FROM caused_changes;\n"
+    "CREATE VIEW causes AS\n"
+    "  SELECT scenario, case_name, profiles, check_name, cause, sum(f.runs) AS runs,\n"
+    "    t.searched, min(f.run_id) AS run_id\n"
+    "  FROM findings AS f\n"
+    "  JOIN searches AS s ON s.invocation_id = f.invocation_id AND s.seq = f.search\n"
+    "  JOIN (SELECT scenario, case_name, profiles, sum(runs) AS searched FROM searches\n"
+    "        GROUP BY scenario, case_name, profiles) AS t USING (scenario, case_name, profiles)\n"
+    "  GROUP BY scenario, case_name, profiles, check_name, cause;\n";
+
 // Rows arrive in the order of their primary keys, and no other index slows them down.
 static char *schema_sql(void) {
     GString *sql = g_string_new(
@@ -136,10 +148,7 @@ static char *schema_sql(void) {
         if ((*layout)->interned_name != NULL)
             append_view(sql, *layout);
     }
-    g_string_append_printf(sql,
-                           "CREATE VIEW changes AS\n  SELECT run_id, seq, time_ms, kind, name, "
-                           "field, value FROM caused_changes;\n"
-                           "PRAGMA application_id = %d; PRAGMA user_version = %d;",
+    g_string_append_printf(sql, "%s PRAGMA application_id = %d; PRAGMA user_version = %d;", views,
                            APPLICATION_ID, SCHEMA_VERSION);
     return g_string_free(sql, FALSE);
 }

@@ -30,4 +30,8 @@ void escape_code_block(GString *out, const char *language, const char *text);
 // The text as one word of a shell command, quoted only if it must be.
 char *escape_shell_word(const char *text);
 
+static inline const char *plural(guint64 count) {
+    return count == 1 ? "" : "s";
+}
+
 #endif

@@ -73,3 +73,10 @@ void json_boolean(Json *json, const char *key, bool value) {
     start_value(json, key);
     g_string_append(json->out, value ? "true" : "false");
 }
+
+void json_strings(Json *json, const char *key, const GPtrArray *texts) {
+    json_open_array(json, key);
+    for (guint i = 0; i < texts->len; i++)
+        json_string(json, NULL, texts->pdata[i]);
+    json_close_array(json);
+}

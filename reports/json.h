@@ -26,5 +26,6 @@ void json_string(Json *json, const char *key, const char *value); // null for NU
 void json_integer(Json *json, const char *key, int64_t value);
 void json_number(Json *json, const char *key, double value); // null unless finite
 void json_boolean(Json *json, const char *key, bool value);
+void json_strings(Json *json, const char *key, const GPtrArray *texts);
 
 #endif

@@ -51,6 +51,17 @@ GArray *results_invocations(Results *results, GError **error);
 // Of the layout's struct, in order of `seq`.
 GArray *results_rows(Results *results, const Layout *layout, int64_t invocation_id, GError **error);
 
+// The findings of all searches of one case under one policy that have one cause.
+typedef struct {
+    const char *scenario, *case_name, *profiles;
+    const char *check, *cause;
+    int64_t runs, searched; // so many of so many schedules showed it
+    int64_t run_id;         // of one replay
+} JoinedFinding;
+
+// Of JoinedFinding, by case, and the rarest last.
+GArray *results_joined_findings(Results *results, GError **error);
+
 // Of int64_t, in order of saving; for ALL_INVOCATIONS, by the age of the invocation first.
 #define ALL_INVOCATIONS 0
 GArray *results_run_ids(Results *results, int64_t invocation_id, GError **error);

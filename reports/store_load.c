@@ -63,7 +63,7 @@ static sqlite3_stmt *select_from(Results *results, const Layout *layout, const c
     layout_append_names(layout, sql);
     g_string_append_printf(sql, " FROM %s %s", layout_table(layout), clauses);
     sqlite3_stmt *statement = database_prepare(results, sql->str, error);
-    if (statement != NULL)
+    if (statement != NULL && sqlite3_bind_parameter_count(statement) > 0)
         sqlite3_bind_int64(statement, 1, id);
     return statement;
 }
@@ -102,13 +102,25 @@ GArray *results_invocations(Results *results, GError **error) {
         COLUMN(Invocation, command_line, "command_line"),
     };
     static const Layout layout = INVOCATION_LAYOUT("invocations", Invocation, columns);
-    return list_rows(results, &layout, "WHERE id > ?1 ORDER BY started_at, id", 0, error);
+    return list_rows(results, &layout, "ORDER BY started_at, id", 0, error);
 }
 
 GArray *results_rows(Results *results, const Layout *layout, int64_t invocation_id,
                      GError **error) {
     return list_rows(results, layout, "WHERE invocation_id = ?1 ORDER BY seq", invocation_id,
                      error);
+}
+
+GArray *results_joined_findings(Results *results, GError **error) {
+    static const Column columns[] = {
+        COLUMN(JoinedFinding, scenario, "scenario"), COLUMN(JoinedFinding, case_name, "case_name"),
+        COLUMN(JoinedFinding, profiles, "profiles"), COLUMN(JoinedFinding, check, "check_name"),
+        COLUMN(JoinedFinding, cause, "cause"),       COLUMN(JoinedFinding, runs, "runs"),
+        COLUMN(JoinedFinding, searched, "searched"), COLUMN(JoinedFinding, run_id, "run_id"),
+    };
+    static const Layout layout = INVOCATION_LAYOUT("causes", JoinedFinding, columns);
+    return list_rows(results, &layout, "ORDER BY scenario, case_name, profiles, runs DESC, cause",
+                     0, error);
 }
 
 GArray *results_run_ids(Results *results, int64_t invocation_id, GError **error) {
@@ -118,7 +130,7 @@ GArray *results_run_ids(Results *results, int64_t invocation_id, GError **error)
     if (invocation_id != ALL_INVOCATIONS)
         return results_rows(results, &layout, invocation_id, error);
     return list_rows(results, &layout,
-                     "JOIN invocations AS i ON i.id = invocation_id WHERE i.id > ?1 ORDER BY "
+                     "JOIN invocations AS i ON i.id = invocation_id ORDER BY "
                      "started_at, i.id, seq",
                      0, error);
 }

@@ -10,6 +10,7 @@ include tests/kube/Makefile.inc
 include tests/lang/Makefile.inc
 include tests/mcm/Makefile.inc
 include tests/mco/Makefile.inc
+include tests/recordings/Makefile.inc
 include tests/reports/Makefile.inc
 include tests/search/Makefile.inc
 include tests/sim/Makefile.inc

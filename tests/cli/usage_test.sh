@@ -24,4 +24,63 @@ test_no_command_is_bad_usage() {
     has err Commands:
 }
 
+test_a_typo_gets_a_suggestion() {
+    expect 2 scalerace valdate
+    has err "did you mean 'validate'?"
+    expect 2 scalerace run x --jnuit=x
+    has err "did you mean '--junit'?"
+    expect 2 scalerace list swiches
+    has err "did you mean 'switches'?"
+    expect 2 scalerace run x --jobs 0
+    has err '--jobs takes a whole number from 1 to'
+    expect 2 scalerace run
+    has err 'run needs PATH...'
+}
+
+test_list_gives_each_topic_in_each_form() {
+    local topic
+    for topic in policies switches flags checks actions fields; do
+        equal "$(scalerace list $topic --markdown | grep -c '^| `')" \
+            "$(scalerace list --json | jq ".$topic | length")"
+    done
+    expect 0 scalerace list switches --component mcm
+    grep -A4 '^delete-marked$' out | grep -q 'v0.61.3 to'
+    has out /pull/1087
+    lacks out 'component: mco'
+}
+
+test_the_manual_page_and_completion_know_every_option() {
+    local command option
+    scalerace --man-page | sed 's/\\-/-/g' >manual
+    scalerace --bash-completion >completion
+    # shellcheck source=/dev/null
+    source completion
+    COMP_WORDS=(scalerace '') COMP_CWORD=1 _scalerace
+    equal "${COMPREPLY[*]}" "--help --version $(commands | xargs)"
+    for command in $(commands); do
+        has manual ".SS \"$command "
+        COMP_WORDS=(scalerace "$command" --) COMP_CWORD=2 _scalerace
+        scalerace "$command" --help | sed -n '/^Options:/,/^$/s/^  \(-., \)\?\(--[a-z-]*\).*/\2/p' >options
+        equal "${COMPREPLY[*]}" "$(xargs <options)"
+        while read -r option; do
+            has manual " $option"
+        done <options
+    done
+}
+
+test_init_copies_the_library_and_overwrites_nothing() {
+    expect 0 scalerace init 'new folder'
+    jq -e .properties.pools 'new folder/scenario.schema.json'
+    local file
+    while read -r file; do
+        cmp "$SOURCE_DIR/$file" "new folder/$file"
+    done < <(cd "$SOURCE_DIR" && find scenarios -name '*.yaml')
+    expect 0 scalerace run 'new folder' --no-db
+
+    echo mine >'new folder/scenario.schema.json'
+    expect 0 scalerace init 'new folder'
+    has out 'Wrote 0 files'
+    equal "$(<'new folder/scenario.schema.json')" mine
+}
+
 run_tests "$@"

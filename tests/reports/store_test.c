@@ -137,6 +137,11 @@ TEST(merged_findings_keep_their_runs) {
     CHECK_INT(merge(here, scratch.other_db), 0);
     CHECK_INT(scratch_query(scratch.db, "SELECT count(*) FROM findings"), 4);
 
+    g_autoptr(GArray) joined = results_joined_findings(here, NULL);
+    CHECK_INT(joined->len, 2);
+    CHECK_INT(g_array_index(joined, JoinedFinding, 0).runs, 18);
+    CHECK_INT(g_array_index(joined, JoinedFinding, 0).searched, 2000);
+
     g_autoptr(GPtrArray) searches = results_load_searches(here, 2, KEEP_TRACE, NULL);
     CU_ASSERT_FATAL(searches != NULL && searches->len == 1);
     const SearchRecord *loaded = searches->pdata[0];

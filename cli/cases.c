@@ -1,0 +1,72 @@
+#include "cli/cases.h"
+
+#include <string.h>
+
+#include "cli/files.h"
+
+Overrides *cases_overrides(const Options *options, GError **error) {
+    g_autoptr(Overrides) overrides = overrides_new();
+    for (char **policy = options->policies; *policy != NULL; policy++)
+        if (!overrides_add_policy(overrides, *policy, error))
+            return NULL;
+    return g_steal_pointer(&overrides);
+}
+
+GPtrArray *cases_find_files(const Options *options, Status *status) {
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+    for (char **argument = options->arguments; *argument != NULL; argument++) {
+        g_autoptr(GError) error = NULL;
+        if (!files_find(found, *argument, &error))
+            status_raise(status, complain(error));
+    }
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < found->len; i++)
+        if (g_hash_table_add(seen, g_canonicalize_filename(found->pdata[i], NULL)))
+            g_ptr_array_add(paths, g_steal_pointer(&found->pdata[i]));
+    return paths;
+}
+
+bool cases_is_policy_file(const char *path) {
+    g_autoptr(Doc) document = doc_load(path, NULL);
+    return document != NULL && document_is_policy(document);
+}
+
+Scenario *cases_load(const Options *options, const char *path, const Overrides *overrides,
+                     GError **error) {
+    Scenario *scenario = scenario_load(path, overrides, error);
+    if (scenario == NULL && !g_strv_contains((const char *const *)options->arguments, path) &&
+        cases_is_policy_file(path))
+        g_clear_error(error);
+    return scenario;
+}
+
+bool cases_is_selected(const Options *options, const Case *c) {
+    return options->case_name == NULL || strcmp(options->case_name, c->name) == 0;
+}
+
+bool cases_fail_for_none(const Options *options, GError **error) {
+    return options->case_name != NULL
+               ? fail_input(error, "no scenario has a case '%s'", options->case_name)
+               : fail_input(error, "these folders have policy files, but no scenario");
+}
+
+const Case *cases_select_one(const Options *options, const Scenario *scenario, GError **error) {
+    const char *name = options->case_name;
+    if (name == NULL && scenario->case_count == 1)
+        return scenario->cases;
+    const Case *chosen = name != NULL ? scenario_find_case(scenario, name) : NULL;
+    if (chosen != NULL)
+        return chosen;
+    g_autoptr(GString) names = g_string_new(NULL);
+    for (size_t i = 0; i < scenario->case_count; i++)
+        g_string_append_printf(names, "%s%s", i > 0 ? ", " : "", scenario->cases[i].name);
+    if (name == NULL)
+        fail_input(error, "%s has several cases; choose one with --case: %s", scenario->path,
+                   names->str);
+    else if (names->len == 0)
+        fail_input(error, "%s has no cases, so --case does not apply", scenario->path);
+    else
+        fail_input(error, "%s has no case '%s', only: %s", scenario->path, name, names->str);
+    return NULL;
+}

@@ -1,0 +1,108 @@
+#include "reports/topics.h"
+
+#include <inttypes.h>
+
+#include "model/checks/checks.h"
+#include "scenarios/lang/policy_keys.h"
+#include "scenarios/lang/reference.h"
+
+static Listing *list_policies(void) {
+    static const char *const headings[] = {"name", "component", "default", "meaning", NULL};
+    Listing *listing = listing_new(headings);
+    Policy defaults = policy_default();
+    for (Profile profile = 0; profile < PROFILE_COUNT; profile++) {
+        const ProfileInfo *info = &profile_info[profile];
+        LISTING_ADD(listing, info->name, component_names[info->component],
+                    defaults.profiles[info->component] == profile ? "yes" : "", info->meaning);
+    }
+    return listing;
+}
+
+// As in "v0.61.3 to v0.62.0"; a switch is on in a row of neighbouring profiles.
+static char *profiles_with(Switch which) {
+    const char *first = NULL, *last = NULL;
+    for (Profile profile = 0; profile < PROFILE_COUNT; profile++) {
+        if (profile_info[profile].component != switch_info[which].component ||
+            !profile_has_switch(profile, which))
+            continue;
+        last = profile_info[profile].name;
+        first = first != NULL ? first : last;
+    }
+    return first == NULL   ? g_strdup("none")
+           : first == last ? g_strdup(first)
+                           : g_strconcat(first, " to ", last, NULL);
+}
+
+static Listing *list_switches(void) {
+    static const char *const headings[] = {"name",   "component", "values", "profiles",
+                                           "source", "meaning",   NULL};
+    Listing *listing = listing_new(headings);
+    for (Switch which = 0; which < SWITCH_COUNT; which++) {
+        const SwitchInfo *info = &switch_info[which];
+        g_autofree char *profiles = profiles_with(which);
+        LISTING_ADD(listing, info->name, component_names[info->component], info->values, profiles,
+                    info->source != NULL ? info->source : "", info->meaning);
+    }
+    return listing;
+}
+
+static Listing *list_flags(void) {
+    static const char *const headings[] = {"name",   "component", "default",
+                                           "values", "meaning",   NULL};
+    Listing *listing = listing_new(headings);
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
+        const FlagInfo *info = &flag_info[flag];
+        g_autofree char *fallback = flag_text(&(ClusterSpec){0}, flag, info->fallback);
+        LISTING_ADD(listing, info->name, component_names[info->component],
+                    fallback != NULL ? fallback : "",
+                    info->type == FLAG_TYPE_CHOICE ? info->values : "", info->meaning);
+    }
+    return listing;
+}
+
+static Listing *list_checks(void) {
+    static const char *const headings[] = {"name", "limit", "meaning", NULL};
+    Listing *listing = listing_new(headings);
+    for (Check check = 0; check < CHECK_COUNT; check++) {
+        const CheckInfo *info = &check_info[check];
+        g_autofree char *limit =
+            info->limit == NULL
+                ? g_strdup("")
+                : g_strconcat(duration_text(info->default_limit).text, ". ", info->limit, NULL);
+        LISTING_ADD(listing, info->name, limit, info->meaning);
+    }
+    return listing;
+}
+
+static Listing *list_actions(void) {
+    static const char *const headings[] = {"name", "takes", "meaning", NULL};
+    Listing *listing = listing_new(headings);
+    for (size_t i = 0; i < action_count(); i++) {
+        g_autofree char *usage = action_usage(i);
+        LISTING_ADD(listing, action_name(i), usage, action_meaning(i));
+    }
+    return listing;
+}
+
+static Listing *list_fields(void) {
+    static const char *const headings[] = {"name", "stored", "meaning", NULL};
+    Listing *listing = listing_new(headings);
+    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
+        Fields fields = fields_of(kind);
+        for (const Field *field = fields.items; field < fields.items + fields.count; field++) {
+            g_autofree char *name = g_strconcat(kind_info[kind].name, ".", field->name, NULL);
+            LISTING_ADD(listing, name, field->stored ? "yes" : "no", field->meaning);
+        }
+    }
+    return listing;
+}
+
+const Topic topics[] = {
+    {"policies", list_policies},
+    {"switches", list_switches},
+    {"flags", list_flags},
+    {"checks", list_checks},
+    {"actions", list_actions},
+    {"fields", list_fields},
+    {0},
+};

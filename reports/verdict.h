@@ -1,0 +1,27 @@
+// How a case went: for the terminal, for CI and as JSON.
+#ifndef REPORTS_VERDICT_H
+#define REPORTS_VERDICT_H
+
+#include "reports/ci.h"
+#include "reports/colour.h"
+#include "reports/json.h"
+#include "scenarios/lang/record.h"
+
+// What to show beyond the verdict.
+typedef struct {
+    bool changes;
+    bool requests;
+} Detail;
+
+// "scenario/case", or "scenario". For the caller to free.
+char *verdict_title(const char *scenario, const char *case_name);
+
+// One line and, after a failure, expected against actual and the last relevant changes.
+void verdict_append(GString *out, const RunRecord *run, Detail detail, const Palette *palette);
+
+void verdict_add_to_ci(CiReport *report, const RunRecord *run, double seconds);
+
+// An object, as an item of an array.
+void verdict_write_json(Json *json, const RunRecord *run, Detail detail);
+
+#endif

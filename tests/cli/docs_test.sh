@@ -1,0 +1,92 @@
+#!/usr/bin/env bash
+# Runs the examples of README.md and docs/. Each page has a folder with a copy of scenarios/.
+#
+# ```yaml      is a valid scenario or policy, unless its first line is `# excerpt`. One whose first
+#              line is `# NAME.yaml` is saved under that name; a ```csv block likewise.
+# ```console   has commands after `$ `. Each must end with status 0 or 1, or else print the error
+#              that the page shows. Verdicts that the page shows (PASS or FAIL, and the case) must
+#              be printed too.
+# ```sql       must find rows in the scalerace.db that the page's commands have made.
+# shellcheck source=tests/cli/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+# try_command COMMAND SHOWN-OUTPUT
+try_command() {
+    local -i status=0
+    local verdict title
+    [[ -n $1 ]] || return 0
+    bash -o pipefail -c "$1" >out 2>err </dev/null || status=$?
+    ((status <= 1)) || { ((status == 2)) && [[ -n $2 ]] && grep -qF -- "${2%%$'\n'*}" err; } ||
+        fail "exit status $status: $1"
+    while read -r verdict title _; do
+        [[ $verdict != PASS && $verdict != FAIL ]] || has out "$verdict $title"
+    done <<<"$2"
+}
+
+try_console() {
+    local line command='' shown=''
+    while IFS= read -r line; do
+        if [[ $command == *\\ ]]; then
+            command+=$'\n'$line
+        elif [[ $line == '$ '* ]]; then
+            try_command "$command" "$shown"
+            command=${line#'$ '} shown=''
+        else
+            shown+=$line$'\n'
+        fi
+    done <<<"$1"
+    try_command "$command" "$shown"
+}
+
+# try_block LANGUAGE TEXT
+try_block() {
+    local first=${2%%$'\n'*} file=example.yaml
+    if [[ $first =~ ^#\ ([[:alnum:]_./-]+\.(yaml|csv))$ ]]; then
+        file=${BASH_REMATCH[1]}
+        mkdir -p "$(dirname "$file")"
+        printf %s "$2" >"$file"
+    fi
+    case $1 in
+    yaml)
+        if [[ $first != '# excerpt'* ]]; then
+            printf %s "$2" >"$file"
+            expect 0 scalerace validate "$file"
+        fi
+        ;;
+    console) try_console "$2" ;;
+    sql)
+        expect 0 sqlite3 -bail scalerace.db ".read /dev/stdin" <<<"$2"
+        [[ -s out ]] || fail "no rows from: $2"
+        ;;
+    esac
+}
+
+try_page() {
+    local page=$SOURCE_DIR/$1 line language='' block='' link
+    local fence=$'\x60\x60\x60'
+    cp -r "$SOURCE_DIR/scenarios" .
+    chmod -R u+w scenarios
+    while IFS= read -r line; do
+        if [[ -z $language ]]; then
+            [[ $line != "$fence"* ]] || language=${line#"$fence"}. block=''
+        elif [[ $line == "$fence" ]]; then
+            try_block "${language%.}" "$block" </dev/null
+            language=''
+        else
+            block+=$line$'\n'
+        fi
+    done <"$page"
+
+    SCALERACE=scalerace "$SOURCE_DIR/scripts/fill-tables" "$page" | diff "$page" - ||
+        fail "a table is out of date: make update-docs"
+    while read -r link; do
+        [[ -e $(dirname "$page")/$link ]] || fail "a link leads nowhere: $link"
+    done < <(grep -oE '\]\([^):#]+[)#]' "$page" | sed 's/^..//; s/.$//')
+}
+
+for page in "$SOURCE_DIR"/README.md "$SOURCE_DIR"/docs/*.md; do
+    page=${page#"$SOURCE_DIR/"}
+    eval "test_${page//[^[:alnum:]]/_}() { try_page ${page@Q}; }"
+done
+
+run_tests "$@"
