@@ -1,4 +1,5 @@
 // pkg/controller/drain: carries out what a node's daemon asks for in its desiredDrain annotation.
+#include "model/kube/decide.h"
 #include "model/mco/controller.h"
 
 #define REQUEUE_DELAY MINUTE
@@ -57,8 +58,15 @@ static bool drain_node(Controller *controller, const Node *node) {
 }
 
 // Whether a drain that has ended well may be reported to the daemon.
-static bool drain_is_complete(const Process *process, const Node *cached) {
-    return cached->spec.unschedulable || !is_on(process, SWITCH_RECHECK_CORDON);
+static bool drain_is_complete(Controller *controller, const Node *node) {
+    Process *process = &controller->process;
+    const Node *newer = store_node(&process->cache, node->meta.name);
+    bool upstream = node->spec.unschedulable || !is_on(process, SWITCH_RECHECK_CORDON);
+    bool complete = decide_whether(process, DECIDE_DRAIN_COMPLETE,
+                                   &(newer != NULL ? newer : node)->meta, upstream);
+    if (upstream && !complete) // no event need follow a rule's refusal
+        queue_add_after(&controller->drains, node->meta.name, UPDATE_DELAY);
+    return complete;
 }
 
 static void copy_applied_drain(AnyObject *live, const AnyObject *wanted) {
@@ -101,7 +109,7 @@ static ApiError sync_drain(Controller *controller, const Node *node) {
     ApiError error = is_on(process, SWITCH_RECHECK_CORDON)
                          ? lister_get(process, node->meta.name, &cached)
                          : API_OK;
-    if (error != API_OK || !drain_is_complete(process, &cached))
+    if (error != API_OK || !drain_is_complete(controller, &cached))
         return error;
     return report_applied(controller, node);
 }

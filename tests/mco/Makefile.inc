@@ -1,1 +1,2 @@
-tests_unit_SOURCES +=
+tests_unit_SOURCES += \
+	tests/mco/mco_test.c

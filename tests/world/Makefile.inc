@@ -4,4 +4,5 @@ tests_unit_SOURCES += \
 	tests/world/fixture.h \
 	tests/world/nodes_test.c \
 	tests/world/pods_test.c \
+	tests/world/production_test.c \
 	tests/world/property_test.c

@@ -1,0 +1,172 @@
+#include "tests/lang/story.h"
+#include "tests/test.h"
+
+// Three nodes with a pod each begin an update. Left alone, worker-1 is asked to drain at 16 s, is
+// cordoned at 21 s, is empty at 41 s and reboots at 46 s.
+#define UPDATE_OF(preset, pool, workload, steps)                                                   \
+    "{duration: 2h, world: {preset: " preset "},"                                                  \
+    " pools: [{name: worker, manager: mco, replicas: 3, " pool "}],"                               \
+    " workloads: [{name: web, replicas: 3, " workload "}],"                                        \
+    " steps: [{at: 10s, rollout: worker}, " steps "]}"
+#define UPDATE(steps) UPDATE_OF("bare", "", "", steps)
+#define BLOCKED(steps) UPDATE_OF("bare", "", "pdb: {minAvailable: 3}", steps)
+#define ONE_MORE_POD(at) "{at: " at ", scale-workload: {name: web, replicas: 4}}"
+
+static Time when(const char *text, const char *policy, const char *node, const char *field,
+                 const char *value) {
+    g_autoptr(RunRecord) run = story_run_with(text, policy);
+    return story_when(run, "node", node, field, value);
+}
+
+// Whether worker-1 has pods 30 s into its reboot.
+static bool reboots_with_pods(const char *text, const char *policy) {
+    g_autoptr(RunRecord) run = story_run_with(text, policy);
+    Time reboot = story_when(run, "node", "worker-1", "rebooting", "true");
+    CU_ASSERT_TRUE(reboot > 0);
+    CU_ASSERT_TRUE(story_when(run, "node", "worker-3", "drain-applied", "uncordon") > reboot);
+    return strcmp(story_value(run, "node", "worker-1", "pods", reboot + 30 * SECOND), "0") != 0;
+}
+
+static bool is_cordoned(const char *text, const char *policy, Time time) {
+    g_autoptr(RunRecord) run = story_run_with(text, policy);
+    return strcmp(story_value(run, "node", "worker-1", "unschedulable", time), "true") == 0;
+}
+
+// The times are those of the real drain controller.
+TEST(a_plain_update_keeps_upstreams_times) {
+    g_autoptr(RunRecord) run = story_run(UPDATE(""));
+    CHECK_INT(story_when(run, "node", "worker-1", "drain-requested", "drain"), 16050);
+    CHECK_INT(story_when(run, "node", "worker-1", "unschedulable", "true"), 21070);
+    CHECK_INT(story_when(run, "node", "worker-1", "drain-applied", "drain"), 41200);
+    CHECK_INT(story_when(run, "node", "worker-1", "rebooting", "true"), 46060);
+    CHECK_INT(story_when(run, "node", "worker-1", "drain-applied", "uncordon"), 172140);
+    CHECK_INT(story_when(run, "node", "worker-2", "drain-requested", "drain"), 184140);
+}
+
+TEST(a_degraded_daemon_goes_on_when_its_watch_shows_the_drain) {
+    CHECK_INT(when(BLOCKED(ONE_MORE_POD("3903s")), "", "worker-1", "rebooting", "true"), 4188750);
+}
+
+TEST(a_cordoned_degraded_node_counts_twice) {
+    const char *text = UPDATE_OF("bare", "maxUnavailable: 2", "pdb: {minAvailable: 3}",
+                                 "{at: 1s, cordon: worker-2}, {at: 1s, cordon: worker-3},"
+                                 "{at: 20s, uncordon: worker-2}, {at: 62m, uncordon: worker-3}");
+    CU_ASSERT_TRUE(when(text, "", "worker-1", "drain-requested", "drain") > 0);
+    CHECK_INT(when(text, "", "worker-2", "drain-requested", "drain"), -1);
+}
+
+TEST(a_percentage_rounds_down_but_not_to_nothing) {
+    const char *one = UPDATE_OF("bare", "maxUnavailable: 10%", "", "");
+    const char *two = UPDATE_OF("bare", "maxUnavailable: 99%", "", "");
+    CHECK_INT(when(one, "", "worker-2", "drain-requested", "drain"), 184140);
+    CHECK_INT(when(two, "", "worker-2", "drain-requested", "drain"), 16070);
+    CU_ASSERT_TRUE(when(two, "", "worker-3", "drain-requested", "drain") > 2 * MINUTE);
+}
+
+TEST(a_second_rollout_updates_a_finished_node_again) {
+    g_autoptr(RunRecord) run = story_run(UPDATE("{at: 200s, rollout: worker}"));
+    CHECK_TEXT(story_value(run, "node", "worker-1", "rebooting", 400 * SECOND), "true");
+    CHECK_TEXT(story_final(run, "node", "worker-3", "drain-applied"), "uncordon");
+}
+
+TEST(a_node_that_does_not_come_back_holds_up_the_pool) {
+    const char *text = UPDATE("{at: 60s, fail-node: worker-1}, {at: 1h, recover-node: worker-1}");
+    CHECK_INT(when(text, "", "worker-1", "drain-requested", "uncordon"), HOUR + 1010);
+    CU_ASSERT_TRUE(when(text, "", "worker-2", "drain-requested", "drain") > HOUR);
+}
+
+TEST(mco_leaves_mcm_pools_alone_and_ignores_their_cluster) {
+    g_autoptr(RunRecord) run = story_run(
+        "{duration: 10m, pools: [{name: a, replicas: 1}, {name: b, manager: mco, replicas: 1}],"
+        " steps: [{at: 5s, api-outage: {cluster: control, for: 3m}}, {at: 10s, rollout: b},"
+        "         {at: 10s, rollout: a}]}");
+    CHECK_INT(story_when(run, "node", "b-1", "drain-requested", "drain"), 16050);
+    CHECK_INT(story_when(run, "node", "a-1", "drain-requested", "drain"), -1);
+}
+
+TEST(a_drain_spares_daemon_set_pods) {
+    g_autoptr(RunRecord) run = story_run(
+        "{duration: 5m, pools: [{name: worker, manager: mco, replicas: 1}],"
+        " workloads: [{name: logs, daemonSet: true}], steps: [{at: 10s, rollout: worker}]}");
+    CHECK_INT(story_requests(run, "drain", "evict", NULL, NULL), 0);
+    CHECK_TEXT(story_final(run, "node", "worker-1", "drain-applied"), "uncordon");
+}
+
+TEST(an_uncordon_is_retried_beyond_the_queues_limit) {
+    const char *text = UPDATE("{at: 170s, api-outage: {cluster: target, for: 1h}}");
+    CU_ASSERT_TRUE(when(text, "", "worker-1", "drain-applied", "uncordon") > HOUR);
+}
+
+TEST(mco_loses_its_lease_only_in_a_long_outage) {
+    // Its cordon has failed for good, so only a new life takes the drain up again.
+#define CUT_OFF(preset, length)                                                                    \
+    UPDATE_OF(preset, "", "", "{at: 19s, api-outage: {cluster: target, for: " length "}}")
+    CHECK_INT(when(CUT_OFF("bare", "3m"), "", "worker-1", "unschedulable", "true"), -1);
+    CHECK_INT(when(CUT_OFF("production", "3m"), "", "worker-1", "unschedulable", "true"), 341020);
+    CHECK_INT(when(CUT_OFF("production", "1m"), "", "worker-1", "unschedulable", "true"), 91100);
+}
+
+TEST(skip_cordoned_nodes_keeps_an_administrators_cordon) {
+    const char *text = UPDATE_OF("bare", "maxUnavailable: 2", "", "{at: 1s, cordon: worker-1}");
+    CU_ASSERT_TRUE(is_cordoned(text, "", HOUR));
+    CU_ASSERT_FALSE(is_cordoned(text, "skip-cordoned-nodes=off", HOUR));
+}
+
+TEST(recordon_on_retry_restores_the_cordon) {
+    const char *text = BLOCKED("{at: 30s, uncordon: worker-1}");
+    CU_ASSERT_FALSE(is_cordoned(text, "mco=no-recordon", 5 * MINUTE));
+    CU_ASSERT_TRUE(is_cordoned(text, "mco=no-recordon recordon-on-retry=on", 5 * MINUTE));
+}
+
+TEST(cordon_on_copy_patches_again) {
+    const char *text = UPDATE("{at: 19s, api-outage: {cluster: both, for: 5s}}");
+    CU_ASSERT_FALSE(is_cordoned(text, "mco=no-recordon", MINUTE));
+    CU_ASSERT_TRUE(is_cordoned(text, "mco=no-recordon cordon-on-copy=on", MINUTE));
+}
+
+static bool hammers_evictions(const char *policy) {
+    g_autoptr(RunRecord) run = story_run_with(BLOCKED(ONE_MORE_POD("100s")), policy);
+    return story_requests(run, "drain", "evict", "web-1", NULL) > 100;
+}
+
+TEST(either_retry_delay_spaces_refused_evictions) {
+    CU_ASSERT_TRUE(hammers_evictions("mco=recordon-on-retry"));
+    CU_ASSERT_FALSE(hammers_evictions("mco=recordon-on-retry kubectl-retry-delay=on"));
+    CU_ASSERT_FALSE(hammers_evictions("mco=recordon-on-retry eviction-retry-delay=on"));
+}
+
+TEST(an_uncordon_in_mid_drain_needs_both_halves_of_its_fix) {
+    const char *text = UPDATE("{at: 25s, uncordon: worker-1}," ONE_MORE_POD("28s"));
+    CU_ASSERT_FALSE(reboots_with_pods(text, ""));
+    CU_ASSERT_TRUE(when(text, "recheck-cordon=off", "worker-1", "rebooting", "true") < MINUTE);
+    CHECK_INT(when(text, "sync-on-cordon-change=off", "worker-1", "rebooting", "true"), -1);
+}
+
+TEST(each_fix_closes_the_uncordon_windows_before_it) {
+    static const char *const fixes[] = {"", "confirm-drain-live=on", "daemon-confirms-drain=on",
+                                        "taint-while-drained=on"};
+    static const struct {
+        const char *text;
+        size_t first_fix;
+    } windows[] = {
+        {UPDATE("{at: 24s, lag: {process: mco, kind: node, by: 30s, for: 10s}},"
+                "{at: 25s, uncordon: worker-1}," ONE_MORE_POD("28s")),
+         1},
+        {UPDATE(
+             "{at: 25s, uncordon: worker-1}," ONE_MORE_POD("28s") ", {at: 30s, cordon: worker-1}"),
+         1},
+        {UPDATE("{at: 43s, uncordon: worker-1}," ONE_MORE_POD("44s")), 2},
+        {UPDATE("{at: 55s, uncordon: worker-1}," ONE_MORE_POD("58s")), 3},
+    };
+    for (size_t window = 0; window < COUNT_OF(windows); window++)
+        for (size_t fix = 0; fix < COUNT_OF(fixes); fix++)
+            CHECK_INT(reboots_with_pods(windows[window].text, fixes[fix]),
+                      fix < windows[window].first_fix);
+}
+
+TEST(keep_user_cordon_lifts_only_the_controllers_own) {
+    const char *text = UPDATE("{at: 18s, cordon: worker-1}");
+    CU_ASSERT_FALSE(is_cordoned(text, "", HOUR));
+    CU_ASSERT_TRUE(is_cordoned(text, "keep-user-cordon=on", HOUR));
+    CU_ASSERT_FALSE(is_cordoned(UPDATE(""), "keep-user-cordon=on", HOUR));
+}
