@@ -7,6 +7,10 @@
 // Gives the process one rate limiter for each cluster.
 void mcm_init_clients(Process *process, RateLimiter limiters[CLUSTER_COUNT]);
 
+// The safety controllers' own WaitForCacheSync sleeps before it looks, so each call takes this
+// long.
+#define CACHE_SYNC_WAIT (100 * MILLISECOND)
+
 // worker.Run
 void mcm_init_queue(WorkQueue *queue, Process *process, Actor actor, Kind kind,
                     Reconcile reconcile);

@@ -1,5 +1,6 @@
 // The safety controller that freezes a set with too many machines, so that it creates no more.
 #include "model/mcm/manager/manager.h"
+#include "model/mcm/options.h"
 
 // Each writes the condition and then the label, on a live copy.
 static ApiError set_deployment_frozen(Process *process, Name name, bool frozen) {
@@ -92,12 +93,15 @@ ApiError reconcile_overshoot(Process *process, Name key) {
     ControllerManager *manager = manager_of(process);
     const Store *cache = &process->cache;
     freeze_or_thaw_one_set(process);
+    task_sleep(process->sim, CACHE_SYNC_WAIT);
     FOR_EACH_OBJECT (Pool, pool, cache)
         if (sync_freeze_state(process, pool) != API_OK)
             break;
+    task_sleep(process->sim, CACHE_SYNC_WAIT);
     FOR_EACH_OBJECT (Pool, pool, cache)
         if (pool->tags.unfreeze && thaw_on_request(process, pool->meta.name) != API_OK)
             break;
+    task_sleep(process->sim, CACHE_SYNC_WAIT);
     ApiError error = API_OK;
     FOR_EACH_OBJECT (MachineSet, set, cache)
         if (error == API_OK && set->tags.unfreeze) // unfreezeMachineSetsWithUnfreezeAnnotation

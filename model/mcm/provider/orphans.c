@@ -1,8 +1,6 @@
 // The sweep that deletes VMs without a Machine, and disowns nodes without one. It deletes no Node.
+#include "model/mcm/options.h"
 #include "model/mcm/provider/provider.h"
-
-// One round of client-go's WaitForCacheSync, which each class that has VMs costs.
-#define CACHE_SYNC_WAIT (100 * MILLISECOND)
 
 typedef struct {
     Name *items;
