@@ -50,9 +50,10 @@ static Listing *list_flags(void) {
     static const char *const headings[] = {"name",   "component", "default",
                                            "values", "meaning",   NULL};
     Listing *listing = listing_new(headings);
+    ClusterSpec spec = cluster_spec_default();
     for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
         const FlagInfo *info = &flag_info[flag];
-        g_autofree char *fallback = flag_text(&(ClusterSpec){0}, flag, info->fallback);
+        g_autofree char *fallback = flag_text(&spec, flag, info->fallback);
         LISTING_ADD(listing, info->name, component_names[info->component],
                     fallback != NULL ? fallback : "",
                     info->type == FLAG_TYPE_CHOICE ? info->values : "", info->meaning);

@@ -70,7 +70,7 @@ test_the_manual_page_and_completion_know_every_option() {
 
 test_init_copies_the_library_and_overwrites_nothing() {
     expect 0 scalerace init 'new folder'
-    jq -e .properties.pools 'new folder/scenario.schema.json'
+    jq -e '.properties | has("pools")' 'new folder/scenario.schema.json'
     local file
     while read -r file; do
         cmp "$SOURCE_DIR/$file" "new folder/$file"
