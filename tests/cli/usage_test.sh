@@ -49,19 +49,25 @@ test_list_gives_each_topic_in_each_form() {
     lacks out 'component: mco'
 }
 
+complete_after() {
+    COMP_WORDS=(scalerace "$@")
+    COMP_CWORD=$#
+    _scalerace
+}
+
 test_the_manual_page_and_completion_know_every_option() {
     local command option
     scalerace --man-page | sed 's/\\-/-/g' >manual
     scalerace --bash-completion >completion
     # shellcheck source=/dev/null
     source completion
-    COMP_WORDS=(scalerace '') COMP_CWORD=1 _scalerace
-    equal "${COMPREPLY[*]}" "--help --version $(commands | xargs)"
+    complete_after ''
+    equal "${COMPREPLY[*]}" "--help --version $(commands | paste -sd ' ')"
     for command in $(commands); do
         has manual ".SS \"$command "
-        COMP_WORDS=(scalerace "$command" --) COMP_CWORD=2 _scalerace
+        complete_after "$command" --
         scalerace "$command" --help | sed -n '/^Options:/,/^$/s/^  \(-., \)\?\(--[a-z-]*\).*/\2/p' >options
-        equal "${COMPREPLY[*]}" "$(xargs <options)"
+        equal "${COMPREPLY[*]}" "$(paste -sd ' ' options)"
         while read -r option; do
             has manual " $option"
         done <options
