@@ -11,7 +11,7 @@ static bool cloud_refused(const Machine *machine) {
 
 // GetInstancesForMachineDeployment
 void list_instances(Autoscaler *autoscaler, uint32_t pool) {
-    if (!is_autoscaled(autoscaler->process.spec, pool))
+    if (!is_autoscaled(autoscaler, pool))
         return;
     const Store *cache = lister_view(&autoscaler->process, KIND_MACHINE, (Name){pool, NAME_ANY});
     const Series *machines = store_owned(cache, KIND_MACHINE, pool);
@@ -129,10 +129,9 @@ void update_cluster_state(Autoscaler *autoscaler, const Snapshot *snapshot) {
                        listed->standing);
     }
     for (uint32_t pool = 0; pool < spec->pool_count; pool++) {
-        if (!is_autoscaled(spec, pool))
-            continue;
         NodeGroup *group = &autoscaler->groups[pool];
-        group->target = provider_target_size(autoscaler, pool);
+        group->target =
+            is_autoscaled(autoscaler, pool) ? provider_target_size(autoscaler, pool) : 0;
         review_request(autoscaler, group, review_instances(autoscaler, pool));
     }
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "model/autoscaler/provider.h"
+#include "model/kube/decide.h"
 
 #define MAX_NODE_DELETION_TIME (5 * MINUTE)
 
@@ -33,8 +34,9 @@ static bool is_candidate(Autoscaler *autoscaler, const ListedNode *listed, const
 // FilterOutUnremovable, and the order of ScaleDownCandidatesSortingProcessor.
 static Rank rank_of(Autoscaler *autoscaler, const ListedNode *listed, const Bin *bin) {
     Name name = listed->node.meta.name;
-    if (listed->deleting || !is_candidate(autoscaler, listed, bin) ||
-        table_find(&autoscaler->unremovable, name) != NULL)
+    if (listed->deleting || table_find(&autoscaler->unremovable, name) != NULL ||
+        !decide_whether(&autoscaler->process, DECIDE_CANDIDATE, &listed->node.meta,
+                        is_candidate(autoscaler, listed, bin)))
         return RANK_NONE;
     if (listed->empty && bin->guests == NULL)
         return RANK_EMPTY;

@@ -4,13 +4,13 @@
 #include "model/autoscaler/priorities.h"
 #include "model/autoscaler/writes.h"
 
-// A scenario cannot remove a pool, so the cache always has it.
 static const Pool *cached_pool(Process *process, uint32_t pool) {
     return store_pool(lister_view(process, KIND_POOL, (Name){pool, 0}), (Name){pool, 0});
 }
 
 int32_t provider_target_size(Autoscaler *autoscaler, uint32_t pool) {
-    return cached_pool(&autoscaler->process, pool)->spec.replicas;
+    const Pool *cached = cached_pool(&autoscaler->process, pool);
+    return cached != NULL ? cached->spec.replicas : 0;
 }
 
 // One attempt, whose failure is only logged.
@@ -55,11 +55,12 @@ ApiError provider_refresh(Autoscaler *autoscaler) {
         return API_OTHER;
     ApiError result = API_OK;
     for (uint32_t index = 0; index < process->spec->pool_count; index++) {
-        if (is_autoscaled(process->spec, index))
+        if (is_autoscaled(autoscaler, index))
             cordon_listed_nodes(autoscaler,
                                 cached_pool(process, index)->tags.shared.trigger_deletion);
-        if (is_on(process, SWITCH_RESET_BY_COUNT) &&
-            reset_needed_machines(autoscaler, cached_pool(process, index)) != API_OK)
+        const Pool *pool = cached_pool(process, index);
+        if (pool != NULL && is_on(process, SWITCH_RESET_BY_COUNT) &&
+            reset_needed_machines(autoscaler, pool) != API_OK)
             result = API_OTHER;
     }
     return result;
@@ -97,9 +98,19 @@ ApiError provider_increase_size(Autoscaler *autoscaler, uint32_t pool, int32_t b
     return error;
 }
 
-static bool rollout_forbids(Process *process, Victims victims) {
-    return is_rolling_out(cached_pool(process, victims.machines[0].owner)) &&
-           (victims.node != NULL || !is_on(process, SWITCH_DELETE_UNREGISTERED_IN_ROLLOUT));
+// Returns false if a rollout lets none of them go.
+static bool pass_rollout_guard(Process *process, Victims *victims) {
+    uint32_t index = victims->machines[0].owner;
+    const Pool *pool = cached_pool(process, index);
+    if (pool == NULL || !is_rolling_out(pool))
+        return pool != NULL;
+    if (victims->node != NULL || !is_on(process, SWITCH_DELETE_UNREGISTERED_IN_ROLLOUT))
+        return false;
+    // The rollout's surge is no replica, and deleting it as one would cost a node.
+    int64_t unfilled =
+        pool->spec.replicas - (int64_t)store_owned(&process->cache, KIND_NODE, index)->count;
+    victims->count = LESSER(victims->count, (size_t)GREATER(unfilled, 0));
+    return victims->count > 0;
 }
 
 static ApiError list_and_lower_replicas(Autoscaler *autoscaler, Victims victims) {
@@ -141,9 +152,9 @@ static ApiError delete_by_listing(Autoscaler *autoscaler, Victims victims) {
 
     Mutex *scaling = &autoscaler->groups[victims.machines[0].owner].scaling;
     mutex_lock(process->sim, scaling, FOREVER);
-    ApiError error = rollout_forbids(process, victims)
-                         ? API_OTHER
-                         : list_and_lower_replicas(autoscaler, victims);
+    ApiError error = pass_rollout_guard(process, &victims)
+                         ? list_and_lower_replicas(autoscaler, victims)
+                         : API_OTHER;
     mutex_unlock(process->sim, scaling);
     return error;
 }
@@ -163,5 +174,6 @@ ApiError provider_delete_nodes(Autoscaler *autoscaler, Victims victims) {
     }
     if (is_on(process, SWITCH_LIST_DELETIONS))
         return delete_by_listing(autoscaler, victims);
-    return rollout_forbids(process, victims) ? API_OTHER : delete_by_priority(autoscaler, victims);
+    return pass_rollout_guard(process, &victims) ? delete_by_priority(autoscaler, victims)
+                                                 : API_OTHER;
 }

@@ -5,13 +5,17 @@
 
 #include "model/autoscaler/state.h"
 
-static inline bool is_autoscaled(const ClusterSpec *spec, uint32_t pool) {
-    return is_managed_by_mcm(spec, (Name){pool, 0}) && spec->pools[pool].max > 0;
+// Gardener redeploys the autoscaler without a pool that is gone. Here it simply drops out.
+static inline bool is_autoscaled(const Autoscaler *autoscaler, uint32_t pool) {
+    const Process *process = &autoscaler->process;
+    return is_managed_by_mcm(process->spec, (Name){pool, 0}) &&
+           process->spec->pools[pool].max > 0 &&
+           store_pool(&process->cache, (Name){pool, 0}) != NULL;
 }
 
 // Whether NodeGroupForNode finds a group for this node or placeholder.
 static inline bool provider_manages(const Autoscaler *autoscaler, Name name) {
-    return is_autoscaled(autoscaler->process.spec, name.owner) &&
+    return is_autoscaled(autoscaler, name.owner) &&
            store_machine(&autoscaler->process.cache, name) != NULL;
 }
 

@@ -91,7 +91,7 @@ static size_t list_options(Autoscaler *autoscaler, Demand demand, int64_t headro
     size_t count = 0;
     for (uint32_t pool = 0; pool < process->spec->pool_count; pool++) {
         const NodeGroup *group = &autoscaler->groups[pool];
-        if (!is_autoscaled(process->spec, pool) || !group_is_healthy(autoscaler, group) ||
+        if (!is_autoscaled(autoscaler, pool) || !group_is_healthy(autoscaler, group) ||
             group_is_backed_off(autoscaler, group))
             continue;
         int64_t limit = process->spec->pools[pool].max - provider_target_size(autoscaler, pool);

@@ -5,4 +5,5 @@ tests_unit_SOURCES += \
 	tests/autoscaler/rig.c \
 	tests/autoscaler/rig.h \
 	tests/autoscaler/scale_down_test.c \
-	tests/autoscaler/scale_up_test.c
+	tests/autoscaler/scale_up_test.c \
+	tests/autoscaler/story_test.c

@@ -199,3 +199,46 @@ TEST(a_failed_taint_undoes_its_batch_and_starts_a_cool_down) {
     rig_run(rig, 12 * SECOND);
     CHECK_INT(rig_tainted(rig, TAINT_TO_BE_DELETED), 2);
 }
+
+// An empty node of one pool, and a pending pod that only another pool can take.
+static Rig *growing_elsewhere(Switch which, bool on) {
+    Rig *rig = empty_nodes(1);
+    policy_apply_profile(&rig->policy, PROFILE_GEN3);
+    rig->policy.switches[which] = on;
+    rig_pool(rig, 0, 4000);
+    rig_pods(rig, 1, (Resources){2000, 0}, NO_NODE);
+    rig_run(rig, ONE_PASS);
+    CHECK_INT(rig_replicas(rig, 1), 1);
+    return rig;
+}
+
+TEST(only_a_finished_pass_finds_unneeded_nodes_after_a_scale_up) {
+    for (int on = 0; on <= 1; on++) {
+        g_autoptr(Rig) rig = growing_elsewhere(SWITCH_FINISH_EVERY_PASS, on);
+        CHECK_INT(rig_is_unneeded(rig, (Name){0, 1}), on);
+    }
+}
+
+TEST(a_cool_down_runs_the_timers_and_may_hold_the_soft_taint_back) {
+    for (int on = 0; on <= 1; on++) {
+        g_autoptr(Rig) rig = growing_elsewhere(SWITCH_SOFT_TAINT_IN_COOLDOWN, on);
+        rig_run(rig, 9 * MINUTE);
+        CHECK_INT(rig_tainted(rig, TAINT_DELETION_CANDIDATE), on);
+        rig_run(rig, MINUTE);
+        CHECK_INT(rig_tainted(rig, TAINT_TO_BE_DELETED), 1);
+    }
+}
+
+TEST(a_pool_may_go_in_the_middle_of_a_scale_down) {
+    for (Profile generation = PROFILE_GEN1; generation <= PROFILE_GEN3; generation++) {
+        g_autoptr(Rig) rig = empty_nodes(1);
+        policy_apply_profile(&rig->policy, generation);
+        rig->policy.flags[FLAG_UNNEEDED_TIME] = 0;
+        rig_run(rig, 2 * ONE_PASS);
+        CHECK_INT(rig->autoscaler->deleting, 1);
+        api_delete(&rig->api, ACTOR_USER, KIND_POOL, (Name){0, 0});
+        rig_run(rig, HOUR);
+        CHECK_INT(rig->autoscaler->deleting, 0);
+        CU_ASSERT_FALSE(rig_is_unneeded(rig, (Name){0, 1}));
+    }
+}
