@@ -7,6 +7,8 @@ scalerace_SOURCES = \
 	cli/cases.h \
 	cli/command.h \
 	cli/commands.def \
+	cli/explain.c \
+	cli/explore.c \
 	cli/files.c \
 	cli/files.h \
 	cli/help.c \
@@ -20,9 +22,12 @@ scalerace_SOURCES = \
 	cli/merge.c \
 	cli/options.c \
 	cli/options.h \
+	cli/progress.c \
+	cli/progress.h \
 	cli/publish.c \
 	cli/publish.h \
 	cli/run.c \
+	cli/sweep.c \
 	cli/validate.c
 
 # The folders count too, so that removing a scenario is noticed.

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/files.h"
+#include "reports/output.h"
 
 Overrides *cases_overrides(const Options *options, GError **error) {
     g_autoptr(Overrides) overrides = overrides_new();
@@ -69,4 +70,16 @@ const Case *cases_select_one(const Options *options, const Scenario *scenario, G
     else
         fail_input(error, "%s has no case '%s', only: %s", scenario->path, name, names->str);
     return NULL;
+}
+
+Scenario *cases_load_one(const Options *options, GError **error) {
+    g_autoptr(Overrides) overrides = cases_overrides(options, error);
+    if (overrides == NULL)
+        return NULL;
+    output_protect(options->arguments[0]);
+    g_autoptr(Scenario) scenario = scenario_load(options->arguments[0], overrides, error);
+    if (scenario == NULL ||
+        (options->case_name != NULL && cases_select_one(options, scenario, error) == NULL))
+        return NULL;
+    return g_steal_pointer(&scenario);
 }

@@ -19,6 +19,9 @@ Scenario *cases_load(const Options *options, const char *path, const Overrides *
 
 bool cases_is_policy_file(const char *path);
 
+// The scenario of a command that takes one file. Fails too if --case names none of its cases.
+Scenario *cases_load_one(const Options *options, GError **error);
+
 // Whether --case lets this one through.
 bool cases_is_selected(const Options *options, const Case *c);
 

@@ -6,7 +6,7 @@
 #include "reports/escape.h"
 #include "reports/pack.h"
 #include "reports/verdict.h"
-#include "scenarios/lang/run.h"
+#include "scenarios/search/benign.h"
 
 // So many files are in memory at once.
 enum { FILES_A_BATCH = 256 };
@@ -31,10 +31,10 @@ static RunRecord *run_case(const Session *session, const Case *c, double *second
     Keep keep = with_requests                         ? KEEP_TRACE
                 : verbose || session->results != NULL ? KEEP_CHANGES
                                                       : KEEP_VERDICTS;
-    RunRecord *record = runner_record(session->runner, &plan, keep);
+    RunRecord *record = runner_record_schedules(session->runner, &plan, keep);
     if (!record->passed && keep == KEEP_VERDICTS) { // a failure is shown with its last changes
         run_record_free(record);
-        record = runner_record(session->runner, &plan, KEEP_CHANGES);
+        record = runner_record_schedules(session->runner, &plan, KEEP_CHANGES);
     }
     *seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     return record;

@@ -9,6 +9,10 @@ libscalerace_a_SOURCES += \
 	reports/error.h \
 	reports/escape.c \
 	reports/escape.h \
+	reports/explain.c \
+	reports/explain.h \
+	reports/explore.c \
+	reports/explore.h \
 	reports/findings.c \
 	reports/findings.h \
 	reports/json.c \
@@ -27,6 +31,8 @@ libscalerace_a_SOURCES += \
 	reports/store_save.c \
 	reports/story.c \
 	reports/story.h \
+	reports/sweep.c \
+	reports/sweep.h \
 	reports/topics.c \
 	reports/topics.h \
 	reports/verdict.c \

@@ -57,10 +57,6 @@ bool results_save_search(Results *results, SearchRecord *search, GError **error)
     return results_end(results, succeeded, error);
 }
 
-static void free_search(gpointer search) {
-    search_record_free(search);
-}
-
 static SearchRecord *adopt_search(SearchRecord row, int64_t seq) {
     SearchRecord *search = search_record_new();
     row.id = seq;
@@ -79,7 +75,7 @@ GPtrArray *results_load_searches(Results *results, int64_t invocation_id, Keep k
         findings != NULL ? results_rows(results, &search_layout, invocation_id, error) : NULL;
     if (rows == NULL)
         return NULL;
-    g_autoptr(GPtrArray) searches = g_ptr_array_new_with_free_func(free_search);
+    g_autoptr(GPtrArray) searches = search_records_new();
     for (guint i = 0; i < rows->len; i++)
         g_ptr_array_add(searches, adopt_search(g_array_index(rows, SearchRecord, i), i + 1));
     for (guint i = 0; i < findings->len; i++) {

@@ -12,6 +12,20 @@ static const KeyType key_remark = {NULL, SCHEMA_TEXT, NULL};
 static const KeyType key_cases = {
     NULL, "\"type\": \"array\", \"items\": {\"$ref\": \"#/definitions/case\"}", NULL};
 
+// Real clusters have all of these: watches and requests time out after about a minute.
+static const ExploreBounds default_bounds = {
+    EXPLORE_DELAY | EXPLORE_FAIL | EXPLORE_KILL | EXPLORE_PICK, 3, MINUTE, MINUTE};
+
+// clang-format off
+static const Key explore_keys[] = {
+    KEY("deviations", key_choices, ExploreBounds, deviations, "Which are allowed; all by default.", .words = "delay|fail|kill|pick"),
+    KEY("max-deviations", key_count, ExploreBounds, max_deviations, "In one random schedule, step windows aside; 3 by default.", .most = SCHEDULE_CAPACITY / 2),
+    KEY("max-delay", key_duration, ExploreBounds, max_delay, "The longest delay or stall; 1m by default."),
+    KEY("max-down", key_duration, ExploreBounds, max_down, "How long a killed process may be down; 1m by default."),
+    {0},
+};
+// clang-format on
+
 // In the order of reading: names need the pools, expectations the steps, and `violates` both.
 // clang-format off
 const Key scenario_keys[] = {
@@ -33,7 +47,7 @@ const Key scenario_keys[] = {
     {"violates", &key_tolerances, .meaning = "Checks and expectations that must be violated.", .least = MUST_BE_VIOLATED},
     {"schedule", &key_schedule, .meaning = "Deviations from the plain run, as a saved finding has.", .keys = deviation_keys},
     KEY("schedules", key_count, Case, schedules, "Runs the plain schedule, and this many in all with benign deviations.", .least = 1),
-    {"explore", NULL, .meaning = "Bounds the search."},
+    KEY("explore", key_map, Case, explore, "Bounds the search.", .keys = explore_keys),
     {"plot", NULL, .meaning = "What a timeline shows."},
     {"cases", &key_cases, .meaning = "Variants of the scenario, each with its own verdict."},
     {0},
@@ -144,6 +158,7 @@ void read_case(Reader *reader, Case *c) {
     c->checks = check_settings_default();
     c->seed = UNSET;
     c->schedules = 1;
+    c->explore = default_bounds;
     reader->spec = &c->spec;
     read_keys(reader, c->document, scenario_keys, c);
     read_triggers(reader, c);

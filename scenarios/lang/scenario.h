@@ -53,6 +53,20 @@ typedef struct {
     Tolerance tolerance;
 } Expectation;
 
+typedef enum {
+    EXPLORE_DELAY = 1 << 0,
+    EXPLORE_FAIL = 1 << 1,
+    EXPLORE_KILL = 1 << 2,
+    EXPLORE_PICK = 1 << 3
+} ExploredDeviation;
+
+// What `explore:` allows a search.
+typedef struct {
+    uint32_t deviations; // a set of ExploredDeviation
+    int32_t max_deviations;
+    Duration max_delay, max_down;
+} ExploreBounds;
+
 typedef struct Scenario Scenario;
 
 typedef struct {
@@ -73,6 +87,7 @@ typedef struct {
     CheckSettings checks;
     Tolerance tolerances[CHECK_COUNT];
     Schedule schedule;
+    ExploreBounds explore;
     int64_t seed;      // the scenario's own; UNSET if it has none
     int32_t schedules; // how many to run; 1 by default
     bool strict;       // it has `expect` or `cases`, so whatever tests nothing fails it

@@ -5,6 +5,9 @@
 
 #include "scenarios/lang/record.h"
 
+// What a run violates that is cut short, by a livelock for one.
+#define ABORTED_CHECK "run-finishes"
+
 typedef enum {
     FINDING_NEW,
     FINDING_KNOWN,    // a scenario under --known shows the same cause
@@ -48,11 +51,16 @@ SearchRecord *search_record_new(void);
 void search_record_free(SearchRecord *record); // and its findings' runs
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SearchRecord, search_record_free)
 
+GPtrArray *search_records_new(void); // an array that owns them
+
 const char *search_record_intern(SearchRecord *record, const char *text);
 
 static inline const RecordedViolation *finding_violation(const FindingRecord *finding) {
     return &g_array_index(finding->run->violations, RecordedViolation, finding->violation);
 }
+
+// The story, the check and a digest of the cause, fit to be a file's name; for the caller to free.
+char *finding_name(const SearchRecord *record, const FindingRecord *finding);
 
 extern const char *const finding_status_words[FINDING_STATUSES];
 

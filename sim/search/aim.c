@@ -20,10 +20,8 @@ static const uint8_t kind_weights[DEVIATION_KINDS] = {[DEVIATION_DELAY] = 12,
                                                       [DEVIATION_KILL] = 4,
                                                       [DEVIATION_PICK] = 1};
 
-// Sites that differ only in their object are of one class.
 static size_t class_of(Site site) {
-    uint32_t class = (uint32_t)site.actor << 16 | (uint32_t)site.verb << 8 | site.kind;
-    return class * 0x9E3779B1U >> (32 - CLASS_BITS);
+    return site_class(site) * 0x9E3779B1U >> (32 - CLASS_BITS);
 }
 
 // Sets each total to 1 for a target near an eventful one, and to 0 otherwise.

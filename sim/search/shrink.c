@@ -1,5 +1,11 @@
 #include "sim/search/shrink.h"
 
+#include <stdlib.h>
+
+#include "sim/search/survey.h"
+
+enum { TRANSPLANT_TRIES = 8 };
+
 static const Duration round_amounts[] = {
     0,           1,           2,           5,           10,         20,         50,
     100,         200,         500,         SECOND,      2 * SECOND, 5 * SECOND, 10 * SECOND,
@@ -103,4 +109,56 @@ void schedule_shrink(Subject *subject, Schedule *schedule, Symptom symptom) {
         while (drop_one(&shrinker, false))
             continue;
     } while (schedule->count < count);
+}
+
+// The target of the deviation's class that is nearest in time, of those not yet taken or tried.
+static size_t nearest_target(const Survey *survey, const Deviation *deviation, Time time) {
+    size_t nearest = survey->count;
+    for (size_t i = 0; i < survey->count; i++) {
+        const Target *target = &survey->targets[i];
+        if (!target->taken && site_class(target->site) == site_class(deviation->site) &&
+            (target->traits.allowed >> deviation->kind & 1) != 0 &&
+            (nearest == survey->count ||
+             llabs(target->time - time) < llabs(survey->targets[nearest].time - time)))
+            nearest = i;
+    }
+    return nearest;
+}
+
+// Places the deviations that follow those in `placed`. Later ones get fewer tries.
+// NOLINTNEXTLINE(misc-no-recursion): at most SCHEDULE_CAPACITY deep
+static bool place_rest(const Shrinker *shrinker, const Time *times, Schedule *placed) {
+    size_t index = placed->count;
+    if (index == shrinker->schedule->count)
+        return schedule_reproduces(shrinker->subject, placed, shrinker->symptom);
+    const Deviation *original = &shrinker->schedule->deviations[index];
+    Survey survey = {0};
+    survey_take(&survey, shrinker->subject, placed);
+    bool done = false;
+    for (size_t tries = GREATER((size_t)TRANSPLANT_TRIES >> index, 1); !done && tries > 0;
+         tries--) {
+        size_t target = nearest_target(&survey, original, times[index]);
+        if (target == survey.count)
+            break;
+        survey.targets[target].taken = true;
+        Deviation moved = survey_address(&survey, target);
+        moved.kind = original->kind;
+        moved.amount = original->amount;
+        placed->deviations[index] = moved;
+        placed->count = index + 1;
+        done = place_rest(shrinker, times, placed);
+    }
+    survey_clear(&survey);
+    return done;
+}
+
+bool schedule_transplant(Subject *subject, Schedule *schedule, const Time *times, Symptom symptom) {
+    if (schedule_reproduces(subject, schedule, symptom))
+        return true;
+    Schedule placed = {0};
+    if (schedule->count == 0 ||
+        !place_rest(&(Shrinker){subject, schedule, symptom}, times, &placed))
+        return false;
+    schedule_copy(schedule, &placed);
+    return true;
 }

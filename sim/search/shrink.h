@@ -11,4 +11,9 @@ bool schedule_reproduces(Subject *subject, const Schedule *schedule, Symptom sym
 // is the least round one that works, if any does.
 void schedule_shrink(Subject *subject, Schedule *schedule, Symptom symptom);
 
+// Fits a schedule to a changed subject, in which its deviations may have other objects to hit.
+// `times` says when each took effect before. Returns false, and leaves the schedule alone, if no
+// nearby targets of the same classes reproduce the symptom.
+bool schedule_transplant(Subject *subject, Schedule *schedule, const Time *times, Symptom symptom);
+
 #endif

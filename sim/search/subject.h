@@ -53,6 +53,11 @@ struct Subject {
     size_t max_deviations; // in a random schedule, windows aside
 };
 
+// Sites that differ only in their object are of one class.
+static inline uint32_t site_class(Site site) {
+    return (uint32_t)site.actor << 16 | (uint32_t)site.verb << 8 | site.kind;
+}
+
 static inline void novelty_note(Novelty *novelty, uint64_t feature) {
     uint64_t bit = feature * 0x9E3779B97F4A7C15U >> (64 - NOVELTY_BITS);
     uint64_t *word = &novelty->seen[bit / 64];

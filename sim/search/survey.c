@@ -36,11 +36,23 @@ Deviation survey_address(const Survey *survey, size_t target) {
     return deviation;
 }
 
-const Target *survey_find(const Survey *survey, const Deviation *deviation) {
-    uint32_t visits = 0;
-    for (size_t i = 0; i < survey->count; i++)
-        if (site_equal(survey->targets[i].site, deviation->site) &&
-            ++visits == deviation->occurrence)
-            return &survey->targets[i];
-    return NULL;
+typedef struct {
+    ChoiceListener listener;
+    Schedule taken;
+    Time *times;
+} Diary;
+
+static void note_taken(ChoiceListener *listener, const ChoicePoint *point, const Deviation *taken) {
+    Diary *diary = CONTAINER_OF(listener, Diary, listener);
+    if (taken == NULL)
+        return;
+    diary->times[diary->taken.count] = point->time;
+    diary->taken.deviations[diary->taken.count++] = *taken;
+}
+
+void schedule_date(Subject *subject, Schedule *schedule, Time times[SCHEDULE_CAPACITY]) {
+    Diary diary = {.listener = {note_taken}, .times = times};
+    Outcome outcome;
+    subject->run(subject, &(Probe){schedule, &diary.listener, NULL}, &outcome);
+    schedule_copy(schedule, &diary.taken);
 }

@@ -28,7 +28,8 @@ void survey_clear(Survey *survey);
 // A deviation with the target's address, whose kind and amount are yet to be set.
 Deviation survey_address(const Survey *survey, size_t target);
 
-// The target at a deviation's address, or NULL if the run never came there.
-const Target *survey_find(const Survey *survey, const Deviation *deviation);
+// Runs a schedule whose deviations all take effect, sorts them by when they do, and gives the
+// times.
+void schedule_date(Subject *subject, Schedule *schedule, Time times[SCHEDULE_CAPACITY]);
 
 #endif

@@ -1,0 +1,48 @@
+#include "config.h"
+
+#include "cli/progress.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define QUIET_SECONDS 0.25
+
+static volatile sig_atomic_t interrupted;
+
+static void note_signal(int number) {
+    interrupted = 1;
+}
+
+void progress_catch_signals(void) {
+    struct sigaction action = {.sa_handler = note_signal,
+                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+bool progress_was_interrupted(void) {
+    return interrupted != 0;
+}
+
+static bool go_on(SearchWatcher *watcher, uint64_t runs, uint64_t violating_runs) {
+    ProgressLine *progress = CONTAINER_OF(watcher, ProgressLine, watcher);
+    double seconds = (double)(g_get_monotonic_time() - progress->began_us) / G_USEC_PER_SEC;
+    if (seconds > QUIET_SECONDS && isatty(STDERR_FILENO)) {
+        progress->shown = true;
+        fprintf(stderr,
+                "\r%.0fs: %" PRIu64 " schedules, %.0f a second, %" PRIu64 " with a violation\033[K",
+                seconds, runs, (double)runs / seconds, violating_runs);
+    }
+    return !progress_was_interrupted();
+}
+
+ProgressLine progress_start(void) {
+    return (ProgressLine){{go_on}, g_get_monotonic_time(), false};
+}
+
+void progress_erase(const ProgressLine *progress) {
+    if (progress->shown)
+        fputs("\r\033[K", stderr);
+}

@@ -1,0 +1,147 @@
+#include "scenarios/search/sweep.h"
+
+#include "cli/cases.h"
+#include "cli/jobs.h"
+#include "reports/sweep.h"
+
+static char **varied;
+
+static const GOptionEntry sweep_options[] = {
+    {"vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &varied,
+     "What to vary, once or twice: PATH=FROM..TO, PATH=FROM..TO/STEP or PATH=A,B,C", "PATH=VALUES"},
+    {0},
+};
+
+// A cell's result is a series of texts, each after one of these and ending in a NUL.
+typedef enum { MARK_ALLOWED, MARK_VIOLATED, MARK_ERROR } Mark;
+
+typedef struct {
+    Work work;
+    Runner *runner;
+    const Case *c;
+    uint64_t seed;
+    SweepRecord *record;
+    bool violated;
+    GError *error;
+} Sweeping;
+
+static void append_text(GByteArray *out, Mark mark, const char *text) {
+    g_byte_array_append(out, &(guint8){(guint8)mark}, 1);
+    g_byte_array_append(out, (const guint8 *)text, (guint)strlen(text) + 1);
+}
+
+static void run_cell(Work *work, size_t cell, GByteArray *out) {
+    const Sweeping *sweeping = CONTAINER_OF(work, Sweeping, work);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Scenario) scenario = sweep_load_cell(sweeping->record, sweeping->c, cell, &error);
+    if (scenario == NULL) {
+        append_text(out, MARK_ERROR, error->message);
+        return;
+    }
+    const Trial *trial =
+        runner_try(sweeping->runner, &(RunPlan){.c = &scenario->cases[0], .seed = sweeping->seed});
+    for (size_t i = 0; i < trial->breach_count; i++)
+        append_text(out, trial->breaches[i].allowed ? MARK_ALLOWED : MARK_VIOLATED,
+                    trial->breaches[i].check);
+    if (trial->status != SIM_OK)
+        append_text(out, MARK_VIOLATED, ABORTED_CHECK);
+}
+
+static bool collect_cell(Work *work, size_t cell, const guint8 *bytes, size_t length) {
+    Sweeping *sweeping = CONTAINER_OF(work, Sweeping, work);
+    for (size_t at = 0; at < length;) {
+        const char *text = (const char *)bytes + at + 1;
+        if (bytes[at] == MARK_ERROR)
+            return fail_input(&sweeping->error, "%s", text);
+        sweeping->violated |= bytes[at] == MARK_VIOLATED;
+        sweep_mark(sweeping->record, cell, text);
+        at += strlen(text) + 2;
+    }
+    return true;
+}
+
+static SweepRecord *sweep_case(const Options *options, const Case *c, Status *status,
+                               GError **error) {
+    g_autoptr(Runner) runner = runner_new();
+    g_autoptr(SweepRecord) record = sweep_plan(runner, c, varied, error);
+    if (record == NULL)
+        return NULL;
+    Sweeping sweeping = {{sweep_cell_count(record), run_cell, collect_cell},
+                         runner,
+                         c,
+                         options->seed,
+                         record,
+                         false,
+                         NULL};
+    if (!jobs_run(&sweeping.work, options->jobs, error))
+        return NULL;
+    if (sweeping.error != NULL) {
+        g_propagate_error(error, sweeping.error);
+        return NULL;
+    }
+    *status = sweeping.violated ? STATUS_VIOLATED : *status;
+    return g_steal_pointer(&record);
+}
+
+static void print_sweeps(const Options *options, const GPtrArray *records) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    Json json = {.out = text};
+    if (options->json) {
+        json_open_object(&json, NULL);
+        json_open_array(&json, "sweeps");
+        for (guint i = 0; i < records->len; i++)
+            sweep_write_json(&json, records->pdata[i]);
+        json_close_array(&json);
+        json_close_object(&json);
+    } else {
+        for (guint i = 0; i < records->len; i++)
+            sweep_write_text(g_string_append(text, i > 0 ? "\n" : ""), palette_for(stdout),
+                             records->pdata[i]);
+    }
+    fputs(text->str, stdout);
+}
+
+static void free_sweep(gpointer record) {
+    sweep_record_free(record);
+}
+
+static Status sweep(const Options *options, GError **error) {
+    if (varied == NULL) {
+        fail_input(error, "say what to vary, as in --vary steps.up.at=60s..70s");
+        return STATUS_BAD_INPUT;
+    }
+    g_autoptr(Scenario) scenario = cases_load_one(options, error);
+    if (scenario == NULL)
+        return STATUS_BAD_INPUT;
+    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func(free_sweep);
+    Status status = STATUS_OK;
+    for (size_t i = 0; i < scenario->case_count; i++) {
+        if (!cases_is_selected(options, &scenario->cases[i]))
+            continue;
+        SweepRecord *record = sweep_case(options, &scenario->cases[i], &status, error);
+        if (record == NULL)
+            return STATUS_BAD_INPUT;
+        g_ptr_array_add(records, record);
+    }
+    print_sweeps(options, records);
+    return status;
+}
+
+const Command sweep_command = {
+    .name = "sweep",
+    .arguments = "FILE",
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .summary = "Vary one or two values, and show where each check fails",
+    .description =
+        "Runs the scenario once for each value, and gives the windows in which checks and\n"
+        "expectations fail. A path names a step by its id or position, and a pool or\n"
+        "workload by its name.",
+    .examples = "scalerace sweep my.yaml --vary steps.up.at=60s..70s\n"
+                "scalerace sweep my.yaml --vary steps.1.lag.by=0s..1s/10ms --vary "
+                "policy.mcm=v0.61.2,v0.62.1\n",
+    .shared = OPTION_POLICY | OPTION_CASE | OPTION_SEED | OPTION_JOBS | OPTION_JSON | OPTION_DB |
+              OPTION_NO_DB,
+    .options = sweep_options,
+    .run = sweep,
+};

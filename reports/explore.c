@@ -1,0 +1,184 @@
+#include "reports/explore.h"
+
+#include <inttypes.h>
+
+#include "reports/escape.h"
+#include "reports/explain.h"
+
+static const FindingRecord *finding_at(const SearchRecord *search, guint index) {
+    return &g_array_index(search->findings, FindingRecord, index);
+}
+
+static void append_field(GString *out, const char *label, const char *lines) {
+    g_auto(GStrv) parts = g_strsplit(lines, "\n", -1);
+    for (char **part = parts; *part != NULL; part++) {
+        g_string_append_printf(out, "    %-8s ", part == parts ? label : "");
+        ESCAPE_FILL(out, ESCAPE_TERMINAL, "{}\n", *part);
+    }
+}
+
+static void append_finding_body(GString *out, const SearchRecord *search,
+                                const FindingRecord *finding) {
+    g_autofree char *seen =
+        g_strdup_printf("in %" PRId64 " of %" PRId64 " schedules (%.3g%%)%s", finding->runs,
+                        search->runs, 100.0 * (double)finding->runs / (double)MAX(search->runs, 1),
+                        finding->needs_no_fault ? "; needs no fault" : "");
+    g_auto(GStrv) ways = g_strsplit(finding->also_by, "\n", -1);
+    g_autofree char *also_by = g_strjoinv(", ", ways);
+    append_field(out, "what:", finding_violation(finding)->message);
+    append_field(out, "cause:", finding->cause);
+    append_field(out, "seen:", seen);
+    append_field(
+        out, "when:", *finding->deviations != '\0' ? finding->deviations : "the plain run does it");
+    append_field(out, "also by:", also_by);
+    append_field(out, "saved:", finding->file);
+    append_field(out, "steps:", finding->steps_file);
+}
+
+void search_write_text(GString *out, const Palette *palette, const SearchRecord *search) {
+    g_autofree char *title = case_title(search->scenario, search->case_name, search->profiles);
+    escape_append(g_string_append(out, palette->bold), ESCAPE_TERMINAL, title);
+    g_string_append_printf(out, "%s: %" PRId64 " schedule%s in %.1fs, ", palette->reset,
+                           search->runs, plural((guint64)search->runs), search->seconds);
+    if (search->findings->len == 0)
+        g_string_append(out, "nothing found\n");
+    else
+        g_string_append_printf(out, "%u finding%s\n", search->findings->len,
+                               plural(search->findings->len));
+    for (guint i = 0; i < search->findings->len; i++) {
+        const FindingRecord *finding = finding_at(search, i);
+        g_string_append_printf(out, "\n  %s",
+                               finding->status == FINDING_NEW ? palette->bad : palette->warning);
+        ESCAPE_FILL(out, ESCAPE_TERMINAL, "{} ({})", finding->check,
+                    finding_status_words[finding->status]);
+        g_string_append_printf(out, "%s\n", palette->reset);
+        append_finding_body(out, search, finding);
+    }
+    g_string_append_printf(out, "%s  %s", search->findings->len > 0 ? "\n" : "", palette->faint);
+    escape_append(out, ESCAPE_TERMINAL, search->coverage);
+    g_string_append_printf(out, "%s\n", palette->reset);
+}
+
+guint searches_count_findings(const GPtrArray *searches, FindingStatus status) {
+    guint count = 0;
+    for (guint i = 0; i < searches->len; i++) {
+        const SearchRecord *search = searches->pdata[i];
+        for (guint j = 0; j < search->findings->len; j++)
+            count += finding_at(search, j)->status == status;
+    }
+    return count;
+}
+
+static int64_t count_runs(const GPtrArray *searches) {
+    int64_t runs = 0;
+    for (guint i = 0; i < searches->len; i++)
+        runs += ((const SearchRecord *)searches->pdata[i])->runs;
+    return runs;
+}
+
+void searches_write_summary(GString *out, const Palette *palette, const GPtrArray *searches) {
+    guint fresh = searches_count_findings(searches, FINDING_NEW);
+    g_string_append_printf(out, "%s%u new finding%s%s", fresh > 0 ? palette->bad : palette->good,
+                           fresh, plural(fresh), palette->reset);
+    for (FindingStatus status = FINDING_KNOWN; status < FINDING_STATUSES; status++) {
+        guint count = searches_count_findings(searches, status);
+        if (count > 0)
+            g_string_append_printf(out, ", %u %s", count, finding_status_words[status]);
+    }
+    int64_t runs = count_runs(searches);
+    g_string_append_printf(out, " in %" PRId64 " schedule%s of %u case%s\n", runs,
+                           plural((guint64)runs), searches->len, plural(searches->len));
+}
+
+static void write_json_lines(Json *json, const char *key, const char *lines) {
+    g_auto(GStrv) parts = g_strsplit(lines, "\n", -1);
+    json_open_array(json, key);
+    for (char **part = parts; *part != NULL; part++)
+        json_string(json, NULL, *part);
+    json_close_array(json);
+}
+
+static void write_json_case(Json *json, const SearchRecord *search) {
+    json_string(json, "scenario", search->scenario);
+    json_string(json, "case", search->case_name);
+    json_string(json, "policy", search->profiles);
+}
+
+static void write_json_finding(Json *json, const SearchRecord *search,
+                               const FindingRecord *finding) {
+    const RecordedViolation *violation = finding_violation(finding);
+    json_open_object(json, NULL);
+    write_json_case(json, search);
+    json_string(json, "check", finding->check);
+    json_string(json, "cause", finding->cause);
+    json_string(json, "status", finding_status_words[finding->status]);
+    json_string(json, "object", violation->object);
+    json_integer(json, "time_ms", violation->time);
+    json_string(json, "message", violation->message);
+    json_integer(json, "runs", finding->runs);
+    json_boolean(json, "needs_no_fault", finding->needs_no_fault);
+    write_json_lines(json, "deviations", finding->deviations);
+    write_json_lines(json, "also_by", finding->also_by);
+    if (*finding->file != '\0')
+        json_string(json, "file", finding->file);
+    if (*finding->steps_file != '\0')
+        json_string(json, "steps_file", finding->steps_file);
+    json_close_object(json);
+}
+
+static void write_json_search(Json *json, const SearchRecord *search) {
+    json_open_object(json, NULL);
+    write_json_case(json, search);
+    json_string(json, "path", search->path);
+    json_integer(json, "seed", (int64_t)search->seed);
+    json_integer(json, "runs", search->runs);
+    json_integer(json, "violating_runs", search->violating_runs);
+    json_boolean(json, "complete", search->complete);
+    json_string(json, "coverage", search->coverage);
+    json_number(json, "seconds", search->seconds);
+    json_number(json, "cpu_seconds", search->cpu_seconds);
+    json_close_object(json);
+}
+
+void searches_write_json(Json *json, const GPtrArray *searches) {
+    json_open_object(json, NULL);
+    json_integer(json, "runs", count_runs(searches));
+    json_open_array(json, "findings");
+    for (guint i = 0; i < searches->len; i++) {
+        const SearchRecord *search = searches->pdata[i];
+        for (guint j = 0; j < search->findings->len; j++)
+            write_json_finding(json, search, finding_at(search, j));
+    }
+    json_close_array(json);
+    json_open_array(json, "searches");
+    for (guint i = 0; i < searches->len; i++)
+        write_json_search(json, searches->pdata[i]);
+    json_close_array(json);
+    json_close_object(json);
+}
+
+// The search is a case of its own, so that a clean one shows too.
+void search_add_to_ci(CiReport *report, const SearchRecord *search) {
+    g_autofree char *title = case_title(search->scenario, search->case_name, search->profiles);
+    g_autofree char *name = g_strdup_printf("%s: %" PRId64 " schedule%s", title, search->runs,
+                                            plural((guint64)search->runs));
+    ci_report_add(report, (CiCase){search->path, search->line, name,
+                                   search->complete ? CI_PASSED : CI_SKIPPED, search->coverage,
+                                   NULL, search->seconds});
+    for (guint i = 0; i < search->findings->len; i++) {
+        const FindingRecord *finding = finding_at(search, i);
+        g_autoptr(Explanation) explanation =
+            explanation_new(finding->run, finding_violation(finding));
+        g_autoptr(GString) details = g_string_new(NULL);
+        append_finding_body(details, search, finding);
+        explanation_write_text(g_string_append_c(details, '\n'), &no_colour, "    ", explanation);
+        g_string_append_printf(details, "\n%s", finding->run->text);
+        g_autofree char *own_name = g_strdup_printf("%s: %s", title, finding->cause);
+        g_autofree char *message =
+            g_strdup_printf("%s finding: %s", finding_status_words[finding->status],
+                            finding_violation(finding)->message);
+        ci_report_add(report, (CiCase){search->path, search->line, own_name,
+                                       finding->status == FINDING_NEW ? CI_FAILED : CI_SKIPPED,
+                                       message, details->str, 0});
+    }
+}

@@ -1,0 +1,18 @@
+// Searches and their findings, for the terminal, as JSON and for CI.
+#ifndef REPORTS_EXPLORE_H
+#define REPORTS_EXPLORE_H
+
+#include "reports/ci.h"
+#include "reports/colour.h"
+#include "reports/json.h"
+#include "scenarios/search/results.h"
+
+void search_write_text(GString *out, const Palette *palette, const SearchRecord *search);
+void search_add_to_ci(CiReport *report, const SearchRecord *search);
+
+// Of an array of SearchRecord.
+void searches_write_summary(GString *out, const Palette *palette, const GPtrArray *searches);
+void searches_write_json(Json *json, const GPtrArray *searches);
+guint searches_count_findings(const GPtrArray *searches, FindingStatus status);
+
+#endif

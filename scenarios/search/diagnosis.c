@@ -1,0 +1,75 @@
+#include "scenarios/search/diagnosis.h"
+
+#include "scenarios/search/explanation.h"
+#include "scenarios/search/results.h"
+
+static void diagnose_abort(Diagnosis *diagnosis, Time time) {
+    RunRecord *run = diagnosis->run;
+    RecordedViolation violation = {.check = ABORTED_CHECK,
+                                   .time = time,
+                                   .kind = "",
+                                   .object = "",
+                                   .actor = "",
+                                   .function = "",
+                                   .message = "",
+                                   .event = run->events->len};
+    for (guint i = 0; i < run->remarks->len; i++)
+        if (g_array_index(run->remarks, RecordedRemark, i).type == REMARK_ABORTED)
+            violation.message = g_array_index(run->remarks, RecordedRemark, i).message;
+    diagnosis->violation = run->violations->len;
+    diagnosis->cause = g_strdup(ABORTED_CHECK);
+    g_array_append_val(run->violations, violation);
+}
+
+static char *name_cause(const Breach *breach, const RunRecord *run, guint index) {
+    const RecordedViolation *violation = &g_array_index(run->violations, RecordedViolation, index);
+    GString *cause = g_string_new(breach->check);
+    if (breach->expectation == NULL) {
+        g_string_append_printf(cause, "/%s", breach->reason);
+        const char *culprit = *violation->function != '\0' ? violation->function : violation->actor;
+        if (*culprit != '\0')
+            g_string_append_printf(cause, " in %s", culprit);
+    }
+    g_autoptr(Explanation) explanation = explanation_new(run, violation);
+    if (*explanation->stale_kind != '\0')
+        g_string_append_printf(cause, ", stale %s", explanation->stale_kind);
+    return g_string_free(cause, FALSE);
+}
+
+bool diagnose(Runner *runner, const RunPlan *plan, Symptom symptom, Diagnosis *diagnosis) {
+    const Trial *trial = runner_try(runner, plan);
+    *diagnosis = (Diagnosis){0};
+    if (symptom == SYMPTOM_ABORTED && trial->status != SIM_OK) {
+        Time time = runner_sim(runner)->now;
+        diagnosis->run = runner_record(runner, plan, KEEP_TRACE);
+        diagnose_abort(diagnosis, time);
+        return true;
+    }
+    for (guint i = 0; i < trial->breach_count; i++) {
+        Breach breach = trial->breaches[i];
+        if (breach_symptom(&breach) != symptom)
+            continue;
+        diagnosis->run = runner_record(runner, plan, KEEP_TRACE);
+        diagnosis->violation = i;
+        diagnosis->cause = name_cause(&breach, diagnosis->run, i);
+        return true;
+    }
+    return false;
+}
+
+void diagnosis_clear(Diagnosis *diagnosis) {
+    g_clear_pointer(&diagnosis->run, run_record_free);
+    g_clear_pointer(&diagnosis->cause, g_free);
+}
+
+void diagnose_all(Runner *runner, const Case *c, GHashTable *causes) {
+    CaseSubject subject;
+    Outcome outcome;
+    case_subject_init(&subject, runner, c);
+    subject.subject.run(&subject.subject, &(Probe){.schedule = &c->schedule}, &outcome);
+    for (size_t i = 0; i < outcome.symptom_count; i++) {
+        g_auto(Diagnosis) diagnosis = {0};
+        if (diagnose(runner, &subject.plan, outcome.symptoms[i], &diagnosis))
+            g_hash_table_add(causes, g_steal_pointer(&diagnosis.cause));
+    }
+}

@@ -1,0 +1,277 @@
+// Following one chain of causes is not enough: a work queue merges its triggers, and a race is two
+// chains that cross. So each event is scored for its bearing on the violation, and the best are
+// told.
+#include "scenarios/search/explanation.h"
+
+#include <stdlib.h>
+
+#include "scenarios/search/phrase.h"
+
+enum { MAX_LINES = 14, MAX_STEPS_OFF_CHAIN = 5, STRING_CHUNK_BYTES = 1024 };
+
+// How long after a disturbance, or before the violation, a pool's other changes still matter.
+#define SAME_MOMENT (500 * MILLISECOND)
+
+typedef enum BYTE_SIZED {
+    BEARING_NONE,
+    BEARING_DETAIL,   // bookkeeping on the objects concerned
+    BEARING_NEARBY,   // a change to the same pool in a decisive moment
+    BEARING_HISTORY,  // a change to the objects concerned, or on the chain of causes
+    BEARING_SETTING,  // a step or a deviation
+    BEARING_DECISIVE, // the stale read and what it missed and led to; the violation's own event
+} Bearing;
+
+typedef struct {
+    Trace trace;
+    const RecordedViolation *violation;
+    GStrv named;       // the words of the violation's message, among them the objects concerned
+    Cause last;        // the last event that may be told
+    bool *on_chain;    // by Cause
+    Bearing *bearings; // likewise
+    GArray *moments;   // of Time: when something decisive happened
+} Inquiry;
+
+static bool is_concerned(const Inquiry *inquiry, const char *name) {
+    return *name != '\0' && (g_str_equal(name, inquiry->violation->object) ||
+                             g_strv_contains((const char *const *)inquiry->named, name));
+}
+
+static Weight weight_of(const Inquiry *inquiry, Cause id) {
+    const RecordedEvent *event = trace_event(&inquiry->trace, id);
+    if (event->type != EVENT_REQUEST && event->type != EVENT_WORLD)
+        return WEIGHT_NONE;
+    Weight weight = WEIGHT_NONE;
+    FOR_EACH_CHANGE(i, &inquiry->trace, id)
+    weight = GREATER(weight, change_weight(trace_change(&inquiry->trace, i)));
+    return weight;
+}
+
+static bool touches_concerned(const Inquiry *inquiry, Cause id) {
+    bool touches = is_concerned(inquiry, trace_event(&inquiry->trace, id)->name);
+    FOR_EACH_CHANGE(i, &inquiry->trace, id)
+    touches |= is_concerned(inquiry, trace_change(&inquiry->trace, i)->name);
+    return touches;
+}
+
+static void raise_bearing(const Inquiry *inquiry, Cause id, Bearing bearing) {
+    if (id != NO_CAUSE && id <= inquiry->last)
+        inquiry->bearings[id] = GREATER(inquiry->bearings[id], bearing);
+}
+
+// How much a write has to do with the violation.
+static int relevance_of_write(const Inquiry *inquiry, Cause id) {
+    const RecordedEvent *event = trace_event(&inquiry->trace, id);
+    if (!event_is_write(event) || *event->detail == '\0')
+        return 0;
+    bool major = weight_of(inquiry, id) == WEIGHT_MAJOR;
+    return (touches_concerned(inquiry, id) ? 4 : 0) + (major ? 2 : 0) +
+           (major && inquiry->on_chain[id] ? 1 : 0);
+}
+
+typedef struct {
+    Cause read, missed, deed;
+    int relevance;
+} StaleRead;
+
+static StaleRead weigh_stale_read(const Inquiry *inquiry, Cause read) {
+    const Trace *trace = &inquiry->trace;
+    StaleRead stale = {.read = read};
+    bool late = false;
+    stale.missed = trace_missed_write(trace, read, &late);
+    if (!late)
+        return stale;
+    for (Cause id = read;
+         (id = trace->links[id].next_in_reconcile) != NO_CAUSE && id <= inquiry->last;) {
+        int relevance = relevance_of_write(inquiry, id);
+        if (relevance > stale.relevance) {
+            stale.relevance = relevance;
+            stale.deed = id;
+        }
+    }
+    return stale;
+}
+
+// Every cache is a little behind all the time, so only a change that came later than usual counts.
+// Of such reads, the last that led to the most relevant write.
+static StaleRead find_stale_read(const Inquiry *inquiry) {
+    StaleRead best = {0};
+    for (Cause id = 1; id <= inquiry->last; id++) {
+        if (trace_event(&inquiry->trace, id)->type != EVENT_STALE_READ)
+            continue;
+        StaleRead stale = weigh_stale_read(inquiry, id);
+        if (stale.relevance > 0 && stale.relevance >= best.relevance)
+            best = stale;
+    }
+    return best;
+}
+
+static void add_moment(const Inquiry *inquiry, Time time) {
+    g_array_append_val(inquiry->moments, time);
+}
+
+static Duration distance_to_moment(const Inquiry *inquiry, Cause id) {
+    Duration least = FOREVER;
+    for (guint i = 0; i < inquiry->moments->len; i++)
+        least = LESSER(least, llabs(trace_event(&inquiry->trace, id)->time -
+                                    g_array_index(inquiry->moments, Time, i)));
+    return least;
+}
+
+static void score_setting(const Inquiry *inquiry) {
+    size_t steps = 0;
+    for (Cause id = inquiry->last; id != NO_CAUSE; id--) {
+        const RecordedEvent *event = trace_event(&inquiry->trace, id);
+        bool is_step = event->type == EVENT_STEP && *event->result == '\0';
+        if (is_step && (inquiry->on_chain[id] || touches_concerned(inquiry, id) ||
+                        steps++ < MAX_STEPS_OFF_CHAIN))
+            raise_bearing(inquiry, id, BEARING_SETTING);
+        if (event->type == EVENT_DEVIATION && !g_str_equal(event->verb, "step"))
+            raise_bearing(inquiry, id, BEARING_SETTING);
+        if (event->type == EVENT_PROCESS && g_str_equal(event->verb, "up"))
+            raise_bearing(inquiry, id, BEARING_SETTING);
+        if (event->type == EVENT_DEVIATION || (is_step && event->lasts > 0))
+            add_moment(inquiry, event->time + event->lasts);
+        if (event->type == EVENT_DEVIATION)
+            add_moment(inquiry, event->time);
+    }
+}
+
+static void score_changes(const Inquiry *inquiry) {
+    for (Cause id = 1; id <= inquiry->last; id++) {
+        Weight weight = weight_of(inquiry, id);
+        bool concerned = weight != WEIGHT_NONE && touches_concerned(inquiry, id);
+        if (weight == WEIGHT_MAJOR && (concerned || inquiry->on_chain[id]))
+            raise_bearing(inquiry, id, BEARING_HISTORY);
+        else if (weight == WEIGHT_MAJOR && distance_to_moment(inquiry, id) <= SAME_MOMENT)
+            raise_bearing(inquiry, id, BEARING_NEARBY);
+        else if (concerned && distance_to_moment(inquiry, id) <= SAME_MOMENT)
+            raise_bearing(inquiry, id, BEARING_DETAIL);
+    }
+}
+
+static gint stronger_first(gconstpointer first, gconstpointer second, gpointer data) {
+    const Inquiry *inquiry = data;
+    Cause a = *(const Cause *)first, b = *(const Cause *)second;
+    if (inquiry->bearings[a] != inquiry->bearings[b])
+        return inquiry->bearings[b] - inquiry->bearings[a];
+    Duration from_a = distance_to_moment(inquiry, a), from_b = distance_to_moment(inquiry, b);
+    return from_a != from_b ? (from_a < from_b ? -1 : 1) : (a < b) - (a > b);
+}
+
+static void keep_the_strongest(Inquiry *inquiry) {
+    g_autoptr(GArray) ranked = g_array_new(FALSE, FALSE, sizeof(Cause));
+    for (Cause id = 1; id <= inquiry->last; id++)
+        if (inquiry->bearings[id] != BEARING_NONE)
+            g_array_append_val(ranked, id);
+    g_array_sort_with_data(ranked, stronger_first, inquiry);
+    for (guint i = MAX_LINES - 1; i < ranked->len; i++)
+        inquiry->bearings[g_array_index(ranked, Cause, i)] = BEARING_NONE;
+}
+
+static const char *keep(Explanation *explanation, const char *text) {
+    return g_string_chunk_insert_const(explanation->strings, text);
+}
+
+static void add_line(Explanation *explanation, const Trace *trace, Cause id) {
+    const RecordedEvent *event = trace_event(trace, id);
+    bool stale = event->type == EVENT_STALE_READ;
+    g_autofree char *phrase = phrase_of_event(trace, id);
+    ExplanationLine line = {.type = event->type == EVENT_STEP ? LINE_STEP
+                                    : event->type == EVENT_DEVIATION || event->type == EVENT_PROCESS
+                                        ? LINE_DEVIATION
+                                    : stale ? LINE_STALE_READ
+                                            : LINE_ACTION,
+                            .time = event->time,
+                            .event = id,
+                            .actor = keep(explanation, event->actor),
+                            .kind = keep(explanation, event->kind),
+                            .name = keep(explanation, event->name),
+                            .phrase = keep(explanation, phrase),
+                            .saw = keep(explanation, stale ? event->detail : ""),
+                            .truth = keep(explanation, stale ? event->result : ""),
+                            .function = keep(explanation, event->function)};
+    g_array_append_val(explanation->lines, line);
+}
+
+static void add_violation(Explanation *explanation, const RecordedViolation *violation) {
+    ExplanationLine line = {.type = LINE_VIOLATION,
+                            .time = violation->time,
+                            .actor = "",
+                            .kind = keep(explanation, violation->kind),
+                            .name = keep(explanation, violation->object),
+                            .phrase = keep(explanation, violation->message),
+                            .saw = "",
+                            .truth = "",
+                            .function = ""};
+    g_array_append_val(explanation->lines, line);
+}
+
+// A violation that took its time may owe something to all of it; any other, nothing to what
+// followed.
+static Cause last_event_for(const Trace *trace, const RecordedViolation *violation) {
+    if (violation->event != NO_CAUSE &&
+        trace_event(trace, violation->event)->time == violation->time)
+        return violation->event;
+    Cause last = trace->last;
+    while (last != NO_CAUSE && trace_event(trace, last)->time > violation->time)
+        last--;
+    return last;
+}
+
+static StaleRead inquire(Inquiry *inquiry) {
+    const Trace *trace = &inquiry->trace;
+    Cause anchor = inquiry->violation->event;
+    for (Cause id = anchor; id != NO_CAUSE; id = trace_event(trace, id)->cause)
+        inquiry->on_chain[id] = true;
+    if (anchor != NO_CAUSE) {
+        add_moment(inquiry, trace_event(trace, anchor)->time);
+        if (trace_event(trace, anchor)->type == EVENT_REQUEST ||
+            weight_of(inquiry, anchor) != WEIGHT_NONE)
+            raise_bearing(inquiry, anchor, BEARING_DECISIVE);
+    }
+    StaleRead stale = find_stale_read(inquiry);
+    if (stale.read != NO_CAUSE) {
+        add_moment(inquiry, trace_event(trace, stale.read)->time);
+        raise_bearing(inquiry, stale.read, BEARING_DECISIVE);
+        raise_bearing(inquiry, stale.missed, BEARING_DECISIVE);
+        raise_bearing(inquiry, stale.deed, BEARING_DECISIVE);
+    }
+    score_setting(inquiry);
+    score_changes(inquiry);
+    keep_the_strongest(inquiry);
+    return stale;
+}
+
+Explanation *explanation_new(const RunRecord *record, const RecordedViolation *violation) {
+    g_auto(GStrv) named = g_strsplit_set(violation->message, " ,;()'", -1);
+    g_autofree bool *on_chain = g_new0(bool, record->events->len + 1);
+    g_autofree Bearing *bearings = g_new0(Bearing, record->events->len + 1);
+    g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(Time));
+    Inquiry inquiry = {.violation = violation,
+                       .named = named,
+                       .on_chain = on_chain,
+                       .bearings = bearings,
+                       .moments = moments};
+    trace_init(&inquiry.trace, record);
+    inquiry.last = last_event_for(&inquiry.trace, violation);
+    StaleRead stale = inquire(&inquiry);
+
+    Explanation *explanation = g_new(Explanation, 1);
+    explanation->lines = g_array_new(FALSE, FALSE, sizeof(ExplanationLine));
+    explanation->strings = g_string_chunk_new(STRING_CHUNK_BYTES);
+    explanation->check = keep(explanation, violation->check);
+    explanation->stale_kind = keep(
+        explanation, stale.read != NO_CAUSE ? trace_event(&inquiry.trace, stale.read)->kind : "");
+    for (Cause id = 1; id <= inquiry.last; id++)
+        if (bearings[id] != BEARING_NONE)
+            add_line(explanation, &inquiry.trace, id);
+    add_violation(explanation, violation);
+    trace_clear(&inquiry.trace);
+    return explanation;
+}
+
+void explanation_free(Explanation *explanation) {
+    g_array_unref(explanation->lines);
+    g_string_chunk_free(explanation->strings);
+    g_free(explanation);
+}

@@ -1,0 +1,81 @@
+#include "scenarios/search/trace.h"
+
+#include "model/kube/request.h"
+
+static bool continues(const RecordedEvent *event, const RecordedEvent *before) {
+    return event->type != EVENT_RECONCILE && event->type != EVENT_DELIVERY &&
+           before->type != EVENT_DELIVERY && event->type != EVENT_WORLD &&
+           event->type != EVENT_STEP && g_str_equal(event->actor, before->actor);
+}
+
+static void link_events(Trace *trace) {
+    g_autofree Cause *latest = g_new0(Cause, trace->last + 1); // of each reconcile
+    for (Cause id = 1; id <= trace->last; id++) {
+        const RecordedEvent *event = trace_event(trace, id);
+        const RecordedEvent *before =
+            event->cause != NO_CAUSE ? trace_event(trace, event->cause) : NULL;
+        Cause reconcile =
+            before != NULL && continues(event, before) ? trace->links[event->cause].reconcile : id;
+        trace->links[id] = (EventLinks){NO_CHANGE, reconcile, NO_CAUSE};
+        if (reconcile != id)
+            trace->links[latest[reconcile]].next_in_reconcile = id;
+        latest[reconcile] = id;
+        if (event->type == EVENT_DELIVERY && before != NULL)
+            trace->watch_time = LESSER(trace->watch_time, event->time - before->time);
+    }
+}
+
+void trace_init(Trace *trace, const RunRecord *record) {
+    *trace = (Trace){.record = record, .last = record->events->len, .watch_time = FOREVER};
+    trace->links = g_new0(EventLinks, trace->last + 1);
+    trace->links[NO_CAUSE].first_change = NO_CHANGE;
+    trace->next_change = g_new(guint, record->changes->len);
+    link_events(trace);
+    for (guint i = record->changes->len; i-- > 0;) {
+        EventLinks *links = &trace->links[trace_change(trace, i)->event];
+        trace->next_change[i] = links->first_change;
+        links->first_change = i;
+    }
+}
+
+void trace_clear(Trace *trace) {
+    g_free(trace->links);
+    g_free(trace->next_change);
+}
+
+const char *trace_old_value(const Trace *trace, guint change) {
+    const RecordedChange *changed = trace_change(trace, change);
+    for (guint i = change; i-- > 0;) {
+        const RecordedChange *earlier = trace_change(trace, i);
+        if (g_str_equal(earlier->name, changed->name) &&
+            g_str_equal(earlier->field, changed->field) &&
+            g_str_equal(earlier->kind, changed->kind))
+            return earlier->value;
+    }
+    return NULL;
+}
+
+bool event_is_write(const RecordedEvent *event) {
+    for (Verb verb = VERB_CREATE; event->type == EVENT_REQUEST && verb <= VERB_CLOUD_DELETE; verb++)
+        if (g_str_equal(event->verb, verb_words[verb]))
+            return true;
+    return false;
+}
+
+Cause trace_missed_write(const Trace *trace, Cause stale_read, bool *late) {
+    const RecordedEvent *read = trace_event(trace, stale_read);
+    *late = true;
+    for (Cause id = stale_read + 1; id <= trace->last; id++) {
+        const RecordedEvent *event = trace_event(trace, id);
+        if (event->type != EVENT_DELIVERY || event->cause == NO_CAUSE ||
+            !g_str_equal(event->name, read->name) || !g_str_equal(event->kind, read->kind) ||
+            !g_str_equal(event->process, read->process))
+            continue;
+        *late = event->time - trace_event(trace, event->cause)->time > trace->watch_time;
+        Cause write = event->cause;
+        while (write != NO_CAUSE && trace_event(trace, write)->type == EVENT_DEVIATION)
+            write = trace_event(trace, write)->cause;
+        return write < stale_read ? write : NO_CAUSE;
+    }
+    return NO_CAUSE;
+}

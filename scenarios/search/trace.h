@@ -1,0 +1,48 @@
+// A recorded run, indexed for the questions that an explanation asks.
+#ifndef SCENARIOS_SEARCH_TRACE_H
+#define SCENARIOS_SEARCH_TRACE_H
+
+#include "scenarios/lang/record.h"
+
+#define NO_CHANGE G_MAXUINT
+
+typedef struct {
+    guint first_change; // an index, or NO_CHANGE
+    Cause reconcile;    // of which it is a part; the first event of any other piece of work
+    Cause next_in_reconcile;
+} EventLinks;
+
+typedef struct {
+    const RunRecord *record;
+    Cause last;
+    EventLinks *links;   // by Cause
+    guint *next_change;  // for each change, the next one of the same event
+    Duration watch_time; // how long the fastest change took to reach a cache
+} Trace;
+
+void trace_init(Trace *trace, const RunRecord *record);
+void trace_clear(Trace *trace);
+
+static inline const RecordedEvent *trace_event(const Trace *trace, Cause event) {
+    return &g_array_index(trace->record->events, RecordedEvent, event - 1);
+}
+
+static inline const RecordedChange *trace_change(const Trace *trace, guint index) {
+    return &g_array_index(trace->record->changes, RecordedChange, index);
+}
+
+#define FOR_EACH_CHANGE(index, trace, event)                                                       \
+    for (guint index = (trace)->links[event].first_change; index != NO_CHANGE;                     \
+         index = (trace)->next_change[index])
+
+// The field's value before a change; NULL if it had its default.
+const char *trace_old_value(const Trace *trace, guint change);
+
+// Whether the event is a request that asks for a change.
+bool event_is_write(const RecordedEvent *event);
+
+// The oldest change that a stale read's cache was still waiting for, or NO_CAUSE. `late` tells
+// whether that change took longer than is usual.
+Cause trace_missed_write(const Trace *trace, Cause stale_read, bool *late);
+
+#endif
