@@ -1,2 +1,5 @@
 include scenarios/lang/Makefile.inc
 include scenarios/search/Makefile.inc
+
+# The library: every scenario in a folder here is installed and distributed.
+nobase_dist_pkgdata_DATA = $(srcdir)/scenarios/*/*.yaml

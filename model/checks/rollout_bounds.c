@@ -2,6 +2,7 @@
 //
 // A controller cannot have heard of what happened a moment ago. So the bounds go by the kindest of
 // the pool's recent sizes, and a machine that has only just been lost still counts as Running.
+// A Failed, preserved machine holds its place by design, and so lowers the minimum.
 #include "model/checks/judge.h"
 
 typedef struct {
@@ -87,12 +88,9 @@ static void machine_changed(Judge *judge, const Change *change) {
         past->losses++;
         past->lost_at = judge_clock(judge);
     } else {
-        int32_t least = least_running(spec, past->least);
+        int32_t least = least_running(spec, past->least) - counts->preserved_failed;
         if (counts->running + past->losses < least && is_rolling(court, pool, before))
-            convict(judge,
-                    counts->preserved_failed > 0 ? REASON_BELOW_FOR_PRESERVED
-                                                 : REASON_BELOW_AVAILABLE,
-                    change, counts->running, least);
+            convict(judge, REASON_BELOW_AVAILABLE, change, counts->running, least);
     }
 }
 
