@@ -59,7 +59,7 @@ void rig_run(Rig *rig, Duration duration);
 
 // With the loop paused, calls the function on a task of the autoscaler and lets it finish.
 typedef ApiError (*RigCall)(Autoscaler *autoscaler, Name name);
-ApiError rig_call(Rig *rig, RigCall call, Name name);
+ApiError rig_call(Rig *rig, RigCall function, Name name);
 
 int32_t rig_replicas(const Rig *rig, uint32_t pool);
 int rig_tainted(const Rig *rig, Taint taint);
