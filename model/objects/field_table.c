@@ -55,6 +55,7 @@ static int64_t named(Name name) {
     F(Type, available, "available", it->status.counts.available, "Available machines, by its status.", COUNT) \
     F(Type, template, "template", it->spec.template_number, "Its machine class or rendered config, counted from 1.", COUNT, STORED) \
     F(Type, revision, "revision", it->tags.revision, "The revision annotation.", COUNT) \
+    F(Type, trigger_deletion, "trigger-deletion", .deletions = it->tags.shared.trigger_deletion, "The entries of trigger-deletion-by-mcm; `has` takes a machine.", .type = VALUE_DELETIONS, STORED) \
     F(Type, scaler_time, "scaler-time", it->tags.shared.scaler_time, "last-deployment-replica-change-by-scaler-time.", STAMP, STORED) \
     DELETING(F, Type) \
     FINALIZER(F, Type)
@@ -63,7 +64,6 @@ static int64_t named(Name name) {
     SCALABLE(F, Pool) \
     F(Pool, updated, "updated", it->status.updated, "Machines of the newest template, by its status.", COUNT) \
     F(Pool, paused, "paused", it->spec.paused, "Its rollouts are paused.", BOOLEAN, STORED) \
-    F(Pool, trigger_deletion, "trigger-deletion", .deletions = it->tags.shared.trigger_deletion, "The entries of trigger-deletion-by-mcm; `has` takes a machine.", .type = VALUE_DELETIONS, STORED) \
     F(Pool, machines, "machines", store_owned(store, KIND_MACHINE, it->meta.name.owner)->count, "How many Machine objects it has.", COUNT, .counted = KIND_BIT(KIND_MACHINE)) \
     F(Pool, running, "running", store_pool_counts(store, it->meta.name.owner).in_phase[PHASE_RUNNING], "How many of them are Running.", COUNT, .counted = KIND_BIT(KIND_MACHINE)) \
     F(Pool, nodes, "nodes", store_owned(store, KIND_NODE, it->meta.name.owner)->count, "How many Node objects it has.", COUNT, .counted = KIND_BIT(KIND_NODE))

@@ -123,6 +123,11 @@ static inline bool is_managed_by_mcm(const ClusterSpec *spec, Name name) {
     return name.owner < spec->pool_count && spec->pools[name.owner].manager == MANAGER_MCM;
 }
 
+// How many pools or workloads there are to own objects of a kind.
+static inline uint32_t owner_count(const ClusterSpec *spec, Kind kind) {
+    return kind_belongs_to_workload(kind) ? spec->workload_count : spec->pool_count;
+}
+
 static inline bool workload_may_run_in(const WorkloadSpec *workload, uint32_t pool) {
     return pool - workload->first_pool < workload->pool_count;
 }

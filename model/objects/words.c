@@ -42,10 +42,6 @@ static const char *infix_of(Kind kind) {
     }
 }
 
-static uint32_t owner_count(const ClusterSpec *spec, Kind kind) {
-    return kind_belongs_to_workload(kind) ? spec->workload_count : spec->pool_count;
-}
-
 static const char *owner_text(const ClusterSpec *spec, Kind kind, uint32_t owner) {
     return kind_belongs_to_workload(kind) ? spec->workloads[owner].name : spec->pools[owner].name;
 }

@@ -74,7 +74,8 @@ static void read_status(Reader *reader, const Doc *doc, const Key *key, void *me
 }
 
 static void read_new_name(Reader *reader, const Doc *doc, const Key *key, void *member) {
-    *(Name *)member = read_any_name(reader, read_object_text(reader, doc), key->kind);
+    read_object_text(reader, doc);
+    *(Name *)member = read_any_name(reader, doc, key->kind);
 }
 
 static void describe_rows(GString *out, const void *table, size_t row_size, size_t count) {

@@ -28,7 +28,7 @@ typedef struct {
 extern const KeyType key_condition; // const Condition *
 extern const KeyType key_predicate; // Predicate, which has no `count` and is never of requests
 
-enum { MAX_NAMES = 10000 };
+enum { MAX_NAMES = 5000, MAX_STRAY_NAMES = 1000 };
 
 // The text of a name that the scenario brings in.
 const char *read_object_text(Reader *reader, const Doc *doc);
@@ -40,7 +40,7 @@ Name read_name(Reader *reader, const Doc *doc, Kind kind);
 Names read_names(Reader *reader, const Doc *doc, Kind kind);
 
 // Of a machine, a node or a VM. A text of no pool's form becomes one of the stray names.
-Name read_any_name(Reader *reader, const char *text, Kind kind);
+Name read_any_name(Reader *reader, const Doc *doc, Kind kind);
 
 Kind read_kind(Reader *reader, const Doc *doc); // `machinedeployment` is `pool`, too
 Actor read_actor(Reader *reader, const Doc *doc);

@@ -4,10 +4,6 @@
 #include "model/objects/words.h"
 #include "scenarios/lang/conditions.h"
 
-static uint32_t owner_count(const ClusterSpec *spec, Kind kind) {
-    return kind_belongs_to_workload(kind) ? spec->workload_count : spec->pool_count;
-}
-
 static bool is_owner(Kind kind) {
     return kind == KIND_POOL || kind == KIND_WORKLOAD;
 }
@@ -91,11 +87,17 @@ Names read_names(Reader *reader, const Doc *doc, Kind kind) {
     return (Names){items, names->len};
 }
 
-Name read_any_name(Reader *reader, const char *text, Kind kind) {
+Name read_any_name(Reader *reader, const Doc *doc, Kind kind) {
+    const char *text = doc->text;
     Glossary *strays = &reader->spec->stray_names;
     Name name = {0, 0};
     if (name_parse(reader->spec, kind, text, &name))
         return name;
+    if (strays->count == MAX_STRAY_NAMES) {
+        reader_fail(reader, doc->place, "more names of no pool's form than the limit of %d",
+                    MAX_STRAY_NAMES);
+        return (Name){0, 0};
+    }
     if ((strays->count & (strays->count - 1)) == 0)
         strays->texts = arena_grow(reader->arena, strays->texts, strays->count * sizeof(char *),
                                    GREATER(1, strays->count * 2) * sizeof(char *));

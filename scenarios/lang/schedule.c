@@ -29,10 +29,6 @@ const Key deviation_keys[] = {
     {0},
 };
 
-static uint32_t owner_count(const ClusterSpec *spec, Kind kind) {
-    return kind_belongs_to_workload(kind) ? spec->workload_count : spec->pool_count;
-}
-
 // Sites also have names that no object has: a pool's for a creation, and patterns for lists.
 static NameText site_name(const ClusterSpec *spec, Kind kind, Name name) {
     if (kind == KIND_COUNT || (name.number == 0 && name.owner == owner_count(spec, kind)))

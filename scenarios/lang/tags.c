@@ -113,8 +113,8 @@ static void read_listings(Reader *reader, const Doc *doc, TagEdit *edit) {
     for (int64_t i = 0; i < edit->number; i++) {
         g_auto(GStrv) parts = g_strsplit(texts[i], "~", 3);
         Listing *listing = &listings[i];
-        listing->entry.machine =
-            read_any_name(reader, parts[0] != NULL ? parts[0] : "", KIND_MACHINE);
+        Doc name = doc_excerpt(parts[0] != NULL ? parts[0] : "", doc->place);
+        listing->entry.machine = read_any_name(reader, &name, KIND_MACHINE);
         if (g_strv_length(parts) < 2)
             continue;
         listing->marked_at = parse_moment(parts[1]);

@@ -119,6 +119,12 @@ static RecordedEvent *add_request(Recorder *recorder, const Request *request) {
     return event;
 }
 
+// A request's changes come before its report, in the same instant.
+static bool is_open(const Recorder *recorder, const Request *request) {
+    return request == recorder->request &&
+           event_at(recorder, recorder->request_event)->time == recorder->api->sim->now;
+}
+
 Cause tracer_event_of(Recorder *recorder, const Change *change) {
     Sim *sim = recorder->api->sim;
     if (recorder->record->kept != KEEP_TRACE)
@@ -126,7 +132,7 @@ Cause tracer_event_of(Recorder *recorder, const Change *change) {
     mark_unsynced(recorder, change);
     if (recorder->step != NO_CAUSE && change->actor != ACTOR_WORLD)
         return sim->cause = recorder->step;
-    if (change->request != NULL && change->request == recorder->request)
+    if (change->request != NULL && is_open(recorder, change->request))
         return sim->cause = recorder->request_event;
     const char *detail = differences(recorder, change->after, change->before);
     if (change->request != NULL) {
@@ -146,7 +152,7 @@ Cause tracer_event_of(Recorder *recorder, const Change *change) {
 void tracer_requested(Observer *observer, const Request *request) {
     Recorder *recorder = CONTAINER_OF(observer, Recorder, observer);
     RecordedEvent *event = NULL;
-    if (request == recorder->request) {
+    if (is_open(recorder, request)) {
         event = event_at(recorder, recorder->api->sim->cause = recorder->request_event);
         recorder->request = NULL;
     } else {
