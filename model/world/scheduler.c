@@ -64,7 +64,10 @@ Name scheduler_choose(const World *world, uint32_t workload) {
     Name best = NO_NODE;
     uint32_t best_rank = UINT32_MAX;
     for (uint32_t pool = spec->first_pool; workload_may_run_in(spec, pool); pool++) {
-        const Vacancy *found = vacancy_find(world->pools[pool].vacancies, spec->requests);
+        const Vacancy *all = world->pools[pool].vacancies;
+        if (all == NULL || all->least_rank >= best_rank)
+            continue;
+        const Vacancy *found = vacancy_find(all, spec->requests);
         if (found != NULL && found->rank < best_rank) {
             best = (Name){pool, found->number};
             best_rank = found->rank;

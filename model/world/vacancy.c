@@ -15,12 +15,14 @@ static bool holds(Resources room, Resources wanted) {
 static void take_in(Vacancy *tree, const Vacancy *subtree) {
     if (subtree == NULL)
         return;
+    tree->least_rank = LESSER(tree->least_rank, subtree->least_rank);
     tree->most_free.millicores = GREATER(tree->most_free.millicores, subtree->most_free.millicores);
     tree->most_free.bytes = GREATER(tree->most_free.bytes, subtree->most_free.bytes);
 }
 
 static Vacancy *refresh(Vacancy *tree) {
     tree->most_free = tree->free;
+    tree->least_rank = tree->rank;
     take_in(tree, tree->left);
     take_in(tree, tree->right);
     return tree;
@@ -51,7 +53,8 @@ static Vacancy *merge(Vacancy *before, Vacancy *after) {
 
 void vacancy_add(Vacancy **root, Vacancy *vacancy) {
     vacancy->priority = (uint32_t)rng_mix(vacancy->number);
-    vacancy->most_free = vacancy->free;
+    vacancy->left = vacancy->right = NULL;
+    refresh(vacancy);
     while (*root != NULL && (*root)->priority > vacancy->priority) {
         take_in(*root, vacancy);
         root = precedes(vacancy, *root) ? &(*root)->left : &(*root)->right;

@@ -14,6 +14,7 @@ typedef struct Vacancy {
     Resources most_free; // in this subtree, of each resource on its own
     uint32_t rank;       // the lowest is preferred, and then the lowest number
     uint32_t number;     // of the node
+    uint32_t least_rank; // in this subtree
     uint32_t priority;
 } Vacancy;
 
