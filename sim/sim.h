@@ -21,8 +21,8 @@ typedef struct Stacks Stacks;
 typedef enum {
     TURN_STEP,
     TURN_WORLD,
-    TURN_WATCH,
     TURN_REQUEST,
+    TURN_WATCH,
     TURN_WORKER,
     TURN_LAST, // for the loser of a tie, and for whoever judges the instant
     TURN_BITS = 3
