@@ -8,8 +8,8 @@
 // What the --policy options say.
 Overrides *cases_overrides(const Options *options, GError **error);
 
-// The files that the arguments name, each once, in order (files_find). An argument that names
-// nothing is complained of and raises `status`, and the others still count.
+// The files that the arguments name, each once, in order (files_find). A folder without
+// any is complained of and raises `status`, and the others still count.
 GPtrArray *cases_find_files(const Options *options, Status *status);
 
 // Like scenario_load. But a policy file that lay in a folder among the arguments gives NULL

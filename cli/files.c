@@ -15,7 +15,7 @@ static int compare_names(gconstpointer a, gconstpointer b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static bool is_yaml(const char *name) {
+bool files_is_yaml(const char *name) {
     const char *ending = strrchr(name, '.');
     return ending != NULL &&
            (g_ascii_strcasecmp(ending, ".yaml") == 0 || g_ascii_strcasecmp(ending, ".yml") == 0);
@@ -51,7 +51,7 @@ static bool add_folder(GPtrArray *paths, const char *path, const Ancestor *self,
         if (stat(child, &inner.folder) == 0 && S_ISDIR(inner.folder.st_mode)) {
             if (!is_own_ancestor(&inner) && !add_folder(paths, child, &inner, error))
                 return false;
-        } else if (is_yaml(child)) {
+        } else if (files_is_yaml(child)) {
             add_file(paths, child);
         }
     }
@@ -60,9 +60,7 @@ static bool add_folder(GPtrArray *paths, const char *path, const Ancestor *self,
 
 bool files_find(GPtrArray *paths, const char *path, GError **error) {
     Ancestor top = {0};
-    if (stat(path, &top.folder) != 0)
-        return fail_input(error, "cannot read %s: %s", path, g_strerror(errno));
-    if (!S_ISDIR(top.folder.st_mode)) {
+    if (stat(path, &top.folder) != 0 || !S_ISDIR(top.folder.st_mode)) {
         add_file(paths, path);
         return true;
     }

@@ -5,7 +5,10 @@
 #include "reports/error.h"
 
 // Adds the path or, for a folder, every .yaml and .yml under it in sorted order, but not hidden
-// ones. Fails for a folder without any. Protects what it finds from being overwritten.
+// ones. Fails for a folder without any; a missing file is left for loading to report. Protects
+// what it finds from being overwritten.
 bool files_find(GPtrArray *paths, const char *path, GError **error);
+
+bool files_is_yaml(const char *name); // by its ending
 
 #endif

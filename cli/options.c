@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "cli/files.h"
 #include "reports/escape.h"
 #include "reports/output.h"
 #include "scenarios/lang/reader.h"
@@ -142,7 +143,7 @@ static bool take_shared_options(Options *options, GError **error) {
         return fail_input(error, "--db and --no-db exclude each other");
     // In `--junit *.yaml` the option swallows a scenario.
     if (given.junit != NULL &&
-        (g_str_has_suffix(given.junit, ".yaml") || g_str_has_suffix(given.junit, ".yml")))
+        (files_is_yaml(given.junit) || g_str_has_suffix(given.junit, ".csv")))
         return fail_input(error, "--junit would replace %s; name an XML file", given.junit);
     options->db = given.no_db ? NULL : given.db != NULL ? given.db : "scalerace.db";
     options->policies = given.policies != NULL ? given.policies : none;
@@ -156,6 +157,31 @@ static bool take_shared_options(Options *options, GError **error) {
     return true;
 }
 
+static bool is_short_option_with_value(const GArray *entries, const char *word) {
+    if (word[0] != '-' || word[1] == '\0' || word[2] == '\0')
+        return false;
+    for (guint i = 0; i < entries->len; i++) {
+        const GOptionEntry *entry = &g_array_index(entries, GOptionEntry, i);
+        if (entry->short_name == word[1])
+            return entry->arg != G_OPTION_ARG_NONE;
+    }
+    return false;
+}
+
+// GOption takes `-j 4`, but not `-j4`.
+static char **detach_values(const GArray *entries, char **argv) {
+    GPtrArray *words = g_ptr_array_new();
+    for (bool literal = false; *argv != NULL; argv++) {
+        literal = literal || strcmp(*argv, "--") == 0;
+        bool attached = !literal && is_short_option_with_value(entries, *argv);
+        if (attached)
+            g_ptr_array_add(words, g_strndup(*argv, 2));
+        g_ptr_array_add(words, g_strdup(attached ? *argv + 2 : *argv));
+    }
+    g_ptr_array_add(words, NULL);
+    return (char **)g_ptr_array_free(words, FALSE);
+}
+
 const Options *options_parse(const Command *command, char **argv, GError **error) {
     static Options options;
     options = (Options){.command = command, .command_line = quote_command_line(argv)};
@@ -165,7 +191,7 @@ const Options *options_parse(const Command *command, char **argv, GError **error
     g_option_context_set_help_enabled(context, FALSE);
     g_option_context_set_ignore_unknown_options(context, TRUE);
     g_option_context_add_main_entries(context, &g_array_index(entries, GOptionEntry, 0), NULL);
-    g_auto(GStrv) words = g_strdupv(argv);
+    g_auto(GStrv) words = detach_values(entries, argv);
     if (!g_option_context_parse_strv(context, &words, error))
         return NULL;
     options.help = given.help;

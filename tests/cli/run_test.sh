@@ -84,9 +84,9 @@ test_a_bad_file_does_not_hide_the_others() {
     ln -s .. 'my földer/sub/loop'
     expect 2 scalerace run 'my földer' 'my földer/b.yml' missing.yaml --junit out.d/junit.xml
     has err "my földer/a.yaml:9:1: unknown key 'workload'; did you mean 'workloads'?"
-    has err 'cannot read missing.yaml'
-    has out '1 passed, 1 failed, 1 file not loaded'
-    equal "$(xmllint --xpath 'concat(count(//testcase), count(//failure), count(//error))' out.d/junit.xml)" 311
+    has err 'missing.yaml: No such file'
+    has out '1 passed, 1 failed, 2 files not loaded'
+    equal "$(xmllint --xpath 'concat(count(//testcase), count(//failure), count(//error))' out.d/junit.xml)" 412
 
     expect 2 scalerace validate 'my földer' --json
     equal "$(jq -c '[.valid, .scenarios, .policies, (.errors | length)]' out)" '[false,2,1,1]'
@@ -98,7 +98,7 @@ test_a_bad_file_does_not_hide_the_others() {
 test_results_do_not_depend_on_the_jobs() {
     local jobs
     for jobs in 1 5; do
-        scalerace run "$SOURCE_DIR/tests/recordings/data" --jobs $jobs --db $jobs.db >$jobs.txt || (($? == 1))
+        scalerace run "$SOURCE_DIR/tests/recordings/data" -j$jobs --db $jobs.db >$jobs.txt || (($? == 1))
         sqlite3 $jobs.db 'SELECT * FROM runs; SELECT * FROM caused_changes; SELECT * FROM events' >>$jobs.txt
     done
     has 1.txt ' passed, '
