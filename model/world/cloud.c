@@ -105,10 +105,7 @@ static CloudCode create_vm(World *world, Request *request) {
 }
 
 static void finish_deletion(World *world, Name name) {
-    Request request = *(const Request *)table_find(&world->cloud.deleters, name);
-    world->api->serving = &request;
-    api_delete(world->api, request.actor, KIND_VM, name);
-    world->api->serving = NULL;
+    api_delete(world->api, store_vm(world->truth, name)->meta.deleter, KIND_VM, name);
 }
 
 static CloudCode delete_vm(World *world, Request *request) {
@@ -120,7 +117,6 @@ static CloudCode delete_vm(World *world, Request *request) {
         Vm vm = *stored;
         vm.meta.deleted = world_stamp(world);
         put_vm(world, request, &vm);
-        *(Request *)table_ensure(&world->cloud.deleters, world->arena, request->name) = *request;
         alarm_set(world, ALARM_VM_GONE, request->name, length, finish_deletion);
     }
     task_sleep_until(world->sim, world->sim->now + length, TURN_REQUEST);
@@ -155,8 +151,6 @@ void cloud_vm_changed(World *world, const Vm *before, const Vm *after) {
         return;
     Name name = before->meta.name;
     world->pools[before->spec.pool].vms--;
-    if (table_find(&world->cloud.deleters, name) != NULL)
-        table_remove(&world->cloud.deleters, world->arena, name);
     alarm_cancel(world, ALARM_VM_GONE, name);
     alarm_cancel(world, ALARM_JOIN, name);
     if (store_node(world->truth, name) != NULL) {

@@ -15,7 +15,6 @@ typedef struct Zone Zone;
 
 struct Cloud {
     CloudFault *faults;
-    Table deleters; // of Request: the call that is deleting each VM
     Time join_fault_until;
 };
 
@@ -106,7 +105,7 @@ void lifecycle_check_cloud(World *world, Name node);
 void disruption_node_changed(World *world, Name node, bool unreachable);
 
 // agent.c
-void agent_review(World *world, Name node);
+void agent_review(World *world, Name name);
 
 // scheduler.c
 void scheduler_review_node(World *world, Name node);
@@ -126,7 +125,7 @@ void pods_node_changed(World *world, const Node *before, const Node *after);
 // workloads.c
 void workloads_init(World *world);
 void workloads_pod_changed(World *world, const Pod *before, const Pod *after);
-void workloads_node_changed(World *world, const Node *before, const Node *after);
+void workloads_follow_node(World *world, Name node, bool added);
 void workloads_settle(World *world);
 
 // budget.c

@@ -33,16 +33,13 @@ void workloads_pod_changed(World *world, const Pod *before, const Pod *after) {
         pod_create(world, name.owner, before->spec.node);
 }
 
-void workloads_node_changed(World *world, const Node *before, const Node *after) {
-    if (before != NULL && after != NULL)
-        return;
-    Name node = (after != NULL ? after : before)->meta.name;
+void workloads_follow_node(World *world, Name node, bool added) {
     FOR_EACH_NUMBER (workload, &world->daemon_sets) {
         if (!workload_may_run_in(&world->spec->workloads[workload], node.owner))
             continue;
-        world->workloads[workload].replicas += after != NULL ? 1 : -1;
+        world->workloads[workload].replicas += added ? 1 : -1;
         unsettle(world, workload);
-        if (after != NULL)
+        if (added)
             pod_create(world, workload, node);
     }
 }

@@ -13,7 +13,8 @@ static void node_changed(World *world, Name name, const Node *before, const Node
     scheduler_review_node(world, name);
     kubelet_node_changed(world, before, after);
     pods_node_changed(world, before, after);
-    workloads_node_changed(world, before, after);
+    if (before == NULL || after == NULL)
+        workloads_follow_node(world, name, after != NULL);
     if (world->founding)
         return;
     lifecycle_node_changed(world, before, after);
@@ -80,7 +81,6 @@ World *world_new(Api *api, const Policy *policy) {
                      .spec = api->spec,
                      .policy = policy,
                      .founding = true,
-                     .cloud.deleters = TABLE_OF(Request),
                      .pools = ARENA_ARRAY(arena, PoolState, api->spec->pool_count),
                      .silences = TABLE_OF(Silence),
                      .vacancies = TABLE_OF(Vacancy)};
