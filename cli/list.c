@@ -66,8 +66,8 @@ const Command list_command = {
     .name = "list",
     .arguments = "[TOPIC]",
     .most_arguments = 1,
-    .summary = "Show the policies, switches, flags, checks, actions or fields",
-    .description = "TOPIC is one of those six words. Without it, all are shown.",
+    .summary = "Show the policies, switches, flags, decisions, checks, actions or fields",
+    .description = "TOPIC is one of those words. Without it, all are shown.",
     .examples = "scalerace list checks\n"
                 "scalerace list switches --component mcm --markdown\n",
     .shared = OPTION_JSON,

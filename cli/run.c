@@ -4,6 +4,7 @@
 #include "cli/jobs.h"
 #include "cli/publish.h"
 #include "reports/escape.h"
+#include "reports/firings.h"
 #include "reports/pack.h"
 #include "reports/verdict.h"
 #include "scenarios/search/benign.h"
@@ -20,6 +21,7 @@ typedef struct {
     Results *results; // or NULL
     GPtrArray *cases; // of the current batch
     CiReport *ci;
+    Firings *firings;
     Json json;
     unsigned passed, failed;
     GError *error;
@@ -45,6 +47,7 @@ static bool report_case(Session *session, RunRecord *record, double seconds) {
         return false;
     Detail detail = {.changes = verbose, .requests = with_requests};
     *(record->passed ? &session->passed : &session->failed) += 1;
+    firings_add_run(session->firings, record);
     verdict_add_to_ci(session->ci, record, seconds);
     if (session->options->json) {
         verdict_write_json(&session->json, record, detail);
@@ -115,6 +118,7 @@ static void run_batch(Session *session, char **paths, guint count, const Overrid
 static void print_json(Session *session, const GPtrArray *errors, Status status) {
     Json *json = &session->json;
     json_close_array(json);
+    firings_write_json(json, session->firings);
     json_strings(json, "errors", errors);
     json_boolean(json, "passed", status == STATUS_OK);
     json_close_object(json);
@@ -123,8 +127,10 @@ static void print_json(Session *session, const GPtrArray *errors, Status status)
 
 static void print_totals(const Session *session, guint bad_files, Status status) {
     const Palette *palette = palette_for(stdout);
-    printf("\n%s%u passed, %u failed", status == STATUS_OK ? palette->good : palette->bad,
-           session->passed, session->failed);
+    g_autoptr(GString) rules = g_string_new(NULL);
+    firings_append_text(rules, session->firings, palette);
+    printf("\n%s%s%u passed, %u failed", rules->str,
+           status == STATUS_OK ? palette->good : palette->bad, session->passed, session->failed);
     if (bad_files > 0)
         printf(", %u file%s not loaded", bad_files, plural(bad_files));
     printf("%s\n", palette->reset);
@@ -144,10 +150,12 @@ static Status run(const Options *options, GError **error) {
     g_autoptr(CiReport) ci = ci_report_new("scalerace run");
     g_autoptr(GString) json_text = g_string_new(NULL);
     g_autoptr(GPtrArray) errors = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(Firings) firings = firings_new();
     Session session = {.options = options,
                        .runner = runner,
                        .results = results,
                        .ci = ci,
+                       .firings = firings,
                        .json = {.out = json_text}};
     json_open_object(&session.json, NULL);
     json_open_array(&session.json, "cases");

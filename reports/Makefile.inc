@@ -15,6 +15,8 @@ libscalerace_a_SOURCES += \
 	reports/explore.h \
 	reports/findings.c \
 	reports/findings.h \
+	reports/firings.c \
+	reports/firings.h \
 	reports/json.c \
 	reports/json.h \
 	reports/layout.c \

@@ -42,6 +42,7 @@ static const Column remark_columns[] = {
     COLUMN(RecordedRemark, message, "message"),
     COLUMN(RecordedRemark, line, "line"),
     COLUMN(RecordedRemark, fails, "fails"),
+    COLUMN(RecordedRemark, count, "count"),
 };
 
 static const Column change_columns[] = {

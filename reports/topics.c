@@ -61,6 +61,17 @@ static Listing *list_flags(void) {
     return listing;
 }
 
+static Listing *list_decisions(void) {
+    static const char *const headings[] = {"name", "about", "answers", "meaning", NULL};
+    Listing *listing = listing_new(headings);
+    for (Decision decision = 0; decision < DECISION_COUNT; decision++) {
+        const DecisionInfo *info = &decision_info[decision];
+        g_autofree char *answers = decision_answers(decision);
+        LISTING_ADD(listing, info->name, kind_info[info->subject].name, answers, info->meaning);
+    }
+    return listing;
+}
+
 static Listing *list_checks(void) {
     static const char *const headings[] = {"name", "limit", "meaning", NULL};
     Listing *listing = listing_new(headings);
@@ -86,24 +97,22 @@ static Listing *list_actions(void) {
 }
 
 static Listing *list_fields(void) {
-    static const char *const headings[] = {"name", "stored", "meaning", NULL};
+    static const char *const headings[] = {"name", "stored", "in rules", "meaning", NULL};
     Listing *listing = listing_new(headings);
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         Fields fields = fields_of(kind);
         for (const Field *field = fields.items; field < fields.items + fields.count; field++) {
             g_autofree char *name = g_strconcat(kind_info[kind].name, ".", field->name, NULL);
-            LISTING_ADD(listing, name, field->stored ? "yes" : "no", field->meaning);
+            LISTING_ADD(listing, name, field->stored ? "yes" : "no",
+                        field->truth_only ? "no" : "yes", field->meaning);
         }
     }
     return listing;
 }
 
 const Topic topics[] = {
-    {"policies", list_policies},
-    {"switches", list_switches},
-    {"flags", list_flags},
-    {"checks", list_checks},
-    {"actions", list_actions},
-    {"fields", list_fields},
-    {0},
+    {"policies", list_policies}, {"switches", list_switches},
+    {"flags", list_flags},       {"decisions", list_decisions},
+    {"checks", list_checks},     {"actions", list_actions},
+    {"fields", list_fields},     {0},
 };

@@ -111,6 +111,12 @@ static void append_unexpected(GString *out, const RunRecord *run, const char *ch
         g_string_append_printf(out, "              and %u more\n", count - VIOLATIONS_SHOWN);
 }
 
+// In the headline, or after the last case.
+static bool is_summed_up(const RecordedRemark *remark) {
+    return remark->type == REMARK_INCONCLUSIVE ||
+           (remark->type == REMARK_RULE && remark->line == 0);
+}
+
 static void append_remark(GString *out, const RunRecord *run, const RecordedRemark *remark,
                           Detail detail) {
     if (remark->fails)
@@ -121,7 +127,7 @@ static void append_remark(GString *out, const RunRecord *run, const RecordedRema
     else if (remark->fails)
         ESCAPE_FILL(out, ESCAPE_TERMINAL, "    {}: {}\n", remark_type_words[remark->type],
                     remark->message);
-    else if (remark->type != REMARK_INCONCLUSIVE || detail.changes)
+    else if (detail.changes || !is_summed_up(remark))
         ESCAPE_FILL(out, ESCAPE_TERMINAL, "  note: {}\n", remark->message);
 }
 

@@ -27,6 +27,8 @@ static void write_remarks(Json *json, const GArray *remarks) {
         json_string(json, "subject", remark->subject);
         json_string(json, "message", remark->message);
         json_boolean(json, "fails", remark->fails);
+        if (remark->type == REMARK_RULE)
+            json_integer(json, "count", remark->count);
         json_close_object(json);
     }
     json_close_array(json);

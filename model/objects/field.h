@@ -30,7 +30,8 @@ typedef struct {
     Value (*read)(const Store *store, const Object *object);
     const char *meaning;
     ValueType type;
-    bool stored; // whether its changes are rows of a run's results
+    bool stored;     // whether its changes are rows of a run's results
+    bool truth_only; // no controller can know it, so no rule may use it
     Value fallback;
     const char *const *words;
     uint32_t word_count;

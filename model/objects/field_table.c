@@ -37,6 +37,7 @@ static int64_t named(Name name) {
 // Each row is F(Type, identifier, name, expression of `it`, meaning, other members of Field).
 // clang-format off
 #define STORED .stored = true
+#define TRUTH_ONLY .truth_only = true
 #define WORDS(table) .type = VALUE_WORD, .words = (table), .word_count = COUNT_OF(table)
 #define BOOLEAN .type = VALUE_BOOLEAN
 #define COUNT .type = VALUE_COUNT
@@ -103,7 +104,7 @@ static int64_t named(Name name) {
     EXISTS(F, Node) \
     F(Node, ready, "ready", node_is_ready(it), "Its Ready condition is true.", BOOLEAN, STORED) \
     F(Node, unschedulable, "unschedulable", it->spec.unschedulable, "It is cordoned.", BOOLEAN, STORED) \
-    F(Node, cordoned_by, "cordoned-by", it->spec.cordoned_by, "Who cordoned it, which no real controller can know.", .type = VALUE_ACTOR, STORED) \
+    F(Node, cordoned_by, "cordoned-by", it->spec.cordoned_by, "Who cordoned it, which no real controller can know.", .type = VALUE_ACTOR, STORED, TRUTH_ONLY) \
     F(Node, taints, "taints", own_taints(store->spec, it), "Its taints' keys, without node.kubernetes.io/*.", .type = VALUE_TAINTS, STORED) \
     F(Node, unreachable, "unreachable", node_has_taint(it, TAINT_UNREACHABLE), "It has node.kubernetes.io/unreachable.", BOOLEAN) \
     F(Node, preserve, "preserve", shown(it->tags.preserve), "The preserve annotation.", .type = VALUE_PRESERVE, STORED) \
@@ -111,7 +112,7 @@ static int64_t named(Name name) {
     F(Node, pods, "pods", store_node_load(store, it->meta.name)->workload_pods, "Bound pods of no DaemonSet, terminating ones too.", COUNT, STORED, .counted = KIND_BIT(KIND_POD)) \
     F(Node, drain_requested, "drain-requested", it->tags.mco.desired_drain, "The verb of MCO's desiredDrain.", WORDS(drain_verb_words), STORED) \
     F(Node, drain_applied, "drain-applied", it->tags.mco.applied_drain, "The verb of MCO's lastAppliedDrain.", WORDS(drain_verb_words), STORED) \
-    F(Node, rebooting, "rebooting", it->status.rebooting, "It is rebooting.", BOOLEAN, STORED) \
+    F(Node, rebooting, "rebooting", it->status.rebooting, "It is rebooting.", BOOLEAN, STORED, TRUTH_ONLY) \
     F(Node, current_config, "current-config", it->tags.mco.current_config, "MCO's currentConfig, counted from 1.", COUNT, STORED) \
     F(Node, desired_config, "desired-config", it->tags.mco.desired_config, "MCO's desiredConfig.", COUNT, STORED) \
     F(Node, daemon_state, "daemon-state", it->tags.mco.state, "The state of MCO's daemon.", WORDS(daemon_state_words), STORED) \
@@ -125,7 +126,7 @@ static int64_t named(Name name) {
     DELETING(F, Node) \
     FINALIZER(F, Node)
 
-#define VM_FIELDS(F) EXISTS(F, Vm)
+#define VM_FIELDS(F) F(Vm, exists, "exists", it != NULL, "Whether it exists.", BOOLEAN, STORED, TRUTH_ONLY)
 #define TOKEN_FIELDS(F) F(Token, exists, "exists", it != NULL, "Whether it exists.", BOOLEAN)
 
 #define WORKLOAD_FIELDS(F) \

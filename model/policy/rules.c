@@ -34,6 +34,14 @@ const DecisionInfo decision_info[DECISION_COUNT] = {
 const char *const answer_words[ANSWER_COUNT] = {"",     "yes",  "no",     "first",
                                                 "last", "skip", "cordon", "taint"};
 
+char *decision_answers(Decision decision) {
+    const DecisionInfo *info = &decision_info[decision];
+    GString *words = g_string_new(answer_words[info->first_answer]);
+    for (Answer answer = info->first_answer + 1; answer <= info->last_answer; answer++)
+        g_string_append_printf(words, "|%s", answer_words[answer]);
+    return g_string_free(words, FALSE);
+}
+
 bool rules_cover(Rules rules, Decision decision) {
     for (size_t i = 0; i < rules.count; i++)
         if (rules.items[i].decision == decision)

@@ -47,6 +47,8 @@ extern const char *const answer_words[ANSWER_COUNT];
 typedef struct {
     const char *name;
     int line;
+    bool optional;        // it may name what the scenario lacks
+    const char *stranger; // the complaint about such a name; otherwise NULL
     Decision decision;
     const Predicate *predicate; // about the decision's subject; NULL matches always
     Answer answer;
@@ -56,6 +58,9 @@ typedef struct {
     const Rule *items;
     size_t count;
 } Rules;
+
+// Separated by `|`, for the caller to free.
+char *decision_answers(Decision decision);
 
 bool rules_cover(Rules rules, Decision decision);
 

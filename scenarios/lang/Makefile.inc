@@ -36,6 +36,8 @@ libscalerace_a_SOURCES += \
 	scenarios/lang/reference.c \
 	scenarios/lang/reference.h \
 	scenarios/lang/request_pattern.c \
+	scenarios/lang/rule_keys.c \
+	scenarios/lang/rule_keys.h \
 	scenarios/lang/run.c \
 	scenarios/lang/run.h \
 	scenarios/lang/scenario.c \

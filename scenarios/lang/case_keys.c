@@ -75,20 +75,10 @@ static void append_items(Reader *reader, Doc *whole, const char *key, const Doc 
         doc_append(list_under(reader, whole, key), doc_copy(items->items[i]));
 }
 
-// The index of the item that has this text under `key`; the list's length if none has.
-static guint find_item(const Doc *list, const char *key, const Doc *wanted) {
-    guint index = wanted != NULL ? 0 : list->count;
-    while (index < list->count &&
-           (doc_get(list->items[index], key) == NULL ||
-            strcmp(doc_get(list->items[index], key)->text, wanted->text) != 0))
-        index++;
-    return index;
-}
-
 static void merge_items(Reader *reader, Doc *whole, const Doc *items) {
     Doc *list = list_under(reader, whole, items->key);
     for (guint i = 0; read_is_list(reader, items, MAX_POOLS) && i < items->count; i++) {
-        guint index = find_item(list, "name", doc_get(items->items[i], "name"));
+        guint index = doc_find_item(list, "name", doc_get(items->items[i], "name"));
         if (index < list->count)
             doc_merge(list->items[index], items->items[i]);
         else
@@ -99,7 +89,7 @@ static void merge_items(Reader *reader, Doc *whole, const Doc *items) {
 static void skip_steps(Reader *reader, Doc *whole, const Doc *ids) {
     for (guint i = 0; i < doc_length(ids) && reader_ok(reader); i++) {
         Doc *steps = list_under(reader, whole, "steps");
-        guint index = find_item(steps, "id", doc_item(ids, i));
+        guint index = doc_find_item(steps, "id", doc_item(ids, i));
         if (index < steps->count)
             doc_remove_at(steps, index);
         else

@@ -15,8 +15,12 @@ static const struct {
 static uint32_t read_member(Reader *reader, const Doc *doc, const Field *field) {
     const ClusterSpec *spec = reader->spec;
     if (field->type == VALUE_CONDITIONS)
-        return READ_ROW(reader, doc, "condition type", spec->condition_types, CONDITION_CAPACITY);
-    uint32_t taint = READ_ROW(reader, doc, "taint", spec->taint_keys, TAINT_CAPACITY);
+        return reader->lenient ? read_condition_type(reader, doc)
+                               : READ_ROW(reader, doc, "condition type", spec->condition_types,
+                                          CONDITION_CAPACITY);
+    uint32_t taint = reader->lenient
+                         ? read_taint(reader, doc)
+                         : READ_ROW(reader, doc, "taint", spec->taint_keys, TAINT_CAPACITY);
     if (taint_is_kubernetes(spec, (Taint)taint))
         reader_fail(
             reader, doc->place,
@@ -59,6 +63,8 @@ static Value read_operand(Reader *reader, const Doc *doc, const Field *field) {
     case VALUE_PRESERVE:
         if (g_ascii_strcasecmp(doc->text, "false") == 0)
             return (Value){PRESERVE_FALSE};
+        if (reader->lenient)
+            return (Value){read_preserve(reader, doc)};
         return (Value){READ_ROW(reader, doc, "preserve value", reader->spec->preserve_values,
                                 PRESERVE_CAPACITY)};
     case VALUE_STAMP:
@@ -201,6 +207,5 @@ static void read_condition_key(Reader *reader, const Doc *doc, const Key *key, v
     *(const Condition **)member = condition;
 }
 
-#define CONDITION_SCHEMA "\"$ref\": \"#/definitions/condition\""
 const KeyType key_condition = {read_condition_key, CONDITION_SCHEMA, NULL};
 const KeyType key_predicate = {read_predicate_key, CONDITION_SCHEMA, NULL};

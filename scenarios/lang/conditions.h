@@ -25,6 +25,7 @@ typedef struct {
     Tests count; // on the number of matches; empty if the condition has no `count`
 } Condition;
 
+#define CONDITION_SCHEMA "\"$ref\": \"#/definitions/condition\""
 extern const KeyType key_condition; // const Condition *
 extern const KeyType key_predicate; // Predicate, which has no `count` and is never of requests
 

@@ -8,6 +8,8 @@ static bool is_owner(Kind kind) {
     return kind == KIND_POOL || kind == KIND_WORKLOAD;
 }
 
+static const Name nobody = {INT32_MAX - 1, 1};
+
 static void reject_name(Reader *reader, const Doc *doc, Kind kind) {
     if (!reader_ok(reader))
         return;
@@ -31,6 +33,8 @@ Name read_name(Reader *reader, const Doc *doc, Kind kind) {
     if (strchr(doc->text, '*') != NULL)
         reader_fail(reader, doc->place, "name one %s here; '*' works only in conditions",
                     kind_info[kind].name);
+    if (reader->lenient)
+        return nobody;
     reject_name(reader, doc, kind);
     return (Name){0, 0};
 }
@@ -64,6 +68,8 @@ static void add_names(Reader *reader, const Doc *doc, Kind kind, GArray *names) 
         if (covers_owner(reader->spec, kind, owner, text))
             g_array_append_val(names, name);
     }
+    if (names->len == before && reader->lenient)
+        g_array_append_val(names, nobody);
     if (names->len == before && strchr(text, '*') != NULL)
         reader_fail(reader, doc->place,
                     "'%s' matches no %s; a pattern is the start of a %s's name and then '*'", text,

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scenarios/lang/policy_keys.h"
+#include "scenarios/lang/rule_keys.h"
 
 // A list of policies, a map from paths to values, and a schedule or NULL.
 struct Overrides {
@@ -31,24 +32,23 @@ void overrides_free(Overrides *overrides) {
     g_free(overrides);
 }
 
-// Finds what is wrong with a policy whatever the scenario, so that it is said once. Rules name
-// pools, so they wait for a scenario.
+// Finds what is wrong with a policy whatever the scenario, so that it is said once.
 static bool add_policy(Overrides *overrides, const Doc *policy, GError **error) {
     Arena arena = {0};
     Case scratch = {.spec = cluster_spec_default(), .policy = policy_default()};
-    Reader reader = {&arena, &scratch.spec, NULL};
-    g_autoptr(Doc) without_rules = doc_copy(policy);
-    doc_remove(without_rules, "rules");
+    Reader reader = {.arena = &arena, .spec = &scratch.spec};
+    g_autoptr(Doc) general = doc_copy(policy);
+    rules_make_optional(doc_get(general, "rules"));
     if (policy->type == DOC_NULL)
         reader_fail(&reader, policy->place,
                     "the file is empty; a policy has at least one key, such as 'mcm: pr-1119'");
-    read_keys(&reader, without_rules, policy_keys, &scratch);
+    read_keys(&reader, general, policy_keys, &scratch);
     arena_destroy(&arena);
     if (!reader_ok(&reader)) {
         g_propagate_error(error, reader.error);
         return false;
     }
-    doc_append(overrides->policies, doc_copy(policy));
+    doc_append(overrides->policies, g_steal_pointer(&general));
     return true;
 }
 
@@ -105,6 +105,17 @@ bool overrides_add_policy_text(Overrides *overrides, const char *text, const cha
                                GError **error) {
     g_autoptr(Doc) policy = doc_parse(text, file, error);
     return policy != NULL && add_policy(overrides, policy, error);
+}
+
+void overrides_add_profiles(Overrides *overrides, const Overrides *other) {
+    Doc *profiles = doc_append(overrides->policies, doc_new(DOC_MAP));
+    for (guint i = 0; i < other->policies->count; i++) {
+        for (Component component = 0; component < COMPONENT_COUNT; component++) {
+            const Doc *name = doc_get(other->policies->items[i], component_names[component]);
+            if (name != NULL)
+                doc_set(profiles, name->key, doc_copy(name));
+        }
+    }
 }
 
 bool overrides_add_edit(Overrides *overrides, const char *path, const char *value, GError **error) {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/autoscaler/defaults.h"
+#include "scenarios/lang/rule_keys.h"
 #include "scenarios/lang/syntax.h"
 
 static char *profile_words(Component component) {
@@ -129,6 +130,9 @@ const Key policy_keys[] = {
         "The generation of the autoscaler; by default the one that suits MCM."),
     KEY("switches", key_switches, Case, policy, "Single behaviours, on top of the profiles."),
     {"flags", &key_flags, .meaning = "Command-line flags, under upstream's names."},
+    KEY("rules", key_rules, Case, policy.rules,
+        "Changes to the controllers' decisions; the first that matches answers.",
+        .keys = rule_keys),
     {0},
 };
 
@@ -192,6 +196,8 @@ void policy_lay_over(Doc *scenario, const Doc *policy, OldSwitches old) {
     if (doc_get(policy, "flags") != NULL && doc_get(policy, "flags")->type != DOC_NULL)
         doc_set(overlay, "flags", doc_copy(doc_get(policy, "flags")));
     doc_remove(doc_set(overlay, "policy", doc_copy(policy)), "flags");
+    rules_inherit(doc_get(doc_get(overlay, "policy"), "rules"),
+                  doc_get(doc_get(scenario, "policy"), "rules"));
     doc_merge(scenario, overlay);
 }
 
@@ -216,6 +222,8 @@ char *policy_summary(const Case *c, const Policy *policy) {
         g_autofree char *value = words_at(info->values, policy->switches[which]);
         g_string_append_printf(out, " +%s=%s", info->name, value);
     }
+    for (size_t i = 0; i < policy->rules.count; i++)
+        g_string_append_printf(out, " +rule:%s", policy->rules.items[i].name);
     return g_string_free(out, FALSE);
 }
 

@@ -194,6 +194,15 @@ const Doc *doc_item(const Doc *doc, guint index) {
     return doc->type == DOC_LIST ? doc->items[index] : doc;
 }
 
+guint doc_find_item(const Doc *list, const char *key, const Doc *wanted) {
+    guint index = wanted != NULL ? 0 : list->count;
+    while (index < list->count &&
+           (doc_get(list->items[index], key) == NULL ||
+            strcmp(doc_get(list->items[index], key)->text, wanted->text) != 0))
+        index++;
+    return index;
+}
+
 Doc doc_excerpt(const char *text, Place place) {
     return (Doc){.type = DOC_TEXT, .text = (char *)text, .place = place};
 }

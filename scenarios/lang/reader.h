@@ -15,6 +15,7 @@ typedef struct {
     Arena *arena;      // holds whatever is read
     ClusterSpec *spec; // gives names their meaning, and learns the scenario's own words
     GError *error;
+    bool lenient; // a name or a word that the scenario lacks is no error, and matches nothing
 } Reader;
 
 typedef struct Key Key;
@@ -104,6 +105,9 @@ size_t find_row(const char *name, const void *table, size_t row_size, size_t cou
 // Where a list is wanted, one value stands for a list of one, and nothing for an empty one.
 guint doc_length(const Doc *doc);
 const Doc *doc_item(const Doc *doc, guint index);
+
+// The index of the item that has this text under `key`; the list's length if none has.
+guint doc_find_item(const Doc *list, const char *key, const Doc *wanted);
 
 // A part of a text, or a key, to be read like a value. It borrows `text`.
 Doc doc_excerpt(const char *text, Place place);

@@ -66,7 +66,7 @@ typedef enum {
     REMARK_VACUOUS,           // a trigger, step or expectation that tested nothing
     REMARK_NOT_REPRODUCED,    // a deviation that hit nothing
     REMARK_INCONCLUSIVE,      // a check that needed more time than the run had
-    REMARK_RULE,              // how often a policy's rule fired
+    REMARK_RULE,              // how often a rule fired; one that serves many scenarios has no line
     REMARK_ABORTED,           // a livelock, or a limit was reached
     REMARK_TYPES
 } RemarkType;
@@ -76,8 +76,9 @@ typedef struct {
     RemarkType type;
     const char *subject; // the check, step or rule
     const char *message;
-    int line;   // or 0
-    bool fails; // whether it fails the case
+    int line;      // or 0
+    bool fails;    // whether it fails the case
+    int64_t count; // of a rule's firings
 } RecordedRemark;
 
 // For comparing policies.

@@ -90,7 +90,7 @@ static void read_objects(Reader *reader, const Doc *object, uint64_t kinds,
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         if ((kinds & KIND_BIT(kind)) == 0)
             continue;
-        Reader attempt = {reader->arena, reader->spec, NULL};
+        Reader attempt = {.arena = reader->arena, .spec = reader->spec};
         Names names = object != NULL ? read_names(&attempt, object, kind) : (Names){&any, 1};
         if (reader_ok(&attempt)) {
             pattern->names[kind] = names;

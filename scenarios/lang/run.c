@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "model/kube/decide.h"
 #include "scenarios/lang/director.h"
 #include "scenarios/lang/meter.h"
 #include "scenarios/lang/write_up.h"
@@ -37,9 +38,9 @@ void stage_vacuous(Stage *stage, const char *subject, int line, bool excused, co
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    run_record_remark(
-        stage->recorder->record,
-        (RecordedRemark){REMARK_VACUOUS, subject, message, line, stage->c->strict && !excused});
+    run_record_remark(stage->recorder->record,
+                      (RecordedRemark){REMARK_VACUOUS, subject, message, line,
+                                       .fails = stage->c->strict && !excused});
 }
 
 static Breach breach_of_check(const Case *c, const Violation *violation) {
@@ -103,10 +104,10 @@ static void demand_breach(const Stage *stage, Trial *trial, const char *name) {
         run_record_remark(stage->recorder->record,
                           (RecordedRemark){REMARK_MISSING_VIOLATION, name,
                                            "the case lists it in 'violates', but it held",
-                                           stage->c->line, true});
+                                           stage->c->line, .fails = true});
 }
 
-static void decide(const Stage *stage, const RunPlan *plan, Trial *trial) {
+static void pass_or_fail(const Stage *stage, const RunPlan *plan, Trial *trial) {
     const Case *c = stage->c;
     trial->passed = trial->status == SIM_OK && !(trial->vacuous && c->strict) &&
                     (trial->all_hit || !must_reproduce(plan));
@@ -121,6 +122,14 @@ static void decide(const Stage *stage, const RunPlan *plan, Trial *trial) {
             FIND_ROW(name, c->expectations, i) == i)
             demand_breach(stage, trial, name);
     }
+}
+
+static const int64_t *count_firings(const Stage *stage, Rules rules) {
+    int64_t *firings =
+        rules.count > 0 ? ARENA_ARRAY(&stage->sim->arena, int64_t, rules.count) : NULL;
+    for (size_t i = 0; i < rules.count; i++)
+        firings[i] = rule_firings(&stage->cluster->api, i);
+    return firings;
 }
 
 static void reset(Sim *sim, const RunPlan *plan, Recorder *recorder) {
@@ -167,14 +176,15 @@ static const Trial *play(Runner *runner, const RunPlan *plan, Recorder *recorder
                      .vacuous = stage.vacuous,
                      .hit = sim->choices.hit,
                      .all_hit = choices_all_hit(&sim->choices),
-                     .events = sim->events};
+                     .events = sim->events,
+                     .firings = count_firings(&stage, plan_policy(plan)->rules)};
     if (meter != NULL) {
         trial->outcomes = meter_finish(meter);
         trial->outcomes.time_to_converge =
             verdict->settled_at < 0 ? -1 : GREATER(verdict->settled_at - stage.last_step, 0);
     }
     merge_breaches(&stage, trial, verdict->violations, failures);
-    decide(&stage, plan, trial);
+    pass_or_fail(&stage, plan, trial);
     if (recorder != NULL)
         write_up(recorder, plan, trial, verdict);
     return trial;

@@ -51,6 +51,7 @@ typedef struct {
     bool all_hit;
     uint64_t events;
     Outcomes outcomes;
+    const int64_t *firings; // for each of the policy's rules
 } Trial;
 
 Runner *runner_new(void);

@@ -121,6 +121,9 @@ bool overrides_add_policy(Overrides *overrides, const char *argument, GError **e
 bool overrides_add_policy_text(Overrides *overrides, const char *text, const char *file,
                                GError **error);
 
+// The profiles that `other` names, without its switches, flags and rules.
+void overrides_add_profiles(Overrides *overrides, const Overrides *other);
+
 // Sets the value, given as YAML, at a path of doc_set_path's: ("steps.up.at", "65s").
 bool overrides_add_edit(Overrides *overrides, const char *path, const char *value, GError **error);
 

@@ -64,8 +64,22 @@ static void write_misses(RunRecord *record, const RunPlan *plan, const Trial *tr
         run_record_remark(record,
                           (RecordedRemark){REMARK_NOT_REPRODUCED, "schedule", message,
                                            listed != NULL ? listed->items[i]->place.line : 0,
-                                           must_reproduce(plan)});
+                                           .fails = must_reproduce(plan)});
     }
+}
+
+static void write_firings(RunRecord *record, const Rule *rule, int64_t count) {
+    g_autoptr(GString) message = g_string_new(NULL);
+    g_string_printf(message, "rule %s ", rule->name);
+    if (count > 0)
+        g_string_append_printf(message, "fired %" G_GINT64_FORMAT " time%s", count,
+                               count == 1 ? "" : "s");
+    else if (rule->stranger != NULL)
+        g_string_append_printf(message, "never fired (%s)", rule->stranger);
+    else
+        g_string_append(message, "never fired");
+    run_record_remark(record, (RecordedRemark){REMARK_RULE, rule->name, message->str,
+                                               rule->optional ? 0 : rule->line, .count = count});
 }
 
 static void write_abort(Recorder *recorder, SimStatus status) {
@@ -82,7 +96,7 @@ static void write_abort(Recorder *recorder, SimStatus status) {
     run_record_remark(recorder->record,
                       (RecordedRemark){REMARK_ABORTED,
                                        status == SIM_LIVELOCK ? "livelock" : "limit", message, 0,
-                                       true});
+                                       .fails = true});
 }
 
 void write_up(Recorder *recorder, const RunPlan *plan, const Trial *trial, const Verdict *verdict) {
@@ -94,13 +108,15 @@ void write_up(Recorder *recorder, const RunPlan *plan, const Trial *trial, const
     for (size_t i = 0; i < trial->breach_count; i++)
         write_violation(recorder, &trial->breaches[i]);
     write_misses(record, plan, trial);
+    for (size_t i = 0; i < plan_policy(plan)->rules.count; i++)
+        write_firings(record, &plan_policy(plan)->rules.items[i], trial->firings[i]);
     for (Check check = 0; check < CHECK_COUNT; check++) {
         if (!verdict->inconclusive[check].open)
             continue;
         g_autofree char *message =
             inconclusive_message(&verdict->inconclusive[check], &plan->c->spec);
         run_record_remark(record, (RecordedRemark){REMARK_INCONCLUSIVE, check_info[check].name,
-                                                   message, 0, false});
+                                                   message, 0, .fails = false});
     }
     if (trial->status != SIM_OK)
         write_abort(recorder, trial->status);

@@ -52,7 +52,7 @@ RunRecord *sample_run(uint64_t seed, guint rows) {
     RecordedViolation violation = {"check",    5,         "kind",       "object", "actor",
                                    "function", "message", MIN(rows, 1), 6,        true};
     g_array_append_val(run->violations, violation);
-    RecordedRemark remark = {REMARK_ABORTED, "subject", "message", 7, true};
+    RecordedRemark remark = {REMARK_ABORTED, "subject", "message", 7, true, 3};
     g_array_append_val(run->remarks, remark);
     add_rows(run, &rng, rows);
     return run;

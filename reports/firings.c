@@ -1,0 +1,97 @@
+#include "reports/firings.h"
+
+#include <inttypes.h>
+
+#include "reports/escape.h"
+
+typedef struct {
+    char *rule;
+    int64_t count;
+    guint cases, cases_fired;
+    char *excuse; // the remark of the first run, while no run has had another
+} Total;
+
+struct Firings {
+    GArray *totals; // in order of appearance
+};
+
+static void clear_total(gpointer total) {
+    g_free(((Total *)total)->rule);
+    g_free(((Total *)total)->excuse);
+}
+
+Firings *firings_new(void) {
+    Firings *firings = g_new(Firings, 1);
+    firings->totals = g_array_new(FALSE, FALSE, sizeof(Total));
+    g_array_set_clear_func(firings->totals, clear_total);
+    return firings;
+}
+
+void firings_free(Firings *firings) {
+    g_array_unref(firings->totals);
+    g_free(firings);
+}
+
+static Total *total_at(const Firings *firings, guint index) {
+    return &g_array_index(firings->totals, Total, index);
+}
+
+void firings_add(Firings *firings, const char *rule, int64_t count, const char *remark) {
+    guint index = 0;
+    while (index < firings->totals->len && !g_str_equal(total_at(firings, index)->rule, rule))
+        index++;
+    if (index == firings->totals->len)
+        g_array_append_vals(firings->totals,
+                            &(Total){.rule = g_strdup(rule), .excuse = g_strdup(remark)}, 1);
+    Total *total = total_at(firings, index);
+    total->count += count;
+    total->cases++;
+    total->cases_fired += count > 0;
+    if (g_strcmp0(total->excuse, remark) != 0)
+        g_clear_pointer(&total->excuse, g_free);
+}
+
+void firings_add_run(Firings *firings, const RunRecord *run) {
+    for (guint i = 0; i < run->remarks->len; i++) {
+        const RecordedRemark *remark = &g_array_index(run->remarks, RecordedRemark, i);
+        if (remark->type == REMARK_RULE && remark->line == 0)
+            firings_add(firings, remark->subject, remark->count, remark->message);
+    }
+}
+
+static char *describe(const Total *total) {
+    if (total->count > 0)
+        return g_strdup_printf("rule %s fired %" PRId64 " time%s, in %u of %u case%s", total->rule,
+                               total->count, plural((guint64)total->count), total->cases_fired,
+                               total->cases, plural(total->cases));
+    return total->excuse != NULL ? g_strdup(total->excuse)
+                                 : g_strdup_printf("rule %s never fired", total->rule);
+}
+
+void firings_append_text(GString *out, const Firings *firings, const Palette *palette) {
+    for (guint i = 0; i < firings->totals->len; i++) {
+        g_autofree char *line = describe(total_at(firings, i));
+        g_string_append(out, total_at(firings, i)->count == 0 ? palette->warning : "");
+        escape_append(out, ESCAPE_TERMINAL, line);
+        g_string_append_printf(out, "%s\n", palette->reset);
+    }
+}
+
+void firings_append_markdown(GString *out, const Firings *firings) {
+    for (guint i = 0; i < firings->totals->len; i++) {
+        g_autofree char *line = describe(total_at(firings, i));
+        ESCAPE_FILL(out, ESCAPE_MARKDOWN, i == 0 ? "\n- {}\n" : "- {}\n", line);
+    }
+}
+
+void firings_write_json(Json *json, const Firings *firings) {
+    json_open_array(json, "rules");
+    for (guint i = 0; i < firings->totals->len; i++) {
+        json_open_object(json, NULL);
+        json_string(json, "name", total_at(firings, i)->rule);
+        json_integer(json, "fired", total_at(firings, i)->count);
+        json_integer(json, "cases", total_at(firings, i)->cases_fired);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
