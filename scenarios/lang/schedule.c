@@ -170,6 +170,12 @@ static const char *ordinal_suffix(uint32_t number) {
 char *deviation_describe(const Case *c, const Deviation *deviation) {
     GString *out = g_string_new("");
     DurationText amount = duration_text(deviation->amount);
+    if (deviation->kind == DEVIATION_KILL) {
+        ProcessId process = actor_info[deviation->site.actor].process;
+        g_string_append_printf(out, "%s crashed right after ",
+                               process != PROCESS_NONE ? actor_info[process_actor[process]].name
+                                                       : "the process");
+    }
     append_site(out, c, deviation->site);
     if (deviation->occurrence > 1)
         g_string_append_printf(out, " (the %u%s)", deviation->occurrence,
@@ -177,8 +183,7 @@ char *deviation_describe(const Case *c, const Deviation *deviation) {
     if (deviation->kind == DEVIATION_DELAY)
         g_string_append_printf(out, " came %s late", amount.text);
     else if (deviation->kind == DEVIATION_KILL)
-        g_string_append_printf(
-            out, " was its process's last act before it died and was down for %s", amount.text);
+        g_string_append_printf(out, " and was down for %s", amount.text);
     else if (deviation->kind == DEVIATION_PICK)
         g_string_append(out,
                         deviation->site.verb == VERB_ORDER ? " fell the other way" : " lost a tie");

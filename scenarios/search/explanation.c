@@ -22,13 +22,17 @@ typedef enum BYTE_SIZED {
 } Bearing;
 
 typedef struct {
+    Time start, end;
+} Moment;
+
+typedef struct {
     Trace trace;
     const RecordedViolation *violation;
     GStrv named;       // the words of the violation's message, among them the objects concerned
     Cause last;        // the last event that may be told
     bool *on_chain;    // by Cause
     Bearing *bearings; // likewise
-    GArray *moments;   // of Time: when something decisive happened
+    GArray *moments;   // of Moment: when something decisive happened
 } Inquiry;
 
 static bool is_concerned(const Inquiry *inquiry, const char *name) {
@@ -38,18 +42,18 @@ static bool is_concerned(const Inquiry *inquiry, const char *name) {
 
 static Weight weight_of(const Inquiry *inquiry, Cause id) {
     const RecordedEvent *event = trace_event(&inquiry->trace, id);
-    if (event->type != EVENT_REQUEST && event->type != EVENT_WORLD)
-        return WEIGHT_NONE;
-    Weight weight = WEIGHT_NONE;
-    FOR_EACH_CHANGE(i, &inquiry->trace, id)
-    weight = GREATER(weight, change_weight(trace_change(&inquiry->trace, i)));
-    return weight;
+    Weight weight = event_weight(&inquiry->trace, id);
+    bool of_pod = g_str_equal(event->kind, "pod");
+    return weight == WEIGHT_MAJOR && of_pod && event->type == EVENT_WORLD &&
+                   !is_concerned(inquiry, event->name)
+               ? WEIGHT_MINOR
+               : weight;
 }
 
 static bool touches_concerned(const Inquiry *inquiry, Cause id) {
     bool touches = is_concerned(inquiry, trace_event(&inquiry->trace, id)->name);
-    FOR_EACH_CHANGE(i, &inquiry->trace, id)
-    touches |= is_concerned(inquiry, trace_change(&inquiry->trace, i)->name);
+    FOR_EACH_CHANGE (i, &inquiry->trace, id)
+        touches |= is_concerned(inquiry, trace_change(&inquiry->trace, i)->name);
     return touches;
 }
 
@@ -58,62 +62,92 @@ static void raise_bearing(const Inquiry *inquiry, Cause id, Bearing bearing) {
         inquiry->bearings[id] = GREATER(inquiry->bearings[id], bearing);
 }
 
-// How much a write has to do with the violation.
-static int relevance_of_write(const Inquiry *inquiry, Cause id) {
-    const RecordedEvent *event = trace_event(&inquiry->trace, id);
-    if (!event_is_write(event) || *event->detail == '\0')
-        return 0;
+// How much a change has to do with the violation.
+enum { FOR_CHAIN = 1, FOR_MAJOR = 2, FOR_CONFLICT = 3, FOR_CONCERNED = 4 };
+
+static int relevance_of(const Inquiry *inquiry, Cause id) {
     bool major = weight_of(inquiry, id) == WEIGHT_MAJOR;
-    return (touches_concerned(inquiry, id) ? 4 : 0) + (major ? 2 : 0) +
-           (major && inquiry->on_chain[id] ? 1 : 0);
+    return (touches_concerned(inquiry, id) ? FOR_CONCERNED : 0) + (major ? FOR_MAJOR : 0) +
+           (major && inquiry->on_chain[id] ? FOR_CHAIN : 0);
 }
 
 typedef struct {
     Cause read, missed, deed;
-    int relevance;
+    int of_missed, of_deed; // their relevance
 } StaleRead;
 
-static StaleRead weigh_stale_read(const Inquiry *inquiry, Cause read) {
+static void find_deed(const Inquiry *inquiry, StaleRead *stale) {
     const Trace *trace = &inquiry->trace;
-    StaleRead stale = {.read = read};
-    bool late = false;
-    stale.missed = trace_missed_write(trace, read, &late);
-    if (!late)
-        return stale;
-    for (Cause id = read;
+    const RecordedEvent *read = trace_event(trace, stale->read);
+    for (Cause id = stale->read;
          (id = trace->links[id].next_in_reconcile) != NO_CAUSE && id <= inquiry->last;) {
-        int relevance = relevance_of_write(inquiry, id);
-        if (relevance > stale.relevance) {
-            stale.relevance = relevance;
-            stale.deed = id;
+        const RecordedEvent *event = trace_event(trace, id);
+        int relevance =
+            !event_is_write(event)   ? 0
+            : *event->detail != '\0' ? relevance_of(inquiry, id)
+            : g_str_equal(event->result, "Conflict") && g_str_equal(event->name, read->name)
+                ? FOR_CONFLICT
+                : 0;
+        if (relevance > stale->of_deed) {
+            stale->of_deed = relevance;
+            stale->deed = id;
         }
     }
-    return stale;
 }
 
-// Every cache is a little behind all the time, so only a change that came later than usual counts.
-// Of such reads, the last that led to the most relevant write.
+static void find_missed(const Inquiry *inquiry, StaleRead *stale) {
+    g_autoptr(GArray) missed = trace_missed_writes(&inquiry->trace, stale->read);
+    for (guint i = 0; i < missed->len; i++) {
+        Cause id = g_array_index(missed, Cause, i);
+        int relevance = weight_of(inquiry, id) != WEIGHT_NONE ||
+                                trace_event(&inquiry->trace, id)->type == EVENT_STEP
+                            ? relevance_of(inquiry, id)
+                            : 0;
+        if (relevance > stale->of_missed) {
+            stale->of_missed = relevance;
+            stale->missed = id;
+        }
+    }
+}
+
+// The read that missed the most relevant change and led to the most relevant write; of equals, the
+// last.
 static StaleRead find_stale_read(const Inquiry *inquiry) {
     StaleRead best = {0};
     for (Cause id = 1; id <= inquiry->last; id++) {
-        if (trace_event(&inquiry->trace, id)->type != EVENT_STALE_READ)
-            continue;
-        StaleRead stale = weigh_stale_read(inquiry, id);
-        if (stale.relevance > 0 && stale.relevance >= best.relevance)
+        StaleRead stale = {.read = id};
+        if (trace_event(&inquiry->trace, id)->type == EVENT_STALE_READ)
+            find_deed(inquiry, &stale);
+        if (stale.deed != NO_CAUSE)
+            find_missed(inquiry, &stale);
+        if (stale.missed != NO_CAUSE &&
+            stale.of_missed + stale.of_deed >= best.of_missed + best.of_deed)
             best = stale;
     }
     return best;
 }
 
-static void add_moment(const Inquiry *inquiry, Time time) {
-    g_array_append_val(inquiry->moments, time);
+// Otherwise it only held somebody up, as a slow request would have.
+static bool is_decisive(StaleRead stale) {
+    return stale.of_deed != FOR_CONFLICT &&
+           GREATER(stale.of_deed, stale.of_missed) >= FOR_CONCERNED;
 }
 
+static void add_moment(const Inquiry *inquiry, Cause id) {
+    const RecordedEvent *event = trace_event(&inquiry->trace, id);
+    g_array_append_vals(inquiry->moments, &(Moment){event->time, event->time + event->lasts}, 1);
+}
+
+// Time within a long moment counts for little, but more towards its middle.
 static Duration distance_to_moment(const Inquiry *inquiry, Cause id) {
+    Time time = trace_event(&inquiry->trace, id)->time;
     Duration least = FOREVER;
-    for (guint i = 0; i < inquiry->moments->len; i++)
-        least = LESSER(least, llabs(trace_event(&inquiry->trace, id)->time -
-                                    g_array_index(inquiry->moments, Time, i)));
+    for (guint i = 0; i < inquiry->moments->len; i++) {
+        Moment moment = g_array_index(inquiry->moments, Moment, i);
+        Duration distance = LESSER(llabs(time - moment.start), llabs(time - moment.end));
+        bool within = time >= moment.start && time <= moment.end;
+        least = LESSER(least, within ? LESSER(distance, SAME_MOMENT) : distance);
+    }
     return least;
 }
 
@@ -129,23 +163,34 @@ static void score_setting(const Inquiry *inquiry) {
             raise_bearing(inquiry, id, BEARING_SETTING);
         if (event->type == EVENT_PROCESS && g_str_equal(event->verb, "up"))
             raise_bearing(inquiry, id, BEARING_SETTING);
-        if (event->type == EVENT_DEVIATION || (is_step && event->lasts > 0))
-            add_moment(inquiry, event->time + event->lasts);
-        if (event->type == EVENT_DEVIATION)
-            add_moment(inquiry, event->time);
+        if (inquiry->bearings[id] >= BEARING_SETTING && (!is_step || event->lasts > 0))
+            add_moment(inquiry, id);
     }
 }
 
+static bool is_alike(const RecordedEvent *a, const RecordedEvent *b) {
+    return a != NULL && g_str_equal(a->function, b->function) &&
+           g_str_equal(a->detail, b->detail) && !g_str_equal(a->verb, "create");
+}
+
+// Of a loop that does the same to many objects, one line is enough.
 static void score_changes(const Inquiry *inquiry) {
+    const RecordedEvent *last_nearby = NULL;
     for (Cause id = 1; id <= inquiry->last; id++) {
+        const RecordedEvent *event = trace_event(&inquiry->trace, id);
         Weight weight = weight_of(inquiry, id);
-        bool concerned = weight != WEIGHT_NONE && touches_concerned(inquiry, id);
-        if (weight == WEIGHT_MAJOR && (concerned || inquiry->on_chain[id]))
+        if (weight == WEIGHT_NONE)
+            continue;
+        bool concerned = touches_concerned(inquiry, id);
+        bool near = distance_to_moment(inquiry, id) <= SAME_MOMENT;
+        if (weight == WEIGHT_MAJOR && (concerned || inquiry->on_chain[id])) {
             raise_bearing(inquiry, id, BEARING_HISTORY);
-        else if (weight == WEIGHT_MAJOR && distance_to_moment(inquiry, id) <= SAME_MOMENT)
+        } else if (weight == WEIGHT_MAJOR && near && !is_alike(last_nearby, event)) {
             raise_bearing(inquiry, id, BEARING_NEARBY);
-        else if (concerned && distance_to_moment(inquiry, id) <= SAME_MOMENT)
+            last_nearby = event;
+        } else if (concerned && inquiry->on_chain[id] && near) {
             raise_bearing(inquiry, id, BEARING_DETAIL);
+        }
     }
 }
 
@@ -176,6 +221,8 @@ static void add_line(Explanation *explanation, const Trace *trace, Cause id) {
     const RecordedEvent *event = trace_event(trace, id);
     bool stale = event->type == EVENT_STALE_READ;
     g_autofree char *phrase = phrase_of_event(trace, id);
+    g_autofree char *saw = phrase_of_fields(stale ? event->detail : "");
+    g_autofree char *truth = phrase_of_fields(stale ? event->result : "");
     ExplanationLine line = {.type = event->type == EVENT_STEP ? LINE_STEP
                                     : event->type == EVENT_DEVIATION || event->type == EVENT_PROCESS
                                         ? LINE_DEVIATION
@@ -183,12 +230,12 @@ static void add_line(Explanation *explanation, const Trace *trace, Cause id) {
                                             : LINE_ACTION,
                             .time = event->time,
                             .event = id,
-                            .actor = keep(explanation, event->actor),
+                            .actor = keep(explanation, actor_of_event(event)),
                             .kind = keep(explanation, event->kind),
                             .name = keep(explanation, event->name),
                             .phrase = keep(explanation, phrase),
-                            .saw = keep(explanation, stale ? event->detail : ""),
-                            .truth = keep(explanation, stale ? event->result : ""),
+                            .saw = keep(explanation, saw),
+                            .truth = keep(explanation, truth),
                             .function = keep(explanation, event->function)};
     g_array_append_val(explanation->lines, line);
 }
@@ -206,12 +253,7 @@ static void add_violation(Explanation *explanation, const RecordedViolation *vio
     g_array_append_val(explanation->lines, line);
 }
 
-// A violation that took its time may owe something to all of it; any other, nothing to what
-// followed.
 static Cause last_event_for(const Trace *trace, const RecordedViolation *violation) {
-    if (violation->event != NO_CAUSE &&
-        trace_event(trace, violation->event)->time == violation->time)
-        return violation->event;
     Cause last = trace->last;
     while (last != NO_CAUSE && trace_event(trace, last)->time > violation->time)
         last--;
@@ -224,14 +266,14 @@ static StaleRead inquire(Inquiry *inquiry) {
     for (Cause id = anchor; id != NO_CAUSE; id = trace_event(trace, id)->cause)
         inquiry->on_chain[id] = true;
     if (anchor != NO_CAUSE) {
-        add_moment(inquiry, trace_event(trace, anchor)->time);
+        add_moment(inquiry, anchor);
         if (trace_event(trace, anchor)->type == EVENT_REQUEST ||
             weight_of(inquiry, anchor) != WEIGHT_NONE)
             raise_bearing(inquiry, anchor, BEARING_DECISIVE);
     }
     StaleRead stale = find_stale_read(inquiry);
     if (stale.read != NO_CAUSE) {
-        add_moment(inquiry, trace_event(trace, stale.read)->time);
+
         raise_bearing(inquiry, stale.read, BEARING_DECISIVE);
         raise_bearing(inquiry, stale.missed, BEARING_DECISIVE);
         raise_bearing(inquiry, stale.deed, BEARING_DECISIVE);
@@ -246,7 +288,7 @@ Explanation *explanation_new(const RunRecord *record, const RecordedViolation *v
     g_auto(GStrv) named = g_strsplit_set(violation->message, " ,;()'", -1);
     g_autofree bool *on_chain = g_new0(bool, record->events->len + 1);
     g_autofree Bearing *bearings = g_new0(Bearing, record->events->len + 1);
-    g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(Time));
+    g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(Moment));
     Inquiry inquiry = {.violation = violation,
                        .named = named,
                        .on_chain = on_chain,
@@ -260,8 +302,8 @@ Explanation *explanation_new(const RunRecord *record, const RecordedViolation *v
     explanation->lines = g_array_new(FALSE, FALSE, sizeof(ExplanationLine));
     explanation->strings = g_string_chunk_new(STRING_CHUNK_BYTES);
     explanation->check = keep(explanation, violation->check);
-    explanation->stale_kind = keep(
-        explanation, stale.read != NO_CAUSE ? trace_event(&inquiry.trace, stale.read)->kind : "");
+    explanation->stale_kind =
+        keep(explanation, is_decisive(stale) ? trace_event(&inquiry.trace, stale.read)->kind : "");
     for (Cause id = 1; id <= inquiry.last; id++)
         if (bearings[id] != BEARING_NONE)
             add_line(explanation, &inquiry.trace, id);

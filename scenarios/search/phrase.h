@@ -10,9 +10,15 @@ typedef enum {
     WEIGHT_MAJOR,
 } Weight;
 
-Weight change_weight(const RecordedChange *change);
+Weight event_weight(const Trace *trace, Cause event);
 
-// "creates machine worker-4", for the caller to free.
+// Who a reader would say did it: a step that stands for the autoscaler is the autoscaler's.
+const char *actor_of_event(const RecordedEvent *event);
+
+// These are for the caller to free. "creates machine worker-4", without the actor.
 char *phrase_of_event(const Trace *trace, Cause event);
+
+// Of a list such as "exists=true, preserve=": "present, preserve=none".
+char *phrase_of_fields(const char *fields);
 
 #endif

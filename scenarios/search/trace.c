@@ -62,20 +62,33 @@ bool event_is_write(const RecordedEvent *event) {
     return false;
 }
 
-Cause trace_missed_write(const Trace *trace, Cause stale_read, bool *late) {
+// A cloud call that takes time has two events, and only the second has a result.
+bool event_failed(const RecordedEvent *event) {
+    return event->type == EVENT_REQUEST && *event->result != '\0' &&
+           !g_str_equal(event->result, "OK");
+}
+
+static Cause write_behind(const Trace *trace, const RecordedEvent *delivery) {
+    Cause write = delivery->cause;
+    while (write != NO_CAUSE && trace_event(trace, write)->type == EVENT_DEVIATION)
+        write = trace_event(trace, write)->cause;
+    return write;
+}
+
+GArray *trace_missed_writes(const Trace *trace, Cause stale_read) {
     const RecordedEvent *read = trace_event(trace, stale_read);
-    *late = true;
+    GArray *missed = g_array_new(FALSE, FALSE, sizeof(Cause));
     for (Cause id = stale_read + 1; id <= trace->last; id++) {
         const RecordedEvent *event = trace_event(trace, id);
-        if (event->type != EVENT_DELIVERY || event->cause == NO_CAUSE ||
-            !g_str_equal(event->name, read->name) || !g_str_equal(event->kind, read->kind) ||
+        if (event->type != EVENT_DELIVERY || !g_str_equal(event->kind, read->kind) ||
             !g_str_equal(event->process, read->process))
             continue;
-        *late = event->time - trace_event(trace, event->cause)->time > trace->watch_time;
-        Cause write = event->cause;
-        while (write != NO_CAUSE && trace_event(trace, write)->type == EVENT_DEVIATION)
-            write = trace_event(trace, write)->cause;
-        return write < stale_read ? write : NO_CAUSE;
+        Cause write = write_behind(trace, event);
+        if (write == NO_CAUSE || write > stale_read ||
+            event->time - trace_event(trace, write)->time <= trace->watch_time)
+            break;
+        if (g_str_equal(event->name, read->name))
+            g_array_append_val(missed, write);
     }
-    return NO_CAUSE;
+    return missed;
 }

@@ -38,11 +38,12 @@ static inline const RecordedChange *trace_change(const Trace *trace, guint index
 // The field's value before a change; NULL if it had its default.
 const char *trace_old_value(const Trace *trace, guint change);
 
-// Whether the event is a request that asks for a change.
+// Whether the event is a request that asks for a change, and whether it is one that failed.
 bool event_is_write(const RecordedEvent *event);
+bool event_failed(const RecordedEvent *event);
 
-// The oldest change that a stale read's cache was still waiting for, or NO_CAUSE. `late` tells
-// whether that change took longer than is usual.
-Cause trace_missed_write(const Trace *trace, Cause stale_read, bool *late);
+// The changes that a stale read's cache was still waiting for, as an array of Cause. Empty unless
+// they took longer than is usual: every cache is a little behind all the time.
+GArray *trace_missed_writes(const Trace *trace, Cause stale_read);
 
 #endif

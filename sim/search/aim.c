@@ -14,11 +14,20 @@ enum {
     CLASS_BITS = 9,
 };
 
-static const uint8_t kind_weights[DEVIATION_KINDS] = {[DEVIATION_DELAY] = 12,
-                                                      [DEVIATION_FAIL_BEFORE] = 2,
-                                                      [DEVIATION_FAIL_AFTER] = 3,
-                                                      [DEVIATION_KILL] = 4,
-                                                      [DEVIATION_PICK] = 1};
+typedef enum { SIZE_NONE, SIZE_EVEN, SIZE_MAGNITUDE, SIZE_TO_A_MARK } Sizing;
+
+typedef struct {
+    DeviationKind kind;
+    Sizing sizing;
+    uint8_t weight, window_weight;
+} Sort;
+
+static const Sort sorts[] = {
+    {DEVIATION_DELAY, SIZE_EVEN, 10, 5},     {DEVIATION_DELAY, SIZE_MAGNITUDE, 9, 1},
+    {DEVIATION_DELAY, SIZE_TO_A_MARK, 5, 4}, {DEVIATION_FAIL_BEFORE, SIZE_NONE, 4, 0},
+    {DEVIATION_FAIL_AFTER, SIZE_NONE, 6, 0}, {DEVIATION_KILL, SIZE_NONE, 4, 0},
+    {DEVIATION_KILL, SIZE_EVEN, 4, 0},       {DEVIATION_PICK, SIZE_NONE, 1, 0},
+};
 
 static size_t class_of(Site site) {
     return site_class(site) * 0x9E3779B1U >> (32 - CLASS_BITS);
@@ -102,12 +111,18 @@ static uint64_t total_before(const Aim *aim, size_t target) {
     return target > 0 ? aim->totals[target - 1] : 0;
 }
 
+// From 0 to bound - 1, in the order of the fractions.
+static uint64_t share_of(uint64_t fraction, uint64_t bound) {
+    uint64_t share = (uint64_t)((double)fraction * 0x1p-64 * (double)bound);
+    return LESSER(share, bound - 1);
+}
+
 // One of the targets from `first` up to but not including `end`; `end` if none has any weight.
-static size_t draw_target(const Aim *aim, Rng *rng, size_t first, size_t end) {
+static size_t draw_target(const Aim *aim, uint64_t fraction, size_t first, size_t end) {
     uint64_t range = total_before(aim, end) - total_before(aim, first);
     if (range == 0)
         return end;
-    uint64_t drawn = total_before(aim, first) + rng_below(rng, range);
+    uint64_t drawn = total_before(aim, first) + share_of(fraction, range);
     while (first < end) {
         size_t middle = first + (end - first) / 2;
         if (aim->totals[middle] <= drawn)
@@ -130,67 +145,65 @@ static size_t first_later_than(const Survey *survey, Time time) {
     return first;
 }
 
-static Duration draw_up_to(Rng *rng, Duration most) {
-    return 1 + (Duration)rng_below(rng, (uint64_t)most);
+static Duration draw_up_to(uint64_t fraction, Duration most) {
+    return most > 0 ? 1 + (Duration)share_of(fraction, (uint64_t)most) : 0;
 }
 
 // Every order of magnitude is equally likely.
-static Duration draw_magnitude(Rng *rng, Duration most) {
+static Duration draw_magnitude(uint64_t fraction, Duration most) {
     uint64_t orders = (uint64_t)(64 - __builtin_clzll((uint64_t)most));
-    Duration least = (Duration)1 << rng_below(rng, orders);
-    return least - 1 + draw_up_to(rng, LESSER(least, most - least + 1));
+    Duration least = (Duration)1 << share_of(fraction, orders);
+    return least - 1 + draw_up_to(fraction * orders, LESSER(least, most - least + 1));
 }
 
 // A delay that ends in the middle of something else hits windows too narrow for chance.
-static Duration draw_to_a_mark(const Aim *aim, Rng *rng, size_t target) {
+static Duration draw_to_a_mark(const Aim *aim, uint64_t fraction, size_t target) {
     const Target *from = &aim->survey.targets[target];
     Duration most = from->traits.longest_delay;
     size_t end = first_later_than(&aim->survey, from->time + most);
-    size_t mark = draw_target(aim, rng, target, end);
+    size_t mark = draw_target(aim, fraction, target, end);
     if (mark == end)
-        return draw_up_to(rng, most);
-    Duration amount = aim->survey.targets[mark].time - from->time +
-                      draw_magnitude(rng, NEAR_MISS) * (rng_below(rng, 3) == 0 ? -1 : 1);
-    return CLAMP(amount, 1, most);
+        return draw_up_to(fraction, most);
+    uint64_t chance = rng_mix(fraction);
+    Duration miss = draw_magnitude(chance, NEAR_MISS) * (chance % 3 == 0 ? -1 : 1);
+    return CLAMP(aim->survey.targets[mark].time - from->time + miss, 1, most);
 }
 
-static Duration draw_delay(const Aim *aim, Rng *rng, size_t target) {
-    const SiteTraits *traits = &aim->survey.targets[target].traits;
-    uint64_t style = rng_below(rng, 10);
-    if (style < (traits->window ? 4 : 2))
-        return draw_to_a_mark(aim, rng, target);
-    if (style < (traits->window ? 9 : 6))
-        return draw_up_to(rng, traits->longest_delay);
-    return draw_magnitude(rng, traits->longest_delay);
+static uint64_t weight_of_sort(const Sort *sort, const SiteTraits *traits) {
+    if ((traits->allowed >> sort->kind & 1) == 0)
+        return 0;
+    return traits->window ? sort->window_weight : sort->weight;
 }
 
-static DeviationKind draw_kind(Rng *rng, DeviationKinds allowed) {
+static const Sort *draw_sort(uint64_t fraction, const SiteTraits *traits) {
     uint64_t total = 0;
-    DeviationKind drawn = DEVIATION_DELAY;
-    for (DeviationKind kind = 0; kind < DEVIATION_KINDS; kind++) {
-        if ((allowed >> kind & 1) == 0)
-            continue;
-        total += kind_weights[kind];
-        drawn = rng_below(rng, total) < kind_weights[kind] ? kind : drawn;
-    }
-    return drawn;
+    for (size_t i = 0; i < COUNT_OF(sorts); i++)
+        total += weight_of_sort(&sorts[i], traits);
+    const Sort *sort = sorts;
+    for (uint64_t drawn = share_of(fraction, total); drawn >= weight_of_sort(sort, traits); sort++)
+        drawn -= weight_of_sort(sort, traits);
+    return sort;
 }
 
-static void deviate_at(const Aim *aim, Rng *rng, size_t target, Schedule *schedule) {
+static void deviate_at(const Aim *aim, Throw throw, size_t target, Schedule *schedule) {
     const SiteTraits *traits = &aim->survey.targets[target].traits;
+    const Sort *sort = draw_sort(throw.sort, traits);
+    Duration most = sort->kind == DEVIATION_KILL ? traits->longest_down : traits->longest_delay;
     Deviation deviation = survey_address(&aim->survey, target);
-    deviation.kind = draw_kind(rng, traits->allowed);
-    if (deviation.kind == DEVIATION_DELAY)
-        deviation.amount = draw_delay(aim, rng, target);
-    else if (deviation.kind == DEVIATION_KILL && traits->longest_down > 0 && rng_below(rng, 2) == 0)
-        deviation.amount = draw_up_to(rng, traits->longest_down);
+    deviation.kind = sort->kind;
+    if (sort->sizing == SIZE_EVEN)
+        deviation.amount = draw_up_to(throw.size, most);
+    else if (sort->sizing == SIZE_MAGNITUDE)
+        deviation.amount = draw_magnitude(throw.size, most);
+    else if (sort->sizing == SIZE_TO_A_MARK)
+        deviation.amount = draw_to_a_mark(aim, throw.size, target);
     schedule_put(schedule, deviation);
 }
 
-void aim_add_deviation(const Aim *aim, Rng *rng, Schedule *schedule) {
-    size_t target = draw_target(aim, rng, 0, aim->survey.count);
+void aim_add_deviation(const Aim *aim, Throw throw, Schedule *schedule) {
+    size_t target = draw_target(aim, throw.target, 0, aim->survey.count);
     if (target < aim->survey.count)
-        deviate_at(aim, rng, target, schedule);
+        deviate_at(aim, throw, target, schedule);
 }
 
 // One window, or all of them.
@@ -201,5 +214,5 @@ void aim_move_windows(const Aim *aim, Rng *rng, Schedule *schedule) {
     size_t chosen = rng_below(rng, aim->window_count);
     for (size_t i = 0; i < aim->window_count; i++)
         if (all || i == chosen)
-            deviate_at(aim, rng, aim->windows[i], schedule);
+            deviate_at(aim, throw_at_random(rng), aim->windows[i], schedule);
 }

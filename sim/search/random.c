@@ -13,6 +13,7 @@ typedef struct {
     const Batch *batch;
     Rng rng;
     uint64_t runs_left;
+    uint64_t even_throws;
     Novelty novelty;
     Aim aim;
     size_t parents_seen;
@@ -35,7 +36,7 @@ uint64_t random_batch_count(const SearchPlan *plan) {
     return count;
 }
 
-static void breed(const Aim *aim, Rng *rng, Schedule *child) {
+static void breed(const Aim *aim, Throw throw, Rng *rng, Schedule *child) {
     size_t room = aim->survey.subject->max_deviations - aim->deviation_count;
     schedule_copy(child, &aim->survey.schedule);
     if (aim->window_count > 0 && (room == 0 || rng_below(rng, 2) == 0)) {
@@ -44,10 +45,10 @@ static void breed(const Aim *aim, Rng *rng, Schedule *child) {
             return;
     }
     if (room > 0)
-        aim_add_deviation(aim, rng, child);
+        aim_add_deviation(aim, throw, child);
     // Neither of two deviations need show anything new by itself.
     if (room > 1 && rng_below(rng, 8) == 0)
-        aim_add_deviation(aim, rng, child);
+        aim_add_deviation(aim, throw_at_random(rng), child);
 }
 
 // A run that went wrong in a new way is no parent: its children would only go wrong likewise.
@@ -58,12 +59,15 @@ static bool is_promising(const Breeder *breeder, const Outcome *outcome) {
     return breeder->novelty.fresh > 0;
 }
 
-static bool run_litter(Breeder *breeder, const Aim *aim) {
+// The plain run's turns take one even sequence between them, through all batches and shards.
+static bool run_litter(Breeder *breeder, const Aim *aim, bool evenly) {
     const Subject *subject = breeder->batch->subject;
     for (size_t i = 0; i < LITTER && breeder->runs_left > 0; i++, breeder->runs_left--) {
         Schedule child;
         Outcome outcome;
-        breed(aim, &breeder->rng, &child);
+        Throw throw = evenly ? throw_evenly(breeder->batch->plan->seed, breeder->even_throws++)
+                             : throw_at_random(&breeder->rng);
+        breed(aim, throw, &breeder->rng, &child);
         breeder->novelty.fresh = 0;
         if (!batch_try(breeder->batch, &child, &breeder->novelty, &outcome))
             return false;
@@ -95,7 +99,7 @@ static bool run_litters(Breeder *breeder) {
         bool from_plain = litter % 2 == 0 || breeder->parents_seen == 0;
         if (!from_plain)
             aim_prepare(&breeder->aim, batch->subject, draw_parent(breeder));
-        if (!run_litter(breeder, from_plain ? batch->plain : &breeder->aim))
+        if (!run_litter(breeder, from_plain ? batch->plain : &breeder->aim, litter % 2 == 0))
             return false;
     }
     return true;
@@ -108,6 +112,7 @@ bool random_batch_run(const Batch *batch) {
     breeder->rng = (Rng){rng_mix(rng_mix(batch->plan->seed) + batch->number)};
     breeder->runs_left = (batch->plan->runs != 0 ? LESSER(end, batch->plan->runs) : end) -
                          first_run_of(batch->number);
+    breeder->even_throws = first_run_of(batch->number) / 2;
     breeder->novelty = (Novelty){0};
     breeder->aim = (Aim){0};
     breeder->parents_seen = 0;
