@@ -170,3 +170,14 @@ TEST(keep_user_cordon_lifts_only_the_controllers_own) {
     CU_ASSERT_TRUE(is_cordoned(text, "keep-user-cordon=on", HOUR));
     CU_ASSERT_FALSE(is_cordoned(UPDATE(""), "keep-user-cordon=on", HOUR));
 }
+
+TEST(a_rule_can_send_a_finished_drain_back) {
+    const char *text =
+        "{duration: 1h, pools: [{name: worker, manager: mco, replicas: 1}],"
+        " policy: {rules: [{name: held, decide: drain.complete, then: no,"
+        "                   if: {node: worker-1, taints: has hold}}]},"
+        " steps: [{at: 1s, taint: {node: worker-1, key: hold}}, {at: 10s, rollout: worker},"
+        "         {at: 10m, untaint: {node: worker-1, key: hold}}]}";
+    Time applied = when(text, "", "worker-1", "drain-applied", "drain");
+    CU_ASSERT_TRUE(applied > 10 * MINUTE && applied < 11 * MINUTE);
+}
