@@ -1,1 +1,3 @@
-tests_unit_SOURCES +=
+tests_unit_SOURCES += \
+	tests/checks/switches_test.c \
+	tests/checks/verdicts_test.c
