@@ -12,10 +12,16 @@ typedef struct {
     WorkTime moved_at;  // when the replicas of the pool or of one of its sets last fell
 } Ledger;
 
+// As things stood when the machine was first named.
+typedef struct {
+    uint32_t falls;
+    bool preserved;
+} Naming;
+
 typedef struct {
     Judge judge;
     Ledger *pools;
-    Table named; // of uint32_t: the pool's `falls` when the machine was first named
+    Table named; // of Naming
 } ScaleDowns;
 
 static ScaleDowns *state_of(Judge *judge) {
@@ -24,13 +30,15 @@ static ScaleDowns *state_of(Judge *judge) {
 
 static void set_named(Judge *judge, Name name, bool named) {
     ScaleDowns *state = state_of(judge);
-    if (store_machine(judge->court->truth, name) == NULL)
+    const Machine *machine = store_machine(judge->court->truth, name);
+    if (machine == NULL)
         return;
     uint32_t falls = state->pools[name.owner].falls;
-    const uint32_t *known = table_find(&state->named, name);
+    const Naming *known = table_find(&state->named, name);
     if (named && known == NULL)
-        *(uint32_t *)table_ensure(&state->named, judge_arena(judge), name) = falls;
-    else if (!named && known != NULL && *known == falls)
+        *(Naming *)table_ensure(&state->named, judge_arena(judge), name) =
+            (Naming){falls, machine_is_preserved(machine)};
+    else if (!named && known != NULL && known->falls == falls)
         judge_forget(judge, &state->named, name);
 }
 
@@ -90,12 +98,14 @@ static Violation blame(Judge *judge, const Change *change, const Machine *victim
     FOR_EACH_NUMBER (number, table_series(&state_of(judge)->named, change->name.owner)) {
         const Machine *named =
             store_machine(judge->court->truth, (Name){change->name.owner, number});
-        if (named->meta.deleted != NO_STAMP)
+        const Naming *naming = table_find(&state_of(judge)->named, named->meta.name);
+        bool preserved = naming->preserved || machine_is_preserved(named);
+        if (named->meta.deleted != NO_STAMP && !preserved)
             continue;
         violation.other_kind = KIND_MACHINE;
         violation.other = named->meta.name;
         violation.reason =
-            machine_is_preserved(named)                      ? REASON_UNCHOSEN_FOR_PRESERVED
+            preserved                                        ? REASON_UNCHOSEN_FOR_PRESERVED
             : named->tags.priority != PRIORITY_DELETE_FIRST  ? REASON_UNCHOSEN_FOR_UNMARKED
             : victim->tags.priority <= PRIORITY_DELETE_FIRST ? REASON_UNCHOSEN_OLD_MARK
                                                              : REASON_UNCHOSEN_FOR_MARKED;
@@ -124,7 +134,7 @@ static void machine_changed(Judge *judge, const Change *change) {
 static void start(Judge *judge) {
     ScaleDowns *state = state_of(judge);
     state->pools = ARENA_ARRAY(judge_arena(judge), Ledger, judge->court->spec->pool_count);
-    state->named = TABLE_OF(uint32_t);
+    state->named = TABLE_OF(Naming);
 }
 
 const Checker checker_SCALE_DOWN_REMOVES_CHOSEN = {

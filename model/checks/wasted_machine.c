@@ -7,9 +7,10 @@
 typedef struct {
     uint32_t retreats;     // how often replicas fell or the template changed
     int32_t replicas_were; // before the last of these
-    int32_t marked_gone;   // machines with priority 1 deleted since then
-    bool in_transit;       // no set has shrunk since then
-    WorkTime shrunk_at;    // when one first did
+    int32_t
+        marked_gone;    // machines with priority 1 deleted since then, and since replicas last rose
+    bool in_transit;    // no set has shrunk since then
+    WorkTime shrunk_at; // when one first did
 } Demand;
 
 // A machine that has neither run nor failed yet.
@@ -31,12 +32,15 @@ static Demand *demand_of(Judge *judge, Name name) {
 
 static void pool_changed(Judge *judge, const Change *change) {
     const Pool *before = as_pool(change->before), *after = as_pool(change->after);
-    if (before == NULL ||
-        (after != NULL && after->spec.replicas >= before->spec.replicas &&
-         after->spec.template_number == before->spec.template_number && !change_deletes(change)))
-        return;
     Demand *demand = demand_of(judge, change->name);
-    *demand = (Demand){demand->retreats + 1, before->spec.replicas, 0, true, judge_clock(judge)};
+    if (before == NULL || after == NULL)
+        return;
+    if (after->spec.replicas < before->spec.replicas ||
+        after->spec.template_number != before->spec.template_number || change_deletes(change))
+        *demand =
+            (Demand){demand->retreats + 1, before->spec.replicas, 0, true, judge_clock(judge)};
+    else if (after->spec.replicas > before->spec.replicas)
+        demand->marked_gone = 0;
 }
 
 static void set_changed(Judge *judge, const Change *change) {
@@ -57,8 +61,9 @@ static bool set_may_be_behind(Judge *judge, const Machine *machine) {
     if (pool == NULL || set == NULL || pool->meta.deleted != NO_STAMP ||
         set->spec.template_number != pool->spec.template_number)
         return true;
+    bool made_up_for = !demand->in_transit && pool->spec.replicas > demand->replicas_were;
     return set->spec.replicas > pool->spec.replicas ||
-           (demand->retreats > 0 && judge_is_recent(judge, demand->shrunk_at));
+           (demand->retreats > 0 && !made_up_for && judge_is_recent(judge, demand->shrunk_at));
 }
 
 static void welcome(Judge *judge, Table *newcomers, const Machine *machine) {

@@ -12,14 +12,15 @@ workloads:
   - {name: web, replicas: 3}
 
 steps:
-  - {at: 30s, annotate: {machine: worker-2, preserve: now}}
+  - {id: preserve, at: 30s, annotate: {machine: worker-2, preserve: now}}
   - {at: 60s, scale-down: {nodes: [worker-2]}}
 
 expect:
   - {name: others-stay, never: {machine: worker-1, deleting: true}}
 
 cases:
-  - {name: plain}
+  - {name: not-preserved, skip-steps: [preserve], add-steps: [{at: 59s, pause: {controller: machineset, for: 2s}}]}
+  - {name: plain, may-violate: [scale-down-removes-chosen, others-stay]} # a tie, which real runs break both ways
   - name: forced
     add-steps: [{at: 59s, pause: {controller: machineset, for: 2s}}]
     violates: [scale-down-removes-chosen, others-stay]

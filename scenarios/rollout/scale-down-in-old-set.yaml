@@ -17,6 +17,8 @@ steps:
 expect:
   - {name: chosen-machine-goes, at-end: {machine: worker-2, exists: false}}
 
+may-violate: [rollout-within-bounds] # see races/rollout-surge-from-status
+
 cases:
   - {name: v0.61.3, policy: {mcm: v0.61.3}}
   - {name: v0.62.1, policy: {mcm: v0.62.1}, violates: [no-stranded-cordon, chosen-machine-goes]}

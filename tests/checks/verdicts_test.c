@@ -17,13 +17,15 @@ typedef struct {
 
 #define DOWN_UP                                                                                    \
     MCM("v0.61.2")                                                                                 \
-    POOL("") "steps: [{at: 59s, pause: {controller: machinedeployment, for: 5s}},"                 \
-             "{at: 60s, scale-down: {nodes: [worker-2]}}, {id: it, at: 61s, scale-up: {pool: "     \
-             "worker, by: 1}}]"
+    POOL("")                                                                                       \
+    "steps: [{at: 59s, pause: {controller: machinedeployment, for: 5s}},"                          \
+    "{at: 60s, scale-down: {nodes: [worker-2]}}, {id: it, at: 61s, scale-up: {pool: "              \
+    "worker, by: 1}}]"
 #define UNCORDON_IN_DRAIN(web)                                                                     \
     POOL("")                                                                                       \
-    WEB(web) "steps: [{at: 60s, delete-machine: worker-2}, {id: it, at: 75s, uncordon: worker-2}," \
-             "{at: 76s, scale-workload: {name: web, replicas: 9}}]"
+    WEB(web)                                                                                       \
+    "steps: [{at: 60s, delete-machine: worker-2}, {id: it, at: 75s, uncordon: worker-2},"          \
+    "{at: 76s, scale-workload: {name: web, replicas: 9}}]"
 #define NO_NODE(keys, steps)                                                                       \
     POOL("creationTimeout: 5m, " keys)                                                             \
     "steps: [{at: 10s, join-fault: {for: 1m}}, {at: 30s, scale: {pool: worker, replicas: "         \
@@ -80,7 +82,7 @@ static const Pair pairs[] = {
     {REASON_PRESERVED_PLACE_FREE, POOL("autoPreserveFailedMachineMax: 1") "steps: [" FAIL_2 BREAK("actor: machineset, verb: update, kind: machine") "]", POOL("autoPreserveFailedMachineMax: 0"), ""},
     // The sweep takes a VM for an orphan if its Failed machine never got its provider ID.
     {REASON_PRESERVED_VM_SWEPT, MCM("pr-1135") POOL("creationTimeout: 5m, autoPreserveFailedMachineMax: 1") "steps: [{at: 30s, scale-up: {pool: worker, by: 1}},"
-     "{at: 40s, api-fault: {actor: machine, verb: update, kind: machine}}, {at: 40s, cloud-fault: {call: status, error: Unavailable, for: 10m}}]",
+     "{at: 40s, api-fault: {actor: machine, verb: update, kind: machine}}, {at: 40s, cloud-fault: {call: status, error: Internal, for: 1h}}]",
      POOL("autoPreserveFailedMachineMax: 0"), "orphans deleted the VM of worker-4"},
 
     {REASON_PRESERVED_ANEW, POOL("autoPreserveFailedMachineMax: 2, preserveTimeout: 5m") "steps: [" FAIL_2 "{id: it, at: 1199s, pause: {controller: machineset, for: 5s}}]", SKIP, "preserved anew"},
