@@ -84,6 +84,19 @@ try_page() {
     done < <(grep -oE '\]\([^):#]+[)#]' "$page" | sed 's/^..//; s/.$//')
 }
 
+test_every_column_of_the_database_is_described() {
+    local table column
+    expect 0 scalerace run "$SOURCE_DIR/tests/recordings/data/scale-up-from-zero.yaml"
+    sqlite3 -separator ' ' scalerace.db "SELECT t.name, c.name
+        FROM sqlite_master AS t, pragma_table_info(t.name) AS c
+        WHERE t.name NOT IN ('words', 'sqlite_sequence') AND t.name NOT LIKE '%_rows'" >columns
+    has columns 'changes time_ms'
+    while read -r table column; do
+        sed -n "/^### $table\$/,/^##/p" "$SOURCE_DIR/docs/database.md" >"$table"
+        has "$table" "\`$column\`"
+    done <columns
+}
+
 for page in "$SOURCE_DIR"/README.md "$SOURCE_DIR"/docs/*.md; do
     page=${page#"$SOURCE_DIR/"}
     eval "test_${page//[^[:alnum:]]/_}() { try_page ${page@Q}; }"

@@ -81,7 +81,7 @@ test_init_copies_the_library_and_overwrites_nothing() {
     while read -r file; do
         cmp "$SOURCE_DIR/$file" "new folder/$file"
     done < <(cd "$SOURCE_DIR" && find scenarios -name '*.yaml')
-    expect 0 scalerace run 'new folder' --no-db
+    expect 0 scalerace validate 'new folder'
 
     echo mine >'new folder/scenario.schema.json'
     expect 0 scalerace init 'new folder'
