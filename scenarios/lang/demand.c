@@ -27,7 +27,8 @@ static void add_point(Reader *reader, GArray *points, DemandPoint point, Place p
 // What the rows so far have told.
 typedef struct {
     guint time_column, replicas_column;
-    bool has_header;
+    guint columns;     // of the header; 0 without one
+    bool has_header;   // that names both
     const char *unit;  // of times that are plain numbers
     GDateTime *origin; // the first of the times that are dates
 } Layout;
@@ -79,6 +80,7 @@ static void read_header(const GPtrArray *cells, Layout *layout) {
     }
     if (!has_replicas || found.replicas_column == found.time_column)
         found.replicas_column = found.time_column == 0;
+    found.columns = cells->len;
     found.has_header = has_time && has_replicas;
     if (has_time || has_replicas)
         *layout = found;
@@ -133,6 +135,9 @@ static void read_row_of(Reader *reader, GPtrArray *cells, Place place, Layout *l
                     "a header that names 'time' and 'replicas'");
         return;
     }
+    if (layout->has_header && cells->len > layout->columns)
+        reader_fail(reader, place,
+                    "this row has more cells than the header; write numbers without commas");
     char *count = cells->pdata[layout->replicas_column];
     char *point = strpbrk(count, ".,"); // 12.0 is twelve, but 12.000 may be thousands
     if (point != NULL && strlen(point) <= strlen(".00") &&

@@ -201,9 +201,10 @@ void policy_lay_over(Doc *scenario, const Doc *policy, OldSwitches old) {
     doc_merge(scenario, overlay);
 }
 
-static bool matters(const Case *c, Component component) {
+static bool matters(const Case *c, const Policy *policy, Component component) {
     if (component == COMPONENT_AUTOSCALER)
-        return c->spec.autoscaler || doc_get(doc_get(c->document, "policy"), "autoscaler") != NULL;
+        return c->spec.autoscaler ||
+               policy->profiles[component] != policy_suitable_autoscaler(policy);
     return cluster_spec_has_manager(&c->spec,
                                     component == COMPONENT_MCM ? MANAGER_MCM : MANAGER_MCO);
 }
@@ -211,7 +212,7 @@ static bool matters(const Case *c, Component component) {
 char *policy_summary(const Case *c, const Policy *policy) {
     GString *out = g_string_new("");
     for (Component component = 0; component < COMPONENT_COUNT; component++)
-        if (matters(c, component))
+        if (matters(c, policy, component))
             g_string_append_printf(out, "%s%s=%s", out->len > 0 ? " " : "",
                                    component_names[component],
                                    profile_info[policy->profiles[component]].name);

@@ -46,7 +46,7 @@ typedef struct {
     const char *verb, *kind, *name;
     const char *result, *detail;
     int line;       // of a step, in the scenario's file; otherwise 0
-    Duration lasts; // a step's `for` or `down`, or a deviation's length; otherwise 0
+    Duration lasts; // a step's `for` or `down`, or the length of a deviation or a cloud call
 } RecordedEvent;
 
 // Of a built-in check or of an expectation.

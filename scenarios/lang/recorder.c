@@ -130,6 +130,7 @@ static void changed(Observer *observer, const Change *change) {
 void recorder_start(Recorder *recorder, Api *api) {
     bool traces = recorder->record->kept == KEEP_TRACE;
     recorder->api = api;
+    recorder->open_calls = TABLE_OF(Cause);
     recorder->node_pods = field_find(KIND_NODE, "pods");
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         recorder->names[kind] = TABLE_OF(const char *);

@@ -23,8 +23,8 @@ typedef struct {
     const char *small_counts[256];
     const Field *node_pods;
     Cause step;                                // the one that is acting, or NO_CAUSE
-    const Request *request;                    // the one whose changes have begun to come,
-    Cause request_event;                       // and its event
+    Cause open_request;                        // the event of the one that is being served
+    Table open_calls;                          // of Cause, by VM
     Table unsynced[PROCESS_COUNT][KIND_COUNT]; // sets of names that a cache may have wrong
 } Recorder;
 

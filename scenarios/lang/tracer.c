@@ -116,13 +116,20 @@ static RecordedEvent *add_request(Recorder *recorder, const Request *request) {
     RecordedEvent *event = add_event(recorder, EVENT_REQUEST, request->actor,
                                      (ObjectName){request->kind, request->name}, request->function);
     event->verb = verb_words[request->verb];
+    event->result = "unanswered";
     return event;
 }
 
-// A request's changes come before its report, in the same instant.
-static bool is_open(const Recorder *recorder, const Request *request) {
-    return request == recorder->request &&
-           event_at(recorder, recorder->request_event)->time == recorder->api->sim->now;
+// A request's event is made with its first change, and gets its result from the report. For a cloud
+// call that comes later, and never if the caller dies first.
+static Cause *open_event(Recorder *recorder, const Request *request) {
+    if (request->kind != KIND_VM)
+        return &recorder->open_request;
+    return table_ensure(&recorder->open_calls, &recorder->api->sim->arena, request->name);
+}
+
+static bool is_event_of(const Recorder *recorder, Cause open, const Request *request) {
+    return open != NO_CAUSE && event_at(recorder, open)->verb == verb_words[request->verb];
 }
 
 Cause tracer_event_of(Recorder *recorder, const Change *change) {
@@ -132,13 +139,18 @@ Cause tracer_event_of(Recorder *recorder, const Change *change) {
     mark_unsynced(recorder, change);
     if (recorder->step != NO_CAUSE && change->actor != ACTOR_WORLD)
         return sim->cause = recorder->step;
-    if (change->request != NULL && is_open(recorder, change->request))
-        return sim->cause = recorder->request_event;
+    Cause *open = change->request != NULL ? open_event(recorder, change->request) : NULL;
+    bool ends_cloud_call = change->kind == KIND_VM && change->after == NULL;
+    bool is_first = change->kind == KIND_VM && !ends_cloud_call; // the last caller may have died
+    if (open != NULL && !is_first && is_event_of(recorder, *open, change->request)) {
+        sim->cause = *open;
+        if (!ends_cloud_call)
+            return *open;
+    }
     const char *detail = differences(recorder, change->after, change->before);
-    if (change->request != NULL) {
+    if (open != NULL && !ends_cloud_call) {
         add_request(recorder, change->request)->detail = detail;
-        recorder->request = change->request;
-        return recorder->request_event = sim->cause;
+        return *open = sim->cause;
     }
     RecordedEvent *event = add_event(recorder, EVENT_WORLD, change->actor,
                                      (ObjectName){change->kind, change->name}, NULL);
@@ -151,13 +163,15 @@ Cause tracer_event_of(Recorder *recorder, const Change *change) {
 
 void tracer_requested(Observer *observer, const Request *request) {
     Recorder *recorder = CONTAINER_OF(observer, Recorder, observer);
-    RecordedEvent *event = NULL;
-    if (is_open(recorder, request)) {
-        event = event_at(recorder, recorder->api->sim->cause = recorder->request_event);
-        recorder->request = NULL;
+    Sim *sim = recorder->api->sim;
+    if (request->wrote && is_event_of(recorder, *open_event(recorder, request), request)) {
+        sim->cause = *open_event(recorder, request);
+        *open_event(recorder, request) = NO_CAUSE;
     } else {
-        event = add_request(recorder, request);
+        add_request(recorder, request);
     }
+    RecordedEvent *event = event_at(recorder, sim->cause);
+    event->lasts = sim->now - event->time;
     event->result = verb_is_cloud_call(request->verb) ? cloud_code_words[request->cloud_result]
                                                       : api_error_words[request->result];
 }

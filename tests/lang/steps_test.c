@@ -1,0 +1,137 @@
+#include "tests/lang/story.h"
+#include "tests/test.h"
+
+#define CLUSTER                                                                                    \
+    "duration: 20m\nworld: {preset: bare}\npools: [{name: a, replicas: 2}]\nworkloads: [{name: "   \
+    "web, replicas: 2}]\n"
+#define STEPS(steps) CLUSTER "steps: [" steps "]\n"
+
+TEST(steps_of_one_instant_run_in_file_order) {
+    g_autoptr(RunRecord) run = story_run(STEPS("{at: 1m, cordon: 'a-*'}, {at: 1m, uncordon: a-2}"));
+    CHECK_TEXT(story_final(run, "node", "a-1", "cordoned-by"), "user");
+    CHECK_TEXT(story_final(run, "node", "a-2", "unschedulable"), "false");
+}
+
+TEST(a_trigger_fires_once_and_names_its_match) {
+    g_autoptr(RunRecord) run = story_run(
+        STEPS("{at: 1m, cordon: a-2}, {at: 2m, cordon: a-1}, {when: {node: '*', unschedulable: "
+              "true}, after: 5s, annotate: {machine: $name, priority: 7}}"));
+    CHECK_INT(story_when(run, "machine", "a-2", "priority", "7"), 65 * SECOND);
+    CHECK_INT(story_when(run, "machine", "a-1", "priority", "7"), -1);
+}
+
+TEST(a_request_trigger_fires_just_after_that_write) {
+    g_autoptr(RunRecord) run =
+        story_run(STEPS("{at: 1m, delete-machine: a-1}, {when: {request: evict, actor: provider, "
+                        "result: OK}, uncordon: $name}"));
+    CHECK_INT(story_when(run, "node", "a-1", "unschedulable", "false"),
+              story_when(run, "workload", "web", "ready", "1"));
+    CU_ASSERT(story_when(run, "node", "a-1", "unschedulable", "false") > MINUTE);
+}
+
+TEST(a_missing_target_fails_only_a_test) {
+    g_autoptr(RunRecord) story = story_run(STEPS("{at: 1m, cordon: a-9}"));
+    g_autoptr(RunRecord) test = story_run(STEPS("{at: 1m, cordon: a-9}") "cases: [{name: x}]");
+    g_autoptr(RunRecord) excused =
+        story_run(STEPS("{at: 1m, cordon: a-9, optional: true}") "cases: [{name: x}]");
+    CHECK_CONTAINS(story_remark(story, REMARK_VACUOUS)->message, "'cordon: a-9' had no target");
+    CU_ASSERT(story->passed && !test->passed && excused->passed);
+}
+
+TEST(a_trigger_that_never_fires_fails_a_test) {
+    g_autoptr(RunRecord) run =
+        story_run(STEPS("{when: {node: '*', ready: false}, cordon: $name}") "cases: [{name: x}]");
+    CHECK_CONTAINS(story_remark(run, REMARK_VACUOUS)->message, "never fired");
+    CU_ASSERT_FALSE(run->passed);
+}
+
+TEST(a_rollback_returns_to_the_old_set) {
+    g_autoptr(RunRecord) run =
+        story_run(STEPS("{at: 1m, rollout: a}, {at: 7m, rollback: a}, {at: 15m, rollout: a}"));
+    CHECK_TEXT(story_value(run, "machineset", "a-r1", "replicas", 6 * MINUTE), "0");
+    CHECK_TEXT(story_value(run, "machineset", "a-r1", "replicas", 14 * MINUTE), "2");
+    CHECK_TEXT(story_final(run, "pool", "a", "template"), "3");
+}
+
+TEST(a_paused_pool_rolls_out_once_resumed) {
+    g_autoptr(RunRecord) run = story_run(
+        STEPS("{at: 1m, pause-rollout: a}, {at: 2m, rollout: a}, {at: 5m, resume-rollout: a}"));
+    CHECK_INT(story_when(run, "machine", "a-3", "exists", "true") / MINUTE, 5);
+}
+
+TEST(a_deleted_pool_takes_its_machines_along) {
+    g_autoptr(RunRecord) run = story_run(STEPS("{at: 1m, delete-pool: a}"));
+    CHECK_TEXT(story_final(run, "vm", "a-2", "exists"), "false");
+    CHECK_TEXT(story_final(run, "pool", "a", "exists"), "false");
+}
+
+TEST(configure_sets_and_unsets) {
+    g_autoptr(RunRecord) set = story_run(
+        STEPS("{at: 1s, configure: {pool: a, healthTimeout: 1m}}, {at: 1m, fail-node: a-1}"));
+    g_autoptr(RunRecord) unset =
+        story_run(STEPS("{at: 1s, configure: {pool: a, healthTimeout: 1m}}, {at: 9s, configure: "
+                        "{pool: a, healthTimeout: null}}, {at: 1m, fail-node: a-1}"));
+    CU_ASSERT(story_when(set, "machine", "a-1", "phase", "Failed") / MINUTE == 2);
+    CU_ASSERT(story_when(unset, "machine", "a-1", "phase", "Failed") > 11 * MINUTE);
+}
+
+TEST(deletion_entries_are_written_raw) {
+    g_autoptr(RunRecord) run = story_run(
+        STEPS("{at: 1m, annotate: {pool: a, node.machine.sapcloud.io/trigger-deletion-by-mcm: "
+              "'a-1~soon,nobody,a-2~{now-5s}'}}"));
+    CHECK_TEXT(story_value(run, "pool", "a", "trigger-deletion", MINUTE),
+               "a-1~soon,nobody,a-2~55s");
+    CHECK_TEXT(story_final(run, "machine", "a-2", "marked-at"), "55s");
+    CHECK_TEXT(story_final(run, "machine", "a-1", "priority"), "");
+}
+
+static int deliveries(const RunRecord *run) {
+    int count = 0;
+    for (guint i = 0; i < run->events->len; i++) {
+        const RecordedEvent *event = &g_array_index(run->events, RecordedEvent, i);
+        count += event->type == EVENT_DELIVERY && event->time > MINUTE &&
+                 g_str_equal(event->actor, "provider") && g_str_equal(event->kind, "node");
+    }
+    return count;
+}
+
+TEST(any_other_annotation_makes_a_version_if_it_changes) {
+    g_autoptr(RunRecord) run = story_run(
+        STEPS("{at: 1m, annotate: {node: a-1, k: x}}, {at: 2m, annotate: {node: a-1, k: x}}, {at: "
+              "3m, annotate: {node: a-1, k: null}}, {at: 4m, annotate: {node: a-1, k: null}}"));
+    CHECK_INT(deliveries(run), 2);
+}
+
+TEST(taints_are_listed_in_order_and_keep_pods_off) {
+    g_autoptr(RunRecord) run =
+        story_run(STEPS("{at: 1m, taint: {node: a-1, key: z}}, {at: 1m, taint: {node: a-1, key: b, "
+                        "effect: PreferNoSchedule}}, {at: 2m, scale-workload: {name: web, "
+                        "replicas: 5}}, {at: 3m, untaint: {node: a-1, key: z}}"));
+    CHECK_TEXT(story_value(run, "node", "a-1", "taints", MINUTE), "b,z");
+    CHECK_TEXT(story_final(run, "node", "a-1", "taints"), "b");
+    CHECK_TEXT(story_final(run, "node", "a-2", "pods"), "4");
+}
+
+TEST(an_api_fault_fails_so_many_requests) {
+    g_autoptr(RunRecord) run = story_run(
+        STEPS("{at: 1m, api-fault: {actor: machineset, verb: create, kind: machine, name: 'a-*', "
+              "error: 503, times: 2}}, {at: 1m, scale: {pool: a, replicas: 3}}"));
+    CHECK_INT(story_requests(run, "machineset", "create", NULL, "ServiceUnavailable"), 2);
+    CHECK_INT(story_requests(run, "machineset", "create", NULL, "OK"), 1);
+}
+
+TEST(scaling_a_zoned_pool_shares_the_replicas_out) {
+    g_autoptr(RunRecord) run = story_run("{duration: 5m, pools: [{name: a, replicas: 2, zones: [x, "
+                                         "y]}], steps: [{at: 1m, scale: {pool: a, replicas: 5}}]}");
+    CHECK_TEXT(story_final(run, "pool", "a-z1", "replicas"), "3");
+    CHECK_TEXT(story_final(run, "pool", "a-z2", "replicas"), "2");
+}
+
+TEST(a_cluster_may_start_unsettled) {
+    g_autoptr(RunRecord) run = story_run(
+        CLUSTER
+        "initial: [{cordon: a-1, as: autoscaler}, {set-phase: {machine: a-2, phase: Failed}}]");
+    CHECK_TEXT(story_value(run, "node", "a-1", "cordoned-by", 0), "autoscaler");
+    CU_ASSERT_PTR_NOT_NULL(story_violation(run, "no-stranded-cordon"));
+    CHECK_INT(story_when(run, "machine", "a-2", "deleting", "true") / SECOND, 0);
+}
