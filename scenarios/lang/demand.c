@@ -126,7 +126,22 @@ static Time read_time(Reader *reader, const Doc *cell, Layout *layout) {
     return read_duration(reader, &duration);
 }
 
-static void read_row_of(Reader *reader, GPtrArray *cells, Place place, Layout *layout,
+// Spreadsheets write twelve as 12.0, 12,00 or 1.2E+01. But 12.000 may be thousands.
+static int32_t read_replicas(Reader *reader, const char *cell, Place place) {
+    const char *point = strpbrk(cell, ".,");
+    g_autofree char *text = g_strdelimit(g_strdup(cell), ",", '.');
+    char *end = NULL;
+    double number = g_ascii_strtod(text, &end);
+    bool ambiguous = point != NULL && strlen(point) == strlen(".000");
+    if (!ambiguous && g_ascii_isdigit(*text) && *end == '\0' && number <= MAX_PODS &&
+        number == (int32_t)number)
+        return (int32_t)number;
+    Doc doc = doc_excerpt(cell, place);
+    doc.key = "replicas";
+    return (int32_t)read_integer(reader, &doc, 0, MAX_PODS);
+}
+
+static void read_row_of(Reader *reader, const GPtrArray *cells, Place place, Layout *layout,
                         GArray *points) {
     if (cells->len <= MAX(layout->time_column, layout->replicas_column) ||
         (cells->len > 2 && !layout->has_header)) {
@@ -138,17 +153,12 @@ static void read_row_of(Reader *reader, GPtrArray *cells, Place place, Layout *l
     if (layout->has_header && cells->len > layout->columns)
         reader_fail(reader, place,
                     "this row has more cells than the header; write numbers without commas");
-    char *count = cells->pdata[layout->replicas_column];
-    char *point = strpbrk(count, ".,"); // 12.0 is twelve, but 12.000 may be thousands
-    if (point != NULL && strlen(point) <= strlen(".00") &&
-        point[1 + strspn(point + 1, "0")] == '\0')
-        *point = '\0';
-    Doc time = doc_excerpt(cells->pdata[layout->time_column], place),
-        replicas = doc_excerpt(count, place);
-    replicas.key = "replicas";
+    Doc time = doc_excerpt(cells->pdata[layout->time_column], place);
     Time at = read_time(reader, &time, layout);
-    add_point(reader, points,
-              (DemandPoint){at, (int32_t)read_integer(reader, &replicas, 0, MAX_PODS)}, place);
+    add_point(
+        reader, points,
+        (DemandPoint){at, read_replicas(reader, cells->pdata[layout->replicas_column], place)},
+        place);
 }
 
 static bool has_number(const GPtrArray *cells) {

@@ -80,6 +80,11 @@ static const char *syntax_hint(const Parser *parser) {
         line = strchr(line, '\n') + 1;
     if (line[strspn(line, " -")] == '\t')
         return "; this line is indented with a tab, and YAML allows only spaces";
+    if (g_str_has_prefix(line, "```"))
+        return "; remove this Markdown fence";
+    if (g_strstr_len(parser->text, line + strcspn(line, "\n") - parser->text, ":\u00A0") != NULL)
+        return "; a colon here or above is followed by a no-break space, where YAML needs a plain "
+               "one";
     if (strstr(context, "alias") != NULL)
         return "; a name that starts with * needs quotes, as in \"*\"";
     if (strstr(context, "block scalar") != NULL || strstr(context, "next token") != NULL)

@@ -32,6 +32,7 @@ TEST(common_slips_are_named) {
                    "f.yaml:3:1: duplicate key 'a', first given on line 1");
     CHECK_CONTAINS(parsed("a:\n\tb: 1"), "indented with a tab");
     CHECK_CONTAINS(parsed("a:\n  - b: 1\n\t- c: 2"), "indented with a tab");
+    CHECK_CONTAINS(parsed("a:\u00A01\nb: 2"), "no-break space");
     CHECK_CONTAINS(parsed("a: {node: *}"), "needs quotes");
     CHECK_CONTAINS(parsed("ready: >= 2"), "needs quotes");
     CHECK_CONTAINS(parsed("a: {ready: >= 2}"), "needs quotes");

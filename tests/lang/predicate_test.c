@@ -27,7 +27,7 @@ static bool holds(const char *text) {
     Store store;
     store_init(&store, &arena, &spec);
     furnish(&store);
-    Reader reader = {&arena, &spec, NULL};
+    Reader reader = {.arena = &arena, .spec = &spec};
     Predicate predicate = {0};
     g_autoptr(Doc) doc = doc_parse(text, "f", NULL);
     key_predicate.read(&reader, doc, NULL, &predicate);
