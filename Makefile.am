@@ -21,6 +21,8 @@ include sim/Makefile.inc
 include model/Makefile.inc
 include scenarios/Makefile.inc
 include reports/Makefile.inc
+include reports/html/Makefile.inc
+include reports/plot/Makefile.inc
 include cli/Makefile.inc
 include tests/Makefile.inc
 

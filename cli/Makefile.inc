@@ -16,17 +16,23 @@ scalerace_SOURCES = \
 	cli/init.c \
 	cli/jobs.c \
 	cli/jobs.h \
+	cli/latest.c \
+	cli/latest.h \
 	cli/library.h \
 	cli/list.c \
 	cli/main.c \
 	cli/merge.c \
 	cli/options.c \
 	cli/options.h \
+	cli/plot.c \
 	cli/progress.c \
 	cli/progress.h \
 	cli/publish.c \
 	cli/publish.h \
+	cli/report.c \
 	cli/run.c \
+	cli/shown.c \
+	cli/shown.h \
 	cli/sweep.c \
 	cli/validate.c
 

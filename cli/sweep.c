@@ -2,13 +2,19 @@
 
 #include "cli/cases.h"
 #include "cli/jobs.h"
+#include "reports/plot/figure.h"
+#include "reports/plot/picture.h"
+#include "reports/plot/sweep_figure.h"
 #include "reports/sweep.h"
 
 static char **varied;
+static char *picture;
 
 static const GOptionEntry sweep_options[] = {
     {"vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &varied,
      "What to vary, once or twice: PATH=FROM..TO, PATH=FROM..TO/STEP or PATH=A,B,C", "PATH=VALUES"},
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &picture, "Also draw the windows: .svg, .png or .pdf",
+     "FILE"},
     {0},
 };
 
@@ -105,13 +111,21 @@ static void free_sweep(gpointer record) {
     sweep_record_free(record);
 }
 
+static bool draw_sweeps(const Scenario *scenario, const GPtrArray *records, GError **error) {
+    g_autoptr(Canvas) canvas = canvas_new();
+    figure_draw_title(canvas, scenario->name, scenario->description);
+    for (guint i = 0; i < records->len; i++)
+        sweep_figure_draw(canvas, records->pdata[i]);
+    return picture_write(picture, canvas, error);
+}
+
 static Status sweep(const Options *options, GError **error) {
     if (varied == NULL) {
         fail_input(error, "say what to vary, as in --vary steps.up.at=60s..70s");
         return STATUS_BAD_INPUT;
     }
     g_autoptr(Scenario) scenario = cases_load_one(options, error);
-    if (scenario == NULL)
+    if (scenario == NULL || (picture != NULL && !picture_check(picture, error)))
         return STATUS_BAD_INPUT;
     g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func(free_sweep);
     Status status = STATUS_OK;
@@ -124,7 +138,7 @@ static Status sweep(const Options *options, GError **error) {
         g_ptr_array_add(records, record);
     }
     print_sweeps(options, records);
-    return status;
+    return picture == NULL || draw_sweeps(scenario, records, error) ? status : STATUS_ENVIRONMENT;
 }
 
 const Command sweep_command = {

@@ -24,7 +24,11 @@ libscalerace_a_SOURCES += \
 	scenarios/lang/names.c \
 	scenarios/lang/overrides.c \
 	scenarios/lang/overrides.h \
+	scenarios/lang/parting.c \
+	scenarios/lang/parting.h \
 	scenarios/lang/perform.c \
+	scenarios/lang/plot_settings.c \
+	scenarios/lang/plot_settings.h \
 	scenarios/lang/policy_keys.c \
 	scenarios/lang/policy_keys.h \
 	scenarios/lang/reader.c \

@@ -48,7 +48,7 @@ const Key scenario_keys[] = {
     {"schedule", &key_schedule, .meaning = "Deviations from the plain run, as a saved finding has.", .keys = deviation_keys},
     KEY("schedules", key_count, Case, schedules, "Runs the plain schedule, and this many in all with benign deviations.", .least = 1),
     KEY("explore", key_map, Case, explore, "Bounds the search.", .keys = explore_keys),
-    {"plot", NULL, .meaning = "What a timeline shows."},
+    KEY("plot", key_map, Case, plot, "What its timeline shows.", .keys = plot_keys),
     {"cases", &key_cases, .meaning = "Variants of the scenario, each with its own verdict."},
     {0},
 };

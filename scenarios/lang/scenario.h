@@ -7,6 +7,7 @@
 
 #include "model/checks/checks.h"
 #include "scenarios/lang/conditions.h"
+#include "scenarios/lang/plot_settings.h"
 
 typedef struct Action Action;
 typedef struct Arguments Arguments;
@@ -88,6 +89,7 @@ typedef struct {
     Tolerance tolerances[CHECK_COUNT];
     Schedule schedule;
     ExploreBounds explore;
+    PlotSettings plot;
     int64_t seed;      // the scenario's own; UNSET if it has none
     int32_t schedules; // how many to run; 1 by default
     bool strict;       // it has `expect` or `cases`, so whatever tests nothing fails it

@@ -1,7 +1,9 @@
 # End-to-end tests; lib.sh says how to write one.
 SHELL_TESTS =
 SHELL_TESTS += tests/cli/docs_test.sh
+SHELL_TESTS += tests/cli/plot_test.sh
 SHELL_TESTS += tests/cli/run_test.sh
+SHELL_TESTS += tests/cli/typed_text_test.sh
 SHELL_TESTS += tests/cli/usage_test.sh
 
 TESTS += $(SHELL_TESTS)

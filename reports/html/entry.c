@@ -1,0 +1,138 @@
+#include "reports/html/entry.h"
+
+#include <inttypes.h>
+
+#include "reports/html/svg.h"
+#include "reports/plot/scale.h"
+
+enum { MOST_CHANGES = 1000, MOST_VIOLATIONS = 20 };
+
+bool entry_needs_attention(const ReportedRun *run) {
+    return run->finding != NULL ? run->finding->status == FINDING_NEW : !run->record->passed;
+}
+
+static void write_checks(GString *out, const ReportedRun *run) {
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+    const GArray *violations = run->record->violations;
+    if (run->finding != NULL) {
+        HTML(out, "<span class=check>{}</span>", run->finding->check);
+        return;
+    }
+    for (guint i = 0; i < violations->len; i++) {
+        const RecordedViolation *broken = &g_array_index(violations, RecordedViolation, i);
+        if (g_hash_table_add(named, (gpointer)broken->check))
+            HTML(out,
+                 broken->allowed
+                     ? "<span class='check allowed' title='violated, as the case says'>{}</span> "
+                     : "<span class=check>{}</span> ",
+                 broken->check);
+    }
+}
+
+static void write_summary(GString *out, const ReportedRun *run) {
+    const RunRecord *record = run->record;
+    const char *status = run->finding != NULL ? finding_status_words[run->finding->status]
+                         : record->passed     ? "passed"
+                                              : "failed";
+    HTML(out,
+         "<summary><span class=status>{}</span> <span class=name><b>{}</b> {}</span> "
+         "<span class=profiles>{}</span> ",
+         status, record->scenario, record->case_name, record->profiles);
+    write_checks(out, run);
+    g_string_append(out, "</summary>\n");
+}
+
+static void write_finding(GString *out, const ReportedRun *run) {
+    const FindingRecord *finding = run->finding;
+    g_string_append_printf(out, "<p>Seen in %" PRId64 " schedule%s.%s</p>", run->occurrences,
+                           run->occurrences == 1 ? "" : "s",
+                           finding->needs_no_fault ? " <b>It needs no fault.</b>" : "");
+    if (*finding->deviations != '\0')
+        HTML(out, "<h3>What brings it about</h3><pre>{}</pre>\n", finding->deviations);
+}
+
+static void write_verdicts(GString *out, const ReportedRun *run) {
+    const RunRecord *record = run->record;
+    g_string_append(out, "<ul class=verdicts>");
+    for (guint i = 0; i < MIN(record->violations->len, MOST_VIOLATIONS); i++) {
+        const RecordedViolation *broken = &g_array_index(record->violations, RecordedViolation, i);
+        HTML(out, "<li class={}><b>{}</b> at {}{}: {}", broken->allowed ? "note" : "bad",
+             broken->check, time_label(broken->time).text, broken->allowed ? ", as expected" : "",
+             broken->message);
+    }
+    if (record->violations->len > MOST_VIOLATIONS)
+        g_string_append_printf(out, "<li class=note>and %u more violations",
+                               record->violations->len - MOST_VIOLATIONS);
+    for (guint i = 0; i < record->remarks->len; i++) {
+        const RecordedRemark *remark = &g_array_index(record->remarks, RecordedRemark, i);
+        HTML(out, "<li class={}><b>{}</b> ({}): {}", remark->fails ? "bad" : "note",
+             remark->subject, remark_type_words[remark->type], remark->message);
+    }
+    if (run->outdated)
+        g_string_append(out, "<li class=note>This version of scalerace does not repeat the stored "
+                             "run, so it cannot explain it.");
+    g_string_append(out, "</ul>\n");
+}
+
+static void write_explanation(GString *out, const Explanation *explanation) {
+    static const char *const classes[] = {[LINE_STEP] = "step",
+                                          [LINE_DEVIATION] = "fault",
+                                          [LINE_ACTION] = "action",
+                                          [LINE_STALE_READ] = "stale",
+                                          [LINE_VIOLATION] = "bad"};
+    HTML(out, "<h3>How {} came to be violated</h3><div class=scroll><table class=explanation>",
+         explanation->check);
+    for (guint i = 0; i < explanation->lines->len; i++) {
+        const ExplanationLine *line = &g_array_index(explanation->lines, ExplanationLine, i);
+        HTML(out, "<tr class={}><td>{}<td>{}<td>{}", classes[line->type],
+             time_label(line->time).text, line->actor, line->phrase);
+        if (line->type == LINE_STALE_READ)
+            HTML(out, "<br>saw <b>{}</b><br>in truth <b>{}</b>", line->saw, line->truth);
+        HTML(out, "<td><code>{}</code>\n", line->function);
+    }
+    g_string_append(out, "</table></div>\n");
+}
+
+// As data, which the page's script makes a table of when it is opened.
+static void write_changes(GString *out, const RunRecord *record) {
+    const guint count = record->changes->len;
+    g_string_append_printf(out, "<details class=changes><summary>Changes (%u)</summary>", count);
+    if (count > MOST_CHANGES)
+        g_string_append_printf(
+            out,
+            "<p class=note>These are the first %d. The database has all: <code>SELECT * "
+            "FROM changes WHERE run_id = %" PRId64 "</code></p>",
+            MOST_CHANGES, record->id);
+    g_string_append(out, "<script type=application/json>[");
+    for (guint i = 0; i < MIN(count, MOST_CHANGES); i++) {
+        const RecordedChange *change = &g_array_index(record->changes, RecordedChange, i);
+        ESCAPE_FILL(out, ESCAPE_JSON, "{}[\"{}\",\"{}\",\"{}\",\"{}\",\"{}\",\"{}\"]",
+                    i > 0 ? "," : "", time_label(change->time).text, change->kind, change->name,
+                    change->field, change->value, change->actor);
+    }
+    g_string_append(out, "]</script></details>\n");
+}
+
+void entry_write(GString *out, const ReportedRun *run, bool open) {
+    const RunRecord *record = run->record;
+    g_string_append_printf(out, "<details id=run-%" PRId64 " class='entry%s'%s>", record->id,
+                           entry_needs_attention(run) ? " attention" : "", open ? " open" : "");
+    write_summary(out, run);
+    HTML(out, "<div class=body><p class=description>{}</p>\n", record->description);
+    if (run->finding != NULL)
+        write_finding(out, run);
+    write_verdicts(out, run);
+    if (run->picture != NULL) {
+        g_string_append(out, "<figure class=scroll>");
+        svg_append_inline(out, run->picture);
+        g_string_append(out, "</figure>\n");
+    }
+    if (run->explanation != NULL)
+        write_explanation(out, run->explanation);
+    HTML(out,
+         "<h3>Replay</h3><pre class=command>{}</pre>\n"
+         "<details><summary>Scenario <span class=path>{}</span></summary><pre>{}</pre></details>\n",
+         run->replay, record->path, record->text);
+    write_changes(out, record);
+    g_string_append(out, "</div></details>\n");
+}

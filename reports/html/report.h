@@ -1,0 +1,29 @@
+// The report: one HTML page that needs no other file and no network.
+#ifndef REPORTS_HTML_REPORT_H
+#define REPORTS_HTML_REPORT_H
+
+#include "scenarios/search/explanation.h"
+#include "scenarios/search/results.h"
+
+// What the page shows of one run.
+typedef struct {
+    const RunRecord *record;      // with its changes
+    Explanation *explanation;     // or NULL
+    GBytes *picture;              // SVG, or NULL
+    char *replay;                 // the command
+    bool outdated;                // this program no longer gives the stored result
+    const FindingRecord *finding; // NULL for a case
+    int64_t occurrences;          // of the finding, in all searches
+} ReportedRun;
+
+typedef struct {
+    const char *source;      // the database
+    const char *no_pictures; // why there are none, or NULL
+    GPtrArray *cases;        // of ReportedRun
+    GPtrArray *findings;     // of ReportedRun
+    GPtrArray *searches;     // of SearchRecord
+} Report;
+
+GString *report_html(const Report *report);
+
+#endif

@@ -1,0 +1,24 @@
+// A whole timeline picture: of one run, or of two, one above the other.
+#ifndef REPORTS_PLOT_FIGURE_H
+#define REPORTS_PLOT_FIGURE_H
+
+#include "reports/plot/canvas.h"
+#include "scenarios/lang/plot_settings.h"
+#include "scenarios/search/explanation.h"
+
+enum { MAX_RUNS_IN_FIGURE = 2 };
+
+typedef struct {
+    const RunRecord *record;        // with its changes; for a zoomed panel, with its trace
+    const Explanation *explanation; // of the violation to zoom on, or NULL
+} FigureRun;
+
+// Fails for a window that starts after the runs' end, and for a lane that no run has.
+bool figure_check(const FigureRun *runs, size_t count, const PlotSettings *settings,
+                  GError **error);
+
+// Each draws below what the canvas holds.
+void figure_draw_title(Canvas *canvas, const char *title, const char *description);
+void figure_draw(Canvas *canvas, const FigureRun *runs, size_t count, const PlotSettings *settings);
+
+#endif

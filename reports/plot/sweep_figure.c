@@ -1,0 +1,135 @@
+#include "reports/plot/sweep_figure.h"
+
+#include <math.h>
+
+#include "reports/plot/legend.h"
+#include "reports/plot/scale.h"
+
+enum {
+    STRIP_HEIGHT = 26,
+    MAP_HEIGHT = 300,
+    TALLEST_CELL = 28,
+    NAME_WIDTH = PLOT_LEFT - PAGE_LEFT - 8,
+    WIDEST_VALUE = 150,
+    COLOUR_HOLDS = 0xdcebf6,
+};
+
+static const char *value_at(const SweepAxis *axis, guint index) {
+    return axis->values->pdata[index];
+}
+
+// The left edge of a column.
+static double column_x(const SweepRecord *sweep, double column) {
+    return PLOT_LEFT + (PLOT_RIGHT - PLOT_LEFT) * column / sweep->axes[0].values->len;
+}
+
+// The least of 1, 2, 5, 10, 20 and so on at which labels of this size have room.
+static guint label_stride(double label_size, double cell_size) {
+    return (guint)round_interval((int64_t)ceil(label_size / cell_size), 1);
+}
+
+static void draw_first_axis(Canvas *canvas, const SweepRecord *sweep) {
+    const SweepAxis *axis = &sweep->axes[0];
+    double widest = 0;
+    for (guint i = 0; i < axis->values->len; i++)
+        widest = MAX(widest, MIN(text_width(value_at(axis, i), FONT_SMALL), WIDEST_VALUE));
+    const guint stride = label_stride(widest + 24, column_x(sweep, 1) - PLOT_LEFT);
+    for (guint i = 0; i < axis->values->len; i += stride) {
+        const double x = column_x(sweep, i + 0.5);
+        canvas_line(canvas, (Point){x, canvas->y}, (Point){x, canvas->y + 4},
+                    (Pen){COLOUR_MUTED, 1, false});
+        if (x + widest / 2 <= CANVAS_WIDTH)
+            canvas_text(canvas, (Point){x, canvas->y + 13}, value_at(axis, i),
+                        (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_CENTRE}, WIDEST_VALUE);
+    }
+    canvas_text(canvas, (Point){(PLOT_LEFT + PLOT_RIGHT) / 2.0, canvas->y + 30}, axis->name,
+                (TextStyle){FONT_STRONG, COLOUR_INK, ALIGN_CENTRE}, PLOT_RIGHT - PLOT_LEFT);
+    canvas->y += 44;
+}
+
+static void label_window(Canvas *canvas, const SweepAxis *axis, guint first, guint last, Box box) {
+    g_autofree char *text =
+        first == last ? g_strdup(value_at(axis, first))
+                      : g_strdup_printf("%s to %s", value_at(axis, first), value_at(axis, last));
+    if (text_width(text, FONT_STRONG) + 6 <= box.right - box.left)
+        canvas_text(canvas, (Point){(box.left + box.right) / 2, (box.top + box.bottom) / 2}, text,
+                    (TextStyle){FONT_STRONG, COLOUR_PAPER, ALIGN_CENTRE}, INFINITY);
+}
+
+// The windows in which a check fails, at one value of the second axis.
+static void draw_windows(Canvas *canvas, const SweepRecord *sweep, guint check, guint row,
+                         Box band) {
+    const guint columns = sweep->axes[0].values->len;
+    for (guint first = 0; first < columns; first++) {
+        if (!sweep_fails(sweep, check, first, row))
+            continue;
+        guint last = first;
+        while (last + 1 < columns && sweep_fails(sweep, check, last + 1, row))
+            last++;
+        Box box = {column_x(sweep, first), band.top, column_x(sweep, last + 1), band.bottom};
+        box.right = MAX(box.right, box.left + 2);
+        canvas_box(canvas, box, COLOUR_VIOLATION, LAYER_BARS);
+        if (sweep->axis_count == 1)
+            label_window(canvas, &sweep->axes[0], first, last, box);
+        first = last;
+    }
+}
+
+// `check` may be one past the last, for a strip in which nothing fails.
+static void draw_strip(Canvas *canvas, const SweepRecord *sweep, guint check) {
+    const bool real = check < sweep->checks->len;
+    const Box band = {PLOT_LEFT, canvas->y + 6, PLOT_RIGHT, canvas->y + 6 + STRIP_HEIGHT};
+    canvas_text(canvas, (Point){PAGE_LEFT, (band.top + band.bottom) / 2},
+                real ? sweep->checks->pdata[check] : "every check",
+                (TextStyle){FONT_LABEL, COLOUR_INK, ALIGN_LEFT}, NAME_WIDTH);
+    canvas_box(canvas, band, COLOUR_HOLDS, LAYER_GROUND);
+    if (real)
+        draw_windows(canvas, sweep, check, 0, band);
+    canvas->y = band.bottom;
+}
+
+// The second value rises from the bottom.
+static void draw_map(Canvas *canvas, const SweepRecord *sweep, guint check) {
+    const SweepAxis *axis = &sweep->axes[1];
+    const guint rows = axis->values->len;
+    const double cell = MIN(TALLEST_CELL, (double)MAP_HEIGHT / rows);
+    const guint stride = label_stride(line_height(FONT_SMALL) + 2, cell);
+    const double bottom = canvas->y + 32 + cell * rows;
+    canvas_text(canvas, (Point){PLOT_LEFT - 8, canvas->y + 16}, axis->name,
+                (TextStyle){FONT_STRONG, COLOUR_INK, ALIGN_RIGHT}, NAME_WIDTH);
+    canvas_text(canvas, (Point){PLOT_LEFT, canvas->y + 16}, sweep->checks->pdata[check],
+                (TextStyle){FONT_STRONG, COLOUR_VIOLATION, ALIGN_LEFT}, PLOT_RIGHT - PLOT_LEFT);
+    canvas_box(canvas, (Box){PLOT_LEFT, bottom - cell * rows, PLOT_RIGHT, bottom}, COLOUR_HOLDS,
+               LAYER_GROUND);
+    for (guint row = 0; row < rows; row++) {
+        const Box band = {PLOT_LEFT, bottom - cell * (row + 1), PLOT_RIGHT, bottom - cell * row};
+        draw_windows(canvas, sweep, check, row, band);
+        if (row % stride == 0)
+            canvas_text(canvas, (Point){PLOT_LEFT - 8, band.bottom - cell / 2}, value_at(axis, row),
+                        (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_RIGHT}, NAME_WIDTH);
+        if (cell > 8)
+            canvas_line(canvas, (Point){PLOT_LEFT, band.top}, (Point){PLOT_RIGHT, band.top},
+                        (Pen){COLOUR_PAPER, 1, false});
+    }
+    const guint columns = sweep->axes[0].values->len;
+    for (guint column = 1; column < columns && column_x(sweep, 1) - PLOT_LEFT > 8; column++)
+        canvas_line(canvas, (Point){column_x(sweep, column), bottom - cell * rows},
+                    (Point){column_x(sweep, column), bottom}, (Pen){COLOUR_PAPER, 1, false});
+    canvas->y = bottom;
+    draw_first_axis(canvas, sweep);
+}
+
+void sweep_figure_draw(Canvas *canvas, const SweepRecord *sweep) {
+    canvas_heading(canvas, sweep->case_name, sweep->profiles);
+    if (sweep->axis_count == 1 || sweep->checks->len == 0) {
+        for (guint check = 0; check < MAX(sweep->checks->len, 1); check++)
+            draw_strip(canvas, sweep, check);
+        draw_first_axis(canvas, sweep);
+    } else {
+        for (guint check = 0; check < sweep->checks->len; check++)
+            draw_map(canvas, sweep, check);
+    }
+    const LegendEntry entries[] = {{SWATCH_AREA, COLOUR_HOLDS, "holds"},
+                                   {SWATCH_AREA, COLOUR_VIOLATION, "violated"}};
+    legend_draw(canvas, entries, sweep->checks->len > 0 ? 2 : 1);
+}

@@ -1,0 +1,12 @@
+// The zoomed panel: a lane for each actor, with what it did and believed, over the objects
+// concerned.
+#ifndef REPORTS_PLOT_ZOOM_H
+#define REPORTS_PLOT_ZOOM_H
+
+#include "reports/plot/moments.h"
+#include "reports/plot/panel.h"
+
+// Draws nothing if there is neither a window nor an explanation.
+void zoom_draw(const Panel *overview, const Explanation *explanation, const PlotSettings *settings);
+
+#endif

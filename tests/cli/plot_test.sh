@@ -1,0 +1,174 @@
+#!/usr/bin/env bash
+# `plot`, `report` and `sweep -o`, with the real gnuplot.
+# shellcheck source=tests/cli/lib.sh
+source "$(dirname "$0")/lib.sh"
+
+write_race() {
+    cat >race.yaml <<'YAML'
+name: race
+duration: 20m
+pools: [{name: worker, replicas: 3}]
+steps:
+  - {at: 59s, pause: {controller: machinedeployment, for: 5s}}
+  - {at: 60s, scale-down: {nodes: [worker-2]}}
+  - {id: up, at: 61s, scale-up: {pool: worker, by: 1}}
+cases:
+  - {name: before, policy: {mcm: v0.61.2}, violates: [no-stranded-cordon], may-violate: [converges]}
+  - {name: after, policy: {mcm: v0.61.3}}
+YAML
+}
+
+# without_gnuplot COMMAND...
+without_gnuplot() {
+    mkdir -p bare
+    ln -sf "$(command -v scalerace)" bare/
+    PATH=$PWD/bare "$@"
+}
+
+test_the_ending_chooses_the_format() {
+    write_race
+    expect 0 scalerace plot race.yaml -o a.svg
+    xmllint --noout a.svg
+    expect 0 scalerace plot race.yaml -o a.PNG
+    equal "$(head -c 4 a.PNG | tail -c 3)" PNG
+    expect 0 scalerace plot race.yaml -o new/a.pdf
+    equal "$(head -c 4 new/a.pdf)" %PDF
+    expect 2 scalerace plot race.yaml -o a.jpg
+    has err ".svg, .png or .pdf"
+}
+
+test_two_cases_or_policies_part() {
+    write_race
+    expect 0 scalerace plot race.yaml
+    has timeline.svg "the runs part: machine worker-2 is deleted"
+    has timeline.svg "How no-stranded-cordon came to be violated (before)"
+    expect 0 scalerace plot race.yaml --case before
+    lacks timeline.svg "the runs part"
+    expect 0 scalerace plot race.yaml --case before --with mcm=v0.62.1
+    has timeline.svg "the runs part"
+    has timeline.svg mcm=v0.62.1
+    expect 2 scalerace plot race.yaml --with later
+    has err "'later' is none of them"
+}
+
+test_a_stored_run_is_drawn_like_its_scenario() {
+    write_race
+    expect 1 scalerace run race.yaml --case after --policy mcm=v0.61.2
+    expect 0 scalerace plot race.yaml --case after --policy mcm=v0.61.2 -o live.svg
+    rm race.yaml
+    expect 0 scalerace plot --run 1 -o stored.svg
+    has stored.svg "came to be violated"
+    cmp live.svg stored.svg
+    expect 2 scalerace plot --run 7
+}
+
+test_a_run_that_no_longer_replays_is_drawn_as_stored() {
+    write_race
+    expect 0 scalerace run race.yaml
+    sqlite3 scalerace.db "UPDATE runs SET events_simulated = 1"
+    expect 0 scalerace plot --run 1
+    has err "does not repeat the stored run"
+    has timeline.svg cordoned
+    lacks timeline.svg "came to be violated"
+}
+
+test_the_script_draws_the_same_picture_by_itself() {
+    write_race
+    expect 0 scalerace plot race.yaml -o a.svg --script
+    mkdir elsewhere
+    (cd elsewhere && gnuplot --default-settings ../a.gp)
+    cmp a.svg elsewhere/a.svg
+    expect 0 scalerace plot race.yaml -o a.svg --script kept.gnuplot
+    cmp a.gp kept.gnuplot
+    expect 2 scalerace plot --script race.yaml
+    has race.yaml "name: race"
+}
+
+test_options_override_the_plot_key() {
+    write_race
+    echo "plot: {window: 58s..66s, lanes: [worker-2]}" >>race.yaml
+    expect 0 scalerace plot race.yaml
+    has timeline.svg "From 58s to 1m6s (after)"
+    lacks timeline.svg ">worker-1<"
+    expect 0 scalerace plot race.yaml --window none --lanes "worker-1, *-3"
+    lacks timeline.svg "From 58s"
+    has timeline.svg ">worker-3<"
+    lacks timeline.svg ">worker-2<"
+}
+
+test_bad_windows_and_lanes_are_refused() {
+    write_race
+    local option
+    for option in --window=5s --window=9s..3s --window=1..2 --window=1h..2h --lanes=wroker-1; do
+        expect 2 scalerace plot race.yaml "$option"
+    done
+    [[ ! -e timeline.svg ]]
+    echo "plot: {window: soon}" >>race.yaml
+    expect 2 scalerace validate race.yaml
+    has err "race.yaml:11:16"
+}
+
+test_a_sweep_becomes_a_strip_or_a_map() {
+    write_race
+    expect 0 scalerace sweep race.yaml --case before --vary steps.up.at=61s..70s/1s -o strip.svg
+    has strip.svg "1m1s to "
+    expect 0 scalerace sweep race.yaml --case before --vary steps.up.at=61s..70s/1s \
+        --vary steps.1.pause.for=3s,9s -o map.svg
+    has map.svg steps.1.pause.for
+}
+
+test_only_pictures_need_gnuplot() {
+    write_race
+    expect 3 without_gnuplot scalerace plot race.yaml
+    has err "apt install gnuplot"
+    expect 0 without_gnuplot scalerace run race.yaml
+    expect 0 without_gnuplot scalerace report
+    has report.html "There are no timelines"
+    has report.html "How no-stranded-cordon came to be violated"
+    lacks report.html "<svg"
+}
+
+test_the_report_puts_failures_first_and_replays_them() {
+    write_race
+    expect 0 scalerace run race.yaml
+    expect 1 scalerace run race.yaml --case after --policy mcm=v0.61.2
+    expect 0 scalerace report
+    equal "$(grep -o 'class=status>[a-z]*' report.html | cut -d'>' -f2 | xargs)" "failed passed passed"
+    equal "$(grep -o '<svg' report.html | wc -l)" 3
+    local -a command
+    read -ra command < <(sed -n 's/.*<pre class=command>\([^<]*\)<.*/\1/p' report.html)
+    expect 1 "${command[@]}"
+    has out no-stranded-cordon
+    lacks report.html "://"
+}
+
+test_the_report_forgets_what_was_replaced() {
+    write_race
+    expect 1 scalerace run race.yaml --policy mcm=v0.61.2
+    echo "description: Edited." >>race.yaml
+    expect 0 scalerace run race.yaml
+    expect 0 scalerace run ./race.yaml
+    expect 0 scalerace report
+    has out "2 cases"
+    has report.html "0 failed"
+}
+
+test_the_report_has_each_finding_once() {
+    write_race
+    sed -i '/pause/d; s/, violates.*}/}/' race.yaml
+    local shard
+    for shard in 1/2 2/2; do
+        expect 1 scalerace explore race.yaml --case before --runs 600 --shard "$shard"
+    done
+    expect 0 scalerace report
+    has report.html "What brings it about"
+    equal "$(grep -c "class='entry" report.html)" \
+        "$(sqlite3 scalerace.db 'SELECT count(DISTINCT cause) FROM findings')"
+}
+
+test_a_report_needs_results() {
+    expect 2 scalerace report
+    [[ ! -e report.html && ! -e scalerace.db ]]
+}
+
+run_tests "$@"
