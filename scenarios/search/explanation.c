@@ -95,17 +95,19 @@ static void find_deed(const Inquiry *inquiry, StaleRead *stale) {
     }
 }
 
+// Every cache is a little behind all the time, above all with its own writes. That counts only
+// where it hides what a user or the world did to an object concerned.
 static void find_missed(const Inquiry *inquiry, StaleRead *stale) {
     g_autoptr(GArray) missed = trace_missed_writes(&inquiry->trace, stale->read);
     for (guint i = 0; i < missed->len; i++) {
-        Cause id = g_array_index(missed, Cause, i);
-        int relevance = weight_of(inquiry, id) != WEIGHT_NONE ||
-                                trace_event(&inquiry->trace, id)->type == EVENT_STEP
-                            ? relevance_of(inquiry, id)
-                            : 0;
-        if (relevance > stale->of_missed) {
+        MissedWrite write = g_array_index(missed, MissedWrite, i);
+        int relevance =
+            weight_of(inquiry, write.event) != WEIGHT_NONE ? relevance_of(inquiry, write.event) : 0;
+        bool from_outside = trace_event(&inquiry->trace, write.event)->type != EVENT_REQUEST;
+        if (relevance > stale->of_missed &&
+            (write.late || (from_outside && relevance >= FOR_CONCERNED + FOR_MAJOR))) {
             stale->of_missed = relevance;
-            stale->missed = id;
+            stale->missed = write.event;
         }
     }
 }
@@ -127,10 +129,13 @@ static StaleRead find_stale_read(const Inquiry *inquiry) {
     return best;
 }
 
-// Otherwise it only held somebody up, as a slow request would have.
-static bool is_decisive(StaleRead stale) {
-    return stale.of_deed != FOR_CONFLICT &&
-           GREATER(stale.of_deed, stale.of_missed) >= FOR_CONCERNED;
+// Otherwise it only held somebody up, or set the stage for another's mistake.
+static bool is_decisive(const Inquiry *inquiry, StaleRead stale) {
+    if (stale.read == NO_CAUSE || event_failed(trace_event(&inquiry->trace, stale.deed)))
+        return false;
+    const char *reader = trace_event(&inquiry->trace, stale.read)->actor;
+    return stale.of_missed >= FOR_CONCERNED ||
+           (stale.of_deed >= FOR_CONCERNED && g_str_equal(reader, inquiry->violation->actor));
 }
 
 static void add_moment(const Inquiry *inquiry, Cause id) {
@@ -303,7 +308,8 @@ Explanation *explanation_new(const RunRecord *record, const RecordedViolation *v
     explanation->strings = g_string_chunk_new(STRING_CHUNK_BYTES);
     explanation->check = keep(explanation, violation->check);
     explanation->stale_kind =
-        keep(explanation, is_decisive(stale) ? trace_event(&inquiry.trace, stale.read)->kind : "");
+        keep(explanation,
+             is_decisive(&inquiry, stale) ? trace_event(&inquiry.trace, stale.read)->kind : "");
     for (Cause id = 1; id <= inquiry.last; id++)
         if (bearings[id] != BEARING_NONE)
             add_line(explanation, &inquiry.trace, id);

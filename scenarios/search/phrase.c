@@ -32,7 +32,7 @@ static const Wording wordings[] = {
     {NULL, "daemon-state", NULL, WEIGHT_MINOR, NULL},
     {NULL, "scale-down-disabled", NULL, WEIGHT_MINOR, NULL},
     {NULL, "last-applied-preserve", NULL, WEIGHT_MINOR, NULL},
-    {NULL, "conditions", NULL, WEIGHT_MINOR, NULL},
+    {NULL, "conditions", NULL, WEIGHT_NONE, NULL},
     {NULL, "pods", NULL, WEIGHT_MINOR, NULL},
     {"workload", "ready", NULL, WEIGHT_MINOR, NULL},
     {"workload", "replicas", NULL, WEIGHT_NONE, NULL},
@@ -227,6 +227,13 @@ static char *phrase_of_step(const RecordedEvent *event) {
     return g_strjoinv("", parts);
 }
 
+static char *phrase_of_deviation(const RecordedEvent *event) {
+    g_autofree char *owner = g_strconcat(event->actor, "'s", NULL);
+    return g_str_has_prefix(event->detail, owner)
+               ? g_strconcat("its", event->detail + strlen(owner), NULL)
+               : g_strdup(event->detail);
+}
+
 char *phrase_of_fields(const char *fields) {
     g_auto(GStrv) parts = g_strsplit(fields, ", ", -1);
     GString *out = g_string_new(NULL);
@@ -246,7 +253,7 @@ char *phrase_of_event(const Trace *trace, Cause event) {
     case EVENT_STEP:
         return phrase_of_step(recorded);
     case EVENT_DEVIATION:
-        return g_strdup(recorded->detail);
+        return phrase_of_deviation(recorded);
     case EVENT_PROCESS:
         return g_strdup("is back, with fresh caches and nothing in memory");
     case EVENT_STALE_READ:

@@ -77,18 +77,18 @@ static Cause write_behind(const Trace *trace, const RecordedEvent *delivery) {
 
 GArray *trace_missed_writes(const Trace *trace, Cause stale_read) {
     const RecordedEvent *read = trace_event(trace, stale_read);
-    GArray *missed = g_array_new(FALSE, FALSE, sizeof(Cause));
+    GArray *missed = g_array_new(FALSE, FALSE, sizeof(MissedWrite));
     for (Cause id = stale_read + 1; id <= trace->last; id++) {
         const RecordedEvent *event = trace_event(trace, id);
         if (event->type != EVENT_DELIVERY || !g_str_equal(event->kind, read->kind) ||
             !g_str_equal(event->process, read->process))
             continue;
         Cause write = write_behind(trace, event);
-        if (write == NO_CAUSE || write > stale_read ||
-            event->time - trace_event(trace, write)->time <= trace->watch_time)
+        if (write == NO_CAUSE || write > stale_read)
             break;
+        bool late = event->time - trace_event(trace, write)->time > trace->watch_time;
         if (g_str_equal(event->name, read->name))
-            g_array_append_val(missed, write);
+            g_array_append_vals(missed, &(MissedWrite){write, late}, 1);
     }
     return missed;
 }

@@ -42,8 +42,12 @@ const char *trace_old_value(const Trace *trace, guint change);
 bool event_is_write(const RecordedEvent *event);
 bool event_failed(const RecordedEvent *event);
 
-// The changes that a stale read's cache was still waiting for, as an array of Cause. Empty unless
-// they took longer than is usual: every cache is a little behind all the time.
+typedef struct {
+    Cause event;
+    bool late; // it took longer than is usual to reach the cache
+} MissedWrite;
+
+// Of MissedWrite: the changes that a stale read's cache was still waiting for.
 GArray *trace_missed_writes(const Trace *trace, Cause stale_read);
 
 #endif
