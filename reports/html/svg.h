@@ -4,8 +4,8 @@
 
 #include <glib.h>
 
-// Leaves out the prologue, the ids that would recur and whatever draws nothing,
-// so the page's style sheet must set the font.
+// Leaves out the prologue, the ids that would recur, whatever draws nothing, and what the page's
+// style sheet says once for all pictures.
 void svg_append_inline(GString *out, GBytes *svg);
 
 #endif
