@@ -3,6 +3,7 @@ tests_unit_SOURCES += \
 	tests/lang/document_test.c \
 	tests/lang/expect_test.c \
 	tests/lang/loader_test.c \
+	tests/lang/parting_test.c \
 	tests/lang/predicate_test.c \
 	tests/lang/rules_test.c \
 	tests/lang/run_test.c \
