@@ -61,6 +61,7 @@ struct Action {
     Reach reach;
     bool (*perform)(Deed *deed); // false if there was nothing to act on
     const char *meaning;
+    Actor actor;    // who takes it, if not the user
     bool needs_mcm; // its target must be of an mcm pool
     // Optional: reads keys that the table cannot list, and checks how the arguments go together.
     void (*read_rest)(Reader *reader, const Doc *doc, Arguments *arguments);

@@ -40,6 +40,9 @@ Name read_name(Reader *reader, const Doc *doc, Kind kind);
 // One name or a list. Each may end in `*`, and a pool over zones stands for all of its parts.
 Names read_names(Reader *reader, const Doc *doc, Kind kind);
 
+// The same where a name may suit several kinds, as worker-1 is a machine, a node and a VM.
+void read_names_by_kind(Reader *reader, const Doc *doc, Kinds kinds, Names *by_kind);
+
 // Of a machine, a node or a VM. A text of no pool's form becomes one of the stray names.
 Name read_any_name(Reader *reader, const Doc *doc, Kind kind);
 

@@ -6,10 +6,22 @@ GQuark input_error_quark(void) {
     return g_quark_from_static_string("scalerace-input-error");
 }
 
+// A message may quote megabytes of input. Its start and its end say what is wrong. Frees `text`.
+static char *shorten(char *text) {
+    enum { KEPT_BYTES = 400 };
+    g_autofree char *whole = text;
+    size_t length = strlen(whole);
+    if (length <= (size_t)3 * KEPT_BYTES)
+        return g_steal_pointer(&whole);
+    g_autofree char *ends =
+        g_strdup_printf("%.*s ... %s", KEPT_BYTES, whole, whole + length - KEPT_BYTES);
+    return g_utf8_make_valid(ends, -1);
+}
+
 void input_error(GError **error, InputError code, Place place, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    g_autofree char *message = shorten(g_strdup_vprintf(format, arguments));
     va_end(arguments);
     if (place.file == NULL)
         g_set_error_literal(error, INPUT_ERROR, (int)code, message);

@@ -304,7 +304,20 @@ static void free_anchored(void *doc) {
     doc_free(doc);
 }
 
+// libyaml compares each of these directives with all earlier ones, before it gives any event.
+static bool has_many_tag_directives(const char *text) {
+    size_t count = 0;
+    while ((text = strstr(text, "%TAG")) != NULL && ++count <= MAX_KEYS_OF_MAP)
+        text++;
+    return count > MAX_KEYS_OF_MAP;
+}
+
 Doc *doc_parse(const char *text, const char *file, GError **error) {
+    if (has_many_tag_directives(text)) {
+        input_error(error, INPUT_ERROR_TOO_LARGE, (Place){.file = file},
+                    "more %%TAG directives than the limit of %d", MAX_KEYS_OF_MAP);
+        return NULL;
+    }
     g_autoptr(GHashTable) anchors =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_anchored);
     Parser parser = {

@@ -31,7 +31,7 @@ Name read_name(Reader *reader, const Doc *doc, Kind kind) {
     if (name_parse(reader->spec, kind, read_text(reader, doc), &name))
         return name;
     if (strchr(doc->text, '*') != NULL)
-        reader_fail(reader, doc->place, "name one %s here; '*' works only in conditions",
+        reader_fail(reader, doc->place, "name one %s here, without a pattern",
                     kind_info[kind].name);
     if (reader->lenient)
         return nobody;
@@ -55,14 +55,30 @@ static bool covers_owner(const ClusterSpec *spec, Kind kind, uint32_t owner, con
     return strncmp(all.text, text, strlen(text) - 1) == 0;
 }
 
-static void add_names(Reader *reader, const Doc *doc, Kind kind, GArray *names) {
+// Looking a name up compares it with every pool or workload, and a pattern costs several times
+// that.
+static void charge(Reader *reader, const Doc *doc, Kind kind) {
+    enum { PATTERN_COST = 8, MAX_COMPARISONS = 20000000 };
+    reader->comparisons += (size_t)owner_count(reader->spec, kind) *
+                           (g_str_has_suffix(doc->text, "*") ? PATTERN_COST : 1);
+    if (reader->comparisons > MAX_COMPARISONS)
+        reader_fail(reader, doc->place,
+                    "the names so far, times the pools or workloads that each may mean, pass the "
+                    "limit of %d",
+                    MAX_COMPARISONS);
+}
+
+// False if the text means nothing of this kind.
+static bool add_names(Reader *reader, const Doc *doc, Kind kind, GArray *names) {
     const char *text = read_text(reader, doc);
     Name name = {NAME_ANY, NAME_ANY};
+    guint before = names->len;
+    if (strcmp(text, "*") != 0)
+        charge(reader, doc, kind);
     if (strcmp(text, "*") == 0 || name_parse(reader->spec, kind, text, &name)) {
         g_array_append_val(names, name);
-        return;
+        return true;
     }
-    guint before = names->len;
     for (uint32_t owner = 0; owner < owner_count(reader->spec, kind); owner++) {
         name = (Name){owner, is_owner(kind) ? 0 : NAME_ANY};
         if (covers_owner(reader->spec, kind, owner, text))
@@ -70,27 +86,45 @@ static void add_names(Reader *reader, const Doc *doc, Kind kind, GArray *names) 
     }
     if (names->len == before && reader->lenient)
         g_array_append_val(names, nobody);
-    if (names->len == before && strchr(text, '*') != NULL)
+    return names->len > before;
+}
+
+static void reject_names(Reader *reader, const Doc *doc, Kind kind) {
+    if (strchr(doc->text, '*') != NULL)
         reader_fail(reader, doc->place,
-                    "'%s' matches no %s; a pattern is the start of a %s's name and then '*'", text,
-                    kind_info[kind].name, kind_belongs_to_workload(kind) ? "workload" : "pool");
-    else if (names->len == before)
-        reject_name(reader, doc, kind);
+                    "'%s' matches no %s; a pattern is the start of a %s's name and then '*'",
+                    doc->text, kind_info[kind].name,
+                    kind_belongs_to_workload(kind) ? "workload" : "pool");
+    reject_name(reader, doc, kind);
+}
+
+void read_names_by_kind(Reader *reader, const Doc *doc, Kinds kinds, Names *by_kind) {
+    Kind likeliest =
+        (kinds & KIND_BIT(KIND_MACHINE)) != 0 ? KIND_MACHINE : (Kind)__builtin_ctz(kinds);
+    guint count = doc_length(doc);
+    g_autofree bool *understood = g_new0(bool, count + 1);
+    if (count == 0 || count > MAX_NAMES)
+        reader_fail(reader, doc->place, "name from one %s to the limit of %d here, or use '*'",
+                    kind_info[likeliest].name, MAX_NAMES);
+    for (Kinds rest = kinds; rest != 0; rest &= (Kinds)(rest - 1)) {
+        Kind kind = (Kind)__builtin_ctz(rest);
+        g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(Name));
+        for (guint i = 0; i < count && reader_ok(reader); i++)
+            understood[i] |= add_names(reader, doc_item(doc, i), kind, names);
+        Name *items = ARENA_ARRAY(reader->arena, Name, names->len + 1);
+        for (guint i = 0; i < names->len; i++)
+            items[i] = g_array_index(names, Name, i);
+        by_kind[kind] = (Names){items, names->len};
+    }
+    for (guint i = 0; i < count && reader_ok(reader); i++)
+        if (!understood[i])
+            reject_names(reader, doc_item(doc, i), likeliest);
 }
 
 Names read_names(Reader *reader, const Doc *doc, Kind kind) {
-    g_autoptr(GArray) names = g_array_new(FALSE, FALSE, sizeof(Name));
-    for (guint i = 0; i < doc_length(doc) && reader_ok(reader) && names->len <= MAX_NAMES; i++)
-        add_names(reader, doc_item(doc, i), kind, names);
-    if (names->len == 0)
-        reader_fail(reader, doc->place, "name at least one %s here", kind_info[kind].name);
-    if (names->len > MAX_NAMES)
-        reader_fail(reader, doc->place, "this names more than the limit of %d objects; use '*'",
-                    MAX_NAMES);
-    Name *items = ARENA_ARRAY(reader->arena, Name, names->len + 1);
-    for (guint i = 0; i < names->len; i++)
-        items[i] = g_array_index(names, Name, i);
-    return (Names){items, names->len};
+    Names by_kind[KIND_COUNT] = {0};
+    read_names_by_kind(reader, doc, KIND_BIT(kind), by_kind);
+    return by_kind[kind];
 }
 
 Name read_any_name(Reader *reader, const Doc *doc, Kind kind) {

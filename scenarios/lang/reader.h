@@ -15,7 +15,8 @@ typedef struct {
     Arena *arena;      // holds whatever is read
     ClusterSpec *spec; // gives names their meaning, and learns the scenario's own words
     GError *error;
-    bool lenient; // a name or a word that the scenario lacks is no error, and matches nothing
+    bool lenient;       // a name or a word that the scenario lacks is no error, and matches nothing
+    size_t comparisons; // of names, which have a limit
 } Reader;
 
 typedef struct Key Key;

@@ -81,30 +81,6 @@ const Key request_keys[] = {
     {0},
 };
 
-// A name may suit several kinds, as worker-1 is a machine, a node and a VM.
-static void read_objects(Reader *reader, const Doc *object, uint64_t kinds,
-                         RequestPattern *pattern) {
-    static const Name any = {NAME_ANY, NAME_ANY};
-    g_autoptr(GError) refusal = NULL;
-    bool suits_one = false;
-    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
-        if ((kinds & KIND_BIT(kind)) == 0)
-            continue;
-        Reader attempt = {.arena = reader->arena, .spec = reader->spec};
-        Names names = object != NULL ? read_names(&attempt, object, kind) : (Names){&any, 1};
-        if (reader_ok(&attempt)) {
-            pattern->names[kind] = names;
-            suits_one = true;
-        } else if (refusal == NULL || kind == KIND_MACHINE) {
-            g_clear_error(&refusal);
-            refusal = g_steal_pointer(&attempt.error);
-        }
-        g_clear_error(&attempt.error);
-    }
-    if (!suits_one && reader_ok(reader))
-        reader->error = g_steal_pointer(&refusal);
-}
-
 const RequestPattern *read_request_pattern(Reader *reader, const Doc *doc) {
     RequestPattern *pattern = ARENA_NEW(reader->arena, RequestPattern);
     const Doc *request = doc_get(doc, "request");
@@ -128,8 +104,14 @@ const RequestPattern *read_request_pattern(Reader *reader, const Doc *doc) {
     pattern->results = (uint32_t)results;
     pattern->cloud_results = (uint32_t)(results >> 32);
     pattern->function = parts.function;
-    read_objects(reader, parts.object,
-                 parts.kind != NULL ? read_set(reader, parts.kind, kinds_of) : ALL_KINDS, pattern);
+    Kinds kinds =
+        parts.kind != NULL ? (Kinds)read_set(reader, parts.kind, kinds_of) & ALL_KINDS : ALL_KINDS;
+    Doc any = doc_excerpt("*", doc->place);
+    if (kinds == 0)
+        reader_fail(reader, parts.kind->place, "this leaves no kind");
+    else
+        read_names_by_kind(reader, parts.object != NULL ? parts.object : &any, kinds,
+                           pattern->names);
     return pattern;
 }
 

@@ -68,6 +68,8 @@ static void read_step(Reader *reader, const Doc *doc, Step *step) {
     Arguments *arguments = ARENA_NEW(reader->arena, Arguments);
     step->action = &actions[FIND_ROW(action->key, actions, action_count())];
     step->arguments = arguments;
+    if (step->action->actor != ACTOR_NOBODY)
+        step->actor = step->action->actor;
     action_read(reader, step->action, action, arguments);
     g_autofree char *value = doc_to_line(action);
     g_autofree char *text = g_strconcat(action->key, ": ", value, NULL);

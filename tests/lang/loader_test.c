@@ -236,3 +236,28 @@ TEST(mangled_scenarios_load_or_are_refused) {
     CU_ASSERT(loaded > 100);
     CHECK_INT(unplaced, 0);
 }
+
+static void check_refused(const char *head, const char *piece, int times, const char *tail,
+                          const char *part) {
+    g_autoptr(GString) text = g_string_new(head);
+    for (int i = 0; i < times; i++) {
+        g_autoptr(GString) numbered = g_string_new(piece);
+        g_autofree char *number = g_strdup_printf("%d", i);
+        g_string_replace(numbered, "#", number, 0);
+        g_string_append(text, numbered->str);
+    }
+    CHECK_CONTAINS(story_error(g_string_append(text, tail)->str), part);
+}
+
+TEST(too_much_of_anything_is_refused) {
+    check_refused("duration: 1m\npools:\n", "- {name: p#, replicas: 1}\n", 1001, "",
+                  "the limit of 1000");
+    check_refused(BASE "cases:\n", "- {name: c#}\n", 257, "", "the limit of 256");
+    check_refused(BASE, "x-#: 1\n", 300, "", "more keys than the limit");
+    check_refused(BASE "steps:\n", "- {at: 1s, taint: {node: worker-1, key: k#}}\n", 33, "",
+                  "one taint key more than the limit");
+    check_refused(BASE "steps:\n", "- {at: 1s, orphan-vm: {pool: worker, name: v#}}\n", 1001, "",
+                  "the limit of 1000");
+    check_refused("", "%TAG !t#! x\n", 300, "---\n" BASE, "%TAG directives");
+    check_refused(BASE "steps: [{at: 1s, cordon: ", "x", 50000, "}]", "x ... x");
+}
