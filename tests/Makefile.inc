@@ -2,6 +2,7 @@ tests_unit_SOURCES += tests/main.c tests/test.h
 tests_unit_CPPFLAGS = $(AM_CPPFLAGS) $(CUNIT_CFLAGS) -DSOURCE_DIR='"$(abs_top_srcdir)"'
 tests_unit_LDADD = libscalerace.a $(DEPS_LIBS) $(CUNIT_LIBS)
 TESTS += tests/unit
+EXTRA_DIST += tests/reports/schema-1.sqlite
 EXTRA_DIST += tests/fuzz/run tests/fuzz/scenario_fuzz.c
 
 include tests/autoscaler/Makefile.inc

@@ -1,0 +1,54 @@
+// Users keep their databases, so every version must open that of the first schema whole.
+// scripts/make-fixture wrote it.
+#include "tests/lang/story.h"
+#include "tests/reports/sample.h"
+#include "tests/test.h"
+
+static void copy_fixture(const char *path) {
+    g_autofree char *bytes = NULL;
+    gsize length = 0;
+    CU_ASSERT(
+        g_file_get_contents(SOURCE_DIR "/tests/reports/schema-1.sqlite", &bytes, &length, NULL));
+    CU_ASSERT(g_file_set_contents(path, bytes, (gssize)length, NULL));
+}
+
+static void check_contents(const char *path) {
+    g_autoptr(Results) results = results_open(path, RESULTS_READ, NULL);
+    CU_ASSERT_PTR_NOT_NULL_FATAL(results);
+    g_autoptr(RunRecord) before = results_load(results, 1, KEEP_TRACE, NULL),
+                         after = results_load(results, 2, KEEP_TRACE, NULL);
+    CU_ASSERT_FATAL(before != NULL && after != NULL);
+    CHECK_TEXT(before->profiles, "mcm=v0.61.2");
+    CU_ASSERT_PTR_NOT_NULL(story_violation(before, "no-stranded-cordon"));
+    CHECK_INT(story_when(before, "node", "worker-2", "unschedulable", "true"), MINUTE);
+    CHECK_TEXT(story_final(after, "machine", "worker-3", "phase"), "Running");
+    CHECK_INT(after->changes->len,
+              scratch_query(path, "SELECT count(*) FROM changes WHERE run_id = 2"));
+
+    g_autoptr(GPtrArray) searches = results_load_searches(results, 2, KEEP_TRACE, NULL);
+    CU_ASSERT_FATAL(searches != NULL && searches->len == 1);
+    const GArray *findings = ((const SearchRecord *)searches->pdata[0])->findings;
+    CU_ASSERT_FATAL(findings->len > 0);
+    const FindingRecord *finding = &g_array_index(findings, FindingRecord, 0);
+    CHECK_TEXT(finding_violation(finding)->check, "no-stranded-cordon");
+    CU_ASSERT(story_requests(finding->run, "machinedeployment", NULL, NULL, NULL) > 0);
+}
+
+TEST(the_first_schema_can_be_read_merged_and_added_to) {
+    g_auto(Scratch) scratch = scratch_new();
+    copy_fixture(scratch.db);
+
+    // Merging names every table and column. If it fails, the schema has changed: raise its version
+    // and upgrade older databases or, while version 1 is unreleased, run scripts/make-fixture.
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Results) fresh = results_open(scratch.other_db, RESULTS_WRITE, NULL);
+    int64_t added = 0;
+    CHECK_TEXT(results_merge(fresh, scratch.db, &added, &error) ? "" : error->message, "");
+    CHECK_INT(added, scratch_query(scratch.db, "SELECT count(*) FROM runs"));
+    check_contents(scratch.other_db);
+
+    g_autoptr(Results) old = scratch_open(scratch.db);
+    g_autoptr(RunRecord) run = sample_run(1, 3);
+    CU_ASSERT(results_save(old, run, NULL));
+    check_contents(scratch.db);
+}
