@@ -54,6 +54,12 @@ static Time ends(const Court *court, Stamp start, Duration setting, Flag flag) {
     return stamp_time(start) + policy_effective(court->policy, setting, flag);
 }
 
+static bool is_to_be_preserved(const Court *court, const Machine *machine, const Node *node) {
+    bool by_node = node != NULL && !preserve_is_blank(node->tags.preserve);
+    return policy_is_on(court->policy, SWITCH_PRESERVATION) &&
+           preserve_is_positive(by_node ? node->tags.preserve : machine->tags.preserve);
+}
+
 // When the timeout that runs for this machine is over; 0 if none does.
 static Time machine_timeout_end(const Court *court, const Machine *machine) {
     const MachineConfig *config = machine->spec.config;
@@ -78,6 +84,9 @@ static Time machine_timeout_end(const Court *court, const Machine *machine) {
     if (status->phase == PHASE_IN_PLACE_UPDATING)
         return ends(court, status->updated_at, config->in_place_update_timeout,
                     FLAG_IN_PLACE_UPDATE_TIMEOUT);
+    if (status->phase == PHASE_FAILED && !machine_is_preserved(machine) &&
+        is_to_be_preserved(court, machine, node))
+        return FOREVER;
     if (node != NULL && node->status.conditions.in_place == IN_PLACE_SELECTED)
         return ends(court, node->status.conditions.in_place_since, config->drain_timeout,
                     FLAG_DRAIN_TIMEOUT);
@@ -94,7 +103,8 @@ static Reason machine_reason(const Machine *machine) {
 }
 
 // These two say why the pool is not settled, and return until when it has an excuse.
-static Time diagnose_machines(const Court *court, const Pool *pool, Violation *violation) {
+static Time diagnose_machines(const Judge *judge, const Pool *pool, Violation *violation) {
+    const Court *court = judge->court;
     uint32_t owner = violation->name.owner;
     violation->amount = court->census.pools[owner].machines;
     violation->bound = pool != NULL ? pool->spec.replicas : 0;
@@ -105,6 +115,10 @@ static Time diagnose_machines(const Court *court, const Pool *pool, Violation *v
     FOR_EACH_NUMBER (number, store_owned(court->truth, KIND_MACHINE, owner)) {
         const Machine *machine = store_machine(court->truth, (Name){owner, number});
         excused_until = GREATER(excused_until, machine_timeout_end(court, machine));
+        // A new machine that is Failed and preserved holds a rollout up until its expiry.
+        if (machine_is_kept_failed(machine) && violation->reason == REASON_STUCK_ROLLOUT)
+            excused_until =
+                GREATER(excused_until, stamp_time(machine->status.preserved_until) + judge->limit);
         if ((phase_is_running(machine->status.phase) && machine->meta.deleted == NO_STAMP) ||
             machine_is_kept_failed(machine))
             continue;
@@ -150,7 +164,7 @@ static void judge_pool(Convergence *state, Name name) {
     violation.kind = KIND_POOL;
     violation.name = name;
     Time excused_until = is_managed_by_mcm(court->spec, name)
-                             ? diagnose_machines(court, store_pool(court->truth, name), &violation)
+                             ? diagnose_machines(judge, store_pool(court->truth, name), &violation)
                              : diagnose_nodes(court, &violation);
     if (excused_until >= FOREVER)
         return;

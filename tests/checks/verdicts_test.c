@@ -64,6 +64,9 @@ static const Pair pairs[] = {
     {REASON_DISRUPTED_AFTER_UNCORDON, MCO_UPDATE("{at: 43s, uncordon: worker-1}, {id: it, at: 44s, scale-workload: {name: web, replicas: 4}}"), SKIP, "daemon rebooted worker-1"},
     {REASON_DISRUPTED_CLOSED, POOL("") "workloads: [{name: web, replicas: 0}, {name: logs, daemonSet: true}], steps: [{id: it, at: 49s, lag: {process: provider, kind: pod, by: 30s, for: 2s}},"
      "{at: 50s, scale-workload: {name: web, replicas: 3}}, {at: 1m, delete-machine: worker-2}]", SKIP, "with web-2 on it (1 in all)"},
+    // In the near miss, the drain runs out of time between two pods with volumes.
+    {REASON_DISRUPTED_AFTER_UNCORDON, "pools: [{name: worker, replicas: 1, strategy: InPlaceUpdate, maxUnavailable: 1}], " WEB("")
+     "steps: [{at: 1m, rollout: worker}, {id: it, at: 65s, uncordon: worker-1}]", SKIP ", " WEB("volume: true") "pools: [{name: worker, drainTimeout: 1m}]", "began the in-place update"},
     {REASON_DISRUPTED_OPEN, MCM("v0.62.1") "pools: [{name: worker, replicas: 1}], " WEB("") "steps: [{at: 1m, delete-machine: worker-1},"
      "{when: {request: update-status, kind: node}, api-fault: {actor: termination, verb: get, kind: node}}]", MCM("pr-1119"), "which was not cordoned"},
 
@@ -120,6 +123,9 @@ static const Pair pairs[] = {
     {REASON_STUCK_SIZE, POOL("") "steps: [{at: 1m, scale: {pool: worker, replicas: 4}}, " DECEIVE("actor: machinedeployment, verb: get") "]",
      ADD("{at: 2m, scale: {pool: worker, replicas: 3}}"), "has 3 machines and wants 4"},
     {REASON_STUCK_ROLLOUT, POOL("") "steps: [{at: 1m, rollout: worker}, " DECEIVE("actor: machinedeployment, verb: get") "]", POOL("paused: true"), ""},
+    // In the near miss, a preserved machine holds the rollout up.
+    {REASON_STUCK_UNREADY, POOL("strategy: InPlaceUpdate, maxUnavailable: 1") "steps: [{at: 1s, in-place-fault: {for: 2m}}, {at: 1m, rollout: worker}]",
+     MCM("pr-1135") POOL("strategy: RollingUpdate, maxUnavailable: 0, autoPreserveFailedMachineMax: 1") ADD("{at: 1s, join-fault: {for: 2m}}"), "is neither Running nor Failed"},
     {REASON_STUCK_NODE_UPDATE, "policy: {mco: no-recordon}, " MCO_UPDATE("{at: 19s, api-outage: {cluster: both, for: 5s}}"), ADD("{at: 1m, fail-node: worker-1}"), "the update of worker-1"},
 };
 // clang-format on
