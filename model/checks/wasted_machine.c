@@ -53,10 +53,10 @@ static void set_changed(Judge *judge, const Change *change) {
     }
 }
 
-static bool set_may_be_behind(Judge *judge, const Machine *machine) {
+static bool set_may_be_behind(Judge *judge, const Machine *machine, const Pool *pool) {
     const Court *court = judge->court;
     const Demand *demand = demand_of(judge, machine->meta.name);
-    const Pool *pool = store_pool(court->truth, name_of_owner(machine->meta.name));
+
     const MachineSet *set = store_machineset(court->truth, machine_set_name(machine));
     if (pool == NULL || set == NULL || pool->meta.deleted != NO_STAMP ||
         set->spec.template_number != pool->spec.template_number)
@@ -70,11 +70,13 @@ static void welcome(Judge *judge, Table *newcomers, const Machine *machine) {
     Name name = machine->meta.name;
     const Demand *demand = demand_of(judge, name);
     int32_t others = judge->court->census.pools[name.owner].undeleted - 1;
+    const Pool *pool = store_pool(judge->court->truth, name_of_owner(name));
     Reason reason = REASON_WASTED_SURPLUS;
-    if (set_may_be_behind(judge, machine)) {
+    if (set_may_be_behind(judge, machine, pool)) {
         if (demand->marked_gone == 0 || others + demand->marked_gone < demand->replicas_were)
             return;
-        reason = REASON_WASTED_REPLACEMENT;
+        if (pool == NULL || others >= pool->spec.replicas)
+            reason = REASON_WASTED_REPLACEMENT;
     }
     *(Newcomer *)table_ensure(newcomers, judge_arena(judge), name) =
         (Newcomer){judge_now(judge), demand->retreats, reason};

@@ -102,6 +102,9 @@ static const Pair pairs[] = {
 
     {REASON_WASTED_SURPLUS, POOL("") "steps: [{at: 59s, lag: {process: mcm, kind: machine, by: 200ms, for: 2s}}, {at: 1m, scale-up: {pool: worker, by: 1}}]",
      "steps: [{at: 1m, scale-up: {pool: worker, by: 2}}, {at: 61s, scale: {pool: worker, replicas: 4}}]", "as one too many"},
+    // The replacement is wanted, since replicas have risen again; its duplicate is not.
+    {REASON_WASTED_SURPLUS, MCM("v0.61.0") POOL("") "steps: [{at: 59s, pause: {controller: machinedeployment, for: 5s}}, {at: 60s, scale-down: {nodes: [worker-2]}},"
+     "{at: 61s, scale-up: {pool: worker, by: 1}}, {at: 63s, lag: {process: mcm, kind: machine, by: 200ms, for: 2s}}]", MCM("v0.61.2"), "as one too many"},
     // The near miss's fall is on its way to the set when the machine is made.
     {REASON_WASTED_REPLACEMENT, POOL("") "steps: [{at: 59s, lag: {process: mcm, kind: machineset, by: 200ms, for: 2s}}, {at: 1m, scale-down: {nodes: [worker-2]}}]",
      "steps: [{at: 1m, scale-up: {pool: worker, by: 1}}, {at: 60045ms, scale: {pool: worker, replicas: 3}}]", "to replace a scaled-down machine"},
