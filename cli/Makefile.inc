@@ -7,6 +7,7 @@ scalerace_SOURCES = \
 	cli/cases.h \
 	cli/command.h \
 	cli/commands.def \
+	cli/compare.c \
 	cli/explain.c \
 	cli/explore.c \
 	cli/files.c \
@@ -24,6 +25,8 @@ scalerace_SOURCES = \
 	cli/merge.c \
 	cli/options.c \
 	cli/options.h \
+	cli/pairings.c \
+	cli/pairings.h \
 	cli/plot.c \
 	cli/progress.c \
 	cli/progress.h \

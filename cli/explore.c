@@ -131,13 +131,6 @@ static bool load_cases(Exploration *exploration, GError **error) {
            cases_fail_for_none(options, error);
 }
 
-static bool check_save_folder(GError **error) {
-    if (given.save == NULL)
-        return true;
-    g_autofree char *path = g_build_filename(given.save, "finding.yaml", NULL);
-    return output_make_folder_for(path, error) && output_check(path, error);
-}
-
 static bool save_file(SearchRecord *search, const char *name, const char *ending, const char *text,
                       const char **file, GError **error) {
     g_autofree char *base = g_strconcat(name, ending, NULL);
@@ -235,7 +228,7 @@ static Status explore(const Options *options, GError **error) {
                                .searches = searches,
                                .ci = ci};
     if (!read_plan(options, &exploration.plan, error) || !load_cases(&exploration, error) ||
-        !learn_known(&exploration, error) || !check_save_folder(error) ||
+        !learn_known(&exploration, error) || !output_check_folder(given.save, error) ||
         !publish_prepare(options, &results, error))
         return STATUS_BAD_INPUT;
     exploration.results = results;

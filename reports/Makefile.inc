@@ -3,6 +3,12 @@ libscalerace_a_SOURCES += \
 	reports/ci.h \
 	reports/colour.c \
 	reports/colour.h \
+	reports/compare.c \
+	reports/compare.h \
+	reports/compare_json.c \
+	reports/compare_markdown.c \
+	reports/comparisons.c \
+	reports/comparisons.h \
 	reports/database.c \
 	reports/database.h \
 	reports/error.c \

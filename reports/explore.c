@@ -9,14 +9,6 @@ static const FindingRecord *finding_at(const SearchRecord *search, guint index) 
     return &g_array_index(search->findings, FindingRecord, index);
 }
 
-static void append_field(GString *out, const char *label, const char *lines) {
-    g_auto(GStrv) parts = g_strsplit(lines, "\n", -1);
-    for (char **part = parts; *part != NULL; part++) {
-        g_string_append_printf(out, "    %-8s ", part == parts ? label : "");
-        ESCAPE_FILL(out, ESCAPE_TERMINAL, "{}\n", *part);
-    }
-}
-
 static void append_finding_body(GString *out, const SearchRecord *search,
                                 const FindingRecord *finding) {
     g_autofree char *seen =
@@ -90,14 +82,6 @@ void searches_write_summary(GString *out, const Palette *palette, const GPtrArra
                            plural((guint64)runs), searches->len, plural(searches->len));
 }
 
-static void write_json_lines(Json *json, const char *key, const char *lines) {
-    g_auto(GStrv) parts = g_strsplit(lines, "\n", -1);
-    json_open_array(json, key);
-    for (char **part = parts; *part != NULL; part++)
-        json_string(json, NULL, *part);
-    json_close_array(json);
-}
-
 static void write_json_case(Json *json, const SearchRecord *search) {
     json_string(json, "scenario", search->scenario);
     json_string(json, "case", search->case_name);
@@ -117,8 +101,8 @@ static void write_json_finding(Json *json, const SearchRecord *search,
     json_string(json, "message", violation->message);
     json_integer(json, "runs", finding->runs);
     json_boolean(json, "needs_no_fault", finding->needs_no_fault);
-    write_json_lines(json, "deviations", finding->deviations);
-    write_json_lines(json, "also_by", finding->also_by);
+    json_lines(json, "deviations", finding->deviations);
+    json_lines(json, "also_by", finding->also_by);
     if (*finding->file != '\0')
         json_string(json, "file", finding->file);
     if (*finding->steps_file != '\0')

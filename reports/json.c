@@ -80,3 +80,11 @@ void json_strings(Json *json, const char *key, const GPtrArray *texts) {
         json_string(json, NULL, texts->pdata[i]);
     json_close_array(json);
 }
+
+void json_lines(Json *json, const char *key, const char *lines) {
+    g_auto(GStrv) parts = g_strsplit(lines, "\n", -1);
+    json_open_array(json, key);
+    for (char **part = parts; *part != NULL; part++)
+        json_string(json, NULL, *part);
+    json_close_array(json);
+}

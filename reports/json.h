@@ -27,5 +27,6 @@ void json_integer(Json *json, const char *key, int64_t value);
 void json_number(Json *json, const char *key, double value); // null unless finite
 void json_boolean(Json *json, const char *key, bool value);
 void json_strings(Json *json, const char *key, const GPtrArray *texts);
+void json_lines(Json *json, const char *key, const char *lines); // as an array
 
 #endif

@@ -1,5 +1,6 @@
 #include "reports/layout.h"
 
+#include "reports/comparisons.h"
 #include "reports/findings.h"
 
 static const char *const keep_words[] = {"verdicts", "changes", "trace"};
@@ -83,6 +84,9 @@ const Layout *const row_layouts[] = {
     ROWS_OF_RUN("events", RecordedEvent, event_columns, events, "event_rows"),
     &search_layout,
     &finding_layout,
+    &comparison_layout,
+    &compared_cause_layout,
+    &measure_layout,
     NULL,
 };
 

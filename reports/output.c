@@ -75,3 +75,10 @@ bool output_write(const char *path, const char *bytes, gssize length, GError **e
                                     exists ? (int)(old.st_mode & 0777) : 0666, &cause) ||
            fail_environment(error, "cannot write %s: %s", path, cause->message);
 }
+
+bool output_check_folder(const char *folder, GError **error) {
+    if (folder == NULL)
+        return true;
+    g_autofree char *path = g_build_filename(folder, "finding.yaml", NULL);
+    return output_make_folder_for(path, error) && output_check(path, error);
+}

@@ -11,6 +11,9 @@ void output_protect(const char *path);
 // Whether output_write would accept the path. For failing before long work.
 bool output_check(const char *path, GError **error);
 
+// Likewise for the files of a folder, which it makes. NULL passes.
+bool output_check_folder(const char *folder, GError **error);
+
 // Makes missing folders. The path "-" is standard output. A length of -1 means up to the NUL.
 bool output_write(const char *path, const char *bytes, gssize length, GError **error);
 

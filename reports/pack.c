@@ -3,9 +3,7 @@
 
 #include <string.h>
 
-#include "reports/layout.h"
-
-static void pack_row(GByteArray *out, const Layout *layout, const void *row) {
+void pack_row(GByteArray *out, const Layout *layout, const void *row) {
     g_byte_array_append(out, row, (guint)layout->row_size);
     for (size_t i = 0; i < layout->column_count; i++) {
         if (layout->columns[i].type != COLUMN_TEXT)
@@ -27,18 +25,18 @@ void pack_record(GByteArray *out, const RunRecord *record) {
     }
 }
 
-static void unpack_bytes(const guint8 **at, void *to, size_t size) {
+void unpack_bytes(const guint8 **at, void *to, size_t size) {
     memcpy(to, *at, size);
     *at += size;
 }
 
-static void unpack_row(const guint8 **at, const Layout *layout, void *row, RunRecord *owner) {
+void unpack_row(const guint8 **at, const Layout *layout, void *row) {
     unpack_bytes(at, row, layout->row_size);
     for (size_t i = 0; i < layout->column_count; i++) {
         if (layout->columns[i].type != COLUMN_TEXT)
             continue;
         const char *text = (const char *)*at;
-        *(const char **)column_in(&layout->columns[i], row) = run_record_intern(owner, text);
+        *(const char **)column_in(&layout->columns[i], row) = text;
         *at += strlen(text) + 1;
     }
 }
@@ -46,7 +44,8 @@ static void unpack_row(const guint8 **at, const Layout *layout, void *row, RunRe
 RunRecord *unpack_record(const guint8 **at) {
     RunRecord *record = run_record_new();
     RunRecord head;
-    unpack_row(at, &run_layout, &head, record);
+    unpack_row(at, &run_layout, &head);
+    layout_copy_texts(&run_layout, &head, record->strings);
     head.strings = record->strings;
     for (const Layout *const *layout = row_layouts; *layout != NULL; layout++) {
         if ((*layout)->owner != OWNER_RUN)
@@ -56,8 +55,11 @@ RunRecord *unpack_record(const guint8 **at) {
         guint count;
         unpack_bytes(at, &count, sizeof count);
         g_array_set_size(rows, count);
-        for (guint i = 0; i < count; i++)
-            unpack_row(at, *layout, rows->data + i * (*layout)->row_size, record);
+        for (guint i = 0; i < count; i++) {
+            void *row = rows->data + i * (*layout)->row_size;
+            unpack_row(at, *layout, row);
+            layout_copy_texts(*layout, row, record->strings);
+        }
     }
     *record = head;
     return record;

@@ -2,11 +2,16 @@
 #ifndef REPORTS_PACK_H
 #define REPORTS_PACK_H
 
-#include "scenarios/lang/record.h"
+#include "reports/layout.h"
 
 void pack_record(GByteArray *out, const RunRecord *record);
 
 // Reads one record, and moves `*at` past it.
 RunRecord *unpack_record(const guint8 **at);
+
+// Likewise for one row, whose texts then point into the bytes.
+void pack_row(GByteArray *out, const Layout *layout, const void *row);
+void unpack_row(const guint8 **at, const Layout *layout, void *row);
+void unpack_bytes(const guint8 **at, void *to, size_t size);
 
 #endif

@@ -1,5 +1,6 @@
 include scenarios/lang/Makefile.inc
 include scenarios/search/Makefile.inc
+include scenarios/compare/Makefile.inc
 
 # The library: every scenario in a folder here is installed and distributed.
 nobase_dist_pkgdata_DATA = $(srcdir)/scenarios/*/*.yaml
