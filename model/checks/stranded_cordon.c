@@ -30,7 +30,9 @@ static Closures closures_of(const Node *node) {
         return 0;
     return (node_has_taint(node, TAINT_TO_BE_DELETED) ? BY_AUTOSCALER_TAINT : 0U) |
            (node_has_taint(node, TAINT_PRESERVED) ? BY_PRESERVED_TAINT : 0U) |
-           (node_has_taint(node, TAINT_DRAINED) ? BY_DRAINED_TAINT : 0U) |
+           (node_has_taint(node, TAINT_DRAINED) || node_has_taint(node, TAINT_DRAINING)
+                ? BY_DRAINED_TAINT
+                : 0U) |
            (node->spec.unschedulable ? BY_CORDON : 0U);
 }
 

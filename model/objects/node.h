@@ -11,6 +11,7 @@ typedef enum BYTE_SIZED {
     TAINT_PREFER_NO_SCHEDULE, // on old nodes in a rollout
     TAINT_PRESERVED,
     TAINT_CRITICAL_COMPONENTS, // Gardener's, until a node's critical pods run
+    TAINT_DRAINING,            // MCM's, under SWITCH_DRAIN_BY_TAINT
     TAINT_DRAINED,             // MCO's, under SWITCH_TAINT_WHILE_DRAINED
     TAINT_FIRST_CUSTOM,        // from here on, the scenario's own: see ClusterSpec
     TAINT_CAPACITY = 32

@@ -20,6 +20,7 @@ ClusterSpec cluster_spec_default(void) {
                        [TAINT_PRESERVED] = "node.machine.sapcloud.io/preserved",
                        [TAINT_CRITICAL_COMPONENTS] =
                            "node.gardener.cloud/critical-components-not-ready",
+                       [TAINT_DRAINING] = "node.machine.sapcloud.io/draining",
                        [TAINT_DRAINED] = "machineconfiguration.openshift.io/drained"},
         .condition_types = {[CONDITION_READY] = "Ready",
                             [CONDITION_KERNEL_DEADLOCK] = "KernelDeadlock",

@@ -29,9 +29,10 @@ void machine_counts_add(MachineCounts *counts, const Machine *machine, int32_t s
 }
 
 static bool is_unusual(const Machine *machine) {
-    return machine->status.phase != PHASE_RUNNING || machine->tags.priority != PRIORITY_DEFAULT ||
-           machine->tags.marked_at != NO_STAMP || machine->tags.preserve == PRESERVE_AUTO ||
-           machine->tags.update_successful || machine_is_preserved(machine);
+    return machine->status.phase != PHASE_RUNNING || machine->meta.deleted != NO_STAMP ||
+           machine->tags.priority != PRIORITY_DEFAULT || machine->tags.marked_at != NO_STAMP ||
+           machine->tags.preserve == PRESERVE_AUTO || machine->tags.update_successful ||
+           machine_is_preserved(machine);
 }
 
 static void index_set(Store *store, const Machine *before, const Machine *after) {

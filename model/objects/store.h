@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     MachineCounts counts;
     Series members;
-    Series unusual; // all but the Running, unmarked, unpreserved ones of default priority
+    Series unusual; // all but the Running, undeleted, unpreserved ones of default priority
     const MachineConfig *config; // of every member so far; NULL once two have differed
 } SetIndex;
 

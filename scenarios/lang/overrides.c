@@ -88,15 +88,21 @@ static bool add_setting(Overrides *overrides, const char *argument, GError **err
     return add_policy(overrides, policy, error);
 }
 
+// `hardened` is the name of a profile of more than one component.
+static bool add_profiles(Overrides *overrides, const char *name, GError **error) {
+    g_autoptr(Doc) policy = doc_new(DOC_MAP);
+    for (const ProfileInfo *info = profile_info; info < profile_info + PROFILE_COUNT; info++)
+        if (strcmp(info->name, name) == 0)
+            doc_set(policy, component_names[info->component], doc_new_text(name));
+    return add_policy(overrides, policy, error);
+}
+
 bool overrides_add_policy(Overrides *overrides, const char *argument, GError **error) {
     if (strchr(argument, '=') != NULL && !g_file_test(argument, G_FILE_TEST_EXISTS))
         return add_setting(overrides, argument, error);
-    size_t profile = FIND_ROW(argument, profile_info, PROFILE_COUNT);
-    if (profile < PROFILE_COUNT && !g_file_test(argument, G_FILE_TEST_EXISTS)) {
-        g_autofree char *setting =
-            g_strjoin("=", component_names[profile_info[profile].component], argument, NULL);
-        return add_setting(overrides, setting, error);
-    }
+    if (FIND_ROW(argument, profile_info, PROFILE_COUNT) < PROFILE_COUNT &&
+        !g_file_test(argument, G_FILE_TEST_EXISTS))
+        return add_profiles(overrides, argument, error);
     g_autoptr(Doc) policy = doc_load(argument, error);
     return policy != NULL && add_policy(overrides, policy, error);
 }

@@ -21,10 +21,12 @@ static Component component_of(const char *name) {
 }
 
 static void read_profile(Reader *reader, const Doc *doc, const Key *key, void *member) {
-    g_autofree char *words = profile_words(component_of(key->name));
-    read_choice(reader, doc, "profile", words);
-    if (reader_ok(reader))
-        policy_apply_profile(member, (Profile)FIND_ROW(doc->text, profile_info, PROFILE_COUNT));
+    Component component = component_of(key->name);
+    g_autofree char *words = profile_words(component);
+    Profile first = 0;
+    while (profile_info[first].component != component)
+        first++;
+    policy_apply_profile(member, (Profile)(first + read_choice(reader, doc, "profile", words)));
 }
 
 static void describe_profile(GString *out, const Key *key) {

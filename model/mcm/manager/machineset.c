@@ -58,17 +58,18 @@ static int32_t ordinary_needed(const SetPass *pass, const SetIndex *index) {
 }
 
 // claimMachines
-static void list_machines(SetPass *pass) {
+static void list_machines(SetPass *pass, const Store *view) {
     uint32_t pool = pass->set.meta.name.owner;
-    const Store *cache = lister_view(pass->process, KIND_MACHINE, (Name){pool, NAME_ANY});
-    const SetIndex *index = store_set_index(cache, pass->set.meta.name);
+    const SetIndex *index = store_set_index(view, pass->set.meta.name);
     const MachineCounts *counts = &index->counts;
     pass->counts = *counts;
     pass->listed = (Machines){NULL, 0};
     uint32_t ordinary = (uint32_t)ordinary_needed(pass, index);
-    if (ordinary == 0 && counts->in_phase[PHASE_FAILED] + counts->marked + counts->auto_preserved +
-                                 counts->update_successful ==
-                             0)
+    if (ordinary == 0 &&
+        counts->in_phase[PHASE_FAILED] + counts->marked + counts->auto_preserved +
+                counts->update_successful ==
+            0 &&
+        counts->deleting == counts->in_phase[PHASE_TERMINATING])
         return;
     size_t most = LESSER(index->unusual.count + ordinary, index->members.count);
     Machine *copies = SCRATCH_ARRAY(pass->process->sim, Machine, most);
@@ -78,9 +79,28 @@ static void list_machines(SetPass *pass) {
          SERIES_END;
          number++) {
         ordinary -= !series_has(&index->unusual, number);
-        *copies = *store_machine(cache, (Name){pool, number});
+        *copies = *store_machine(view, (Name){pool, number});
         pass->listed.items[pass->listed.count++] = copies++;
     }
+}
+
+static ApiError claim_machines(SetPass *pass) {
+    Process *process = pass->process;
+    uint32_t pool = pass->set.meta.name.owner;
+    list_machines(pass, lister_view(process, KIND_MACHINE, (Name){pool, NAME_ANY}));
+    bool may_act = pass->listed.count > 0 ||
+                   pass->counts.total - pass->counts.deleting < pass->set.spec.replicas;
+    if (!may_act || !is_on(process, SWITCH_CONFIRM_MACHINES))
+        return API_OK;
+    ApiError error = client_list(process, KIND_MACHINE, pool);
+    if (error != API_OK)
+        return error;
+    list_machines(pass, client_answer(process));
+    // The machines go with these replicas only if the set has not changed meanwhile.
+    MachineSet again;
+    error = client_get(process, pass->set.meta.name, &again);
+    return error == API_OK && again.meta.generation != pass->set.meta.generation ? API_CONFLICT
+                                                                                 : error;
 }
 
 // Upstream edits the cache's own machine and writes whatever the cache then has.
@@ -133,13 +153,14 @@ static ApiError write_status(SetPass *pass, MachineSetStatus status) {
 static ApiError sync_set(SetPass *pass) {
     bool deleting = pass->set.meta.deleted != NO_STAMP;
     ApiError error = deleting ? API_OK : set_finalizer(pass, true);
+    if (error == API_OK)
+        error = claim_machines(pass);
+    if (error == API_OK)
+        error = sync_config(pass);
+    if (error == API_OK)
+        error = manage_auto_preservation(pass);
     if (error != API_OK)
         return error;
-    list_machines(pass);
-    error = sync_config(pass);
-    if (error != API_OK)
-        return error;
-    manage_auto_preservation(pass);
 
     ApiError replica_error = API_OK;
     if (!deleting)

@@ -45,7 +45,7 @@ void sort_machines(const SetPass *pass, Machines machines, size_t wanted, Machin
 void choose_victims(const SetPass *pass, Machines candidates, size_t wanted, Machines *victims);
 
 // set_preservation.c
-void manage_auto_preservation(SetPass *pass);
+ApiError manage_auto_preservation(SetPass *pass);
 bool should_terminate_failed(const SetPass *pass, const Machine *machine);
 
 // machineset.c. Applies `edit` to the cache's copy and writes it, starting over after a conflict.

@@ -18,7 +18,9 @@ static void hand_down(const Deployment *d, MachineSet *set) {
     if (from->trigger_deletion != NULL && !is_on(d->process, SWITCH_KEEP_LIST_OFF_SETS) &&
         !deletion_lists_equal(from->trigger_deletion, to->trigger_deletion))
         to->trigger_deletion = from->trigger_deletion;
-    if (from->scaler_time != NO_STAMP)
+    bool awaits_replicas = is_on(d->process, SWITCH_SCALER_TIME_WITH_REPLICAS) &&
+                           set->tags.desired_replicas != d->pool.spec.replicas;
+    if (from->scaler_time != NO_STAMP && !awaits_replicas)
         to->scaler_time = from->scaler_time;
     if (from->effective_creation_seconds != 0)
         to->effective_creation_seconds = from->effective_creation_seconds;

@@ -72,10 +72,12 @@ static bool is_failed_or_marked(const Machine *machine) {
 }
 
 static bool counts_as_replica(const SetPass *pass, const Machine *machine) {
-    bool counts =
-        machine->status.phase == PHASE_TERMINATING
-            ? counts_terminating(pass->process)
-            : is_on(pass->process, SWITCH_COUNT_ALL_MACHINES) || !is_failed_or_marked(machine);
+    bool terminating =
+        machine->status.phase == PHASE_TERMINATING ||
+        (machine->meta.deleted != NO_STAMP && is_on(pass->process, SWITCH_SKIP_DELETING));
+    bool counts = terminating ? counts_terminating(pass->process)
+                              : is_on(pass->process, SWITCH_COUNT_ALL_MACHINES) ||
+                                    !is_failed_or_marked(machine);
     return decide_whether(pass->process, DECIDE_COUNTS_AS_REPLICA, &machine->meta, counts);
 }
 

@@ -23,14 +23,25 @@ int32_t max_unavailable(const PoolSpec *spec, int32_t replicas) {
     return LESSER(unavailable, replicas);
 }
 
-// NewISNewReplicas. It counts what the sets report, not what they were told to have.
+// Upstream counts what the sets report, not what they were told to have.
+static int32_t machines_against_surge(const Deployment *d) {
+    int32_t machines = 0;
+    for (size_t i = 0; i < set_count(d); i++) {
+        const MachineSet *set = set_at(d, i);
+        int32_t wanted = is_on(d->process, SWITCH_SURGE_FROM_SPEC) ? set->spec.replicas : 0;
+        machines += GREATER(set->status.counts.replicas, wanted);
+    }
+    return machines;
+}
+
+// NewISNewReplicas
 int32_t newest_set_replicas(const Deployment *d, int32_t current) {
     int32_t replicas = d->pool.spec.replicas;
     if (d->spec->strategy == STRATEGY_RECREATE)
         return replicas;
     if (d->spec->strategy == STRATEGY_IN_PLACE_MANUAL)
         return 0;
-    int32_t room = replicas + rollout_surge(d->spec, replicas) - set_totals(d).reported.replicas;
+    int32_t room = replicas + rollout_surge(d->spec, replicas) - machines_against_surge(d);
     return room <= 0 ? current : LESSER(current + room, replicas);
 }
 
@@ -49,9 +60,10 @@ static ApiError scale_set(const Deployment *d, MachineSet *set, int32_t size) {
     UPSTREAM(d->process, "scaleMachineSet");
     int32_t desired = d->pool.spec.replicas;
     int32_t most = desired + max_surge(d->spec, desired);
-    Stamp scaler_time = is_on(d->process, SWITCH_SCALE_COPIES_SCALER_TIME)
-                            ? d->pool.tags.shared.scaler_time
-                            : set->tags.shared.scaler_time;
+    bool copies_time = is_on(d->process, SWITCH_SCALE_COPIES_SCALER_TIME) ||
+                       is_on(d->process, SWITCH_SCALER_TIME_WITH_REPLICAS);
+    Stamp scaler_time =
+        copies_time ? d->pool.tags.shared.scaler_time : set->tags.shared.scaler_time;
     if (set->spec.replicas == size && set->tags.desired_replicas == desired &&
         set->tags.max_replicas == most && set->tags.shared.scaler_time == scaler_time)
         return API_OK;

@@ -32,7 +32,7 @@ static void release(const SetPass *pass, size_t excess) {
 }
 
 // Only the Machine's annotation can opt out here, not the Node's.
-static void preserve_failed(SetPass *pass, size_t room) {
+static ApiError preserve_failed(SetPass *pass, size_t room) {
     Machines failed = no_machines(pass);
     for (size_t i = 0; i < pass->listed.count; i++) {
         Machine *machine = pass->listed.items[i];
@@ -42,31 +42,38 @@ static void preserve_failed(SetPass *pass, size_t room) {
     sort_machines(pass, failed, room, newest_first);
     for (size_t i = 0; i < failed.count && room > 0; i++) {
         Machine updated;
-        if (update_machine_with_retries(pass->process, failed.items[i]->meta.name, add_annotation,
-                                        &updated) != API_OK)
+        ApiError error = update_machine_with_retries(pass->process, failed.items[i]->meta.name,
+                                                     add_annotation, &updated);
+        if (error != API_OK && is_on(pass->process, SWITCH_RETRY_AUTO_PRESERVATION))
+            return error;
+        if (error != API_OK)
             continue;
         machine_counts_add(&pass->counts, failed.items[i], -1);
         machine_counts_add(&pass->counts, &updated, 1);
         *failed.items[i] = updated;
         room--;
     }
+    return API_OK;
 }
 
 // The count comes from the set's status, read live, while the machines come from the cache.
-void manage_auto_preservation(SetPass *pass) {
+ApiError manage_auto_preservation(SetPass *pass) {
     UPSTREAM(pass->process, "manageAutoPreservationOfFailedMachines");
-    int32_t room = pass->set.spec.auto_preserve_max - pass->set.status.auto_preserved;
+    int32_t taken = is_on(pass->process, SWITCH_CONFIRM_MACHINES) ? pass->counts.auto_preserved
+                                                                  : pass->set.status.auto_preserved;
+    int32_t room = pass->set.spec.auto_preserve_max - taken;
     if (!is_on(pass->process, SWITCH_PRESERVATION) || pass->listed.count == 0)
-        return;
-    if (room > 0)
-        preserve_failed(pass, (size_t)room);
-    else if (room < 0)
+        return API_OK;
+    if (room < 0)
         release(pass, (size_t)-room);
+    return room > 0 ? preserve_failed(pass, (size_t)room) : API_OK;
 }
 
 static bool terminates_on_node_error(const SetPass *pass, const Machine *machine) {
     Process *process = pass->process;
-    OnNodeError design = (OnNodeError)process->policy->switches[SWITCH_ON_NODE_ERROR];
+    OnNodeError design = is_on(process, SWITCH_CONFIRM_PRESERVE_LIVE)
+                             ? NODE_ERROR_RETRY
+                             : (OnNodeError)process->policy->switches[SWITCH_ON_NODE_ERROR];
     if (design == NODE_ERROR_RETRY)
         queue_add_after(&manager_of(process)->sets, pass->set.meta.name, NODE_ERROR_RETRY_PERIOD);
     if (design != NODE_ERROR_USE_MACHINE)
@@ -79,15 +86,18 @@ bool should_terminate_failed(const SetPass *pass, const Machine *machine) {
     Process *process = pass->process;
     UPSTREAM(process, "shouldFailedMachineBeTerminated");
     bool by_annotation_only = is_on(process, SWITCH_PRESERVE_WITHOUT_NODE);
+    bool live = is_on(process, SWITCH_CONFIRM_PRESERVE_LIVE);
     bool expired = machine_preservation_expired(machine, process_now(process));
     if (!is_on(process, SWITCH_PRESERVATION))
         return true;
-    if (machine_is_preserved(machine) && !by_annotation_only)
+    if (machine_is_preserved(machine) && (live || !by_annotation_only))
         return expired;
 
     Node node = {0};
-    ApiError error =
-        machine->tags.has_node ? lister_get(process, machine->meta.name, &node) : API_OK;
+    ApiError error = API_OK;
+    if (machine->tags.has_node)
+        error = live ? client_get(process, machine->meta.name, &node)
+                     : lister_get(process, machine->meta.name, &node);
     if (error != API_OK && error != API_NOT_FOUND)
         return terminates_on_node_error(pass, machine);
     if (expired || (error == API_NOT_FOUND && !by_annotation_only))

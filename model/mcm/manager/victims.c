@@ -28,7 +28,10 @@ static int victim_order(Process *process, const Machine *a, const Machine *b) {
     static const uint8_t phase_rank[PHASE_COUNT] = {
         [PHASE_FAILED] = 1,  [PHASE_CRASH_LOOP] = 2, [PHASE_UNKNOWN] = 3,
         [PHASE_PENDING] = 4, [PHASE_AVAILABLE] = 5,  [PHASE_RUNNING] = 6};
-    int order = preservation_order(process, a, b);
+    int order =
+        is_on(process, SWITCH_MARKED_BEFORE_PRESERVED) ? compare(mark_rank(a), mark_rank(b)) : 0;
+    if (order == 0)
+        order = preservation_order(process, a, b);
     if (order == 0)
         order = compare(a->tags.priority, b->tags.priority);
     if (order == 0 && is_on(process, SWITCH_SORT_BY_MARK_TIME))

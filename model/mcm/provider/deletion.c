@@ -63,6 +63,8 @@ static ApiError announce_termination(Process *process, Name name) {
         error = node_set_condition(
             process, name, (NodeCondition){.type = CONDITION_TERMINATING, .status = STATUS_TRUE},
             &node);
+    if (error == API_OK && is_on(process, SWITCH_DRAIN_BY_TAINT))
+        error = node_add_taint(process, name, TAINT_DRAINING);
     return error == API_NOT_FOUND ? API_OK : error;
 }
 
@@ -113,8 +115,11 @@ static Retry delete_vm(Process *process, const Machine *machine) {
 // `*found` says whether the cache has the node.
 static ApiError release_node(Process *process, const Machine *machine, bool *found) {
     Node node;
-    ApiError error =
-        machine->tags.has_node ? lister_get(process, machine->meta.name, &node) : API_NOT_FOUND;
+    ApiError error = API_NOT_FOUND;
+    if (machine->tags.has_node)
+        error = is_on(process, SWITCH_DELETE_NODE_LIVE)
+                    ? client_get(process, machine->meta.name, &node)
+                    : lister_get(process, machine->meta.name, &node);
     *found = error == API_OK;
     if (!*found)
         return error == API_NOT_FOUND ? API_OK : error;

@@ -37,7 +37,7 @@ Closing choose_closing(Process *process, const Machine *machine, Closing upstrea
     Answer answer = decide(process, DECIDE_CLOSE_NODE, &machine->meta);
     if (answer == ANSWER_NONE)
         return upstream;
-    return answer == ANSWER_TAINT ? CLOSE_BY_TAINT : CLOSE_BY_CORDON;
+    return answer == ANSWER_TAINT ? CLOSE_BY_PRESERVED_TAINT : CLOSE_BY_CORDON;
 }
 
 // Before #1119 this was RunCordonOrUncordon, which took any failed read for a deleted node.
@@ -54,24 +54,38 @@ static ApiError cordon(Process *process, Name name) {
     return client_update(process, &node);
 }
 
-static void add_pods(Drain *drain, const NodeLoad *load, bool with_volume) {
+static ApiError close_node(const Drain *drain, Closing closing) {
+    if (closing == CLOSE_BY_PRESERVED_TAINT)
+        return node_add_taint(drain->process, drain->node, TAINT_PRESERVED);
+    if (closing == CLOSE_BY_DRAINING_TAINT)
+        return node_add_taint(drain->process, drain->node, TAINT_DRAINING);
+    return cordon(drain->process, drain->node);
+}
+
+static void add_pods(Drain *drain, const Store *view, bool with_volume) {
     Process *process = drain->process;
+    const NodeLoad *load = store_node_load(view, drain->node);
     for (uint32_t i = 0; i < load->count; i++) {
-        const Pod *pod = store_pod(&process->cache, load->pods[i]);
+        const Pod *pod = store_pod(view, load->pods[i]);
         if (!process->spec->workloads[pod->meta.name.owner].daemon_set &&
             (pod->spec.volume != 0 && !drain->force) == with_volume)
             drain->pods[drain->pod_count++] = *pod;
     }
 }
 
-static void list_pods(Drain *drain) {
-    UPSTREAM(drain->process, "getPodsForDeletion");
-    const Store *cache = lister_view(drain->process, KIND_POD, (Name){NAME_ANY, NAME_ANY});
-    const NodeLoad *load = store_node_load(cache, drain->node);
-    drain->pods = SCRATCH_ARRAY(drain->process->sim, Pod, load->count);
-    add_pods(drain, load, false);
+static ApiError list_pods(Drain *drain) {
+    Process *process = drain->process;
+    UPSTREAM(process, "getPodsForDeletion");
+    bool live = is_on(process, SWITCH_LIST_PODS_LIVE);
+    if (live && client_list(process, KIND_POD, NAME_ANY) != API_OK)
+        return API_OTHER;
+    const Store *view =
+        live ? client_answer(process) : lister_view(process, KIND_POD, (Name){NAME_ANY, NAME_ANY});
+    drain->pods = SCRATCH_ARRAY(process->sim, Pod, store_node_load(view, drain->node)->count);
+    add_pods(drain, view, false);
     drain->plain_count = drain->pod_count;
-    add_pods(drain, load, true);
+    add_pods(drain, view, true);
+    return API_OK;
 }
 
 // Each plain pod has a task of its own; those with volumes share the last.
@@ -91,14 +105,13 @@ static bool is_complete(const Drain *drain) {
 
 ApiError run_drain(Drain *drain, Closing closing) {
     Process *process = drain->process;
-    ApiError error = closing == CLOSE_BY_TAINT
-                         ? node_add_taint(process, drain->node, TAINT_PRESERVED)
-                         : cordon(process, drain->node);
+    ApiError error = close_node(drain, closing);
     if (error != API_OK && error != API_NOT_FOUND)
         return error;
     UPSTREAM(process, "RunDrain");
     Time deadline = process_now(process) + drain->timeout;
-    list_pods(drain);
+    if (list_pods(drain) != API_OK)
+        return API_OTHER;
     for (int i = 0; drain->pod_count > 0 && i < EVICTION_DISCOVERIES; i++) // SupportEviction
         if (client_discover(process) != API_OK)
             return API_OTHER;

@@ -20,7 +20,7 @@ typedef struct {
     bool failed;
 } Drain;
 
-typedef enum { CLOSE_BY_CORDON, CLOSE_BY_TAINT } Closing;
+typedef enum { CLOSE_BY_CORDON, CLOSE_BY_PRESERVED_TAINT, CLOSE_BY_DRAINING_TAINT } Closing;
 
 // `since` is when the drain timeout began, or NO_STAMP; `force_label` is the flow's own label.
 Drain plan_drain(Process *process, const Machine *machine, Stamp since, bool force_label);

@@ -77,12 +77,29 @@ static void await_cache(Process *process, Name name) {
     task_sleep(process->sim, CACHE_POLL + CACHE_GRACE);
 }
 
+static bool is_replacing(const Process *process, MachineCounts counts) {
+    bool overlooks = is_on(process, SWITCH_REPLACE_FAILED_UPDATES);
+    return counts.unsettled > (overlooks ? counts.in_phase[PHASE_IN_PLACE_FAILED] : 0);
+}
+
+// A machine that has gone before its set replaced it leaves nothing unsettled, only a gap.
+static bool is_pool_whole(Process *process, uint32_t index) {
+    Pool pool;
+    if (client_get(process, ((Name){index, 0}), &pool) != API_OK ||
+        client_list(process, KIND_MACHINE, index) != API_OK)
+        return false;
+    MachineCounts counts = store_pool_counts(client_answer(process), index);
+    return !is_replacing(process, counts) && counts.total >= pool.spec.replicas;
+}
+
 // canMarkMachineFailed
 static bool may_replace(Process *process, const Machine *machine) {
     uint32_t pool = machine->meta.name.owner;
     const Store *cache = lister_view(process, KIND_MACHINE, (Name){pool, NAME_ANY});
-    bool may =
-        !is_on(process, SWITCH_ONE_REPLACEMENT) || store_pool_counts(cache, pool).unsettled == 0;
+    bool may = !is_on(process, SWITCH_ONE_REPLACEMENT) ||
+               !is_replacing(process, store_pool_counts(cache, pool));
+    if (may && is_on(process, SWITCH_MARK_FAILED_LIVE))
+        may = is_pool_whole(process, pool);
     return decide_whether(process, DECIDE_MARK_FAILED, &machine->meta, may);
 }
 

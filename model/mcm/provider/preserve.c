@@ -29,7 +29,8 @@ static ApiError drain_preserved(Process *process, const Machine *machine) {
         return API_OK;
     Drain attempt =
         plan_drain(process, machine, machine->status.updated_at, machine->tags.force_drain);
-    Closing upstream = is_on(process, SWITCH_PRESERVE_BY_TAINT) ? CLOSE_BY_TAINT : CLOSE_BY_CORDON;
+    Closing upstream =
+        is_on(process, SWITCH_PRESERVE_BY_TAINT) ? CLOSE_BY_PRESERVED_TAINT : CLOSE_BY_CORDON;
     return run_drain(&attempt, choose_closing(process, machine, upstream));
 }
 
@@ -57,8 +58,11 @@ static ApiError preserve_node(Process *process, const Machine *machine) {
         return error;
     bool needs_drain = machine->status.phase == PHASE_FAILED &&
                        node.status.conditions.preserved_drain != PRESERVED_DRAINED;
+    bool recovered = machine->status.phase == PHASE_RUNNING &&
+                     node.status.conditions.preserved_drain == PRESERVED_DRAINED;
     if (condition_status(&node.status.conditions, CONDITION_PRESERVED) == STATUS_TRUE &&
-        !(needs_drain && is_on(process, SWITCH_DRAIN_PRESERVED_ON_FAILURE)))
+        !(needs_drain && is_on(process, SWITCH_DRAIN_PRESERVED_ON_FAILURE)) &&
+        !(recovered && is_on(process, SWITCH_DRAIN_AGAIN_AFTER_RECOVERY)))
         return API_OK;
     if (!node.tags.scale_down_disabled) { // addCAScaleDownDisabledAnnotationOnNode
         node.tags.scale_down_disabled = true;
@@ -100,10 +104,13 @@ static ApiError release_node(Process *process, Node *node, AnnotationFate annota
 
 // removePreserveAnnotationOnMachine
 static ApiError remove_annotations(Process *process, Machine *machine) {
-    if (preserve_is_blank(machine->tags.preserve) &&
+    bool remembers =
+        machine->status.phase == PHASE_FAILED && is_on(process, SWITCH_REMEMBER_EXPIRY);
+    if (!remembers && preserve_is_blank(machine->tags.preserve) &&
         preserve_is_blank(machine->tags.last_applied_preserve))
         return API_OK;
-    machine->tags.preserve = machine->tags.last_applied_preserve = PRESERVE_ABSENT;
+    machine->tags.preserve = remembers ? PRESERVE_FALSE : PRESERVE_ABSENT;
+    machine->tags.last_applied_preserve = PRESERVE_ABSENT;
     return client_update(process, machine);
 }
 
