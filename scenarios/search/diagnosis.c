@@ -26,9 +26,10 @@ static char *name_cause(const Breach *breach, const RunRecord *run, guint index)
     GString *cause = g_string_new(breach->check);
     if (breach->expectation == NULL) {
         g_string_append_printf(cause, "/%s", breach->reason);
-        const char *culprit = *violation->function != '\0' ? violation->function : violation->actor;
-        if (*culprit != '\0')
-            g_string_append_printf(cause, " in %s", culprit);
+        if (*violation->function != '\0')
+            g_string_append_printf(cause, " in %s", violation->function);
+        else if (*violation->actor != '\0')
+            g_string_append_printf(cause, " by %s", violation->actor);
     }
     g_autoptr(Explanation) explanation = explanation_new(run, violation);
     if (*explanation->stale_kind != '\0')

@@ -96,16 +96,18 @@ static void find_deed(const Inquiry *inquiry, StaleRead *stale) {
 }
 
 // Every cache is a little behind all the time, above all with its own writes. That counts only
-// where it hides what a user or the world did to an object concerned.
+// where it hides a whole object, or what a user or the world did to an object concerned.
 static void find_missed(const Inquiry *inquiry, StaleRead *stale) {
     g_autoptr(GArray) missed = trace_missed_writes(&inquiry->trace, stale->read);
     for (guint i = 0; i < missed->len; i++) {
         MissedWrite write = g_array_index(missed, MissedWrite, i);
         int relevance =
             weight_of(inquiry, write.event) != WEIGHT_NONE ? relevance_of(inquiry, write.event) : 0;
-        bool from_outside = trace_event(&inquiry->trace, write.event)->type != EVENT_REQUEST;
-        if (relevance > stale->of_missed &&
-            (write.late || (from_outside && relevance >= FOR_CONCERNED + FOR_MAJOR))) {
+        const RecordedEvent *missed_event = trace_event(&inquiry->trace, write.event);
+        bool from_outside = missed_event->type != EVENT_REQUEST;
+        bool counts = write.late || (from_outside ? relevance >= FOR_CONCERNED + FOR_MAJOR
+                                                  : g_str_equal(missed_event->verb, "create"));
+        if (counts && relevance > stale->of_missed) {
             stale->of_missed = relevance;
             stale->missed = write.event;
         }

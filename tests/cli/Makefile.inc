@@ -1,6 +1,7 @@
 # End-to-end tests; lib.sh says how to write one.
 SHELL_TESTS =
 SHELL_TESTS += tests/cli/docs_test.sh
+SHELL_TESTS += tests/cli/explore_test.sh
 SHELL_TESTS += tests/cli/plot_test.sh
 SHELL_TESTS += tests/cli/run_test.sh
 SHELL_TESTS += tests/cli/typed_text_test.sh
