@@ -54,8 +54,9 @@ void help_print_program(FILE *out) {
 
 void help_print_command(const Command *command) {
     g_autofree char *description = g_strchomp(g_strdup(command->description));
-    printf("Usage: scalerace %s %s [OPTION...]\n\n%s.\n\n%s\n\nOptions:\n", command->name,
-           command->arguments, command->summary, description);
+    printf("Usage: scalerace %s %s%s[OPTION...]\n\n%s.\n\n%s\n\nOptions:\n", command->name,
+           command->arguments, *command->arguments != '\0' ? " " : "", command->summary,
+           description);
     g_autoptr(GArray) options = options_of(command);
     for (guint i = 0; i < options->len; i++) {
         const GOptionEntry *option = &g_array_index(options, GOptionEntry, i);
