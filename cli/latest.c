@@ -134,3 +134,17 @@ GPtrArray *latest_searches(Results *results, GError **error) {
     }
     return invocations != NULL ? g_steal_pointer(&latest) : NULL;
 }
+
+GPtrArray *latest_comparisons(Results *results, const char **command_line, GError **error) {
+    g_autoptr(GArray) invocations = results_invocations(results, error);
+    if (invocations == NULL)
+        return NULL;
+    for (guint i = invocations->len; i-- > 0;) {
+        const Invocation *invocation = &g_array_index(invocations, Invocation, i);
+        g_autoptr(GPtrArray) comparisons = results_load_comparisons(results, invocation->id, error);
+        *command_line = invocation->command_line;
+        if (comparisons == NULL || comparisons->len > 0)
+            return g_steal_pointer(&comparisons);
+    }
+    return comparisons_new();
+}

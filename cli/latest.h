@@ -2,6 +2,7 @@
 #ifndef CLI_LATEST_H
 #define CLI_LATEST_H
 
+#include "reports/comparisons.h"
 #include "reports/findings.h"
 
 typedef struct {
@@ -16,5 +17,8 @@ GArray *latest_runs(Results *results, GError **error);
 // Of SearchRecord, with their findings' traces. A search is replaced by a later one of the same
 // case, policy, seed, depth and shard.
 GPtrArray *latest_searches(Results *results, GError **error);
+
+// Of ComparisonRecord: those of the last `compare` that made any, whose command line it gives too.
+GPtrArray *latest_comparisons(Results *results, const char **command_line, GError **error);
 
 #endif

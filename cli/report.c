@@ -15,7 +15,7 @@ typedef struct {
     Report report;
     Runner *runner;
     GPtrArray *records;  // of the cases
-    GPtrArray *entries;  // of ReportedRun: the cases' and the findings'
+    GPtrArray *entries;  // of ReportedRun: those of all sections
     GPtrArray *canvases; // one for each entry
 } Draft;
 
@@ -95,6 +95,27 @@ static void add_findings(Draft *draft) {
     }
 }
 
+static void add_comparison(Draft *draft, const ComparisonRecord *comparison) {
+    g_auto(ShownRun) with =
+        shown_run(draft->runner, comparison->runs[WITH], NULL, &(Zoom){.mode = ZOOM_NONE});
+    Canvas *canvas = canvas_new();
+    figure_draw(canvas, (FigureRun[]){{.record = comparison->runs[BASE]}, {.record = with.record}},
+                SIDES, &with.settings);
+    g_ptr_array_add(draft->canvases, canvas);
+    ReportedRun *entry = g_new(ReportedRun, 1);
+    *entry = (ReportedRun){.record = comparison->runs[WITH], .comparison = comparison};
+    g_ptr_array_add(draft->entries, entry);
+    g_ptr_array_add(draft->report.differing, entry);
+}
+
+static void add_comparisons(Draft *draft) {
+    for (guint i = 0; i < draft->report.comparisons->len; i++) {
+        const ComparisonRecord *comparison = draft->report.comparisons->pdata[i];
+        if (comparison->shift != SHIFT_SAME)
+            add_comparison(draft, comparison);
+    }
+}
+
 static bool add_pictures(Draft *draft, GError **error) {
     g_autoptr(GPtrArray) pictures = gnuplot_render(draft->canvases, FORMAT_SVG, error);
     for (guint i = 0; pictures != NULL && i < pictures->len; i++)
@@ -115,9 +136,13 @@ static bool write_report(Draft *draft, const char *path, GError **error) {
         return false;
     g_autofree char *shown_path = escape_text(ESCAPE_TERMINAL, path);
     const guint cases = draft->report.cases->len, findings = draft->report.findings->len;
+    const guint comparisons = draft->report.comparisons->len;
+    g_autofree char *more =
+        comparisons > 0 ? g_strdup_printf(", %u comparison%s", comparisons, plural(comparisons))
+                        : g_strdup("");
     if (!g_str_equal(path, "-"))
-        printf("wrote %s, with %u case%s and %u finding%s\n", shown_path, cases, plural(cases),
-               findings, plural(findings));
+        printf("wrote %s, with %u case%s%s and %u finding%s\n", shown_path, cases, plural(cases),
+               more, findings, plural(findings));
     return true;
 }
 
@@ -126,8 +151,12 @@ static Status report(const Options *options, GError **error) {
     g_autoptr(Results) results = results_open(options->db, RESULTS_READ, error);
     g_autoptr(GPtrArray) searches =
         results != NULL && output_check(path, error) ? latest_searches(results, error) : NULL;
-    if (searches == NULL)
+    const char *compared_by = NULL;
+    g_autoptr(GPtrArray) comparisons =
+        searches != NULL ? latest_comparisons(results, &compared_by, error) : NULL;
+    if (comparisons == NULL)
         return STATUS_BAD_INPUT;
+    g_autoptr(GPtrArray) differing = g_ptr_array_new();
     g_autoptr(Runner) runner = runner_new();
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
     g_autoptr(GPtrArray) findings = g_ptr_array_new();
@@ -135,16 +164,21 @@ static Status report(const Options *options, GError **error) {
     g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(free_entry);
     g_autoptr(GPtrArray) canvases = g_ptr_array_new_with_free_func(free_canvas);
     Draft draft = {
-        {options->db, NULL, cases, findings, searches}, runner, records, entries, canvases};
+        {options->db, NULL, cases, findings, searches, compared_by, comparisons, differing},
+        runner,
+        records,
+        entries,
+        canvases};
     if (!add_cases(&draft, results, error))
         return STATUS_BAD_INPUT;
-    if (cases->len + searches->len == 0) {
+    if (cases->len + searches->len + comparisons->len == 0) {
         fail_input(error,
                    "%s holds no results yet; `scalerace run` and `scalerace explore` store them",
                    options->db);
         return STATUS_BAD_INPUT;
     }
     add_findings(&draft);
+    add_comparisons(&draft);
     return write_report(&draft, path, error) ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
@@ -160,7 +194,8 @@ const Command report_command = {
     .description =
         "The page works offline. It has the latest result of each case, failures first,\n"
         "and every finding: each with its timeline, explanation, scenario, changes and the\n"
-        "command that replays it. Without gnuplot it has no timelines.",
+        "command that replays it. It also has the latest `compare`. Without gnuplot it\n"
+        "has no timelines.",
     .examples = "scalerace report -o report.html\n"
                 "scalerace report --db nightly.db -o nightly.html\n",
     .shared = OPTION_DB,

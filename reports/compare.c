@@ -7,7 +7,7 @@
 #include "reports/escape.h"
 #include "reports/verdict.h"
 
-enum { NAME_COLUMNS = 28, VALUE_COLUMNS = 24, VERDICT_COLUMNS = 9 };
+enum { NAME_COLUMNS = 28, VALUE_COLUMNS = 26, VERDICT_COLUMNS = 9 };
 
 char *comparison_title(const ComparisonRecord *comparison) {
     return verdict_title(comparison->runs[WITH]->scenario, comparison->cases);
@@ -59,7 +59,8 @@ static void append_cause(GString *out, const ComparisonRecord *comparison,
 
 // Three digits that matter, without an exponent.
 static void append_number(GString *out, double value, const char *plus) {
-    int decimals = value == round(value) ? 0 : (int)CLAMP(2 - floor(log10(fabs(value))), 0, 4);
+    int decimals =
+        value == round(value) ? 0 : (int)CLAMP(2 - floor(log10(fabs(value) * 1.001)), 0, 4);
     g_string_append_printf(out, "%s%.*f", value > 0 ? plus : "", decimals, value);
 }
 

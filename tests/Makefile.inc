@@ -8,6 +8,7 @@ EXTRA_DIST += tests/fuzz/run tests/fuzz/scenario_fuzz.c
 include tests/autoscaler/Makefile.inc
 include tests/checks/Makefile.inc
 include tests/cli/Makefile.inc
+include tests/compare/Makefile.inc
 include tests/kube/Makefile.inc
 include tests/lang/Makefile.inc
 include tests/mcm/Makefile.inc

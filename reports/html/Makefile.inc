@@ -1,4 +1,6 @@
 libscalerace_a_SOURCES += \
+	reports/html/comparisons.c \
+	reports/html/comparisons.h \
 	reports/html/entry.c \
 	reports/html/entry.h \
 	reports/html/report.c \

@@ -1,5 +1,7 @@
 #include "reports/html/report.h"
 
+#include "reports/compare.h"
+#include "reports/html/comparisons.h"
 #include "reports/html/entry.h"
 
 enum { MOST_OPEN_ENTRIES = 5 };
@@ -71,10 +73,17 @@ static void write_findings(GString *out, const Report *report) {
     g_string_append(out, "</table></div>\n");
 }
 
+static bool tally_comparisons(const Report *report, Tally *tally) {
+    *tally =
+        (Tally){report->comparisons->len, comparisons_count(report->comparisons, SHIFT_REGRESSED)};
+    return tally->total > 0;
+}
+
 // Another kind of stored result needs a member of Report and a row here.
 static const Section sections[] = {
     {"cases", "Cases", "failed", tally_cases, write_cases},
     {"findings", "Findings", "new", tally_findings, write_findings},
+    {"comparisons", "Comparisons", "regressed", tally_comparisons, comparisons_write_html},
 };
 
 // The policy lets the page run its own script and nothing else, and load nothing.

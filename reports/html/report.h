@@ -2,18 +2,20 @@
 #ifndef REPORTS_HTML_REPORT_H
 #define REPORTS_HTML_REPORT_H
 
+#include "scenarios/compare/comparison.h"
 #include "scenarios/search/explanation.h"
 #include "scenarios/search/results.h"
 
 // What the page shows of one run.
 typedef struct {
-    const RunRecord *record;      // with its changes
-    Explanation *explanation;     // or NULL
-    GBytes *picture;              // SVG, or NULL
-    char *replay;                 // the command
-    bool outdated;                // this program no longer gives the stored result
-    const FindingRecord *finding; // NULL for a case
-    int64_t occurrences;          // of the finding, in all searches
+    const RunRecord *record;            // with its changes
+    Explanation *explanation;           // or NULL
+    GBytes *picture;                    // SVG, or NULL
+    char *replay;                       // the command
+    bool outdated;                      // this program no longer gives the stored result
+    const FindingRecord *finding;       // NULL for a case
+    int64_t occurrences;                // of the finding, in all searches
+    const ComparisonRecord *comparison; // of which it is the new policy's run; or NULL
 } ReportedRun;
 
 typedef struct {
@@ -22,6 +24,9 @@ typedef struct {
     GPtrArray *cases;        // of ReportedRun
     GPtrArray *findings;     // of ReportedRun
     GPtrArray *searches;     // of SearchRecord
+    const char *compared_by; // the latest `compare` command line
+    GPtrArray *comparisons;  // its ComparisonRecords
+    GPtrArray *differing;    // of ReportedRun: those that are not the same
 } Report;
 
 GString *report_html(const Report *report);

@@ -13,6 +13,7 @@ enum {
     FRESH_RUNS = 2000,
     LEAST_FRESH_RUNS = 20,
     FRESH_EVENTS = 20000000,
+    FRESH_RUNS_A_LIKENESS = 4,
 
     LEAST_SAMPLES = 100, // for the normal interval to hold
     MOST_SAMPLES = 5000,
@@ -26,6 +27,7 @@ typedef struct {
     Differences *differences; // NULL for stored results
     bool bisects;
     SearchPlan first, fresh; // the first may have no runs
+    uint64_t likenesses;     // how many schedules like a flaw's own are tried
     GError *error;
 } Inquiry;
 
@@ -55,7 +57,7 @@ static bool cross_examine(Inquiry *inquiry, Side side) {
     for (guint i = 0; i < inquiry->judged[side]; i++) {
         const Flaw *flaw = flaw_at(inquiry, side, i);
         if (dossier_find(other, flaw) == NULL)
-            dossier_replay(other, inquiry->dossiers[side], flaw);
+            dossier_replay(other, inquiry->dossiers[side], flaw, inquiry->likenesses);
         missing |= dossier_find(other, flaw) == NULL;
     }
     return missing;
@@ -126,12 +128,12 @@ static const Flaw *same_check_otherwise(const Inquiry *inquiry, const Flaw *flaw
 
 static void judge_loss(Inquiry *inquiry, const Flaw *flaw, ComparedCause *cause) {
     ComparisonRecord *comparison = inquiry->comparison;
-    const RecordedRemark *vacuity = new_vacuity(comparison);
     const Flaw *relative = same_check_otherwise(inquiry, flaw);
     cause->fate = FATE_UNTESTED;
-    if (vacuity != NULL) {
-        cause->evidence =
-            comparison_printf(comparison, "the story no longer plays out: %s", vacuity->message);
+    if (new_vacuity(comparison) != NULL) {
+        cause->evidence = "a part of the story did not take place";
+    } else if (dossier_hides(inquiry->dossiers[WITH], flaw)) {
+        cause->evidence = "the check now fails without any deviation, which would hide this cause";
     } else if (is_beyond_search(inquiry, flaw)) {
         cause->evidence = "its schedule no longer applies, and a fresh search is not known to find "
                           "it even under the base";
@@ -147,7 +149,6 @@ static void judge_loss(Inquiry *inquiry, const Flaw *flaw, ComparedCause *cause)
 static void add_shrunk_scenario(Inquiry *inquiry, const Flaw *flaw, ComparedCause *cause) {
     g_autoptr(SearchRecord) record = dossier_shrink(inquiry->dossiers[WITH], flaw);
     const FindingRecord *finding = &g_array_index(record->findings, FindingRecord, 0);
-    record->profiles = inquiry->comparison->runs[WITH]->profiles;
     g_autofree char *name = finding_name(record, finding);
     cause->shrunk = comparison_printf(inquiry->comparison, "%s", finding->run->text);
     cause->file = comparison_printf(inquiry->comparison, "%s.yaml", name);
@@ -178,7 +179,8 @@ static bool flaw_is_like_new(Question *base, const Case *c) {
     g_autoptr(Dossier) dossier =
         dossier_new(inquiry->runner, c, inquiry->comparison->runs[WITH]->seed);
     if (!question->plain && dossier_find(dossier, question->flaw) == NULL)
-        dossier_replay(dossier, inquiry->dossiers[question->owner], question->flaw);
+        dossier_replay(dossier, inquiry->dossiers[question->owner], question->flaw,
+                       inquiry->likenesses);
     // As elsewhere, only a search may say that a flaw has gone.
     if (!question->plain && question->owner == BASE &&
         dossier_find(dossier, question->flaw) == NULL)
@@ -299,9 +301,13 @@ static void plan_searches(Inquiry *inquiry, const Pairing *pairing, const Compar
         .seed = ~inquiry->first.seed,
         .runs = MAX(inquiry->first.runs, CLAMP(affordable, LEAST_FRESH_RUNS, FRESH_RUNS)),
         .jobs = plan->jobs};
+    inquiry->likenesses = MIN(inquiry->fresh.runs, FRESH_RUNS) / FRESH_RUNS_A_LIKENESS;
     comparison->seed = inquiry->first.seed;
     comparison->searched = (int64_t)inquiry->first.runs;
-    if (idle)
+    if (new_vacuity(comparison) != NULL)
+        comparison->note = comparison_printf(comparison, "the story no longer plays out: %s",
+                                             new_vacuity(comparison)->message);
+    else if (idle)
         comparison->note = "the two policies do not differ in this scenario";
     else if (pairing->cases[BASE] == NULL &&
              !g_str_equal(comparison->runs[BASE]->text, comparison->runs[WITH]->text))

@@ -1,9 +1,10 @@
 #include "scenarios/compare/dossier.h"
 
+#include "scenarios/lang/policy_keys.h"
 #include "scenarios/search/diagnosis.h"
 #include "scenarios/search/findings.h"
+#include "sim/search/aim.h"
 #include "sim/search/shrink.h"
-#include "sim/search/survey.h"
 
 static void flaw_free(gpointer pointer) {
     Flaw *flaw = pointer;
@@ -121,17 +122,76 @@ bool dossier_search(Dossier *dossier, const SearchPlan *plan, Counting counting,
     return true;
 }
 
-void dossier_replay(Dossier *dossier, Dossier *other, const Flaw *flaw) {
-    if (dossier_case(dossier) == NULL || dossier_case(other) == NULL)
+bool dossier_hides(const Dossier *dossier, const Flaw *flaw) {
+    for (guint i = 0; !flaw->plain && i < dossier->flaws->len; i++) {
+        const Flaw *known = dossier->flaws->pdata[i];
+        if (known->symptom == flaw->symptom && known->symptom != 0 && known->schedule.count == 0)
+            return true;
+    }
+    return false;
+}
+
+// Adds the same sort of deviation, at any one of the places where the run offers it.
+static void add_likeness(Subject *subject, Survey *survey, const Deviation *model, Rng *rng,
+                         Schedule *schedule) {
+    size_t chosen = 0, seen = 0;
+    survey_take(survey, subject, schedule);
+    for (size_t i = 0; i < survey->count; i++) {
+        const Target *target = &survey->targets[i];
+        if (site_class(target->site) == site_class(model->site) && !target->taken &&
+            (target->traits.allowed >> model->kind & 1) != 0 && rng_below(rng, ++seen) == 0)
+            chosen = i;
+    }
+    if (seen == 0)
+        return;
+    Deviation deviation = survey_address(survey, chosen);
+    deviation.kind = model->kind;
+    deviation.amount = model->amount;
+    schedule_put(schedule, deviation);
+}
+
+// Under another policy the same race may need other step times, and hit other objects. A hidden
+// flaw first needs a schedule that escapes the one which hides it.
+static void try_likenesses(Dossier *dossier, const Flaw *flaw, uint64_t attempts) {
+    Subject *subject = &dossier->subject.subject;
+    bool hidden = dossier_hides(dossier, flaw);
+    Aim aim = {0};
+    Survey survey = {0};
+    Rng rng = {flaw->symptom};
+    aim_prepare(&aim, subject, &(Schedule){0});
+    for (; attempts > 0 && dossier_find(dossier, flaw) == NULL; attempts--) {
+        Flaw details = {.symptom = flaw->symptom};
+        aim_move_windows(&aim, &rng, &details.schedule);
+        if (hidden && rng_below(&rng, 2) == 0)
+            aim_add_deviation(&aim, throw_at_random(&rng), &details.schedule);
+        if (hidden && schedule_reproduces(subject, &details.schedule, flaw->symptom))
+            continue;
+        for (size_t i = 0; i < flaw->schedule.count; i++)
+            if (flaw->schedule.deviations[i].site.verb != VERB_STEP)
+                add_likeness(subject, &survey, &flaw->schedule.deviations[i], &rng,
+                             &details.schedule);
+        if (!schedule_reproduces(subject, &details.schedule, flaw->symptom))
+            continue;
+        if (!hidden)
+            schedule_shrink(subject, &details.schedule, details.symptom);
+        enter_run(dossier, &details);
+    }
+    survey_clear(&survey);
+    aim_clear(&aim);
+}
+
+void dossier_replay(Dossier *dossier, Dossier *other, const Flaw *flaw, uint64_t attempts) {
+    if (dossier_case(dossier) == NULL || dossier_case(other) == NULL || flaw->schedule.count == 0)
         return;
     Subject *subject = &dossier->subject.subject;
     Flaw details = {.symptom = flaw->symptom, .schedule = flaw->schedule};
     Time times[SCHEDULE_CAPACITY];
     schedule_date(&other->subject.subject, &details.schedule, times);
-    if (!schedule_transplant(subject, &details.schedule, times, details.symptom))
-        return;
-    schedule_shrink(subject, &details.schedule, details.symptom);
-    enter_run(dossier, &details);
+    if (schedule_transplant(subject, &details.schedule, times, details.symptom)) {
+        schedule_shrink(subject, &details.schedule, details.symptom);
+        enter_run(dossier, &details);
+    }
+    try_likenesses(dossier, flaw, attempts);
 }
 
 SearchRecord *dossier_shrink(const Dossier *dossier, const Flaw *flaw) {
@@ -148,7 +208,8 @@ SearchRecord *dossier_shrink(const Dossier *dossier, const Flaw *flaw) {
         sightings, &(Sighting){.symptom = flaw->symptom, .runs = 1, .example = flaw->schedule}, 1);
     SearchRecord *record = search_record_new();
     record->scenario = search_record_intern(record, c->scenario->name);
-    record->case_name = search_record_intern(record, c->name);
+    g_autofree char *profiles = policy_summary(c, &c->policy);
+    record->profiles = search_record_intern(record, profiles);
     findings_add(record, &subject, sightings, NULL);
     return record;
 }

@@ -37,13 +37,17 @@ static inline const Case *dossier_case(const Dossier *dossier) {
 // The flaw with the same cause, or NULL.
 const Flaw *dossier_find(const Dossier *dossier, const Flaw *flaw);
 
+// Whether the flaw's symptom shows here without any deviation. A search would take the flaw for
+// that.
+bool dossier_hides(const Dossier *dossier, const Flaw *flaw);
+
 typedef enum { SEARCH_COUNTED, SEARCH_UNCOUNTED } Counting;
 
 // Errors are SEARCH_ERRORs.
 bool dossier_search(Dossier *dossier, const SearchPlan *plan, Counting counting, GError **error);
 
-// Tries the schedule that showed another dossier's flaw, and the schedules next to it.
-void dossier_replay(Dossier *dossier, Dossier *other, const Flaw *flaw);
+// Tries the schedule that showed another dossier's flaw, and so many like it.
+void dossier_replay(Dossier *dossier, Dossier *other, const Flaw *flaw, uint64_t attempts);
 
 // A search record whose one finding is the flaw, cut down to a scenario of its own.
 SearchRecord *dossier_shrink(const Dossier *dossier, const Flaw *flaw);

@@ -1,5 +1,6 @@
 # End-to-end tests; lib.sh says how to write one.
 SHELL_TESTS =
+SHELL_TESTS += tests/cli/compare_test.sh
 SHELL_TESTS += tests/cli/docs_test.sh
 SHELL_TESTS += tests/cli/explore_test.sh
 SHELL_TESTS += tests/cli/plot_test.sh
