@@ -180,23 +180,33 @@ static bool identify(Results *results, bool *is_blank, GError **error) {
                       results->path, version, SCHEMA_VERSION);
 }
 
-// SQLite does not wait for the lock that this takes.
-static bool use_write_ahead_log(Results *results, GError **error) {
+// The log makes a commit cheap. Switching to it or from it changes only a few bytes of the file's
+// header, which is whole either way, so neither waits for the disk.
+static bool start_log(Results *results, GError **error) {
+    if (!database_execute(results, "PRAGMA synchronous = OFF", error))
+        return false;
+    // SQLite does not wait for the lock that this takes.
     for (int waited_ms = 0; !database_execute(results, "PRAGMA journal_mode = WAL", NULL);
          waited_ms++) {
         if (sqlite3_errcode(results->db) != SQLITE_BUSY || waited_ms == LOCK_PATIENCE_MS)
             return database_fail(results, error);
         g_usleep(1000);
     }
-    return true;
+    results->has_log = true;
+    return database_execute(results, "PRAGMA synchronous = NORMAL", error);
+}
+
+// The last writer leaves a plain file: one with a log cannot be read in a read-only folder. While
+// others have it open this fails, which is harmless.
+static void end_log(Results *results) {
+    sqlite3_busy_timeout(results->db, 0);
+    if (sqlite3_wal_checkpoint_v2(results->db, "main", SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL) ==
+        SQLITE_OK)
+        database_execute(results, "PRAGMA synchronous = OFF; PRAGMA journal_mode = DELETE", NULL);
 }
 
 static bool create_schema(Results *results, GError **error) {
-    // There is nothing to lose yet, so nothing to wait for the disk for.
-    if (!database_execute(results, "PRAGMA synchronous = OFF", error) ||
-        !use_write_ahead_log(results, error) ||
-        !database_execute(results, "PRAGMA synchronous = NORMAL", error) ||
-        !results_begin(results, error))
+    if (!results_begin(results, error))
         return false;
     g_autofree char *sql = schema_sql();
     bool is_blank = false; // another process may have been faster
@@ -220,8 +230,7 @@ static bool connect_to(Results *results, ResultsMode mode, GError **error) {
         return false;
     if (mode == RESULTS_READ)
         return !is_blank || fail_input(error, "%s has no results", results->path);
-    return is_blank ? create_schema(results, error)
-                    : database_execute(results, "PRAGMA synchronous = NORMAL", error);
+    return start_log(results, error) && (!is_blank || create_schema(results, error));
 }
 
 static bool check_path(const char *path, ResultsMode mode, GError **error) {
@@ -256,6 +265,8 @@ Results *results_open(const char *path, ResultsMode mode, GError **error) {
 
 void results_close(Results *results) {
     g_hash_table_unref(results->statements);
+    if (results->has_log)
+        end_log(results);
     sqlite3_close(results->db);
     g_string_chunk_free(results->strings);
     g_free(results->path);

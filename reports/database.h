@@ -10,6 +10,7 @@ struct Results {
     sqlite3 *db;
     char *path; // as the user gave it
     int depth;  // of results_begin
+    bool has_log;
     int64_t invocation_id;
     GHashTable *statements; // prepared ones, by their SQL
     GStringChunk *strings;  // for what readers are handed

@@ -89,6 +89,18 @@ TEST(a_foreign_or_newer_database_is_refused_untouched) {
     check_refused_untouched(scratch.other_db, "schema version 2");
 }
 
+TEST(the_last_writer_leaves_a_file_that_needs_no_log) {
+    static const char has_log[] = "SELECT journal_mode = 'wal' FROM pragma_journal_mode";
+    g_auto(Scratch) scratch = scratch_new();
+    Results *first = scratch_open(scratch.db), *second = scratch_open(scratch.db);
+    results_close(first);
+    save_sample(second, 1);
+    CHECK_INT(scratch_query(scratch.db, has_log), 1);
+    results_close(second);
+    CHECK_INT(scratch_query(scratch.db, has_log), 0);
+    CHECK_INT(scratch_query(scratch.db, "SELECT count(*) FROM runs"), 1);
+}
+
 TEST(numbers_edited_by_hand_lead_nowhere_bad) {
     g_auto(Scratch) scratch = scratch_new();
     g_autoptr(Results) results = scratch_open(scratch.db);
