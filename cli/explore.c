@@ -208,14 +208,10 @@ static void print_summary(const Exploration *exploration) {
     fputs(text->str, stdout);
 }
 
-static void free_scenario(gpointer scenario) {
-    scenario_free(scenario);
-}
-
 static Status explore(const Options *options, GError **error) {
     g_autoptr(Runner) runner = runner_new();
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) scenarios = g_ptr_array_new_with_free_func(free_scenario);
+    g_autoptr(GPtrArray) scenarios = g_ptr_array_new_with_free_func((GDestroyNotify)scenario_free);
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
     g_autoptr(GPtrArray) searches = search_records_new();
     g_autoptr(CiReport) ci = ci_report_new("scalerace explore");

@@ -21,10 +21,6 @@ static void clear_pairing(gpointer pointer) {
     g_string_free(named->names, TRUE);
 }
 
-static void free_scenario(gpointer scenario) {
-    scenario_free(scenario);
-}
-
 static void free_record(gpointer record) {
     run_record_free(record);
 }
@@ -209,10 +205,11 @@ Pairings *pairings_load(const Options *options, char **const sides[SIDES], CiRep
     g_autoptr(Overrides) with = overrides_copy(base);
     g_autoptr(GPtrArray) stored_runs = g_ptr_array_new_with_free_func(free_record);
     g_autoptr(Pairings) pairings = g_new(Pairings, 1);
-    *pairings = (Pairings){.list = g_array_new(FALSE, FALSE, sizeof(NamedPairing)),
-                           .errors = g_ptr_array_new_with_free_func(g_free),
-                           .unmatched = g_ptr_array_new_with_free_func(g_free),
-                           .scenarios = g_ptr_array_new_with_free_func(free_scenario)};
+    *pairings =
+        (Pairings){.list = g_array_new(FALSE, FALSE, sizeof(NamedPairing)),
+                   .errors = g_ptr_array_new_with_free_func(g_free),
+                   .unmatched = g_ptr_array_new_with_free_func(g_free),
+                   .scenarios = g_ptr_array_new_with_free_func((GDestroyNotify)scenario_free)};
     g_array_set_clear_func(pairings->list, clear_pairing);
     Loader loader = {options, pairings, ci, {base, with}, NULL, stored_runs};
     bool loaded = read_sides(&loader, sides, error) && pair_files(&loader, error);

@@ -89,13 +89,9 @@ static void run_cases(Session *session) {
     }
 }
 
-static void free_scenario(gpointer scenario) {
-    scenario_free(scenario);
-}
-
 static void run_batch(Session *session, char **paths, guint count, const Overrides *overrides,
                       GPtrArray *errors) {
-    g_autoptr(GPtrArray) scenarios = g_ptr_array_new_with_free_func(free_scenario);
+    g_autoptr(GPtrArray) scenarios = g_ptr_array_new_with_free_func((GDestroyNotify)scenario_free);
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
     for (guint i = 0; i < count; i++) {
         g_autoptr(GError) error = NULL;
