@@ -43,7 +43,9 @@ TEST(no_timed_check_blames_a_stalled_controller) {
     g_autoptr(Runner) runner = runner_new();
     for (uint64_t seed = 0; seed < STORIES; seed++) {
         g_autoptr(Scenario) scenario = stalled_story(seed);
-        CU_ASSERT_PTR_NOT_NULL_FATAL(scenario);
+        CU_ASSERT_PTR_NOT_NULL(scenario);
+        if (scenario == NULL)
+            return;
         g_autoptr(RunRecord) run =
             runner_record(runner, &(RunPlan){.c = scenario->cases}, KEEP_CHANGES);
         for (size_t i = 0; i < COUNT_OF(timed); i++) {
@@ -59,7 +61,9 @@ TEST(checks_do_not_change_a_run) {
     g_autoptr(Runner) runner = runner_new();
     for (uint64_t seed = 0; seed < STORIES / 6; seed++) {
         g_autoptr(Scenario) scenario = stalled_story(seed);
-        CU_ASSERT_PTR_NOT_NULL_FATAL(scenario);
+        CU_ASSERT_PTR_NOT_NULL(scenario);
+        if (scenario == NULL)
+            return;
         Case unchecked = scenario->cases[0];
         for (Check check = 0; check < CHECK_COUNT; check++)
             unchecked.checks.off[check] = true;

@@ -180,7 +180,9 @@ TEST(each_check_has_a_pair) {
 TEST(a_violation_names_its_object_time_actor_and_function) {
     g_autoptr(RunRecord) run = story_run("{duration: 5m, " UNCORDON_IN_DRAIN("") "}");
     const RecordedViolation *violation = story_violation(run, "drained-before-disruption");
-    CU_ASSERT_PTR_NOT_NULL_FATAL(violation);
+    CU_ASSERT_PTR_NOT_NULL(violation);
+    if (violation == NULL)
+        return;
     CHECK_TEXT(violation->object, "worker-2");
     CHECK_TEXT(violation->actor, "termination");
     CHECK_TEXT(violation->function, "deleteVM");
@@ -190,7 +192,9 @@ TEST(a_violation_names_its_object_time_actor_and_function) {
 TEST(a_run_that_ends_too_early_is_inconclusive_and_passes) {
     g_autoptr(RunRecord) run = story_run("{duration: 10m, " DOWN_UP "}");
     const RecordedRemark *remark = story_remark(run, REMARK_INCONCLUSIVE);
-    CU_ASSERT_PTR_NOT_NULL_FATAL(remark);
+    CU_ASSERT_PTR_NOT_NULL(remark);
+    if (remark == NULL)
+        return;
     CHECK_TEXT(remark->subject, "no-stranded-cordon");
     CHECK_CONTAINS(remark->message, "at least 6m4s too early to judge node worker-2");
     CU_ASSERT(run->passed);
@@ -201,7 +205,9 @@ TEST(an_outage_stops_a_clock_once_however_many_controllers_it_holds) {
         "{duration: 30m, world: {preset: bare}, " DOWN_UP
         ", cases: [{name: a, " ADD("{at: 5m, api-outage: {cluster: both, for: 5m}}") "}]}");
     const RecordedViolation *violation = story_violation(run, "no-stranded-cordon");
-    CU_ASSERT_PTR_NOT_NULL_FATAL(violation);
+    CU_ASSERT_PTR_NOT_NULL(violation);
+    if (violation == NULL)
+        return;
     CHECK_INT(violation->time, 21 * MINUTE + 4 * SECOND);
 }
 
