@@ -60,7 +60,7 @@ size_t list_for_deletion(Pool *pool, const Policy *policy, Arena *arena, Stamp n
 
     bool stamped = policy_is_on(policy, SWITCH_STAMP_DELETIONS);
     size_t kept = old != NULL ? old->count : 0;
-    DeletionList *list = arena_alloc(arena, sizeof *list + (kept + added) * sizeof *list->entries);
+    DeletionList *list = arena_alloc(arena, deletion_list_size(kept + added));
     for (size_t i = 0; i < kept; i++)
         insert_entry(list, stamped ? i : 0, old->entries[i]);
     for (size_t i = 0; i < added; i++)

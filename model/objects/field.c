@@ -5,20 +5,8 @@
 
 #include "model/objects/words.h"
 
-static bool deletions_equal(const DeletionList *a, const DeletionList *b) {
-    if (a == b || a == NULL || b == NULL || a->count != b->count)
-        return a == b;
-    for (size_t i = 0; i < a->count; i++) {
-        const DeletionEntry *x = &a->entries[i], *y = &b->entries[i];
-        if (!name_equal(x->machine, y->machine) || x->marked_at != y->marked_at ||
-            g_strcmp0(x->text, y->text) != 0)
-            return false;
-    }
-    return true;
-}
-
 bool value_equal(const Field *field, Value a, Value b) {
-    return field->type == VALUE_DELETIONS ? deletions_equal(a.deletions, b.deletions)
+    return field->type == VALUE_DELETIONS ? deletion_lists_equal(a.deletions, b.deletions)
                                           : a.number == b.number;
 }
 

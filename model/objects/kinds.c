@@ -1,5 +1,6 @@
 #include "model/objects/kinds.h"
 
+#include <glib.h>
 #include <string.h>
 
 #define LAYOUT(Type) sizeof(Type), offsetof(Type, spec), offsetof(Type, status)
@@ -21,4 +22,17 @@ const KindInfo kind_info[KIND_COUNT] = {
 
 bool machine_config_equal(const MachineConfig *a, const MachineConfig *b) {
     return a == b || memcmp(a, b, sizeof *a) == 0;
+}
+
+bool deletion_lists_equal(const DeletionList *a, const DeletionList *b) {
+    if (a == b || a == NULL || b == NULL || a->count != b->count)
+        return a == b;
+    for (size_t i = 0; i < a->count; i++) {
+        const DeletionEntry *x = &a->entries[i];
+        const DeletionEntry *y = &b->entries[i];
+        if (!name_equal(x->machine, y->machine) || x->marked_at != y->marked_at ||
+            g_strcmp0(x->text, y->text) != 0)
+            return false;
+    }
+    return true;
 }

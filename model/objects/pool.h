@@ -17,6 +17,13 @@ typedef struct {
     DeletionEntry entries[];
 } DeletionList;
 
+static inline size_t deletion_list_size(size_t count) {
+    return sizeof(DeletionList) + count * sizeof(DeletionEntry);
+}
+
+// Either may be NULL.
+bool deletion_lists_equal(const DeletionList *a, const DeletionList *b);
+
 // The reason on a deployment's Progressing condition.
 typedef enum BYTE_SIZED {
     PROGRESS_ABSENT,

@@ -240,8 +240,7 @@ static void edit_other(Deed *deed, const TagEdit *edit) {
 static const DeletionList *make_list(Sim *sim, const TagEdit *edit) {
     if (edit->number == 0)
         return NULL;
-    DeletionList *list =
-        arena_alloc(&sim->arena, sizeof *list + (size_t)edit->number * sizeof(DeletionEntry));
+    DeletionList *list = arena_alloc(&sim->arena, deletion_list_size((size_t)edit->number));
     for (; list->count < (size_t)edit->number; list->count++) {
         list->entries[list->count] = edit->listings[list->count].entry;
         list->entries[list->count].marked_at =

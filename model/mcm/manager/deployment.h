@@ -29,7 +29,6 @@ static inline const MachineSet *set_at(const Deployment *d, size_t index) {
 
 // marks.c: passing the autoscaler's choice of machines on to them.
 ApiError mark_machines_for_deletion(Deployment *d);
-bool deletion_lists_equal(const DeletionList *a, const DeletionList *b);
 
 // newest_set.c
 typedef enum { FIND_ONLY, FIND_OR_CREATE } SetLookup;

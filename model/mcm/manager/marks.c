@@ -4,26 +4,9 @@
 
 #include "model/mcm/manager/deployment.h"
 
-bool deletion_lists_equal(const DeletionList *a, const DeletionList *b) {
-    if (a == b || a == NULL || b == NULL || a->count != b->count)
-        return a == b;
-    for (size_t i = 0; i < a->count; i++) {
-        const DeletionEntry *x = &a->entries[i];
-        const DeletionEntry *y = &b->entries[i];
-        if (!name_equal(x->machine, y->machine) || x->marked_at != y->marked_at ||
-            x->extra_tilde != y->extra_tilde)
-            return false;
-    }
-    return true;
-}
-
-static size_t list_size(size_t count) {
-    return sizeof(DeletionList) + count * sizeof(DeletionEntry);
-}
-
 static DeletionList *draft_list(const Deployment *d) {
-    DeletionList *draft =
-        task_scratch(d->process->sim, list_size(d->pool.tags.shared.trigger_deletion->count));
+    DeletionList *draft = task_scratch(
+        d->process->sim, deletion_list_size(d->pool.tags.shared.trigger_deletion->count));
     draft->count = 0;
     return draft;
 }
@@ -32,7 +15,7 @@ static DeletionList *draft_list(const Deployment *d) {
 static ApiError write_list(Process *process, Pool *pool, const DeletionList *draft) {
     if (deletion_lists_equal(draft, pool->tags.shared.trigger_deletion))
         return API_OK;
-    size_t size = list_size(draft->count);
+    size_t size = deletion_list_size(draft->count);
     pool->tags.shared.trigger_deletion =
         draft->count == 0 ? NULL : memcpy(arena_alloc_raw(&process->sim->arena, size), draft, size);
     return client_update(process, pool);
