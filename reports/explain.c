@@ -94,7 +94,7 @@ static void append_mermaid_text(GString *out, const char *text) {
         if (*at == ' ' && column + strcspn(at + 1, " ") >= MERMAID_WRAP_COLUMNS) {
             g_string_append(out, "<br/>");
             column = 0;
-        } else if (g_ascii_ispunct(*at) && strchr(".,-=()/'", *at) == NULL) {
+        } else if (g_ascii_ispunct(*at) && strchr(".,:-=()/'", *at) == NULL) {
             g_string_append_printf(out, "#%d;", *at);
         } else {
             g_string_append_c(out, *at);
@@ -113,6 +113,7 @@ static guint participant(GPtrArray *names, const char *name) {
 static void append_mermaid_line(GString *out, GPtrArray *names, const Explanation *explanation,
                                 const ExplanationLine *line) {
     guint actor = *line->actor != '\0' ? participant(names, line->actor) : 0;
+    bool befalls_actor = line->type == LINE_STEP && g_str_equal(line->name, line->actor);
     g_autoptr(GString) text = g_string_new(clock_text(line->time).text);
     if (line->type == LINE_VIOLATION)
         g_string_append_printf(text, " %s is violated:", explanation->check);
@@ -123,7 +124,7 @@ static void append_mermaid_line(GString *out, GPtrArray *names, const Explanatio
         g_string_append_printf(out, "    Note over p0,p%u: ", names->len - 1);
     else if (line->type == LINE_STALE_READ)
         g_string_append_printf(out, "    p0--xp%u: ", actor);
-    else if (line->type == LINE_DEVIATION || actor == 0)
+    else if (line->type == LINE_DEVIATION || befalls_actor || actor == 0)
         g_string_append_printf(out, "    Note over p%u: ", actor);
     else
         g_string_append_printf(out, "    p%u->>p0: ", actor);

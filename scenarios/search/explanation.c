@@ -135,9 +135,11 @@ static StaleRead find_stale_read(const Inquiry *inquiry) {
 static bool is_decisive(const Inquiry *inquiry, StaleRead stale) {
     if (stale.read == NO_CAUSE || event_failed(trace_event(&inquiry->trace, stale.deed)))
         return false;
-    const char *reader = trace_event(&inquiry->trace, stale.read)->actor;
-    return stale.of_missed >= FOR_CONCERNED ||
-           (stale.of_deed >= FOR_CONCERNED && g_str_equal(reader, inquiry->violation->actor));
+    const RecordedViolation *violation = inquiry->violation;
+    const RecordedEvent *deed = trace_event(&inquiry->trace, stale.deed);
+    bool just_before = violation->time - deed->time <= SAME_MOMENT;
+    return stale.of_missed >= FOR_CONCERNED || (g_str_equal(deed->actor, violation->actor) &&
+                                                (stale.of_deed >= FOR_CONCERNED || just_before));
 }
 
 static void add_moment(const Inquiry *inquiry, Cause id) {
@@ -182,7 +184,7 @@ static bool is_alike(const RecordedEvent *a, const RecordedEvent *b) {
 
 // Of a loop that does the same to many objects, one line is enough.
 static void score_changes(const Inquiry *inquiry) {
-    const RecordedEvent *last_nearby = NULL;
+    const RecordedEvent *last_told = NULL;
     for (Cause id = 1; id <= inquiry->last; id++) {
         const RecordedEvent *event = trace_event(&inquiry->trace, id);
         Weight weight = weight_of(inquiry, id);
@@ -190,11 +192,12 @@ static void score_changes(const Inquiry *inquiry) {
             continue;
         bool concerned = touches_concerned(inquiry, id);
         bool near = distance_to_moment(inquiry, id) <= SAME_MOMENT;
-        if (weight == WEIGHT_MAJOR && (concerned || inquiry->on_chain[id])) {
+        if (weight == WEIGHT_MAJOR && concerned) {
             raise_bearing(inquiry, id, BEARING_HISTORY);
-        } else if (weight == WEIGHT_MAJOR && near && !is_alike(last_nearby, event)) {
-            raise_bearing(inquiry, id, BEARING_NEARBY);
-            last_nearby = event;
+        } else if (weight == WEIGHT_MAJOR && (near || inquiry->on_chain[id]) &&
+                   !is_alike(last_told, event)) {
+            raise_bearing(inquiry, id, inquiry->on_chain[id] ? BEARING_HISTORY : BEARING_NEARBY);
+            last_told = event;
         } else if (concerned && inquiry->on_chain[id] && near) {
             raise_bearing(inquiry, id, BEARING_DETAIL);
         }

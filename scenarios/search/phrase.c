@@ -28,6 +28,7 @@ static const Wording wordings[] = {
     {"node", "ready", "true", WEIGHT_MAJOR, "marks {} Ready"},
     {"node", "ready", "false", WEIGHT_MAJOR, "marks {} not Ready"},
     {NULL, "phase", "Terminating", WEIGHT_MINOR, NULL},
+    {NULL, "taints", "DeletionCandidateOfClusterAutoscaler", WEIGHT_MINOR, NULL},
     {NULL, "deletion-step", NULL, WEIGHT_MINOR, NULL},
     {NULL, "daemon-state", NULL, WEIGHT_MINOR, NULL},
     {NULL, "scale-down-disabled", NULL, WEIGHT_MINOR, NULL},
@@ -222,7 +223,7 @@ static char *phrase_of_step(const RecordedEvent *event) {
             return g_strdup(event->detail);
         value = value->type == DOC_LIST && value->count == 1 ? value->items[0] : value;
         g_free(parts[i]);
-        parts[i] = doc_to_line(value);
+        parts[i] = *value->text == '$' ? g_strdup(event->name) : doc_to_line(value);
     }
     return g_strjoinv("", parts);
 }

@@ -2,26 +2,35 @@
 
 #include "model/kube/request.h"
 
-static bool continues(const RecordedEvent *event, const RecordedEvent *before) {
-    return event->type != EVENT_RECONCILE && event->type != EVENT_DELIVERY &&
-           before->type != EVENT_DELIVERY && event->type != EVENT_WORLD &&
-           event->type != EVENT_STEP && g_str_equal(event->actor, before->actor);
+// The event before this one in the same piece of work, or NO_CAUSE. The world's reactions to a
+// request can lie between the two.
+static Cause predecessor(const Trace *trace, const RecordedEvent *event) {
+    if (event->type != EVENT_REQUEST && event->type != EVENT_STALE_READ &&
+        event->type != EVENT_DEVIATION)
+        return NO_CAUSE;
+    for (Cause id = event->cause; id != NO_CAUSE; id = trace_event(trace, id)->cause) {
+        const RecordedEvent *before = trace_event(trace, id);
+        if (before->type != EVENT_DELIVERY && g_str_equal(before->actor, event->actor))
+            return id;
+        if (before->type != EVENT_WORLD && before->type != EVENT_DEVIATION)
+            break;
+    }
+    return NO_CAUSE;
 }
 
 static void link_events(Trace *trace) {
     g_autofree Cause *latest = g_new0(Cause, trace->last + 1); // of each reconcile
     for (Cause id = 1; id <= trace->last; id++) {
         const RecordedEvent *event = trace_event(trace, id);
-        const RecordedEvent *before =
-            event->cause != NO_CAUSE ? trace_event(trace, event->cause) : NULL;
-        Cause reconcile =
-            before != NULL && continues(event, before) ? trace->links[event->cause].reconcile : id;
+        Cause before = predecessor(trace, event);
+        Cause reconcile = before != NO_CAUSE ? trace->links[before].reconcile : id;
         trace->links[id] = (EventLinks){NO_CHANGE, reconcile, NO_CAUSE};
         if (reconcile != id)
             trace->links[latest[reconcile]].next_in_reconcile = id;
         latest[reconcile] = id;
-        if (event->type == EVENT_DELIVERY && before != NULL)
-            trace->watch_time = LESSER(trace->watch_time, event->time - before->time);
+        if (event->type == EVENT_DELIVERY && event->cause != NO_CAUSE)
+            trace->watch_time =
+                LESSER(trace->watch_time, event->time - trace_event(trace, event->cause)->time);
     }
 }
 
@@ -65,7 +74,7 @@ bool event_is_write(const RecordedEvent *event) {
 // A cloud call that takes time has two events, and only the second has a result.
 bool event_failed(const RecordedEvent *event) {
     return event->type == EVENT_REQUEST && *event->result != '\0' &&
-           !g_str_equal(event->result, "OK");
+           !g_str_equal(event->result, "OK") && !g_str_equal(event->result, "unanswered");
 }
 
 static Cause write_behind(const Trace *trace, const RecordedEvent *delivery) {
