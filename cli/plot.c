@@ -110,10 +110,8 @@ static bool draw(Canvas *canvas, Runner *runner, const GPtrArray *records, const
         shown[i] =
             shown_run(runner, records->pdata[i], most_telling_violation(records->pdata[i]), zoom);
         runs[i] = (FigureRun){shown[i].record, shown[i].explanation};
-        if (shown[i].outdated)
-            fputs("this version of scalerace does not repeat the stored run, so it cannot zoom on "
-                  "its cause\n",
-                  stderr);
+        if (shown[i].no_trace != NULL)
+            fprintf(stderr, "%s\n", shown[i].no_trace);
     }
     PlotSettings settings = shown[0].settings;
     for (GStrv name = names; name != NULL && *name != NULL; name++)

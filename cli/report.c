@@ -44,7 +44,7 @@ static ReportedRun *add_entry(Draft *draft, const RunRecord *record,
     ReportedRun *entry = g_new(ReportedRun, 1);
     *entry = (ReportedRun){.record = record,
                            .explanation = g_steal_pointer(&shown.explanation),
-                           .outdated = shown.outdated};
+                           .no_trace = shown.no_trace};
     g_ptr_array_add(draft->entries, entry);
     return entry;
 }

@@ -26,15 +26,20 @@ static Scenario *load_as_recorded(const RunRecord *record) {
     return scenario_parse(record->text, record->path, overrides, NULL);
 }
 
-static void trace(ShownRun *shown, Runner *runner, const Case *c) {
+// Returns NULL, or else why it cannot.
+static const char *trace(ShownRun *shown, Runner *runner, const Case *c) {
     const RunRecord *record = shown->record;
+    if (record->events_simulated > MOST_EVENTS_TRACED)
+        return "The run is too long to trace, so its cause is not shown.";
     if (c != NULL)
         shown->traced = runner_record(runner, &(RunPlan){.c = c, .seed = record->seed}, KEEP_TRACE);
-    shown->outdated = c == NULL || shown->traced->events_simulated != record->events_simulated ||
-                      shown->traced->violations->len != record->violations->len ||
-                      shown->traced->changes->len != record->changes->len;
-    if (!shown->outdated)
-        shown->record = shown->traced;
+    if (c == NULL || shown->traced->events_simulated != record->events_simulated ||
+        shown->traced->violations->len != record->violations->len ||
+        shown->traced->changes->len != record->changes->len)
+        return "This version of scalerace does not repeat the stored run, so its cause is not "
+               "shown.";
+    shown->record = shown->traced;
+    return NULL;
 }
 
 ShownRun shown_run(Runner *runner, const RunRecord *record, const RecordedViolation *violation,
@@ -46,9 +51,9 @@ ShownRun shown_run(Runner *runner, const RunRecord *record, const RecordedViolat
         shown.settings = c->plot;
     if (zoom != NULL)
         shown.settings.zoom = *zoom;
-    if (record->kept < KEEP_TRACE && record->events_simulated <= MOST_EVENTS_TRACED &&
+    if (record->kept < KEEP_TRACE &&
         (violation != NULL || shown.settings.zoom.mode == ZOOM_ON_WINDOW))
-        trace(&shown, runner, c);
+        shown.no_trace = trace(&shown, runner, c);
     if (violation != NULL && shown.record->kept == KEEP_TRACE) {
         const ptrdiff_t index =
             violation - &g_array_index(record->violations, RecordedViolation, 0);

@@ -11,7 +11,7 @@ typedef struct {
     const RunRecord *record;  // that one, or `traced`
     PlotSettings settings;    // the case's `plot:`
     Explanation *explanation; // or NULL
-    bool outdated;            // this program does not repeat the run
+    const char *no_trace;     // why the run lacks the trace that it needs, or NULL
     RunRecord *traced;
     Scenario *scenario;
 } ShownRun;

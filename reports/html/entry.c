@@ -68,9 +68,8 @@ static void write_verdicts(GString *out, const ReportedRun *run) {
         HTML(out, "<li class={}><b>{}</b> ({}): {}", remark->fails ? "bad" : "note",
              remark->subject, remark_type_words[remark->type], remark->message);
     }
-    if (run->outdated)
-        g_string_append(out, "<li class=note>This version of scalerace does not repeat the stored "
-                             "run, so it cannot explain it.");
+    if (run->no_trace != NULL)
+        HTML(out, "<li class=note>{}", run->no_trace);
     g_string_append(out, "</ul>\n");
 }
 
@@ -88,7 +87,7 @@ static void write_explanation(GString *out, const Explanation *explanation) {
              time_label(line->time).text, line->actor, line->phrase);
         if (line->type == LINE_STALE_READ)
             HTML(out, "<br>saw <b>{}</b><br>in truth <b>{}</b>", line->saw, line->truth);
-        HTML(out, "<td><code>{}</code>\n", line->function);
+        HTML(out, "<td><code>{}</code>", line->function);
     }
     g_string_append(out, "</table></div>\n");
 }
@@ -121,12 +120,12 @@ void entry_write(GString *out, const ReportedRun *run, bool open) {
     HTML(out, "<div class=body><p class=description>{}</p>\n", record->description);
     if (run->finding != NULL)
         write_finding(out, run);
-    write_verdicts(out, run);
     if (run->picture != NULL) {
         g_string_append(out, "<figure class=scroll>");
         svg_append_inline(out, run->picture);
         g_string_append(out, "</figure>\n");
     }
+    write_verdicts(out, run);
     if (run->explanation != NULL)
         write_explanation(out, run->explanation);
     HTML(out,

@@ -12,7 +12,7 @@ typedef struct {
     Explanation *explanation;           // or NULL
     GBytes *picture;                    // SVG, or NULL
     char *replay;                       // the command
-    bool outdated;                      // this program no longer gives the stored result
+    const char *no_trace;               // why there is no explanation, or NULL
     const FindingRecord *finding;       // NULL for a case
     int64_t occurrences;                // of the finding, in all searches
     const ComparisonRecord *comparison; // of which it is the new policy's run; or NULL

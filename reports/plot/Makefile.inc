@@ -11,6 +11,8 @@ libscalerace_a_SOURCES += \
 	reports/plot/lanes.c \
 	reports/plot/legend.c \
 	reports/plot/legend.h \
+	reports/plot/marks.c \
+	reports/plot/marks.h \
 	reports/plot/moments.c \
 	reports/plot/moments.h \
 	reports/plot/overview.c \

@@ -17,8 +17,8 @@ enum {
 
 typedef uint32_t Colour; // 0xRRGGBB
 
-// Hues here and in the table of states follow Okabe and Ito's palette and Paul Tol's, which readers
-// with any kind of colour blindness can tell apart.
+// Hues here and in the table of states start from Okabe and Ito's palette and Paul Tol's, which are
+// made for colour-blind readers.
 enum {
     COLOUR_PAPER = 0xffffff,
     COLOUR_INK = 0x1a1a1a,

@@ -8,7 +8,7 @@ enum {
     CENSUS_CHART = 240,
     CHART_GAP = 18,
     KEY_ROW = 13,
-    LARGE_COUNT = 30,
+    LARGE_COUNT = 10,
     COLUMNS = PLOT_RIGHT - PLOT_LEFT,
 };
 

@@ -75,7 +75,7 @@ void figure_draw(Canvas *canvas, const FigureRun *runs, size_t count,
     }
     // A long, idle ending would only squeeze the rest.
     const Time end = end_of(runs, count);
-    const bool cut = busy_until > 0 && busy_until < end / 2;
+    const bool cut = busy_until > 0 && busy_until < end * 2 / 3;
     Panel panel = {.canvas = canvas,
                    .scale = scale_linear(0, cut ? busy_until + busy_until / 4 : end),
                    .drawn = &drawn};

@@ -60,7 +60,7 @@ static void append_terminal(GString *script, PictureFormat format, int height) {
         append_number(script, "set terminal pdfcairo size ",
                       (double)CANVAS_WIDTH / PIXELS_PER_INCH);
         append_number(script, ",", (double)height / PIXELS_PER_INCH);
-        g_string_append(script, " linewidth 0.75 fontscale 0.5625");
+        g_string_append(script, " linewidth 1.5 fontscale 0.5625");
     }
     g_string_append(script, " noenhanced background '#ffffff'\n");
 }

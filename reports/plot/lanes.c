@@ -1,9 +1,15 @@
 #include <math.h>
-#include <string.h>
 
 #include "reports/plot/panel.h"
 
-enum { FULL_ROW = 15, THIN_ROW = 5, THINNEST_LANE = 13, TEXT_INSET = 4, TRACK_NAME_WIDTH = 60 };
+enum {
+    FULL_ROW = 15,
+    LANE_GAP = 7,
+    THIN_ROW = 5,
+    THINNEST_LANE = 13,
+    TEXT_INSET = 4,
+    TRACK_NAME_WIDTH = 60
+};
 
 // Even a span of a millisecond shows.
 #define NARROWEST_SPAN 1.5
@@ -21,8 +27,8 @@ static GStrv span_wordings(const Span *span) {
         full = g_strdup_printf("%s %s", detail, pods);
         words = detail;
     } else if (span->state == SHOWS_EMPTY) {
-        full = g_strdup("no pods");
-        words = "0";
+        full = g_strdup("Ready, no pods");
+        words = "no pods";
     } else if (span->state == SHOWS_OLD_RUNNING) {
         full = g_strdup(words);
         words = shown_states[SHOWS_RUNNING].words;
@@ -122,19 +128,31 @@ static bool mark_violations(const Panel *panel, const Lane *lane, double top) {
     return any;
 }
 
-// A long name loses its middle, since its number tells it from the others.
-static char *shorten_name(const char *name, Font font, double width) {
-    const char *number = strrchr(name, '-');
-    if (number == NULL || text_width(name, font) <= width || text_width(number, font) > width / 2)
-        return g_strdup(name);
-    g_autofree char *start = text_shorten(name, font, width - text_width(number, font));
-    return g_strconcat(start, number, NULL);
+// Names differ in their ends, as in zone and number.
+static char *end_of_name(const char *name, Font font, double width) {
+    g_autofree char *reversed = g_utf8_strreverse(name, -1);
+    g_autofree char *shortened = text_shorten(reversed, font, width);
+    return g_utf8_strreverse(shortened, -1);
+}
+
+static bool lane_is_in_view(const Panel *panel, const Lane *lane) {
+    Track track = 0;
+    while (track < TRACKS && !track_is_in_view(panel, lane->spans[track]))
+        track++;
+    return track < TRACKS;
 }
 
 void panel_draw_lane(const Panel *panel, const Lane *lane, LaneSize size) {
+    if (!lane_is_in_view(panel, lane))
+        return;
     Canvas *canvas = panel->canvas;
     const bool full = size == LANE_FULL;
-    const double top = canvas->y + (full ? 7 : 2);
+    const Font font = full ? FONT_STRONG : FONT_SMALL;
+    const double room = PLOT_LEFT - PAGE_LEFT - (full ? TRACK_NAME_WIDTH : 8);
+    const bool name_above = full && text_width(lane->name, font) > room;
+    const Point name_at = {
+        PAGE_LEFT, canvas->y + (full ? LANE_GAP + FULL_ROW / 2.0 : THINNEST_LANE / 2.0 + 1)};
+    const double top = canvas->y + (full ? LANE_GAP : 2) + (name_above ? FULL_ROW : 0);
     double y = top;
     for (Track track = 0; track < TRACKS; track++) {
         if (!track_is_in_view(panel, lane->spans[track]))
@@ -145,14 +163,12 @@ void panel_draw_lane(const Panel *panel, const Lane *lane, LaneSize size) {
                         (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_RIGHT}, TRACK_NAME_WIDTH);
         y += full ? FULL_ROW : THIN_ROW;
     }
-    if (y == top)
-        return;
-    const bool violated = mark_violations(panel, lane, top);
-    const TextStyle style = {full ? FONT_STRONG : FONT_SMALL,
-                             violated ? COLOUR_VIOLATION : COLOUR_INK, ALIGN_LEFT};
-    const double width = PLOT_LEFT - PAGE_LEFT - (full ? TRACK_NAME_WIDTH : 8);
-    g_autofree char *name = shorten_name(lane->name, style.font, width);
-    canvas_text(canvas, (Point){PAGE_LEFT, top + (full ? FULL_ROW : THINNEST_LANE - 2) / 2.0}, name,
-                style, width);
+    const Colour colour = mark_violations(panel, lane, top) ? COLOUR_VIOLATION : COLOUR_INK;
+    g_autofree char *name =
+        end_of_name(lane->name, font, name_above ? PAGE_RIGHT - PAGE_LEFT : room);
+    canvas_text(canvas, name_at, name, (TextStyle){font, colour, ALIGN_LEFT}, INFINITY);
+    if (!full)
+        canvas_box(canvas, (Box){PAGE_LEFT, top - 1.5, PLOT_RIGHT, top - 0.5}, COLOUR_GRID,
+                   LAYER_GROUND);
     canvas->y = MAX(y, canvas->y + THINNEST_LANE);
 }

@@ -8,14 +8,14 @@
 typedef struct {
     LineType type;
     Time time;
-    const char *actor;  // whose lane it is in
-    const char *object; // or ""
+    char *actor;  // whose lane it is in
+    char *object; // or ""
     char *text;
     Time from, to; // while a stale read's cache was behind, or a fault lasted; else both are `time`
     bool decisive; // the action that completed the violation
 } Moment;
 
-// An array of Moment in order of time, which borrows from its sources. They are the explanation's
+// An array of Moment in order of time. They are the explanation's
 // lines or, for a window that holds too few of those, whatever happened in it. Sets how many more
 // there were than fit. `explanation` may be NULL.
 GArray *moments_new(const RunRecord *record, const Explanation *explanation, Zoom zoom,

@@ -19,23 +19,32 @@ static const struct {
     [MARK_VIOLATION] = {COLOUR_VIOLATION, COLOUR_VIOLATION_TINT, COLOUR_VIOLATION},
 };
 
-// The first violation of each check, with built-in checks ahead of expectations.
+// The first violation of each check. An expectation that fails as its case says it must only
+// repeats what a built-in check tells better.
 static void draw_verdict(Canvas *canvas, const RunRecord *record) {
     g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
-    const guint count = record->violations->len;
-    for (guint i = 0; i < 2 * count; i++) {
-        const RecordedViolation *broken =
-            &g_array_index(record->violations, RecordedViolation, i % count);
-        if ((broken->line > 0) != (i >= count) ||
-            !g_hash_table_add(told, (gpointer)broken->check) ||
-            g_hash_table_size(told) > MOST_MESSAGES)
+    const GArray *violations = record->violations;
+    bool any_built_in = false;
+    for (guint i = 0; i < violations->len; i++)
+        any_built_in |= g_array_index(violations, RecordedViolation, i).line == 0;
+    for (guint i = 0; i < violations->len && g_hash_table_size(told) < MOST_MESSAGES; i++) {
+        const RecordedViolation *broken = &g_array_index(violations, RecordedViolation, i);
+        if ((any_built_in && broken->line > 0 && broken->allowed) ||
+            !g_hash_table_add(told, (gpointer)broken->check))
             continue;
         g_autofree char *text = g_strdup_printf("Violates %s: %s", broken->check, broken->message);
-        canvas_paragraph(canvas, text, (TextStyle){FONT_BODY, COLOUR_VIOLATION, ALIGN_LEFT}, 2);
+        canvas_paragraph(canvas, text, (TextStyle){FONT_BODY, COLOUR_VIOLATION, ALIGN_LEFT}, 3);
     }
-    if (count == 0)
+    if (violations->len == 0)
         canvas_paragraph(canvas, "No violation.", (TextStyle){FONT_BODY, COLOUR_GOOD, ALIGN_LEFT},
                          1);
+    for (guint i = 0; i < record->remarks->len; i++) {
+        const RecordedRemark *remark = &g_array_index(record->remarks, RecordedRemark, i);
+        // Either would make a run pass for something that it is not.
+        if (remark->type == REMARK_ABORTED || remark->type == REMARK_NOT_REPRODUCED)
+            canvas_paragraph(canvas, remark->message,
+                             (TextStyle){FONT_BODY, COLOUR_FAULT, ALIGN_LEFT}, 2);
+    }
 }
 
 // The marks that get a label: all steps and faults while they are few, else the first of each
@@ -75,8 +84,7 @@ static GArray *draw_labels(const Panel *panel, const GPtrArray *marks, const GAr
     for (guint i = 0; i < marks->len; i++) {
         const Mark *mark = marks->pdata[i];
         GString *text = g_string_new(time_label(mark->time).text);
-        g_string_append_printf(text, "  %s%s", mark->type == MARK_VIOLATION ? "violates " : "",
-                               mark->text);
+        g_string_append_printf(text, "  %s", mark->text);
         if (g_array_index(counts, guint, i) > 1)
             g_string_append_printf(text, " (and %u more)", g_array_index(counts, guint, i) - 1);
         g_ptr_array_add(texts, g_string_free(text, FALSE));
@@ -119,12 +127,11 @@ static void draw_ticks(const Panel *panel) {
     panel->canvas->y += 5;
 }
 
-// Of many machines, the few that a violation or a step names.
-static void pick_notable_lanes(const Timeline *timeline, GPtrArray *lanes) {
-    const guint count = timeline->marks->len;
-    for (guint i = 0; i < 2 * count && lanes->len < MOST_LANES_UNDER_CENSUS; i++) {
-        const Mark *mark = &g_array_index(timeline->marks, Mark, i % count);
-        if ((mark->type == MARK_VIOLATION) == (i < count))
+// Of many machines, a few that marks of this type name.
+static void pick_marked_lanes(const Timeline *timeline, MarkType type, GPtrArray *lanes) {
+    for (guint i = 0; i < timeline->marks->len && lanes->len < MOST_LANES_UNDER_CENSUS; i++) {
+        const Mark *mark = &g_array_index(timeline->marks, Mark, i);
+        if (mark->type == type)
             timeline_pick_lane(timeline, mark->object, lanes);
     }
 }
@@ -135,8 +142,10 @@ static void draw_cluster(const Panel *panel, const PlotSettings *settings) {
     const char *const everything[] = {"*", NULL};
     g_autoptr(GPtrArray) lanes = timeline_lanes_named(
         timeline, settings->lanes != NULL || many ? settings->lanes : everything);
-    if (many && settings->lanes == NULL)
-        pick_notable_lanes(timeline, lanes);
+    if (many && settings->lanes == NULL) {
+        pick_marked_lanes(timeline, MARK_VIOLATION, lanes);
+        pick_marked_lanes(timeline, MARK_STEP, lanes);
+    }
     for (guint i = 0; i < MIN(lanes->len, MOST_CHOSEN_LANES); i++)
         panel_draw_lane(panel, lanes->pdata[i],
                         lanes->len <= MOST_FULL_LANES ? LANE_FULL : LANE_THIN);

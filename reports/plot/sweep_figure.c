@@ -47,13 +47,23 @@ static void draw_first_axis(Canvas *canvas, const SweepRecord *sweep) {
     canvas->y += 44;
 }
 
-static void label_window(Canvas *canvas, const SweepAxis *axis, guint first, guint last, Box box) {
+// Inside the window or, if that is too narrow, in the gap that follows it.
+static void label_window(Canvas *canvas, const SweepRecord *sweep, guint check, guint first,
+                         guint last, Box box) {
+    const SweepAxis *axis = &sweep->axes[0];
     g_autofree char *text =
         first == last ? g_strdup(value_at(axis, first))
                       : g_strdup_printf("%s to %s", value_at(axis, first), value_at(axis, last));
-    if (text_width(text, FONT_STRONG) + 6 <= box.right - box.left)
-        canvas_text(canvas, (Point){(box.left + box.right) / 2, (box.top + box.bottom) / 2}, text,
+    const double width = text_width(text, FONT_STRONG) + 10, y = (box.top + box.bottom) / 2;
+    guint next = last + 1;
+    while (next < axis->values->len && !sweep_fails(sweep, check, next, 0))
+        next++;
+    if (width <= box.right - box.left)
+        canvas_text(canvas, (Point){(box.left + box.right) / 2, y}, text,
                     (TextStyle){FONT_STRONG, COLOUR_PAPER, ALIGN_CENTRE}, INFINITY);
+    else if (width <= column_x(sweep, next) - box.right)
+        canvas_text(canvas, (Point){box.right + 5, y}, text,
+                    (TextStyle){FONT_STRONG, COLOUR_VIOLATION, ALIGN_LEFT}, INFINITY);
 }
 
 // The windows in which a check fails, at one value of the second axis.
@@ -70,7 +80,7 @@ static void draw_windows(Canvas *canvas, const SweepRecord *sweep, guint check, 
         box.right = MAX(box.right, box.left + 2);
         canvas_box(canvas, box, COLOUR_VIOLATION, LAYER_BARS);
         if (sweep->axis_count == 1)
-            label_window(canvas, &sweep->axes[0], first, last, box);
+            label_window(canvas, sweep, check, first, last, box);
         first = last;
     }
 }
@@ -88,17 +98,43 @@ static void draw_strip(Canvas *canvas, const SweepRecord *sweep, guint check) {
     canvas->y = band.bottom;
 }
 
+static bool fail_alike(const SweepRecord *sweep, guint a, guint b) {
+    for (guint i = 0; i < sweep->cells->len; i++) {
+        const uint64_t cell = g_array_index(sweep->cells, uint64_t, i);
+        if ((cell >> a & 1) != (cell >> b & 1))
+            return false;
+    }
+    return true;
+}
+
+// Checks that fail alike share the map of the first. NULL for the others.
+static char *map_title(const SweepRecord *sweep, guint check) {
+    g_autoptr(GString) title = g_string_new(NULL);
+    for (guint other = 0; other < sweep->checks->len; other++) {
+        if (!fail_alike(sweep, check, other))
+            continue;
+        if (other < check)
+            return NULL;
+        g_string_append_printf(title, "%s%s", other > check ? ", " : "Violates ",
+                               (const char *)sweep->checks->pdata[other]);
+    }
+    return g_strdup(title->str);
+}
+
 // The second value rises from the bottom.
 static void draw_map(Canvas *canvas, const SweepRecord *sweep, guint check) {
+    g_autofree char *title = map_title(sweep, check);
+    if (title == NULL)
+        return;
+    canvas_paragraph(canvas, title, (TextStyle){FONT_BODY, COLOUR_VIOLATION, ALIGN_LEFT}, 3);
     const SweepAxis *axis = &sweep->axes[1];
     const guint rows = axis->values->len;
     const double cell = MIN(TALLEST_CELL, (double)MAP_HEIGHT / rows);
     const guint stride = label_stride(line_height(FONT_SMALL) + 2, cell);
     const double bottom = canvas->y + 32 + cell * rows;
-    canvas_text(canvas, (Point){PLOT_LEFT - 8, canvas->y + 16}, axis->name,
-                (TextStyle){FONT_STRONG, COLOUR_INK, ALIGN_RIGHT}, NAME_WIDTH);
-    canvas_text(canvas, (Point){PLOT_LEFT, canvas->y + 16}, sweep->checks->pdata[check],
-                (TextStyle){FONT_STRONG, COLOUR_VIOLATION, ALIGN_LEFT}, PLOT_RIGHT - PLOT_LEFT);
+    const double name_left = MAX(PAGE_LEFT, PLOT_LEFT - 8 - text_width(axis->name, FONT_STRONG));
+    canvas_text(canvas, (Point){name_left, canvas->y + 16}, axis->name,
+                (TextStyle){FONT_STRONG, COLOUR_INK, ALIGN_LEFT}, PAGE_RIGHT - name_left);
     canvas_box(canvas, (Box){PLOT_LEFT, bottom - cell * rows, PLOT_RIGHT, bottom}, COLOUR_HOLDS,
                LAYER_GROUND);
     for (guint row = 0; row < rows; row++) {

@@ -84,6 +84,11 @@ static bool is_field(const RecordedChange *change, FieldName name) {
            g_str_equal(change->kind, name.kind);
 }
 
+// No rows follow a removal, so the object's other fields must be forgotten.
+static bool removes(const RecordedChange *change, const char *kind) {
+    return is_field(change, (FieldName){kind, "exists"}) && g_str_equal(change->value, "false");
+}
+
 static bool fact_is(const Subject *subject, Fact fact, const char *value) {
     return g_str_equal(subject->facts[fact], value);
 }
@@ -233,10 +238,9 @@ static Subject *subject_named(Builder *builder, const char *name) {
 static void learn_fact(Builder *builder, const RecordedChange *change, Fact fact) {
     Subject *subject = subject_named(builder, change->name);
     subject->facts[fact] = change->value;
-    if (g_str_equal(change->field, "exists") && !holds(subject, fact))
-        for (Fact other = 0; other < FACT_COUNT; other++)
-            if (g_str_equal(fact_fields[other].kind, change->kind))
-                subject->facts[other] = "";
+    for (Fact other = 0; other < FACT_COUNT; other++)
+        if (removes(change, fact_fields[other].kind))
+            subject->facts[other] = "";
     show_subject(builder, subject, change->time);
 }
 
@@ -249,7 +253,8 @@ static void apply_change(Builder *builder, const RecordedChange *change) {
         if (is_field(change, fact_fields[fact]))
             learn_fact(builder, change, fact);
     for (Gauge gauge = 0; gauge < GAUGES; gauge++) {
-        if (!is_field(change, gauge_fields[gauge]))
+        // A removal's value, `false`, reads as 0.
+        if (!is_field(change, gauge_fields[gauge]) && !removes(change, gauge_fields[gauge].kind))
             continue;
         const RecordedChange *before = g_hash_table_lookup(builder->summed[gauge], change->name);
         add_to_count(builder->timeline->gauges[gauge], change->time,
@@ -277,34 +282,6 @@ static int compare_lanes(gconstpointer a, gconstpointer b) {
     return strverscmp(left, right);
 }
 
-static int compare_marks(gconstpointer a, gconstpointer b) {
-    const Time left = ((const Mark *)a)->time, right = ((const Mark *)b)->time;
-    return (left > right) - (left < right);
-}
-
-static GArray *collect_marks(const RunRecord *record) {
-    GArray *marks = g_array_new(FALSE, FALSE, sizeof(Mark));
-    for (guint i = 0; i < record->events->len; i++) {
-        const RecordedEvent *event = &g_array_index(record->events, RecordedEvent, i);
-        const Mark mark = {event->time,
-                           event->lasts,
-                           event->type == EVENT_STEP && event->lasts == 0 ? MARK_STEP : MARK_FAULT,
-                           event->verb,
-                           event->detail,
-                           event->name};
-        if (event->type == EVENT_STEP || event->type == EVENT_DEVIATION)
-            g_array_append_val(marks, mark);
-    }
-    for (guint i = 0; i < record->violations->len; i++) {
-        const RecordedViolation *broken = &g_array_index(record->violations, RecordedViolation, i);
-        const Mark mark = {broken->time,  0, MARK_VIOLATION, broken->check, broken->check,
-                           broken->object};
-        g_array_append_val(marks, mark);
-    }
-    g_array_sort(marks, compare_marks);
-    return marks;
-}
-
 static void free_lane(gpointer lane) {
     for (Track track = 0; track < TRACKS; track++)
         g_array_unref(((Lane *)lane)->spans[track]);
@@ -315,7 +292,7 @@ Timeline *timeline_new(const RunRecord *record) {
     Timeline *timeline = g_new(Timeline, 1);
     *timeline = (Timeline){.record = record,
                            .lanes = g_ptr_array_new_with_free_func(free_lane),
-                           .marks = collect_marks(record)};
+                           .marks = marks_new(record)};
     Builder builder = {.timeline = timeline,
                        .subjects = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
                        .newest_sets = find_newest_sets(record->changes)};

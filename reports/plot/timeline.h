@@ -4,7 +4,7 @@
 #define REPORTS_PLOT_TIMELINE_H
 
 #include "reports/plot/canvas.h"
-#include "scenarios/lang/record.h"
+#include "reports/plot/marks.h"
 
 // The rows of a lane. Each is in at most one state at a time.
 typedef enum {
@@ -64,17 +64,6 @@ typedef enum {
     GAUGE_PRESERVED,
     GAUGES
 } Gauge;
-
-typedef enum { MARK_STEP, MARK_FAULT, MARK_VIOLATION } MarkType;
-
-typedef struct {
-    Time time;
-    Duration lasts;
-    MarkType type;
-    const char *group; // marks of one group can share a label
-    const char *text;
-    const char *object; // or ""
-} Mark;
 
 typedef struct {
     const RunRecord *record;

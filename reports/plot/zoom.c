@@ -54,7 +54,7 @@ static const char *role_of(const char *name) {
 
 static void draw_actor_name(Canvas *canvas, const char *actor) {
     Point at = {PAGE_LEFT, canvas->y - 9};
-    at.x += 2 + canvas_text(canvas, at, actor, (TextStyle){FONT_STRONG, COLOUR_INK, ALIGN_LEFT},
+    at.x += 3 + canvas_text(canvas, at, actor, (TextStyle){FONT_STRONG, COLOUR_INK, ALIGN_LEFT},
                             PLOT_LEFT - PAGE_LEFT - 8);
     if (role_of(actor) != NULL)
         canvas_text(canvas, at, role_of(actor), (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_LEFT},

@@ -294,6 +294,15 @@ static StaleRead inquire(Inquiry *inquiry) {
     return stale;
 }
 
+Explanation *explanation_of_events(const Trace *trace, const Cause *events, size_t count) {
+    Explanation *explanation = g_new(Explanation, 1);
+    *explanation = (Explanation){"", "", g_array_new(FALSE, FALSE, sizeof(ExplanationLine)),
+                                 g_string_chunk_new(STRING_CHUNK_BYTES)};
+    for (size_t i = 0; i < count; i++)
+        add_line(explanation, trace, events[i]);
+    return explanation;
+}
+
 Explanation *explanation_new(const RunRecord *record, const RecordedViolation *violation) {
     g_auto(GStrv) named = g_strsplit_set(violation->message, " ,;()'", -1);
     g_autofree bool *on_chain = g_new0(bool, record->events->len + 1);
@@ -308,9 +317,7 @@ Explanation *explanation_new(const RunRecord *record, const RecordedViolation *v
     inquiry.last = last_event_for(&inquiry.trace, violation);
     StaleRead stale = inquire(&inquiry);
 
-    Explanation *explanation = g_new(Explanation, 1);
-    explanation->lines = g_array_new(FALSE, FALSE, sizeof(ExplanationLine));
-    explanation->strings = g_string_chunk_new(STRING_CHUNK_BYTES);
+    Explanation *explanation = explanation_of_events(&inquiry.trace, NULL, 0);
     explanation->check = keep(explanation, violation->check);
     explanation->stale_kind =
         keep(explanation,

@@ -2,7 +2,7 @@
 #ifndef SCENARIOS_SEARCH_EXPLANATION_H
 #define SCENARIOS_SEARCH_EXPLANATION_H
 
-#include "scenarios/lang/record.h"
+#include "scenarios/search/trace.h"
 
 typedef enum {
     LINE_STEP,
@@ -33,6 +33,10 @@ typedef struct {
 
 // `record` must have been made with KEEP_TRACE. The explanation does not refer to it.
 Explanation *explanation_new(const RunRecord *record, const RecordedViolation *violation);
+
+// Just these events, in the same words, and of no check.
+Explanation *explanation_of_events(const Trace *trace, const Cause *events, size_t count);
+
 void explanation_free(Explanation *explanation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Explanation, explanation_free)
 

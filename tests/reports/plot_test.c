@@ -81,6 +81,30 @@ TEST(a_timeline_has_the_cordon_and_the_dip_in_wanted_replicas) {
     CHECK_INT(gauge_at(timeline, GAUGE_CORDONED, 20 * MINUTE), 1);
 }
 
+TEST(a_deleted_pool_wants_nothing) {
+    g_autoptr(RunRecord) run =
+        story_run("{duration: 20m, pools: [{name: a, replicas: 2}, {name: b, replicas: 1}], "
+                  "steps: [{at: 1m, delete-pool: a}]}");
+    g_autoptr(Timeline) timeline = timeline_new(run);
+    CHECK_INT(gauge_at(timeline, GAUGE_WANTED, 0), 3);
+    CHECK_INT(gauge_at(timeline, GAUGE_WANTED, 20 * MINUTE), 1);
+    CHECK_INT(gauge_at(timeline, GAUGE_EXISTING, 20 * MINUTE), 1);
+}
+
+TEST(a_controller_is_shown_with_what_it_believed) {
+    g_autoptr(RunRecord) run =
+        story_run("{duration: 10m, world: {preset: bare}, pools: [{name: w, replicas: 1}], steps: ["
+                  "{at: 59s, lag: {process: mcm, kind: machine, by: 200ms, for: 2s}}, {at: 1m, "
+                  "scale-up: {pool: w, by: 1}}]}");
+    g_autoptr(Canvas) on_cause = draw(run, NULL, (PlotSettings){0});
+    CU_ASSERT_PTR_NOT_NULL(find_label(on_cause, "believes that machine w-2"));
+    CU_ASSERT_PTR_NOT_NULL(find_label(on_cause, "cache out of date"));
+    g_array_set_size(run->violations, 0);
+    g_autoptr(Canvas) on_window =
+        draw(run, NULL, (PlotSettings){.zoom = {ZOOM_ON_WINDOW, MINUTE, 60200}});
+    CU_ASSERT_PTR_NOT_NULL(find_label(on_window, "believes that machine w-2"));
+}
+
 TEST(every_kind_of_drain_shows) {
     static const struct {
         const char *pool, *steps;
