@@ -1,8 +1,5 @@
 #include "cli/shown.h"
 
-// A longer trace would take gigabytes.
-enum { MOST_EVENTS_TRACED = 5000000 };
-
 static int rank_of(const RecordedViolation *violation) {
     return (violation->allowed ? 2 : 0) + (violation->line > 0 ? 1 : 0);
 }
@@ -26,19 +23,28 @@ static Scenario *load_as_recorded(const RunRecord *record) {
     return scenario_parse(record->text, record->path, overrides, NULL);
 }
 
+static bool ended_early(const RunRecord *record) {
+    for (guint i = 0; i < record->remarks->len; i++)
+        if (g_array_index(record->remarks, RecordedRemark, i).type == REMARK_ABORTED)
+            return true;
+    return false;
+}
+
 // Returns NULL, or else why it cannot.
 static const char *trace(ShownRun *shown, Runner *runner, const Case *c) {
     const RunRecord *record = shown->record;
-    if (record->events_simulated > MOST_EVENTS_TRACED)
-        return "The run is too long to trace, so its cause is not shown.";
-    if (c != NULL)
-        shown->traced = runner_record(runner, &(RunPlan){.c = c, .seed = record->seed}, KEEP_TRACE);
-    if (c == NULL || shown->traced->events_simulated != record->events_simulated ||
-        shown->traced->violations->len != record->violations->len ||
-        shown->traced->changes->len != record->changes->len)
+    const RunRecord *traced = shown->traced =
+        c != NULL ? runner_record(runner, &(RunPlan){.c = c, .seed = record->seed}, KEEP_TRACE)
+                  : NULL;
+    if (traced != NULL && ended_early(traced) && !ended_early(record))
+        return "The run is too long to trace, so its cause is not shown. A shorter duration would "
+               "show it.";
+    if (traced == NULL || traced->events_simulated != record->events_simulated ||
+        traced->violations->len != record->violations->len ||
+        traced->changes->len != record->changes->len)
         return "This version of scalerace does not repeat the stored run, so its cause is not "
                "shown.";
-    shown->record = shown->traced;
+    shown->record = traced;
     return NULL;
 }
 

@@ -99,7 +99,7 @@ void canvas_heading(Canvas *canvas, const char *name, const char *note) {
 
 Box label_box(const Label *label) {
     const double width = text_width(label->text, label->style.font);
-    const double left = label->at.x - width * label->style.align / ALIGN_RIGHT;
+    const double left = label->at.x - width * (double)label->style.align / (double)ALIGN_RIGHT;
     const double half = label->style.font.size / 2.0;
     return (Box){left, label->at.y - half, left + width, label->at.y + half};
 }

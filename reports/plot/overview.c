@@ -192,7 +192,7 @@ void overview_draw(const Panel *panel, const PlotSettings *settings, const Parti
     scale_draw(canvas, &panel->scale, top);
     if (scale_end(&panel->scale) < record->duration) {
         g_autofree char *note =
-            g_strdup_printf("then unchanged until %s", time_label(record->duration).text);
+            g_strdup_printf("no more changes until %s", time_label(record->duration).text);
         canvas_text(canvas, (Point){PLOT_RIGHT, canvas->y + 4}, note,
                     (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_RIGHT}, PLOT_RIGHT - PLOT_LEFT);
         canvas->y += 10;
