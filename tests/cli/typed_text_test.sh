@@ -31,6 +31,9 @@ has_names() {
 # xml_text FILE XPATH: into the file `text`.
 xml_text() { xmllint --xpath "string($2)" "$1" >text; }
 
+# markdown_text FILE: likewise.
+markdown_text() { sed 's/<!-- -->//g; s/\\\(.\)/\1/g' "$1" >text; }
+
 # html_text XPATH: likewise, of the report. This parser complains of every HTML5 element.
 html_text() { xmllint --html --xpath "string($1)" report.html >text 2>/dev/null; }
 
@@ -65,8 +68,29 @@ test_on_github() {
     GITHUB_ACTIONS=true GITHUB_STEP_SUMMARY=summary.md expect 1 scalerace run odd.yaml
     equal "$(cat out err | grep -c '^::')" 1
     lacks summary.md "| $title"
-    sed 's/<!-- -->//g; s/\\\(.\)/\1/g' summary.md >text
+    markdown_text summary.md
     has_names text
+}
+
+test_in_markdown_and_mermaid() {
+    write_scenario
+    expect 0 scalerace explain odd.yaml --markdown
+    lacks out "$title"
+    markdown_text out
+    has_names text
+    expect 0 scalerace explain odd.yaml --mermaid
+    # In a diagram `;` ends a statement and `#` starts a comment, unless they spell a character.
+    has out '#35;1#59; #124;#42;z#42;#124; Жук 缩容'
+}
+
+test_a_newline_in_a_name_starts_no_command() {
+    write_scenario
+    jq '.name = "one\nsystem(\"touch ran\")" | .cases[0].name = "two\n!touch ran"' odd.yaml >lines.yaml
+    expect 0 scalerace plot lines.yaml --script
+    xml_text timeline.svg /
+    has text 'system("touch ran")'
+    has text 'two !touch ran'
+    equal "$(grep -c '^system\|^!' timeline.gp)" 0
 }
 
 test_in_pictures() {
