@@ -51,6 +51,10 @@ bool diagnose(Runner *runner, const RunPlan *plan, Symptom symptom, Diagnosis *d
         if (breach_symptom(&breach) != symptom)
             continue;
         diagnosis->run = runner_record(runner, plan, KEEP_TRACE);
+        if (diagnosis->run->violations->len <= i) { // the trace grew too long before it
+            run_record_free(diagnosis->run);
+            diagnosis->run = runner_record(runner, plan, KEEP_VERDICTS);
+        }
         diagnosis->violation = i;
         diagnosis->cause = name_cause(&breach, diagnosis->run, i);
         return true;

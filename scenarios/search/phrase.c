@@ -223,7 +223,9 @@ static char *phrase_of_step(const RecordedEvent *event) {
             return g_strdup(event->detail);
         value = value->type == DOC_LIST && value->count == 1 ? value->items[0] : value;
         g_free(parts[i]);
-        parts[i] = *value->text == '$' ? g_strdup(event->name) : doc_to_line(value);
+        parts[i] = value->type != DOC_TEXT
+                       ? doc_to_line(value)
+                       : g_strdup(*value->text == '$' ? event->name : value->text);
     }
     return g_strjoinv("", parts);
 }

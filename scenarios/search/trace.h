@@ -31,9 +31,12 @@ static inline const RecordedChange *trace_change(const Trace *trace, guint index
     return &g_array_index(trace->record->changes, RecordedChange, index);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `index` is declared
 #define FOR_EACH_CHANGE(index, trace, event)                                                       \
     for (guint index = (trace)->links[event].first_change; index != NO_CHANGE;                     \
          index = (trace)->next_change[index])
+
+// NOLINTEND(bugprone-macro-parentheses)
 
 // The field's value before a change; NULL if it had its default.
 const char *trace_old_value(const Trace *trace, guint change);
