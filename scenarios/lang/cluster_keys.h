@@ -15,6 +15,7 @@ extern const KeyType key_duration_setting, key_count_setting, key_boolean_settin
 
 // The rows that a pool and the `configure` step share.
 // clang-format off
+// NOLINTBEGIN(bugprone-macro-parentheses): a member's name can have none
 #define SETTING_KEYS(Struct, config, preserve_max) \
     KEY("healthTimeout", key_duration_setting, Struct, config.health_timeout, "In place of machine-health-timeout."), \
     KEY("creationTimeout", key_duration_setting, Struct, config.creation_timeout, "In place of machine-creation-timeout."), \
@@ -24,6 +25,7 @@ extern const KeyType key_duration_setting, key_count_setting, key_boolean_settin
     KEY("maxEvictRetries", key_count_setting, Struct, config.max_evict_retries, "In place of machine-max-evict-retries."), \
     KEY("disableHealthTimeout", key_boolean_setting, Struct, config.disable_health_timeout, "An Unknown machine is never declared Failed."), \
     KEY("autoPreserveFailedMachineMax", key_count, Struct, preserve_max, "How many Failed machines are preserved without being asked for.")
+// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
 
 // Gardener's DistributeOverZones: the earlier zones get the remainder.

@@ -35,7 +35,7 @@ typedef struct {
 
 // Semicolons or tabs separate the cells of a row that has any, since its numbers may have commas.
 static GPtrArray *split_row(const char *row) {
-    char separator = strchr(row, ';') != NULL ? ';' : strchr(row, '\t') != NULL ? '\t' : ',';
+    int separator = strchr(row, ';') != NULL ? ';' : strchr(row, '\t') != NULL ? '\t' : ',';
     GPtrArray *cells = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GString) cell = g_string_new("");
     for (bool quoted = false; cells->len < MAX_COLUMNS; row++) {

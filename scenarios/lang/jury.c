@@ -131,8 +131,10 @@ static void end_instant(Sim *sim, Timer *timer) {
             watcher->held_before && tracker_holds(&watcher->tracker))
             note_holds_from_start(watcher);
     }
-    while (!list_is_empty(&watcher->unjudged)) {
-        Episode *episode = CONTAINER_OF(watcher->unjudged.next, Episode, unjudged);
+    for (Link *link = watcher->unjudged.next, *next = NULL; link != &watcher->unjudged;
+         link = next) {
+        Episode *episode = CONTAINER_OF(link, Episode, unjudged);
+        next = link->next;
         link_remove(&episode->unjudged);
         judge_episode(sim, episode);
         if (!episode->open && episode->sighting != NULL) {
@@ -149,7 +151,7 @@ static void moved(Tracker *tracker, Sighting *sighting) {
         watcher->expectation->type == EXPECT_AT_END)
         return;
     Episode *episode = &watcher->whole;
-    if (!judges_whole(watcher)) {
+    if (sighting != NULL && !judges_whole(watcher)) {
         if (sighting->note == NULL && !is_awaited(watcher, sighting))
             return;
         if (sighting->note == NULL)

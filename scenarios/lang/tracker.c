@@ -73,20 +73,20 @@ static void follow(const Api *api, Tracker *tracker, const Change *change) {
             reassess(api, tracker, sighting->blame.object.name, change);
 }
 
-// A tracker may stop itself while it is told.
-#define FOR_EACH_ACTIVE(link, trackers)                                                            \
-    for (Link *link = (trackers)->active.next, *following = (link)->next;                          \
-         (link) != &(trackers)->active; (link) = following, following = (link)->next)
+// Sets `link`. A tracker may stop itself while it is told.
+#define FOR_EACH_ACTIVE(trackers)                                                                  \
+    for (Link *link = (trackers)->active.next, *following = link->next;                            \
+         link != &(trackers)->active; link = following, following = link->next)
 
 static void changed(Observer *observer, const Change *change) {
     Trackers *trackers = CONTAINER_OF(observer, Trackers, observer);
-    FOR_EACH_ACTIVE (link, trackers)
+    FOR_EACH_ACTIVE (trackers)
         follow(trackers->api, CONTAINER_OF(link, Tracker, link), change);
 }
 
 static void requested(Observer *observer, const Request *request) {
     Trackers *trackers = CONTAINER_OF(observer, Trackers, observer);
-    FOR_EACH_ACTIVE (link, trackers) {
+    FOR_EACH_ACTIVE (trackers) {
         Tracker *tracker = CONTAINER_OF(link, Tracker, link);
         if (tracker->condition->request == NULL ||
             !request_matches(tracker->condition->request, request))

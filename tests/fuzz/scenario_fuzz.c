@@ -43,6 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     g_autofree char *printed = doc_to_yaml(c->document);
     g_autoptr(Scenario) again = scenario_parse(printed, "printed.yaml", NULL, &error);
     g_assert_no_error(error);
+    g_assert_nonnull(again);
     if (runner == NULL)
         runner = runner_new();
     Brake limit = {{.kinds = ALL_KINDS, .changed = brake}, runner_sim(runner)};

@@ -38,8 +38,7 @@ TEST(tables_as_people_save_them_agree) {
     static const char *const tables[] = {
         "0s,2\n90m,12",
         "time,replicas\r\n0,2\r\n1h30m,12\r\n\r\n",
-        "Demand of web\n\n# per "
-        "day\n\"Time\";\"Replicas\";\n\"00:00\";\"2\";\n\"01:30\";\"12,0\";\n;;\n",
+        "Demand of web\n\n# per day\nTime;Replicas;\n00:00;2;\n\"01:30\";\"12,0\";\n;;\n",
         "replicas\ttime (minutes)\n2\t0\n12\t90\n",
         "time_s, pods\r0, 2.0\r5400, 1.2E+01\r",
         ",note,time,replicas\n0,\"a, b\",2025-03-01 23:00,2\n1,,2025-03-02T01:30:00+01:00,12\n",

@@ -165,7 +165,9 @@ TEST(a_stale_read_shows_what_was_seen_and_what_was_true) {
                   "{process: mcm, kind: machine, by: 20s, for: 5s}}, {at: 1m, annotate: {machine: "
                   "a-1, priority: 5}}, {at: 61s, scale: {pool: a, replicas: 0}}]}");
     const RecordedEvent *read = find_event(run, EVENT_STALE_READ, "a-1");
-    CU_ASSERT_FATAL(read != NULL);
+    CU_ASSERT_PTR_NOT_NULL(read);
+    if (read == NULL)
+        return;
     CHECK_TEXT(read->detail, "priority=3");
     CHECK_TEXT(read->result, "priority=5");
     while (read->cause != NO_CAUSE)
