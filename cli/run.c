@@ -35,6 +35,7 @@ static RunRecord *run_case(const Session *session, const Case *c, double *second
                                                       : KEEP_VERDICTS;
     RunRecord *record = runner_record_schedules(session->runner, &plan, keep);
     if (!record->passed && keep == KEEP_VERDICTS) { // a failure is shown with its last changes
+        plan.excerpt_before = verdict_time_of_failure(record) + 1;
         run_record_free(record);
         record = runner_record_schedules(session->runner, &plan, KEEP_CHANGES);
     }

@@ -54,10 +54,11 @@ void listing_append_text(GString *out, const Listing *listing, const Palette *pa
 static void append_cell(GString *out, const char *text, bool is_name) {
     g_autoptr(GString) cell = g_string_new(text);
     g_string_replace(cell, "|", "\\|", 0);
+    const char *page = g_str_has_prefix(text, "https://") ? strrchr(text, '/') + 1 : NULL;
     if (is_name)
         g_string_append_printf(out, " `%s` |", cell->str);
-    else if (g_str_has_prefix(text, "https://"))
-        g_string_append_printf(out, " [#%s](%s) |", strrchr(text, '/') + 1, text);
+    else if (page != NULL)
+        g_string_append_printf(out, " [%s%s](%s) |", g_ascii_isdigit(*page) ? "#" : "", page, text);
     else
         g_string_append_printf(out, " %s |", cell->str);
 }

@@ -49,6 +49,11 @@ static const RecordedViolation *first_unexpected(const RunRecord *run) {
     return NULL;
 }
 
+Time verdict_time_of_failure(const RunRecord *run) {
+    const RecordedViolation *violation = first_unexpected(run);
+    return violation != NULL ? violation->time : run->duration;
+}
+
 static const RecordedRemark *first_failing_remark(const RunRecord *run) {
     for (guint i = 0; i < run->remarks->len; i++)
         if (remark_at(run, i)->fails)

@@ -19,6 +19,9 @@ char *verdict_title(const char *scenario, const char *case_name);
 // One line and, after a failure, expected against actual and the last relevant changes.
 void verdict_append(GString *out, const RunRecord *run, Detail detail, const Palette *palette);
 
+// Up to when those changes are shown.
+Time verdict_time_of_failure(const RunRecord *run);
+
 void verdict_add_to_ci(CiReport *report, const RunRecord *run, double seconds);
 
 // An object, as an item of an array.

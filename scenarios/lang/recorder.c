@@ -115,8 +115,21 @@ static void count_pods(Recorder *recorder, Source source, const Object *pod) {
               field_read(recorder->node_pods, truth, node));
 }
 
+// Rows are dropped only between instants, since within one the tallies point to them.
+static void trim_excerpt(Recorder *recorder) {
+    GArray *rows = recorder->record->changes;
+    if (rows->len > 2 * EXCERPT_ROWS &&
+        g_array_index(rows, RecordedChange, rows->len - 1).time < recorder->api->sim->now)
+        g_array_remove_range(rows, 0, rows->len - EXCERPT_ROWS);
+}
+
 static void changed(Observer *observer, const Change *change) {
     Recorder *recorder = CONTAINER_OF(observer, Recorder, observer);
+    if (recorder->excerpt_before != 0) {
+        if (recorder->api->sim->now >= recorder->excerpt_before)
+            return;
+        trim_excerpt(recorder);
+    }
     Source source = {change->kind, change->name, change->actor, tracer_event_of(recorder, change)};
     if (change->kind != KIND_POD) {
         add_rows(recorder, &source, change->before, change->after);

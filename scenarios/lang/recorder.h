@@ -8,7 +8,7 @@
 #include "scenarios/lang/record.h"
 #include "scenarios/lang/scenario.h"
 
-enum { MAX_RECORDED_ROWS = 20000000 };
+enum { MAX_RECORDED_ROWS = 20000000, EXCERPT_ROWS = 20000 };
 
 typedef struct {
     Observer observer;
@@ -16,6 +16,7 @@ typedef struct {
     ChoiceListener *next_listener; // the plan's own, or NULL
     RunRecord *record;
     const Case *c;
+    Time excerpt_before; // the plan's
     Api *api;
     GString *scratch;
     Table names[KIND_COUNT]; // of const char *

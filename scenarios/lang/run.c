@@ -196,7 +196,10 @@ const Trial *runner_try(Runner *runner, const RunPlan *plan) {
 
 RunRecord *runner_record(Runner *runner, const RunPlan *plan, Keep keep) {
     g_autoptr(GString) scratch = g_string_new("");
-    Recorder recorder = {.record = run_record_new(), .c = plan->c, .scratch = scratch};
+    Recorder recorder = {.record = run_record_new(),
+                         .c = plan->c,
+                         .excerpt_before = plan->excerpt_before,
+                         .scratch = scratch};
     recorder.record->kept = keep;
     play(runner, plan, &recorder);
     recorder_finish(&recorder);

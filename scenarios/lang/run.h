@@ -20,6 +20,7 @@ typedef struct {
     Observer *observer;   // hears of everything after the first objects have appeared
     const bool *left_out; // for each step
     bool measured;        // whether a Trial needs its outcomes
+    Time excerpt_before;  // if not 0, a record keeps only the latest changes before this time
 } RunPlan;
 
 typedef struct Failure Failure;

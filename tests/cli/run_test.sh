@@ -45,6 +45,22 @@ test_a_failure_shows_expected_against_actual_and_the_last_changes() {
     [[ ! -e scalerace.db ]]
 }
 
+test_a_long_failure_reads_the_same_from_an_excerpt_of_its_changes() {
+    cat >long.yaml <<'END'
+duration: 12h
+pools: [{name: worker, replicas: 10}]
+workloads: [{name: web, replicas: 1, demand: {repeat: 4s, replicas: {0s: 1, 2s: 3}}}]
+steps: [{at: 11h, cordon: worker-1}]
+expect: [{never: {node: worker-1, unschedulable: true}}]
+END
+    expect 1 scalerace run long.yaml
+    mv out whole
+    equal "$(sqlite3 scalerace.db 'SELECT count(*) > 50000 FROM changes')" 1
+    expect 1 scalerace run long.yaml --no-db
+    has out 'node worker-1 unschedulable=true'
+    cmp out whole
+}
+
 test_a_known_bug_that_stops_showing_fails() {
     both_cases >race.yaml
     expect 1 scalerace run race.yaml --case before --policy mcm=v0.61.3
