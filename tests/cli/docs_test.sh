@@ -97,6 +97,13 @@ test_every_column_of_the_database_is_described() {
     done <columns
 }
 
+test_the_readme_lists_every_page() {
+    local page
+    for page in "$SOURCE_DIR"/docs/*.md; do
+        has "$SOURCE_DIR/README.md" "](docs/${page##*/})"
+    done
+}
+
 for page in "$SOURCE_DIR"/README.md "$SOURCE_DIR"/docs/*.md; do
     page=${page#"$SOURCE_DIR/"}
     eval "test_${page//[^[:alnum:]]/_}() { try_page ${page@Q}; }"
