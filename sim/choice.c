@@ -4,9 +4,16 @@ static uint32_t every_deviation(const Schedule *schedule) {
     return schedule != NULL ? (uint32_t)(((uint64_t)1 << schedule->count) - 1) : 0;
 }
 
+static void update_wanted(Choices *choices) {
+    choices->wanted = choices->listener != NULL ? UINT64_MAX : 0;
+    for (uint32_t rest = choices->pending; rest != 0; rest &= rest - 1)
+        choices->wanted |= site_bit(choices->schedule->deviations[__builtin_ctz(rest)].site);
+}
+
 void choices_reset(Choices *choices, const Schedule *schedule, ChoiceListener *listener) {
     *choices =
         (Choices){.schedule = schedule, .listener = listener, .pending = every_deviation(schedule)};
+    update_wanted(choices);
 }
 
 const Deviation *choices_offer(Choices *choices, const ChoicePoint *point) {
@@ -18,6 +25,7 @@ const Deviation *choices_offer(Choices *choices, const ChoicePoint *point) {
             ++choices->visits[i] < deviation->occurrence)
             continue;
         choices->pending &= ~(1U << i);
+        update_wanted(choices);
         if (taken == NULL && (point->possible & (1U << deviation->kind)) != 0) {
             choices->hit |= 1U << i;
             taken = deviation;

@@ -6,6 +6,8 @@
 #ifndef SIM_CHOICE_H
 #define SIM_CHOICE_H
 
+#include <string.h>
+
 #include "sim/base.h"
 #include "sim/clock.h"
 
@@ -60,14 +62,19 @@ typedef struct ChoiceListener {
 typedef struct {
     const Schedule *schedule;
     ChoiceListener *listener;
+    uint64_t wanted;                    // by site_bit, the sites that may matter; only for speed
     uint32_t pending;                   // a bit for each deviation whose turn has not come
     uint32_t hit;                       // a bit for each that took effect
     uint32_t visits[SCHEDULE_CAPACITY]; // how often each one's site was reached
 } Choices;
 
 static inline bool site_equal(Site a, Site b) {
-    return a.verb == b.verb && a.actor == b.actor && a.kind == b.kind && a.owner == b.owner &&
-           a.number == b.number;
+    static_assert(sizeof(Site) == 3 * sizeof(uint32_t), "a site has no padding");
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
+static inline uint64_t site_bit(Site site) {
+    return (uint64_t)1 << ((site.actor * 19U + site.verb + site.number * 7U) % 64);
 }
 
 // Both may be NULL, and must outlive the run.

@@ -88,7 +88,7 @@ void sim_stop(Sim *sim, SimStatus status);
 
 // Returns the deviation that the schedule has for this visit to the site, or NULL.
 static inline const Deviation *sim_choose(Sim *sim, Site site, DeviationKinds possible) {
-    if (sim->choices.pending == 0 && sim->choices.listener == NULL)
+    if ((sim->choices.wanted & site_bit(site)) == 0)
         return NULL;
     return choices_offer(&sim->choices, &(ChoicePoint){site, possible, sim->now});
 }

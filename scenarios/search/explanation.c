@@ -12,6 +12,9 @@ enum { MAX_LINES = 14, MAX_STEPS_OFF_CHAIN = 5, STRING_CHUNK_BYTES = 1024 };
 // How long after a disturbance, or before the violation, a pool's other changes still matter.
 #define SAME_MOMENT (500 * MILLISECOND)
 
+// How long after a mistake its author may still be dealing with it.
+#define LONGEST_CONSEQUENCE MINUTE
+
 typedef enum BYTE_SIZED {
     BEARING_NONE,
     BEARING_DETAIL,   // bookkeeping on the objects concerned
@@ -137,7 +140,7 @@ static bool is_decisive(const Inquiry *inquiry, StaleRead stale) {
         return false;
     const RecordedViolation *violation = inquiry->violation;
     const RecordedEvent *deed = trace_event(&inquiry->trace, stale.deed);
-    bool just_before = violation->time - deed->time <= SAME_MOMENT;
+    bool just_before = violation->time - deed->time <= LONGEST_CONSEQUENCE;
     return stale.of_missed >= FOR_CONCERNED || (g_str_equal(deed->actor, violation->actor) &&
                                                 (stale.of_deed >= FOR_CONCERNED || just_before));
 }
