@@ -14,6 +14,7 @@ scalerace_SOURCES = \
 	cli/files.h \
 	cli/help.c \
 	cli/help.h \
+	cli/import.c \
 	cli/init.c \
 	cli/jobs.c \
 	cli/jobs.h \

@@ -1,3 +1,4 @@
+include scenarios/import/Makefile.inc
 include scenarios/lang/Makefile.inc
 include scenarios/search/Makefile.inc
 include scenarios/compare/Makefile.inc

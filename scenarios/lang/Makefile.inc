@@ -60,4 +60,5 @@ libscalerace_a_SOURCES += \
 	scenarios/lang/verdict_keys.c \
 	scenarios/lang/verdict_keys.h \
 	scenarios/lang/write_up.c \
-	scenarios/lang/write_up.h
+	scenarios/lang/write_up.h \
+	scenarios/lang/yaml_event.h

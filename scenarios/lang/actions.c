@@ -18,6 +18,11 @@ static bool scale(Deed *deed) {
     return is_managed_by_mcm(deed->api->spec, deed->name);
 }
 
+static bool scale_set(Deed *deed) {
+    deed->object.machineset.spec.replicas = deed->arguments->count;
+    return true;
+}
+
 static bool scale_up(Deed *deed) {
     return is_managed_by_mcm(deed->api->spec, deed->name) &&
            autoscaler_step_scale_up(deed->api, deed->name.owner, share_of(deed));
@@ -304,6 +309,8 @@ static void read_fault_object(Reader *reader, const Doc *doc, Arguments *argumen
 const Action actions[] = {
     {"scale", KEYS(POOL, NEEDS("replicas", key_count, count, "The new size.", .most = MAX_MACHINES)),
      EDITS_EACH, scale, .meaning = "A user sets a pool's replicas.", .needs_mcm = true},
+    {"scale-set", KEYS(TARGET("machineset", KIND_MACHINESET), NEEDS("replicas", key_count, count, "The new size.", .most = MAX_MACHINES)),
+     EDITS_EACH, scale_set, .meaning = "Sets a machine set's replicas; meant for `initial`.", .needs_mcm = true},
     {"scale-up", KEYS(POOL, NEEDS("by", key_count, count, "How many machines to add.", .least = 1, .most = MAX_MACHINES)),
      ACTS_ON_EACH, scale_up, .meaning = "The autoscaler's write that raises replicas.", .actor = ACTOR_AUTOSCALER, .needs_mcm = true},
     {"scale-down", KEYS(TARGET("nodes", KIND_NODE)),

@@ -1,5 +1,6 @@
 #include "scenarios/lang/cluster_keys.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "model/objects/words.h"
@@ -60,6 +61,7 @@ typedef struct {
 typedef struct {
     WorkloadSpec spec;
     const Doc *pool, *demand;
+    int32_t copies;
 } WorkloadKeys;
 
 // clang-format off
@@ -97,6 +99,7 @@ const Key pool_keys[] = {
     POOL("manager", key_choice, spec.manager, "mcm for a MachineDeployment, mco for a MachineConfigPool.", .words = "mcm|mco"),
     POOL("replicas", key_count, spec.replicas, "How many nodes it starts with.", .required = true, .most = MAX_MACHINES),
     POOL("zones", key_document, zones, "Makes one MachineDeployment for each: NAME-z1, NAME-z2 and so on."),
+    POOL("zone", key_object_name, spec.zone, "The one zone that it is in, under its own name."),
     POOL("strategy", key_choice, update, "How it rolls out.", .words = "RollingUpdate|Recreate|InPlaceUpdate"),
     POOL("orchestration", key_choice, orchestration, "Who selects nodes for an in-place update.", .words = "auto|manual"),
     POOL("maxSurge", key_quota, spec.max_surge, "A number or a percentage."),
@@ -125,6 +128,7 @@ const Key workload_keys[] = {
     WORKLOAD("name", key_object_name, spec.name, "Its pods are NAME-1, NAME-2 and so on.", .required = true),
     WORKLOAD("pool", key_document, pool, "It runs only there."),
     WORKLOAD("replicas", key_count, spec.replicas, "How many pods it starts with.", .most = MAX_PODS),
+    WORKLOAD("copies", key_count, copies, "Makes so many workloads, each with its own budget: NAME-c1, NAME-c2 and so on.", .least = 1, .most = MAX_WORKLOADS),
     WORKLOAD("demand", key_demand, demand, "How its replicas change over time.", .keys = demand_keys),
     WORKLOAD("daemonSet", key_boolean, spec.daemon_set, "One pod on each node, in place of replicas."),
     WORKLOAD("volume", key_boolean, spec.has_volume, "Each replica has a persistent volume."),
@@ -141,16 +145,14 @@ static void read_world(Reader *reader, const Doc *doc, const Key *key, void *mem
     read_keys(reader, doc, world_keys, &reader->spec->world);
 }
 
-// Gardener's DistributePositiveIntOrPercent: a percentage is weighted by the zone's share of
-// `total`.
-static Quota share_quota(Quota quota, int32_t total, size_t zone, size_t zones) {
-    if (!quota.percent)
+Quota zone_quota(Quota quota, int32_t total, size_t zone, size_t zones) {
+    if (!quota.percent) {
         quota.value = zone_share(quota.value, zone, zones);
-    else if (total > 0)
-        quota.value =
-            (int32_t)(((int64_t)quota.value * zone_share(total, zone, zones) * (int64_t)zones +
-                       total - 1) /
-                      total);
+    } else if (total % (int32_t)zones != 0) {
+        // In floating point and in this order, since upstream's rounding errors show in the result.
+        double weight = 100.0 / ((double)total / (double)zones) * zone_share(total, zone, zones);
+        quota.value = (int32_t)ceil(weight * quota.value / 100.0);
+    }
     return quota;
 }
 
@@ -163,9 +165,9 @@ static PoolSpec share_pool(const PoolSpec *whole, size_t zone, size_t zones) {
     part.vm_quota = whole->vm_quota != UNSET ? zone_share(whole->vm_quota, zone, zones) : UNSET;
     part.auto_preserve_max = zone_share(whole->auto_preserve_max, zone, zones);
     part.max_surge =
-        share_quota(whole->max_surge, scaled ? whole->max : whole->replicas, zone, zones);
+        zone_quota(whole->max_surge, scaled ? whole->max : whole->replicas, zone, zones);
     part.max_unavailable =
-        share_quota(whole->max_unavailable, scaled ? whole->min : whole->replicas, zone, zones);
+        zone_quota(whole->max_unavailable, scaled ? whole->min : whole->replicas, zone, zones);
     return part;
 }
 
@@ -186,6 +188,8 @@ static void check_pool(Reader *reader, const Doc *doc, const PoolKeys *pool) {
             reader_fail(reader, doc->items[i]->key_place,
                         "'%s' means nothing to a pool with 'manager: mco'; remove it",
                         doc->items[i]->key);
+    if (pool->zones != NULL && pool->spec.zone != NULL)
+        reader_fail(reader, doc_get(doc, "zone")->key_place, "a pool has either 'zone' or 'zones'");
     if (doc_get(doc, "orchestration") != NULL && pool->update != UPDATE_IN_PLACE)
         reader_fail(reader, doc_get(doc, "orchestration")->key_place,
                     "'orchestration' needs 'strategy: InPlaceUpdate'");
@@ -262,7 +266,7 @@ static void read_budget(Reader *reader, const Doc *doc, WorkloadSpec *workload) 
     workload->budget_type = has_minimum ? BUDGET_MIN_AVAILABLE : BUDGET_MAX_UNAVAILABLE;
 }
 
-static WorkloadSpec read_workload(Reader *reader, const Doc *doc, Case *c) {
+static WorkloadKeys read_workload(Reader *reader, const Doc *doc, Case *c) {
     WorkloadKeys keys = {.spec = workload_spec_default(), .demand = doc_get(doc, "demand")};
     WorkloadSpec *workload = &keys.spec;
     read_keys(reader, doc, workload_keys, &keys);
@@ -277,6 +281,8 @@ static WorkloadSpec read_workload(Reader *reader, const Doc *doc, Case *c) {
         reader_fail(
             reader, doc->place,
             "'replicas' is missing here; a workload needs that, 'demand' or 'daemonSet: true'");
+    if (keys.demand != NULL && keys.copies > 0)
+        reader_fail(reader, doc->place, "a workload with a 'demand' has no 'copies'");
     if (keys.demand != NULL && reader_ok(reader)) {
         Demand *demand = read_demand(reader, keys.demand);
         demand->workload = reader->spec->workload_count;
@@ -285,26 +291,43 @@ static WorkloadSpec read_workload(Reader *reader, const Doc *doc, Case *c) {
         if (!sized && demand->count > 0)
             workload->replicas = demand->points[0].replicas;
     }
-    return *workload;
+    return keys;
+}
+
+static void add_workload(Reader *reader, const Doc *doc, WorkloadSpec workload, GArray *all,
+                         GHashTable *names) {
+    if (all->len == MAX_WORKLOADS)
+        reader_fail(reader, doc->place,
+                    "there are more workloads than the limit of %d, each copy counted",
+                    MAX_WORKLOADS);
+    else if (!g_hash_table_add(names, (char *)workload.name))
+        reader_fail(reader, doc->place, "there is a workload named '%s' already", workload.name);
+    g_array_append_val(all, workload);
+    reader->spec->workload_count = all->len;
 }
 
 static void read_workloads(Reader *reader, const Doc *doc, const Key *key, void *member) {
     ClusterSpec *spec = reader->spec;
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(WorkloadSpec));
     int64_t pods = 0, nodes = 0;
     if (!read_is_list(reader, doc, MAX_WORKLOADS))
         return;
     for (uint32_t i = 0; i < spec->pool_count; i++)
         nodes += spec->pools[i].replicas;
-    spec->workloads = ARENA_ARRAY(reader->arena, WorkloadSpec, doc->count + 1);
     for (guint i = 0; i < doc->count && reader_ok(reader); i++) {
-        WorkloadSpec workload = read_workload(reader, doc->items[i], member);
-        if (reader_ok(reader) && !g_hash_table_add(names, (char *)workload.name))
-            reader_fail(reader, doc->items[i]->place, "there is a workload named '%s' already",
-                        workload.name);
-        spec->workloads[spec->workload_count++] = workload;
-        pods += workload.daemon_set ? nodes : workload.replicas;
+        WorkloadKeys keys = read_workload(reader, doc->items[i], member);
+        for (int32_t copy = 0; copy < GREATER(1, keys.copies) && reader_ok(reader); copy++) {
+            WorkloadSpec workload = keys.spec;
+            g_autofree char *name = g_strdup_printf("%s-c%d", workload.name, copy + 1);
+            workload.name = keys.copies > 0 ? reader_keep(reader, name) : workload.name;
+            add_workload(reader, doc->items[i], workload, all, names);
+            pods += workload.daemon_set ? nodes : workload.replicas;
+        }
     }
+    spec->workloads = ARENA_ARRAY(reader->arena, WorkloadSpec, all->len + 1);
+    for (guint i = 0; i < all->len; i++)
+        spec->workloads[i] = g_array_index(all, WorkloadSpec, i);
     if (pods > MAX_PODS)
         reader_fail(reader, doc->place,
                     "the workloads have more pods together than the limit of %d", MAX_PODS);

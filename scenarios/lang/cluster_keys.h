@@ -33,4 +33,7 @@ static inline int32_t zone_share(int32_t total, size_t zone, size_t zones) {
     return total / (int32_t)zones + ((int32_t)zone < total % (int32_t)zones);
 }
 
+// Its DistributePositiveIntOrPercent: a percentage is weighted by the zone's share of `total`.
+Quota zone_quota(Quota quota, int32_t total, size_t zone, size_t zones);
+
 #endif

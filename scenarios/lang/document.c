@@ -75,6 +75,10 @@ void doc_free(Doc *doc) {
     g_free(doc);
 }
 
+void doc_destroy(void *doc) {
+    doc_free(doc);
+}
+
 DocSize doc_size(const Doc *doc) {
     DocSize size = {1, strlen(doc->text) + (doc->key != NULL ? strlen(doc->key) : 0), 1};
     for (guint i = 0; i < doc->count; i++) {

@@ -54,6 +54,7 @@ Doc *doc_new_text(const char *text); // the printer adds quotes where YAML needs
 Doc *doc_new_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 Doc *doc_copy(const Doc *doc);
 void doc_free(Doc *doc);
+void doc_destroy(void *doc); // the same, for a container
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Doc, doc_free)
 
 typedef struct {

@@ -2,9 +2,9 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <yaml.h>
 
 #include "scenarios/lang/document.h"
+#include "scenarios/lang/yaml_event.h"
 
 static Place place_at(const char *file, const char *text, size_t offset) {
     Place place = {file, 1, 1};
@@ -247,13 +247,6 @@ static Doc *parse_map(Parser *parser, size_t depth) {
     return NULL;
 }
 
-static const yaml_char_t *anchor_of(const yaml_event_t *event) {
-    if (event->type == YAML_SCALAR_EVENT)
-        return event->data.scalar.anchor;
-    return event->type == YAML_MAPPING_START_EVENT ? event->data.mapping_start.anchor
-                                                   : event->data.sequence_start.anchor;
-}
-
 static Doc *parse_node(Parser *parser, size_t depth) {
     yaml_event_type_t type = parser->event.type;
     if (type == YAML_ALIAS_EVENT)
@@ -263,7 +256,7 @@ static Doc *parse_node(Parser *parser, size_t depth) {
                 depth))
         return NULL;
     Place place = place_of(parser, parser->event.start_mark);
-    g_autofree char *anchor = g_strdup((const char *)anchor_of(&parser->event));
+    g_autofree char *anchor = g_strdup(event_anchor(&parser->event));
     g_autoptr(Doc) doc = type == YAML_SCALAR_EVENT          ? parse_scalar(parser)
                          : type == YAML_MAPPING_START_EVENT ? parse_map(parser, depth)
                                                             : parse_list(parser, depth);
@@ -300,10 +293,6 @@ static Doc *parse_stream(Parser *parser) {
     return NULL;
 }
 
-static void free_anchored(void *doc) {
-    doc_free(doc);
-}
-
 // libyaml compares each of these directives with all earlier ones, before it gives any event.
 static bool has_many_tag_directives(const char *text) {
     size_t count = 0;
@@ -319,7 +308,7 @@ Doc *doc_parse(const char *text, const char *file, GError **error) {
         return NULL;
     }
     g_autoptr(GHashTable) anchors =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_anchored);
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, doc_destroy);
     Parser parser = {
         .text = text, .file = g_intern_string(file), .anchors = anchors, .error = error};
     yaml_parser_initialize(&parser.yaml);
