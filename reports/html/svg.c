@@ -12,7 +12,8 @@ static const char needless[] =
     "|(?<=>)\\s+";
 
 void svg_append_inline(GString *out, GBytes *svg) {
-    g_autoptr(GRegex) pattern = g_regex_new(needless, G_REGEX_DOTALL | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    g_autoptr(GRegex) pattern =
+        g_regex_new(needless, G_REGEX_DOTALL | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
     gsize length = 0;
     const char *text = g_bytes_get_data(svg, &length);
     g_autofree char *slim = g_regex_replace(pattern, text, (gssize)length, 0, "\\1", 0, NULL);

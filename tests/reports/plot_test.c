@@ -163,6 +163,7 @@ TEST(no_text_overlaps_at_any_size) {
         g_autoptr(Canvas) usual = draw(run, NULL, (PlotSettings){0});
         g_autoptr(Canvas) chosen =
             draw(run, NULL, (PlotSettings){{ZOOM_ON_WINDOW, MINUTE, 3 * MINUTE}, every_lane});
+        CU_ASSERT_PTR_NOT_NULL(find_label(chosen, "From 1m to 3m"));
         CHECK_INT(find_label(usual, "Machines by phase") != NULL, sizes[i] > 24);
     }
 }
