@@ -146,6 +146,14 @@ static void judge_loss(Inquiry *inquiry, const Flaw *flaw, ComparedCause *cause)
     }
 }
 
+static void judge_gain(const Inquiry *inquiry, const Flaw *flaw, ComparedCause *cause) {
+    bool hidden = dossier_hides(inquiry->dossiers[BASE], flaw);
+    cause->fate = hidden ? FATE_UNTESTED : FATE_NEW;
+    if (hidden)
+        cause->evidence =
+            "the base fails in this very way without any deviation, which would hide this cause";
+}
+
 static void add_shrunk_scenario(Inquiry *inquiry, const Flaw *flaw, ComparedCause *cause) {
     g_autoptr(SearchRecord) record = dossier_shrink(inquiry->dossiers[WITH], flaw);
     const FindingRecord *finding = &g_array_index(record->findings, FindingRecord, 0);
@@ -203,7 +211,7 @@ static void add_cause(Inquiry *inquiry, const Flaw *base, const Flaw *with) {
                            .shrunk = "",
                            .file = ""};
     if (base == NULL)
-        cause.fate = FATE_NEW;
+        judge_gain(inquiry, with, &cause);
     else if (with == NULL)
         judge_loss(inquiry, base, &cause);
     else if (base->plain != with->plain)

@@ -15,7 +15,7 @@ typedef enum {
     FATE_WORSE,    // it took a search before, and now the case's own run shows it
     FATE_FIXED,    // a fresh search did not bring it back
     FATE_RARER,    // the case's own run has lost it, but a search brings it back
-    FATE_UNTESTED, // it is gone, but so is the situation that showed it
+    FATE_UNTESTED, // one policy lacks it, but had no chance to show it
     FATE_KEPT,
     FATES
 } Fate;

@@ -193,6 +193,20 @@ test_a_cause_that_the_base_has_too_is_not_new() {
     equal "$(fate_of rapid-scale-down-up no-wasted-machine)" 'kept|'
 }
 
+test_what_always_failed_has_not_regressed() {
+    expect 0 scalerace compare "$library"/replacement/slow-nodes-get-longer.yaml \
+        --base mcm=v0.62.1 --with mcm=pr-1119 --runs 500
+    has out 'untested: joins, stale machine'
+}
+
+test_a_saved_finding_is_fixed_only_by_a_search() {
+    echo '{duration: 5m, pools: [{name: worker, replicas: 1}], steps: [{at: 1m, scale-up: {pool: worker, by: 1}}]}' >up.yaml
+    expect 1 scalerace explore up.yaml --runs 1000 --save found
+    rm found/*.steps.yaml
+    expect 0 scalerace compare found --with mcm=hardened
+    has out '0 regressed, 1 fixed'
+}
+
 test_the_base_can_be_stored_results() {
     write_race
     write_shrink

@@ -4,7 +4,7 @@
 # ```yaml      is a valid scenario or policy, unless its first line is `# excerpt`. One whose first
 #              line is `# NAME.yaml` is saved under that name; a ```csv block likewise.
 # ```console   has commands after `$ `. Each must end with status 0 or 1, or else print the error
-#              that the page shows. Verdicts that the page shows (PASS or FAIL, and the case) must
+#              that the page shows. Verdicts that the page shows (such as PASS, and the case) must
 #              be printed too.
 # ```sql       must find rows in the scalerace.db that the page's commands have made.
 # shellcheck source=tests/cli/lib.sh
@@ -19,7 +19,7 @@ try_command() {
     ((status <= 1)) || { ((status == 2)) && [[ -n $2 ]] && grep -qF -- "${2%%$'\n'*}" err; } ||
         fail "exit status $status: $1"
     while read -r verdict title _; do
-        [[ $verdict != PASS && $verdict != FAIL ]] || has out "$verdict $title"
+        [[ ! $verdict =~ ^(PASS|FAIL|REGRESSED|FIXED|CHANGED)$ ]] || has out "$verdict $title"
     done <<<"$2"
 }
 
