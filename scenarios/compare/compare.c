@@ -229,8 +229,13 @@ static void add_cause(Inquiry *inquiry, const Flaw *base, const Flaw *with) {
     g_array_append_val(comparison->causes, cause);
 }
 
+// Within a fate, built-in checks come before expectations, since they know their cause.
+static int rank_of(const ComparedCause *cause) {
+    return (int)cause->fate * 2 + (FIND_ROW(cause->check, check_info, CHECK_COUNT) == CHECK_COUNT);
+}
+
 static gint by_fate(gconstpointer a, gconstpointer b) {
-    return (int)((const ComparedCause *)a)->fate - (int)((const ComparedCause *)b)->fate;
+    return rank_of(a) - rank_of(b);
 }
 
 static void add_causes(Inquiry *inquiry) {
