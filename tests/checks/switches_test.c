@@ -68,6 +68,7 @@ static const char *const witnesses[SWITCH_COUNT] = {
     [SWITCH_CONFIRM_PRESERVE_LIVE] = "preservation/only-last-applied-left",
     [SWITCH_DRAIN_AGAIN_AFTER_RECOVERY] = "races/preserved-fails-twice",
     [SWITCH_TRANSFER_ONCE] = "races/transferred-twice",
+    [SWITCH_RESIZE_IN_PLACE] = "in-place/scaled-in-mid-update",
     [SWITCH_REPLACE_FAILED_UPDATES] = "in-place/failure",
 
     [SWITCH_SKIP_CORDONED_NODES] = "mco/update-lifts-user-cordon",

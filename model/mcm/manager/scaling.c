@@ -47,7 +47,10 @@ int32_t newest_set_replicas(const Deployment *d, int32_t current) {
 
 // isScalingEvent
 bool is_scaling_event(const Deployment *d) {
-    if (d->newest == NULL)
+    bool in_place =
+        d->spec->strategy == STRATEGY_IN_PLACE || d->spec->strategy == STRATEGY_IN_PLACE_MANUAL;
+    if (d->newest == NULL ||
+        (in_place && is_on(d->process, SWITCH_RESIZE_IN_PLACE) && set_totals(d).old_wanted > 0))
         return false;
     for (size_t i = 0; i < set_count(d); i++)
         if (set_at(d, i)->spec.replicas > 0 &&

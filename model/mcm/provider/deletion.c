@@ -116,10 +116,10 @@ static Retry delete_vm(Process *process, const Machine *machine) {
 static ApiError release_node(Process *process, const Machine *machine, bool *found) {
     Node node;
     ApiError error = API_NOT_FOUND;
-    if (machine->tags.has_node)
-        error = is_on(process, SWITCH_DELETE_NODE_LIVE)
-                    ? client_get(process, machine->meta.name, &node)
-                    : lister_get(process, machine->meta.name, &node);
+    if (is_on(process, SWITCH_DELETE_NODE_LIVE) && policy_has_target_cluster(process->policy))
+        error = client_get(process, machine->meta.name, &node);
+    else if (machine->tags.has_node)
+        error = lister_get(process, machine->meta.name, &node);
     *found = error == API_OK;
     if (!*found)
         return error == API_NOT_FOUND ? API_OK : error;
