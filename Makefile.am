@@ -36,3 +36,7 @@ update-docs: scalerace$(EXEEXT)
 	    SCALERACE=./scalerace $(srcdir)/scripts/fill-tables $$page >$$page.new && \
 	    mv $$page.new $$page || exit; \
 	done
+
+.PHONY: bench
+bench: scalerace$(EXEEXT)
+	$(srcdir)/scripts/bench ./scalerace$(EXEEXT)

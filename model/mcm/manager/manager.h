@@ -9,6 +9,7 @@
 #include "model/kube/workqueue.h"
 
 #define RESYNC_PERIOD (10 * MINUTE)
+enum { OVERSHOOT_STEPS = 4 };
 
 typedef struct {
     Process process;
@@ -18,6 +19,7 @@ typedef struct {
     WorkQueue overshoot;
     Listener set_to_deployment;
     Listener machine_to_deployment;
+    uint32_t overshoot_idle_at[OVERSHOOT_STEPS]; // the cache's changes when each last did nothing
 } ControllerManager;
 
 static inline ControllerManager *manager_of(Process *process) {

@@ -36,7 +36,7 @@ static bool is_frozen(const MachineSet *set) {
 }
 
 // Changes at most one set a pass. Terminating machines count.
-static void freeze_or_thaw_one_set(Process *process) {
+static ApiError freeze_or_thaw_one_set(Process *process) {
     UPSTREAM(process, "checkAndFreezeORUnfreezeMachineSets");
     const Store *cache = &process->cache;
     FOR_EACH_OBJECT (MachineSet, set, cache) {
@@ -44,7 +44,7 @@ static void freeze_or_thaw_one_set(Process *process) {
         const Pool *pool = store_pool(cache, name_of_owner(name));
         const PoolSpec *spec = &process->spec->pools[name.owner];
         if (pool != NULL && spec->strategy == STRATEGY_RECREATE)
-            return; // it has no maxSurge, which upstream takes for an error
+            return API_OTHER; // it has no maxSurge, which upstream takes for an error
         bool owned = pool != NULL;
         int64_t limit =
             flag_of(process, FLAG_SAFETY_UP) +
@@ -52,16 +52,18 @@ static void freeze_or_thaw_one_set(Process *process) {
                    : 2 * set->spec.replicas);
         int32_t machines = store_set_index(cache, name)->counts.total;
         if (!set->tags.frozen && machines >= limit) {
-            if (set_machine_set_frozen(process, name, true) == API_OK && owned)
-                set_deployment_frozen(process, name_of_owner(name), true);
-            return;
+            ApiError error = set_machine_set_frozen(process, name, true);
+            return error == API_OK && owned
+                       ? set_deployment_frozen(process, name_of_owner(name), true)
+                       : error;
         }
         if (is_frozen(set) && machines <= limit - flag_of(process, FLAG_SAFETY_DOWN)) {
-            if (!owned || set_deployment_frozen(process, name_of_owner(name), false) == API_OK)
-                set_machine_set_frozen(process, name, false);
-            return;
+            ApiError error =
+                owned ? set_deployment_frozen(process, name_of_owner(name), false) : API_OK;
+            return error == API_OK ? set_machine_set_frozen(process, name, false) : error;
         }
     }
+    return API_OK;
 }
 
 // syncMachineDeploymentFreezeState
@@ -89,23 +91,53 @@ static ApiError thaw_on_request(Process *process, Name pool) {
     return error;
 }
 
-ApiError reconcile_overshoot(Process *process, Name key) {
-    ControllerManager *manager = manager_of(process);
-    const Store *cache = &process->cache;
-    freeze_or_thaw_one_set(process);
-    task_sleep(process->sim, CACHE_SYNC_WAIT);
-    FOR_EACH_OBJECT (Pool, pool, cache)
-        if (sync_freeze_state(process, pool) != API_OK)
-            break;
-    task_sleep(process->sim, CACHE_SYNC_WAIT);
-    FOR_EACH_OBJECT (Pool, pool, cache)
-        if (pool->tags.unfreeze && thaw_on_request(process, pool->meta.name) != API_OK)
-            break;
-    task_sleep(process->sim, CACHE_SYNC_WAIT);
+static ApiError sync_freeze_states(Process *process) {
     ApiError error = API_OK;
-    FOR_EACH_OBJECT (MachineSet, set, cache)
-        if (error == API_OK && set->tags.unfreeze) // unfreezeMachineSetsWithUnfreezeAnnotation
+    FOR_EACH_OBJECT (Pool, pool, &process->cache)
+        if (error == API_OK)
+            error = sync_freeze_state(process, pool);
+    return error;
+}
+
+static ApiError thaw_deployments_on_request(Process *process) {
+    ApiError error = API_OK;
+    FOR_EACH_OBJECT (Pool, pool, &process->cache)
+        if (error == API_OK && pool->tags.unfreeze)
+            error = thaw_on_request(process, pool->meta.name);
+    return error;
+}
+
+// unfreezeMachineSetsWithUnfreezeAnnotation
+static ApiError thaw_sets_on_request(Process *process) {
+    ApiError error = API_OK;
+    FOR_EACH_OBJECT (MachineSet, set, &process->cache)
+        if (error == API_OK && set->tags.unfreeze)
             error = set_machine_set_frozen(process, set->meta.name, false);
+    return error;
+}
+
+static uint32_t cache_changes(const Process *process) {
+    const uint32_t *changes = process->cache.changes;
+    return changes[KIND_POOL] + changes[KIND_MACHINESET] + changes[KIND_MACHINE];
+}
+
+// Only the last step's error counts.
+ApiError reconcile_overshoot(Process *process, Name key) {
+    static ApiError (*const steps[OVERSHOOT_STEPS])(Process *) = {
+        freeze_or_thaw_one_set, sync_freeze_states, thaw_deployments_on_request,
+        thaw_sets_on_request};
+    ControllerManager *manager = manager_of(process);
+    ApiError error = API_OK;
+    for (size_t i = 0; i < OVERSHOOT_STEPS; i++) {
+        if (i > 0)
+            task_sleep(process->sim, CACHE_SYNC_WAIT);
+        // For speed: a step that found nothing to do finds nothing until the cache changes.
+        uint32_t changes = cache_changes(process);
+        uint64_t events = process->sim->events;
+        error = manager->overshoot_idle_at[i] == changes ? API_OK : steps[i](process);
+        if (process->sim->events == events)
+            manager->overshoot_idle_at[i] = changes;
+    }
     queue_add_after(&manager->overshoot, key, flag_of(process, FLAG_OVERSHOOTING_PERIOD));
     return error;
 }
