@@ -11,7 +11,7 @@ static void add_target(ChoiceListener *listener, const ChoicePoint *point, const
         survey->targets = g_renew(Target, survey->targets, survey->capacity);
     }
     Target *target = &survey->targets[survey->count++];
-    *target = (Target){point->site, point->time,
+    *target = (Target){point->site, 0, point->time,
                        survey->subject->traits(survey->subject, point->site), taken != NULL};
     target->traits.allowed &= point->possible;
 }
@@ -30,10 +30,14 @@ void survey_clear(Survey *survey) {
 }
 
 Deviation survey_address(const Survey *survey, size_t target) {
-    Deviation deviation = {.site = survey->targets[target].site};
-    for (size_t i = 0; i <= target; i++)
-        deviation.occurrence += site_equal(survey->targets[i].site, deviation.site);
-    return deviation;
+    Target *own = &survey->targets[target];
+    if (own->occurrence == 0) {
+        uint32_t visits = 0;
+        for (size_t i = 0; i <= target; i++)
+            visits += site_equal(survey->targets[i].site, own->site);
+        own->occurrence = visits;
+    }
+    return (Deviation){.site = own->site, .occurrence = own->occurrence};
 }
 
 typedef struct {

@@ -7,6 +7,7 @@
 
 typedef struct {
     Site site;
+    uint32_t occurrence; // 0 until survey_address has counted it
     Time time;
     SiteTraits traits; // `allowed` holds only what is also possible here
     bool taken;        // the surveyed schedule deviates here
