@@ -19,6 +19,9 @@ G_DEFINE_QUARK(search - error - quark, search_error)
 
 enum { CACHE_LINE = 64, POLL_MILLISECONDS = 100, RUNS_BETWEEN_ORPHAN_CHECKS = 64 };
 
+// So many runs of a batch earn one more, for finding out which deviations a violation needs.
+enum { RUNS_TO_A_SPARE = 16, FIRST_SPARES = 4 };
+
 typedef struct Crew Crew;
 
 struct Worker {
@@ -26,6 +29,7 @@ struct Worker {
     _Atomic uint64_t violating_runs;
     uint64_t unfinished_batch; // the first that it left undone
     uint64_t rank;             // of its next run
+    uint64_t spare_runs;       // in parts of RUNS_TO_A_SPARE
     Schedule running;
     Crew *crew;
     Tally *tally;
@@ -45,6 +49,30 @@ static void count(_Atomic uint64_t *counter) {
                           memory_order_relaxed);
 }
 
+// The symptoms that vanish without any one of the deviations, as far as spare runs go. Such a
+// schedule may have a cause of its own, even if one of its mechanisms is enough elsewhere.
+static uint32_t symptoms_needing_all(const Batch *batch, const Schedule *schedule,
+                                     const Outcome *outcome) {
+    Worker *worker = batch->worker;
+    uint32_t needing = 0;
+    for (size_t i = 0; i < outcome->symptom_count; i++)
+        needing |= (uint32_t)!outcome_shows(&batch->plain->survey.outcome, outcome->symptoms[i])
+                   << i;
+    uint64_t deviations = (uint64_t)__builtin_popcount(outcome->hit);
+    if (deviations < 2 || worker->spare_runs < deviations * RUNS_TO_A_SPARE)
+        return 0;
+    for (uint32_t rest = outcome->hit; rest != 0 && needing != 0; rest &= rest - 1) {
+        Outcome without;
+        schedule_copy(&worker->running, schedule);
+        schedule_filter(&worker->running, outcome->hit & ~(rest & -rest));
+        batch->subject->run(batch->subject, &(Probe){.schedule = &worker->running}, &without);
+        worker->spare_runs -= RUNS_TO_A_SPARE;
+        for (size_t i = 0; i < outcome->symptom_count; i++)
+            needing &= ~((uint32_t)outcome_shows(&without, outcome->symptoms[i]) << i);
+    }
+    return needing;
+}
+
 bool batch_try(const Batch *batch, const Schedule *schedule, Novelty *novelty, Outcome *outcome) {
     Worker *worker = batch->worker;
     if (worker->rank % RUNS_BETWEEN_ORPHAN_CHECKS == 0 && getppid() != worker->crew->parent)
@@ -57,9 +85,11 @@ bool batch_try(const Batch *batch, const Schedule *schedule, Novelty *novelty, O
     count(&worker->runs);
     if (outcome->symptom_count > 0) {
         count(&worker->violating_runs);
-        tally_add_run(worker->tally, batch->subject, schedule, outcome, worker->rank);
+        tally_add_run(worker->tally, batch->subject, schedule, outcome,
+                      symptoms_needing_all(batch, schedule, outcome), worker->rank);
     }
     worker->rank++;
+    worker->spare_runs++;
     return true;
 }
 
@@ -72,6 +102,7 @@ static void run_batches(Batch batch) {
         batch.number =
             worker->crew->batches_taken++ * GREATER(plan->shards, 1) + GREATER(plan->shard, 1) - 1;
         worker->rank = batch.number << 32;
+        worker->spare_runs = (uint64_t)FIRST_SPARES * RUNS_TO_A_SPARE;
         worker->unfinished_batch = batch.number < batches ? batch.number : UINT64_MAX;
     } while (batch.number < batches &&
              (plan->depth == 0 ? random_batch_run(&batch) : exhaustive_batch_run(&batch)));

@@ -12,13 +12,14 @@ static guint hash_class(gconstpointer key) {
 static gboolean same_class(gconstpointer first, gconstpointer second) {
     const Sighting *a = first, *b = second;
     return a->symptom == b->symptom && a->mechanisms == b->mechanisms &&
-           a->has_fault == b->has_fault;
+           a->has_fault == b->has_fault && a->needs_all == b->needs_all;
 }
 
 static gint simpler_first(gconstpointer first, gconstpointer second) {
     const Sighting *a = first, *b = second;
     const uint64_t keys[][2] = {{a->example.count, b->example.count},
                                 {a->has_fault, b->has_fault},
+                                {!a->needs_all, !b->needs_all},
                                 {a->rank, b->rank},
                                 {a->symptom, b->symptom}};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
@@ -52,7 +53,7 @@ void tally_add(Tally *tally, const Sighting *sighting) {
 }
 
 void tally_add_run(Tally *tally, const Subject *subject, const Schedule *schedule,
-                   const Outcome *outcome, uint64_t rank) {
+                   const Outcome *outcome, uint32_t needs_all, uint64_t rank) {
     Sighting sighting = {.runs = 1, .rank = rank};
     schedule_copy(&sighting.example, schedule);
     schedule_filter(&sighting.example, outcome->hit);
@@ -60,6 +61,7 @@ void tally_add_run(Tally *tally, const Subject *subject, const Schedule *schedul
     sighting.has_fault = schedule_has_fault(subject, &sighting.example);
     for (size_t i = 0; i < outcome->symptom_count; i++) {
         sighting.symptom = outcome->symptoms[i];
+        sighting.needs_all = (needs_all >> i & 1) != 0;
         tally_add(tally, &sighting);
     }
 }
@@ -75,7 +77,8 @@ GArray *tally_list(const Tally *tally) {
 }
 
 static bool accounts_for(const Sighting *simpler, const Sighting *other) {
-    return simpler->symptom == other->symptom && (simpler->mechanisms & ~other->mechanisms) == 0 &&
+    return !other->needs_all && simpler->symptom == other->symptom &&
+           (simpler->mechanisms & ~other->mechanisms) == 0 &&
            simpler->has_fault <= other->has_fault;
 }
 

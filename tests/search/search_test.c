@@ -54,6 +54,19 @@ TEST(a_frequent_failure_hides_no_rare_one) {
     }
 }
 
+static void two_causes_rule(const Deviation *const *taken, Outcome *outcome) {
+    if (toy_delay(taken[5]) > 0 || (is(taken[20], DEVIATION_KILL) && toy_delay(taken[21]) > 0))
+        outcome_add(outcome, COMMON);
+}
+
+TEST(a_pair_is_kept_apart_from_a_single_deviation_with_its_symptom) {
+    Toy toy = toy_new(40, two_causes_rule);
+    SearchResult result = search(&toy, (SearchPlan){.runs = 20000});
+    uint64_t pairs = runs_of(&result, COMMON, MAY(DELAY) | MAY(KILL));
+    CU_ASSERT(pairs > 0 && pairs < runs_of(&result, COMMON, 0) / 2);
+    g_array_unref(result.sightings);
+}
+
 TEST(the_result_does_not_depend_on_the_jobs) {
     Toy toy = toy_new(80, mixed_rule);
     SearchResult one = search(&toy, (SearchPlan){.seed = 5, .runs = 5001, .jobs = 1});
