@@ -35,7 +35,8 @@ static void add_file(GPtrArray *paths, const char *path) {
     g_ptr_array_add(paths, g_strdup(path));
 }
 
-static bool add_folder(GPtrArray *paths, const char *path, const Ancestor *self, GError **error) {
+static bool add_folder(GPtrArray *paths, const char *path, bool with_json, const Ancestor *self,
+                       GError **error) {
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
     if (folder == NULL)
         return fail_input(error, "cannot read the folder %s: %s", path, g_strerror(errno));
@@ -49,23 +50,31 @@ static bool add_folder(GPtrArray *paths, const char *path, const Ancestor *self,
         const char *child = children->pdata[i];
         Ancestor inner = {.parent = self};
         if (stat(child, &inner.folder) == 0 && S_ISDIR(inner.folder.st_mode)) {
-            if (!is_own_ancestor(&inner) && !add_folder(paths, child, &inner, error))
+            if (!is_own_ancestor(&inner) && !add_folder(paths, child, with_json, &inner, error))
                 return false;
-        } else if (files_is_yaml(child)) {
+        } else if (files_is_yaml(child) || (with_json && g_str_has_suffix(child, ".json"))) {
             add_file(paths, child);
         }
     }
     return true;
 }
 
-bool files_find(GPtrArray *paths, const char *path, GError **error) {
+static bool find(GPtrArray *paths, const char *path, bool with_json, GError **error) {
     Ancestor top = {0};
     if (stat(path, &top.folder) != 0 || !S_ISDIR(top.folder.st_mode)) {
         add_file(paths, path);
         return true;
     }
     guint before = paths->len;
-    return add_folder(paths, path, &top, error) &&
-           (paths->len > before ||
-            fail_input(error, "the folder %s has no .yaml or .yml file", path));
+    return add_folder(paths, path, with_json, &top, error) &&
+           (paths->len > before || fail_input(error, "the folder %s has no .yaml%s or .yml file",
+                                              path, with_json ? ", .json" : ""));
+}
+
+bool files_find(GPtrArray *paths, const char *path, GError **error) {
+    return find(paths, path, false, error);
+}
+
+bool files_find_dumps(GPtrArray *paths, const char *path, GError **error) {
+    return find(paths, path, true, error);
 }

@@ -9,6 +9,9 @@
 // what it finds from being overwritten.
 bool files_find(GPtrArray *paths, const char *path, GError **error);
 
+// The same, and .json as well.
+bool files_find_dumps(GPtrArray *paths, const char *path, GError **error);
+
 bool files_is_yaml(const char *name); // by its ending
 
 #endif

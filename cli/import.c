@@ -28,7 +28,7 @@ static bool find_inputs(const Options *options, GPtrArray *paths, GError **error
     if (options->argument_count == 0)
         g_ptr_array_add(paths, g_strdup("-"));
     for (char **path = options->arguments; *path != NULL; path++)
-        if (!files_find(paths, *path, error))
+        if (!files_find_dumps(paths, *path, error))
             return false;
     if (g_ptr_array_find_with_equal_func(paths, "-", g_str_equal, NULL))
         output_protect("/dev/stdin");

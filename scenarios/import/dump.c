@@ -6,13 +6,13 @@
 #include "scenarios/import/sieve.h"
 #include "scenarios/lang/yaml_event.h"
 
-enum { MAX_KEYS_OF_LABELS = 2000 };
+enum { MAX_DUMP_KEYS = 2000 };
 
 typedef struct {
     yaml_parser_t yaml;
     yaml_event_t event; // the current one
     Sieve sieve;
-    size_t bytes_of_event;
+    size_t bytes_of_event, directives_of_event;
     size_t values, anchored_values; // held for the current object, and for the document's anchors
     size_t depth;
     GHashTable *anchors;
@@ -47,7 +47,11 @@ static int supply(void *data, unsigned char *bytes, size_t size, size_t *length)
     Parser *parser = data;
     *length = sieve_read(&parser->sieve, bytes, size);
     parser->bytes_of_event += *length;
-    return parser->sieve.tape.failure == 0 && parser->bytes_of_event <= MAX_FILE_BYTES;
+    // libyaml compares each directive with all earlier ones, before it gives any event.
+    for (size_t i = 1; parser->depth == 0 && i < *length; i++)
+        parser->directives_of_event += bytes[i - 1] == '%' && bytes[i] == 'T';
+    return parser->sieve.tape.failure == 0 && parser->bytes_of_event <= MAX_FILE_BYTES &&
+           parser->directives_of_event <= MAX_DUMP_KEYS;
 }
 
 // libyaml gives no line for a bad byte, but has decoded everything before it.
@@ -66,6 +70,8 @@ static const char *likely_fix(const Parser *parser) {
         return "the file ends too soon; was the dump cut short?";
     if (strstr(yaml->problem, "tab") != NULL || *yaml->buffer.pointer == '\t')
         return "indent with spaces, since YAML allows no tabs";
+    if (strstr(yaml->problem, "Unicode") != NULL)
+        return "names and labels are ASCII in Kubernetes, so this one is probably mistyped";
     if (*yaml->buffer.pointer == '`')
         return "remove this Markdown fence";
     if (yaml->context != NULL && strstr(yaml->context, "flow") != NULL)
@@ -78,7 +84,8 @@ static bool report_failure(Parser *parser) {
     if (parser->sieve.tape.failure != 0)
         input_error(parser->error, INPUT_ERROR_UNREADABLE, (Place){.file = parser->name}, "%s",
                     g_strerror(parser->sieve.tape.failure));
-    else if (!within(parser, parser->bytes_of_event, MAX_FILE_BYTES, "bytes in one value"))
+    else if (!within(parser, parser->bytes_of_event, MAX_FILE_BYTES, "bytes in one value") ||
+             !within(parser, parser->directives_of_event, MAX_DUMP_KEYS, "%TAG directives"))
         return false;
     else if (yaml->error == YAML_READER_ERROR)
         input_error(parser->error, INPUT_ERROR_INVALID, place_of(parser, mark_of_bad_byte(yaml)),
@@ -99,7 +106,7 @@ static bool is_end(const yaml_event_t *event) {
 
 static bool advance(Parser *parser) {
     yaml_event_delete(&parser->event);
-    parser->bytes_of_event = 0;
+    parser->bytes_of_event = parser->directives_of_event = 0;
     if (!yaml_parser_parse(&parser->yaml, &parser->event))
         return report_failure(parser);
     parser->depth += is_start(&parser->event);
@@ -160,7 +167,7 @@ static void merge_into(Parser *parser, Doc *map, const Doc *source) {
         if (source->type == DOC_LIST)
             merge_into(parser, map, item);
         else if (doc_get(map, item->key) == NULL &&
-                 within(parser, map->count + 1, MAX_KEYS_OF_LABELS, "keys in one map"))
+                 within(parser, map->count + 1, MAX_DUMP_KEYS, "keys in one map"))
             doc_set(map, item->key, doc_copy(item));
     }
 }
@@ -187,7 +194,7 @@ static void read_entry(Parser *parser, Doc *map, const Wanted *wanted) {
     if (value == NULL)
         return;
     doc_append(map, value)->key = g_steal_pointer(&key);
-    within(parser, map->count, MAX_KEYS_OF_LABELS, "keys in one map");
+    within(parser, map->count, MAX_DUMP_KEYS, "keys in one map");
 }
 
 static void finish_map(Parser *parser, Doc *map) {
@@ -256,7 +263,10 @@ static void deliver(Parser *parser, Doc *object, const Doc *list, bool had_items
         return;
     if (object->type != DOC_MAP) {
         refuse(parser, object->place,
-               "this is not a Kubernetes object; dump with 'kubectl get ... -o yaml' or '-o json'");
+               strstr(object->text, ":\u00A0") != NULL
+                   ? "a colon here is followed by a no-break space, where YAML needs a plain one"
+                   : "this is not a Kubernetes object; dump with 'kubectl get ... -o yaml' or '-o "
+                     "json'");
         return;
     }
     finish_map(parser, object);
@@ -280,7 +290,7 @@ static void read_objects(Parser *parser, const Doc *list) {
         return;
     }
     if (parser->event.type != YAML_MAPPING_START_EVENT ||
-        (list != NULL && event_anchor(&parser->event) != NULL)) {
+        (parser->depth > 1 && event_anchor(&parser->event) != NULL)) {
         deliver(parser, read_value(parser, wanted_object()), list, false);
         return;
     }

@@ -41,8 +41,14 @@ static void append_section(GString *out, Draft *draft, Doc *scenario,
 }
 
 static void append_count(GString *out, int count, const char *kind) {
+    enum { KINDS_WIDTH = 70 };
+    bool is_full = out->len > KINDS_WIDTH && strchr(out->str, '\n') == NULL;
     if (count > 0)
-        g_string_append_printf(out, "%s%d %s%s", out->len > 0 ? ", " : "", count, kind,
+        g_string_append_printf(out, "%s%d %s%s",
+                               out->len == 0 ? ""
+                               : is_full     ? ",\n"
+                                             : ", ",
+                               count, kind,
                                count == 1                    ? ""
                                : g_str_has_suffix(kind, "s") ? "es"
                                                              : "s");
@@ -53,9 +59,11 @@ static void write_heading(Draft *draft, Doc *scenario) {
     for (Shelf shelf = 0; shelf < SHELF_COUNT; shelf++)
         append_count(counts, g_tree_nnodes(draft->inventory->shelves[shelf]), shelf_kinds[shelf]);
     append_count(counts, g_tree_nnodes(draft->inventory->pods), "Pod");
+    g_string_append_printf(draft->legend, "From %s.\n", counts->str);
     if (draft->shoot != NULL)
         copy_field(scenario, "name", field_at(draft->shoot, "metadata.name"));
-    doc_set(scenario, "description", doc_new_printf("Imported from %s.", counts->str));
+    doc_set(scenario, "description",
+            doc_new_text("An imported cluster, as it was at the time of the dump."));
     doc_set(scenario, "duration", doc_new_text("1h"));
 }
 

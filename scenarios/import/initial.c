@@ -1,5 +1,4 @@
 // Writes `initial`: whatever keeps the cluster from being healthy and settled.
-#include <inttypes.h>
 #include <string.h>
 
 #include "model/objects/field.h"
@@ -12,41 +11,81 @@
 typedef struct {
     Draft *draft;
     Doc *list;
-    GTree *open_steps; // the targets of a step, by the rest of it, while it can take more
-    GTree *effects;    // of each taint key so far; the language allows only one
+    GTree *open_steps; // a Recipients for each step that can take more, by all but its targets
+    GPtrArray *recipients;
+    GTree *effects; // of each taint key so far; the language allows only one
 } Writer;
 
-// Adds a step, or its target to one that does the same. Takes the arguments, which may be NULL.
-static void act(Writer *writer, const char *action, const char *target_key, const char *target,
+// The members that one step acts on, in their order.
+typedef struct {
+    Doc *holder; // gets them under `key`
+    const char *key;
+    GPtrArray *members;
+} Recipients;
+
+static void recipients_free(void *recipients) {
+    g_ptr_array_unref(((Recipients *)recipients)->members);
+    g_free(recipients);
+}
+
+// Adds a step, and returns the map that holds its target. Takes the arguments, which may be NULL.
+static Doc *act(Writer *writer, const char *action, const char *target_key, const char *target,
                 Doc *arguments, const char *actor) {
     g_autoptr(Doc) owned = arguments;
-    g_autofree char *line = arguments != NULL ? doc_to_line(arguments) : g_strdup("");
-    g_autofree char *key = g_strjoin(" ", action, target_key, line, actor, NULL);
-    // Zones in one `scale` would share its number.
-    Doc *targets = strcmp(action, "scale") != 0 ? g_tree_lookup(writer->open_steps, key) : NULL;
-    if (targets != NULL && targets->type == DOC_TEXT) {
-        doc_append(targets, doc_new_text(targets->text));
-        targets->type = DOC_LIST;
-        *targets->text = '\0';
-    }
-    if (targets != NULL && targets->count < MAX_NAMES) {
-        doc_append(targets, doc_new_text(target));
-        return;
-    }
     Doc *step = doc_append(writer->list, doc_new(DOC_MAP));
     Doc *holder = arguments != NULL ? doc_set(step, action, doc_new(DOC_MAP)) : step;
-    targets = doc_set(holder, arguments != NULL ? target_key : action, doc_new_text(target));
+    doc_set(holder, arguments != NULL ? target_key : action, doc_new_text(target));
     if (arguments != NULL)
         doc_merge(holder, arguments);
     if (actor != NULL)
         doc_set(step, "as", doc_new_text(actor));
-    g_tree_insert(writer->open_steps, g_steal_pointer(&key), targets);
+    return holder;
 }
 
+// The same, but a step that does this to others takes one more.
 static void act_on(Writer *writer, const char *action, const char *target_key, Member *member,
                    Doc *arguments, const char *actor) {
-    member->is_named = true;
-    act(writer, action, target_key, member->name, arguments, actor);
+    g_autofree char *line = arguments != NULL ? doc_to_line(arguments) : g_strdup("");
+    g_autofree char *key = g_strjoin(" ", action, target_key, line, actor, NULL);
+    Recipients *recipients = g_tree_lookup(writer->open_steps, key);
+    if (recipients == NULL || recipients->members->len == MAX_NAMES) {
+        recipients = g_new(Recipients, 1);
+        *recipients = (Recipients){.key = arguments != NULL ? target_key : action,
+                                   .members = g_ptr_array_new()};
+        recipients->holder =
+            act(writer, action, target_key, "", g_steal_pointer(&arguments), actor);
+        g_ptr_array_add(writer->recipients, recipients);
+        g_tree_insert(writer->open_steps, g_steal_pointer(&key), recipients);
+    }
+    doc_free(arguments);
+    GPtrArray *members = recipients->members;
+    if (members->len == 0 || members->pdata[members->len - 1] != member)
+        g_ptr_array_add(members, member);
+}
+
+// Whether the members from `first` on are a whole pool, which POOL-* would name and no other.
+static bool starts_whole_pool(const Draft *draft, const GPtrArray *members, guint first) {
+    const DraftPool *pool = ((Member *)members->pdata[first])->pool;
+    guint end = first + pool->members->len;
+    g_autofree char *prefix = g_strconcat(pool->name, "-", NULL);
+    GTreeNode *next = g_tree_lower_bound(draft->pool_by_name, prefix);
+    return pool->members->len > 2 && end <= members->len &&
+           ((Member *)members->pdata[end - 1])->pool == pool &&
+           (next == NULL || !g_str_has_prefix(g_tree_node_key(next), prefix));
+}
+
+static void name_recipients(const Draft *draft, const Recipients *recipients) {
+    g_autoptr(Doc) names = doc_new(DOC_LIST);
+    for (guint i = 0; i < recipients->members->len;) {
+        Member *member = recipients->members->pdata[i];
+        bool whole = starts_whole_pool(draft, recipients->members, i);
+        doc_append(names,
+                   whole ? doc_new_printf("%s-*", member->pool->name) : doc_new_text(member->name));
+        member->is_named |= !whole;
+        i += whole ? member->pool->members->len : 1;
+    }
+    doc_set(recipients->holder, recipients->key,
+            doc_copy(names->count == 1 ? names->items[0] : names));
 }
 
 static Doc *with(Doc *map, const char *key, const char *text) {
@@ -219,8 +258,10 @@ static void write_closure(Writer *writer, Member *member) {
 }
 
 static void write_deletion(Writer *writer, Member *member) {
+    Duration since = time_since(writer, text_at(member->machine, "metadata.deletionTimestamp"));
     if (is_deleting(member->machine))
-        act_on(writer, "delete-machine", "machine", member, NULL, NULL);
+        act_on(writer, "delete-machine", "machine", member,
+               with(NULL, "since", duration_text(GREATER(SECOND, since)).text), NULL);
     else if (is_deleting(member->node))
         act_on(writer, "delete-node", "node", member, NULL, NULL);
 }
@@ -310,7 +351,9 @@ static void for_each_member(Writer *writer, void (*write)(Writer *, Member *)) {
 
 void write_initial(Draft *draft, Doc *scenario) {
     g_autoptr(GTree) open_steps = text_tree_new(NULL), effects = text_tree_new(g_free);
-    Writer writer = {draft, doc_set(scenario, "initial", doc_new(DOC_LIST)), open_steps, effects};
+    g_autoptr(GPtrArray) recipients = g_ptr_array_new_with_free_func(recipients_free);
+    Writer writer = {draft, doc_set(scenario, "initial", doc_new(DOC_LIST)), open_steps, recipients,
+                     effects};
     for_each_member(&writer, write_conditions);
     for_each_member(&writer, write_tags);
     for_each_member(&writer, write_phase);
@@ -318,6 +361,8 @@ void write_initial(Draft *draft, Doc *scenario) {
     for (guint i = 0; i < draft->pools->len; i++)
         write_pool_state(&writer, draft->pools->pdata[i]);
     for_each_member(&writer, write_deletion);
+    for (guint i = 0; i < recipients->len; i++)
+        name_recipients(draft, recipients->pdata[i]);
     for_each_member(&writer, explain_name);
     if (writer.list->count == 0)
         doc_remove(scenario, "initial");

@@ -149,7 +149,20 @@ static bool is_a(const Doc *object, const char *kind, const char *group) {
            (*version == '\0' || g_str_has_prefix(version, group));
 }
 
-static void pass_over(Inventory *inventory, const Doc *object) {
+// A mistyped kind would silently lose its object.
+static void check_kind(const Doc *kind, GError **error) {
+    for (Shelf shelf = 0; shelf <= SHELF_COUNT; shelf++) {
+        const char *known = shelf < SHELF_COUNT ? shelf_kinds[shelf] : "Pod";
+        if (g_ascii_strcasecmp(kind->text, known) == 0 && strcmp(kind->text, known) != 0)
+            fail_at(error, kind, "Kubernetes has no kind '%s'; write '%s'", kind->text, known);
+    }
+    if (kind->text[strspn(kind->text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-")] != '\0')
+        fail_at(error, kind, "'%s' is no kind; a kind is one word of ASCII, such as Node",
+                kind->text);
+}
+
+static void pass_over(Inventory *inventory, const Doc *object, GError **error) {
+    check_kind(doc_get(object, "kind"), error);
     const char *version = text_at(object, "apiVersion"), *slash = strchr(version, '/');
     g_autofree char *kind = g_strdup_printf("%s%s%.*s", text_at(object, "kind"), slash ? "." : "",
                                             slash != NULL ? (int)(slash - version) : 0, version);
@@ -165,7 +178,7 @@ static bool take(DumpSink *sink, Doc *object, GError **error) {
     if (++inventory->object_count > MAX_OBJECTS)
         fail_at(error, object, "this passes the limit of %d objects", MAX_OBJECTS);
     else if (shelf == SHELF_COUNT && !is_a(object, "Pod", "v1"))
-        pass_over(inventory, object);
+        pass_over(inventory, object, error);
     else if (*name_of(object) == '\0')
         fail_at(error, object, "this %s has no metadata.name; check the indentation, or add one",
                 text_at(object, "kind"));

@@ -233,7 +233,7 @@ static char *batch_name(const GPtrArray *batch, GTree *taken) {
                        : first->has_volume     ? "stateful"
                                                : "stateless";
     char *name = g_strdup(wish);
-    // A letter, since NAME-2 would read as a pod.
+    // With a letter, since NAME-2 would read as a pod.
     while (g_tree_lookup(taken, name) != NULL) {
         g_free(name);
         text_tree_count(taken, wish, 1);

@@ -113,6 +113,25 @@ static bool delete_object(Deed *deed) {
     return api_delete(deed->api, deed->actor, deed->object.meta.kind, deed->name) == API_OK;
 }
 
+// With `since`, the machine controller has taken the first step, so that its set no longer counts
+// it.
+static bool delete_machine(Deed *deed) {
+    if (!delete_object(deed))
+        return false;
+    const Machine *deleting = store_machine(&deed->api->truth, deed->name);
+    if (deleting == NULL || deed->arguments->by == 0)
+        return true;
+    Machine machine = *deleting;
+    machine.meta.deleted = machine.status.updated_at = machine.status.operation_at =
+        stamp_at(deed->stage->sim->now - deed->arguments->by);
+    machine.status.phase = PHASE_TERMINATING;
+    machine.status.preserved_until = NO_STAMP;
+    machine.status.operation =
+        (Operation){OPERATION_DELETE, STATE_PROCESSING, NEXT_GET_VM_STATUS, CLOUD_OK};
+    api_put(deed->api, ACTOR_TERMINATION, &machine.meta);
+    return true;
+}
+
 static bool delete_pool(Deed *deed) {
     return is_managed_by_mcm(deed->api->spec, deed->name) && delete_object(deed);
 }
@@ -324,7 +343,8 @@ const Action actions[] = {
     {"configure", KEYS(POOL, SETTING_KEYS(Arguments, config, count)),
      EDITS_EACH, configure, .meaning = "Changes a pool's settings, without a rollout.", .needs_mcm = true, .read_rest = read_configure},
     {"delete-pool", KEYS(POOL), ACTS_ON_EACH, delete_pool, .meaning = "Deletes the MachineDeployment, as kubectl.", .needs_mcm = true},
-    {"delete-machine", KEYS(MACHINE), ACTS_ON_EACH, delete_object, .meaning = "As kubectl, so finalizers hold it.", .needs_mcm = true},
+    {"delete-machine", KEYS(MACHINE, MAY_HAVE("since", key_duration, by, "It has been Terminating this long; meant for `initial`.")),
+     ACTS_ON_EACH, delete_machine, .meaning = "As kubectl, so finalizers hold it.", .needs_mcm = true},
     {"delete-node", KEYS(NODE), ACTS_ON_EACH, delete_object, .meaning = "As kubectl; the kubelet does not register again."},
     {"cordon", KEYS(NODE), ACTS_ON_EACH, cordon, .meaning = "As kubectl."},
     {"uncordon", KEYS(NODE), EDITS_EACH, uncordon, .meaning = "As kubectl."},
