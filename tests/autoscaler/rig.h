@@ -9,6 +9,7 @@
 #include <glib.h>
 
 #include "model/autoscaler/state.h"
+#include "tests/edit.h"
 #include "tests/test.h"
 
 enum { RIG_CAPACITY = 8 };
@@ -42,14 +43,7 @@ uint32_t rig_pods(Rig *rig, int32_t count, Resources requests, Name node);
 void rig_set_ready(Rig *rig, Name node, bool ready);
 void rig_set_taint(Rig *rig, Name node, Taint taint);
 
-// Runs the statement on `it`, a copy of the object, and stores that.
-#define RIG_EDIT(rig, Type, name, statement)                                                       \
-    do {                                                                                           \
-        Type it;                                                                                   \
-        object_copy(&it.meta, store_find(&(rig)->api.truth, KIND_OF(&it), (name)));                \
-        statement;                                                                                 \
-        api_put(&(rig)->api, ACTOR_USER, &it.meta);                                                \
-    } while (false)
+#define RIG_EDIT(rig, Type, name, statement) API_EDIT(&(rig)->api, Type, name, statement)
 
 void rig_fail(Rig *rig, Verb verb, Kind kind, ApiError error, int32_t times);
 
