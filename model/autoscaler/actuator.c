@@ -51,6 +51,10 @@ static bool start_batch(Autoscaler *autoscaler, const Removal *batch, size_t cou
             continue;
         for (size_t tainted = 0; tainted < i; tainted++)
             clean_taint(autoscaler, batch[tainted].node, TAINT_TO_BE_DELETED);
+        Node live;
+        if (is_on(&autoscaler->process, SWITCH_CLEAN_FAILED_TAINT) &&
+            client_get(&autoscaler->process, batch[i].node->meta.name, &live) == API_OK)
+            clean_taint(autoscaler, &live, TAINT_TO_BE_DELETED);
         return false;
     }
     for (size_t i = 0; i < count; i++) {

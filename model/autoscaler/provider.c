@@ -113,6 +113,19 @@ static bool pass_rollout_guard(Process *process, Victims *victims) {
     return victims->count > 0;
 }
 
+// An earlier request, even one that seemed to fail, may have been served and pruned from the list.
+static ApiError drop_leaving_machines(Process *process, Victims *victims) {
+    for (size_t i = victims->count; i > 0; i--) {
+        Machine machine;
+        ApiError error = client_get(process, victims->machines[i - 1], &machine);
+        if (error != API_OK && error != API_NOT_FOUND)
+            return error;
+        if (error == API_NOT_FOUND || machine_is_leaving(process->policy, &machine))
+            victims->machines[i - 1] = victims->machines[--victims->count];
+    }
+    return API_OK;
+}
+
 static ApiError list_and_lower_replicas(Autoscaler *autoscaler, Victims victims) {
     Process *process = &autoscaler->process;
     UPSTREAM(process, "scaleDownMachineDeployment");
@@ -120,7 +133,10 @@ static ApiError list_and_lower_replicas(Autoscaler *autoscaler, Victims victims)
     ApiError error = API_OK;
     do {
         Pool pool;
+
         error = lister_get(process, name_of_owner(victims.machines[0]), &pool);
+        if (error == API_OK && is_on(process, SWITCH_RECHECK_VICTIMS))
+            error = drop_leaving_machines(process, &victims);
         if (error != API_OK)
             continue;
         if (list_for_deletion(&pool, process->policy, arena_of(autoscaler), process_stamp(process),

@@ -21,6 +21,8 @@ const ProfileInfo profile_info[PROFILE_COUNT] = {
     {"gen1", COMPONENT_AUTOSCALER, "Sets priority 1 on machines, then lowers replicas."},
     {"gen2", COMPONENT_AUTOSCALER, "Lists machines on the deployment as it lowers replicas."},
     {"gen3", COMPONENT_AUTOSCALER, "Lists them as name~time, and sets the scaler time."},
+    {"hardened", COMPONENT_AUTOSCALER,
+     "Not upstream's: gen3 with a fix for each race that it still has."},
 };
 
 const SwitchInfo switch_info[SWITCH_COUNT] = {

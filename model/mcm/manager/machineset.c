@@ -181,6 +181,7 @@ ApiError reconcile_machine_set(Process *process, Name name) {
     UPSTREAM(process, "reconcileClusterMachineSet");
     SetPass pass;
     pass.process = process;
+    pass.awaits_replicas = false;
     ApiError error = client_get(process, name, &pass.set);
     if (error != API_OK)
         return error == API_NOT_FOUND ? API_OK : error;

@@ -84,6 +84,8 @@ static bool counts_as_replica(const SetPass *pass, const Machine *machine) {
 // getMachinesMarkedForDeletion: the scale-down that marked it has reached the set.
 static bool is_due_for_deletion(const SetPass *pass, const Machine *machine) {
     Stamp scaler_time = pass->set.tags.shared.scaler_time;
+    if (pass->awaits_replicas)
+        return false;
     bool due =
         !is_on(pass->process, SWITCH_COUNT_ALL_MACHINES) ||
         (is_on(pass->process, SWITCH_DELETE_MARKED) && stamp_is_time(machine->tags.marked_at) &&
@@ -142,8 +144,22 @@ static bool is_deleted_before_counting(const SetPass *pass, const Machine *machi
            (is_failed_for_good(pass, machine) || is_due_for_deletion(pass, machine));
 }
 
+// Two scale-downs in one second have the same time, so the time alone cannot tell.
+static ApiError check_deployment(SetPass *pass) {
+    Pool pool;
+    if (pass->counts.marked == 0 || !is_on(pass->process, SWITCH_SCALER_TIME_WITH_REPLICAS))
+        return API_OK;
+    ApiError error = client_get(pass->process, name_of_owner(pass->set.meta.name), &pool);
+    pass->awaits_replicas =
+        error == API_OK && pool.spec.replicas != pass->set.tags.desired_replicas;
+    return error;
+}
+
 ApiError manage_replicas(SetPass *pass) {
     UPSTREAM(pass->process, "manageReplicas");
+    ApiError error = check_deployment(pass);
+    if (error != API_OK)
+        return error;
     if (!is_on(pass->process, SWITCH_COUNT_ALL_MACHINES)) {
         Machines stale = no_machines(pass);
         add_matching(pass, &stale, pass->listed, is_deleted_before_counting);

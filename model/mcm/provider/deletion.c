@@ -101,8 +101,24 @@ static Retry delete_attachments(Process *process, const Machine *machine) {
     return any ? SHORT_RETRY : advance(process, machine, NEXT_DELETE_VM, SHORT_RETRY);
 }
 
+// Every drain leaves the Terminating condition on the node that it finds.
+static Retry drain_late_node(Process *process, const Machine *machine) {
+    Node node;
+    ApiError error = client_get(process, machine->meta.name, &node);
+    if (error != API_OK)
+        return error == API_NOT_FOUND ? CARRY_ON : SHORT_RETRY;
+    if (condition_status(&node.status.conditions, CONDITION_TERMINATING) == STATUS_TRUE)
+        return CARRY_ON;
+    return advance(process, machine, NEXT_DRAIN, SHORT_RETRY);
+}
+
 static Retry delete_vm(Process *process, const Machine *machine) {
     UPSTREAM(process, "deleteVM");
+    Retry retry = machine->tags.has_node && is_on(process, SWITCH_DRAIN_LATE_NODE)
+                      ? drain_late_node(process, machine)
+                      : CARRY_ON;
+    if (retry != CARRY_ON)
+        return retry;
     CloudCode code = cloud_delete_machine(provider_of(process)->cloud, machine->meta.name);
     if (code != CLOUD_OK && code != CLOUD_NOT_FOUND)
         return repeat(process, machine, code, is_transient(code) ? SHORT_RETRY : LONG_RETRY);

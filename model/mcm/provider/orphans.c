@@ -20,6 +20,8 @@ static bool is_orphan(Process *process, Name vm) {
     ApiError error = lister_get(process, vm, &machine);
     if (error != API_OK)
         return error == API_NOT_FOUND;
+    if (machine.meta.deleted != NO_STAMP && is_on(process, SWITCH_SWEEP_SPARES_DELETING))
+        return false;
     return !machine.spec.has_provider_id && machine.status.phase != PHASE_NONE &&
            machine.status.phase != PHASE_CRASH_LOOP;
 }
