@@ -51,7 +51,7 @@ typedef struct {
 void draft_omit(Draft *draft, int64_t count, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
 void find_pools(Draft *draft);
-void draft_pool_free(void *pool);
+void draft_pool_free(void *data);
 
 // The taints that every node of the pool is given, and whether the key is among them.
 const Doc *pool_taints(const DraftPool *pool);

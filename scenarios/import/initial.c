@@ -31,12 +31,12 @@ static void recipients_free(void *recipients) {
 // Adds a step, and returns the map that holds its target. Takes the arguments, which may be NULL.
 static Doc *act(Writer *writer, const char *action, const char *target_key, const char *target,
                 Doc *arguments, const char *actor) {
-    g_autoptr(Doc) owned = arguments;
     Doc *step = doc_append(writer->list, doc_new(DOC_MAP));
     Doc *holder = arguments != NULL ? doc_set(step, action, doc_new(DOC_MAP)) : step;
     doc_set(holder, arguments != NULL ? target_key : action, doc_new_text(target));
     if (arguments != NULL)
         doc_merge(holder, arguments);
+    doc_free(arguments);
     if (actor != NULL)
         doc_set(step, "as", doc_new_text(actor));
     return holder;

@@ -47,8 +47,10 @@ struct Inventory {
     int64_t latest; // the last time that an object mentions, which stands for the time of the dump
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared
 #define FOR_EACH_IN_TREE(node, tree)                                                               \
     for (GTreeNode *node = g_tree_node_first(tree); node != NULL; node = g_tree_node_next(node))
+// NOLINTEND(bugprone-macro-parentheses)
 
 // A tree by texts, which it owns.
 GTree *text_tree_new(GDestroyNotify free_value);

@@ -10,10 +10,12 @@
 // Keeps sums over a cluster in range.
 #define MAX_QUANTITY ((int64_t)1 << 43)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared
 #define FOR_EACH_ITEM(item, list)                                                                  \
     for (const Doc *const *item##_at = items_of(list), *const *item##_end = items_end(list),       \
                           *item;                                                                   \
          item##_at != item##_end && (item = *item##_at, true); item##_at++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline const Doc *const *items_of(const Doc *list) {
     return list != NULL && list->count > 0 ? (const Doc *const *)list->items : NULL;

@@ -1,5 +1,5 @@
-// Cuts unwanted fields out of a dump before libyaml sees them, since it would spend nine tenths of
-// an import on them.
+// Cuts unwanted fields out of a dump before libyaml sees them, since it would spend three quarters
+// of an import on them.
 //
 // The sieve knows the two forms that programs write: JSON, and YAML in block style. At anything
 // else it steps aside and lets the rest through. So it does with YAML that fits in one window:

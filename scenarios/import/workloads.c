@@ -175,6 +175,7 @@ static Doc *pools_of(const Draft *draft, const Group *group) {
 // A mean is rounded down, so that the pods fit where they did.
 static Resources mean_requests(Resources sum, int64_t pods) {
     enum { MEBIBYTE = 1 << 20 };
+    g_assert(pods > 0);
     int64_t bytes = sum.bytes / pods;
     return (Resources){sum.millicores / pods, bytes < MEBIBYTE ? bytes : bytes - bytes % MEBIBYTE};
 }

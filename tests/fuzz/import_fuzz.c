@@ -1,7 +1,5 @@
 // A libFuzzer target: whatever the bytes, they are refused with a message, or they give a scenario
 // that loads. tests/fuzz/run builds and starts it.
-#define _POSIX_C_SOURCE 200809L // fmemopen
-
 #include "scenarios/import/import.h"
 #include "scenarios/import/tape.h"
 #include "scenarios/lang/scenario.h"
@@ -19,7 +17,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     g_string_append_len(dump, (const char *)bytes, (gssize)length);
     g_autoptr(GError) error = NULL;
     g_autoptr(Inventory) inventory = inventory_new();
-    FILE *file = fmemopen(dump->str, dump->len, "r");
+    FILE *file = tmpfile();
+    g_assert(file != NULL && fwrite(dump->str, 1, dump->len, file) == dump->len &&
+             fseek(file, 0, SEEK_SET) == 0);
     bool read = inventory_read(inventory, file, "dump", &error);
     (void)fclose(file);
     g_autofree char *text = read ? import_scenario(inventory, &error) : NULL;
