@@ -17,7 +17,9 @@ static void check_contents(const char *path) {
     CU_ASSERT_PTR_NOT_NULL_FATAL(results);
     g_autoptr(RunRecord) before = results_load(results, 1, KEEP_TRACE, NULL),
                          after = results_load(results, 2, KEEP_TRACE, NULL);
-    CU_ASSERT_FATAL(before != NULL && after != NULL);
+    CU_ASSERT(before != NULL && after != NULL);
+    if (before == NULL || after == NULL)
+        return;
     CHECK_TEXT(before->profiles, "mcm=v0.61.2");
     CU_ASSERT_PTR_NOT_NULL(story_violation(before, "no-stranded-cordon"));
     CHECK_INT(story_when(before, "node", "worker-2", "unschedulable", "true"), MINUTE);
