@@ -28,5 +28,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
         return 0;
     g_autoptr(Scenario) scenario = scenario_parse(text, "imported.yaml", NULL, &error);
     g_assert_no_error(error);
+    g_assert_nonnull(scenario);
     return 0;
 }
