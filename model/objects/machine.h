@@ -112,7 +112,7 @@ typedef struct {
     bool force_deletion;
     bool force_drain;
     bool update_successful; // the label on a machine that has just changed sets in place
-    uint8_t spare;
+    bool trigger_deletion;  // trigger-deletion-by-mcm is "true", here on the Machine itself
 } MachineTags;
 
 typedef struct {

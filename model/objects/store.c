@@ -17,7 +17,8 @@ void machine_counts_add(MachineCounts *counts, const Machine *machine, int32_t s
     counts->total += sign;
     counts->in_phase[phase] += sign;
     counts->deleting += sign * (machine->meta.deleted != NO_STAMP);
-    counts->marked += sign * (machine->tags.priority == PRIORITY_DELETE_FIRST);
+    counts->marked +=
+        sign * (machine->tags.priority == PRIORITY_DELETE_FIRST || machine->tags.trigger_deletion);
     counts->auto_preserved += sign * (machine->tags.preserve == PRESERVE_AUTO);
     counts->update_successful += sign * machine->tags.update_successful;
     if (phase != PHASE_RUNNING && phase != PHASE_UNKNOWN)
@@ -32,7 +33,7 @@ static bool is_unusual(const Machine *machine) {
     return machine->status.phase != PHASE_RUNNING || machine->meta.deleted != NO_STAMP ||
            machine->tags.priority != PRIORITY_DEFAULT || machine->tags.marked_at != NO_STAMP ||
            machine->tags.preserve == PRESERVE_AUTO || machine->tags.update_successful ||
-           machine_is_preserved(machine);
+           machine->tags.trigger_deletion || machine_is_preserved(machine);
 }
 
 static void index_set(Store *store, const Machine *before, const Machine *after) {

@@ -14,7 +14,7 @@ typedef struct {
     int32_t total;
     int32_t in_phase[PHASE_COUNT];
     int32_t deleting;
-    int32_t marked;         // with priority 1
+    int32_t marked;         // with priority 1 or trigger_deletion
     int32_t auto_preserved; // by their annotation
     int32_t preserved_failed;
     int32_t update_successful; // with that label

@@ -37,6 +37,7 @@ static const Tag tags[] = {
     {"priority", "machinepriority.machine.sapcloud.io", ANNOTATION(MACHINE, PRIORITY, machine.tags.priority), NULL},
     {"marked-at", "machine.sapcloud.io/marked-for-deletion-time", ANNOTATION(MACHINE, STAMP, machine.tags.marked_at), NULL},
     {NODE_MCM("effective-creation-timeout"), ANNOTATION(MACHINE, SECONDS, machine.tags.effective_creation_seconds), NULL},
+    {"trigger-deletion", "node.machine.sapcloud.io/trigger-deletion-by-mcm", ANNOTATION(MACHINE, FLAG, machine.tags.trigger_deletion), "true"},
     {"force-deletion", "force-deletion", LABEL(MACHINE, BOOLEAN, machine.tags.force_deletion), NULL},
     {"force-drain", "force-drain", LABEL(MACHINE, FLAG, machine.tags.force_drain), "True"},
     {NODE_MCM("preserve"), ANNOTATION(NODE, PRESERVE, node.tags.preserve), NULL},

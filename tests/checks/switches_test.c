@@ -60,6 +60,7 @@ static const char *const witnesses[SWITCH_COUNT] = {
     [SWITCH_MARKED_BEFORE_PRESERVED] = "races/scale-down-preserved",
     [SWITCH_SURGE_FROM_SPEC] = "races/rollout-surge-from-status",
     [SWITCH_LIST_PODS_LIVE] = "races/drain-misses-pod",
+    [SWITCH_CONFIRM_POD_GONE] = "races/pod-read-fails",
     [SWITCH_DRAIN_BY_TAINT] = "drain/deletion-uncordon-mid-drain",
     [SWITCH_DELETE_NODE_LIVE] = "races/node-leaked",
     [SWITCH_REMEMBER_EXPIRY] = "races/auto-preserve-again",

@@ -67,17 +67,20 @@ void terminate_machines(const SetPass *pass, Machines victims) {
     task_each(pass->process->sim, batch.victims.count, delete_machine, &batch);
 }
 
-static bool is_failed_or_marked(const Machine *machine) {
-    return machine->status.phase == PHASE_FAILED || machine->tags.priority == PRIORITY_DELETE_FIRST;
+// IsMachineTriggeredForDeletion
+static bool is_marked(const SetPass *pass, const Machine *machine) {
+    return machine->tags.priority == PRIORITY_DELETE_FIRST ||
+           (machine->tags.trigger_deletion && !is_on(pass->process, SWITCH_COUNT_ALL_MACHINES));
 }
 
 static bool counts_as_replica(const SetPass *pass, const Machine *machine) {
     bool terminating =
         machine->status.phase == PHASE_TERMINATING ||
         (machine->meta.deleted != NO_STAMP && is_on(pass->process, SWITCH_SKIP_DELETING));
-    bool counts = terminating ? counts_terminating(pass->process)
-                              : is_on(pass->process, SWITCH_COUNT_ALL_MACHINES) ||
-                                    !is_failed_or_marked(machine);
+    bool counts = terminating
+                      ? counts_terminating(pass->process)
+                      : is_on(pass->process, SWITCH_COUNT_ALL_MACHINES) ||
+                            (machine->status.phase != PHASE_FAILED && !is_marked(pass, machine));
     return decide_whether(pass->process, DECIDE_COUNTS_AS_REPLICA, &machine->meta, counts);
 }
 
@@ -90,7 +93,7 @@ static bool is_due_for_deletion(const SetPass *pass, const Machine *machine) {
         !is_on(pass->process, SWITCH_COUNT_ALL_MACHINES) ||
         (is_on(pass->process, SWITCH_DELETE_MARKED) && stamp_is_time(machine->tags.marked_at) &&
          stamp_is_time(scaler_time) && machine->tags.marked_at <= scaler_time);
-    return machine->tags.priority == PRIORITY_DELETE_FIRST &&
+    return is_marked(pass, machine) &&
            decide_whether(pass->process, DECIDE_DELETE_MARKED, &machine->meta, due);
 }
 

@@ -28,14 +28,19 @@ bool old_sets_are_serving(const Deployment *d) {
 }
 
 // Notes on the set whether its nodes are tainted, so that they are visited only once.
+// Upstream reads into the variable that names the set, and so does the write that lifts the note.
+// An error empties it, after which every try fails without a request.
 static ApiError note_taint(Process *process, Name name, bool tainted) {
+    bool name_lost = false;
     for (Time deadline = process_now(process) + NOTE_DEADLINE;;
          task_sleep(process->sim, NOTE_RETRY)) {
         MachineSet set;
-        ApiError error = client_get(process, name, &set);
+        ApiError error = name_lost ? API_OTHER : client_get(process, name, &set);
+        name_lost = error != API_OK;
         if (error == API_OK) {
             set.tags.nodes_tainted = tainted;
             error = client_update(process, &set);
+            name_lost = !tainted;
         }
         if (error == API_OK || process_now(process) >= deadline)
             return error;

@@ -33,6 +33,7 @@ typedef enum { POD_REMOVED, POD_ALREADY_GONE, POD_REFUSED, POD_NEVER_EVICTABLE, 
 
 // evict.c
 Removal remove_pod(const Drain *drain, const Pod *pod, bool evict);
+bool read_says_pod_is_gone(const Process *process, ApiError error);
 bool evict_plain_pod(const Drain *drain, const Pod *pod);
 
 // evict_volumes.c

@@ -26,6 +26,12 @@ Removal remove_pod(const Drain *drain, const Pod *pod, bool evict) {
     return is_misconfigured(process, pod) ? POD_NEVER_EVICTABLE : POD_REFUSED;
 }
 
+// client-go returns an empty pod with any error, and upstream takes its other UID for a
+// successor's.
+bool read_says_pod_is_gone(const Process *process, ApiError error) {
+    return is_on(process, SWITCH_CONFIRM_POD_GONE) ? error == API_NOT_FOUND : error != API_OK;
+}
+
 // Polls on a ticker, so a slow request does not shift the later ones.
 static bool await_deletion(const Drain *drain, const Pod *pod) {
     Process *process = drain->process;
@@ -37,7 +43,7 @@ static bool await_deletion(const Drain *drain, const Pod *pod) {
     for (;;) {
         ApiError error = client_call(process, VERB_GET, KIND_POD, pod->meta.name, NULL);
         if (error != API_OK)
-            return error == API_NOT_FOUND;
+            return read_says_pod_is_gone(process, error);
         tick += DELETION_POLL * GREATER((process_now(process) - tick) / DELETION_POLL, 1);
         task_sleep_until(process->sim, LESSER(tick, deadline), TURN_WORKER);
         if (process_now(process) >= deadline)

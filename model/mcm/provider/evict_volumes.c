@@ -74,10 +74,11 @@ static void run_round(Round *round, bool evict) {
             round->pods[refused++] = round->pods[i];
     }
     round->count = 0;
-    for (size_t i = 0; i < refused && !round->abandoned; i++)
-        if (client_call(process, VERB_GET, KIND_POD, round->pods[i].meta.name, NULL) !=
-            API_NOT_FOUND)
+    for (size_t i = 0; i < refused && !round->abandoned; i++) {
+        ApiError error = client_call(process, VERB_GET, KIND_POD, round->pods[i].meta.name, NULL);
+        if (!read_says_pod_is_gone(process, error))
             round->pods[round->count++] = round->pods[i];
+    }
 }
 
 // evictPodsWithPv
