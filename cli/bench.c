@@ -8,7 +8,7 @@
 #include "cli/options.h"
 #include "reports/escape.h"
 #include "reports/verdict.h"
-#include "scenarios/lang/run.h"
+#include "scenarios/runner/run.h"
 #include "sim/hold.h"
 
 enum { ROUNDS = 5, WAKEUPS_A_ROUND = 4000000 };

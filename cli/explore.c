@@ -8,7 +8,7 @@
 #include "reports/explore.h"
 #include "reports/findings.h"
 #include "reports/output.h"
-#include "scenarios/lang/syntax.h"
+#include "scenarios/lang/yaml/syntax.h"
 #include "scenarios/search/diagnosis.h"
 
 // Without any budget: this many runs of each case, unless they take longer than this.

@@ -6,7 +6,7 @@
 #include "cli/files.h"
 #include "reports/escape.h"
 #include "reports/output.h"
-#include "scenarios/lang/reader.h"
+#include "scenarios/lang/yaml/reader.h"
 
 enum { MAX_JOBS = 256 };
 

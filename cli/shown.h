@@ -4,7 +4,7 @@
 #define CLI_SHOWN_H
 
 #include "reports/plot/figure.h"
-#include "scenarios/lang/run.h"
+#include "scenarios/runner/run.h"
 
 // Owns its members, but for the record that it was made from.
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include "reports/colour.h"
 #include "reports/json.h"
-#include "scenarios/lang/record.h"
+#include "scenarios/runner/record.h"
 
 typedef struct Firings Firings;
 

@@ -3,7 +3,7 @@
 #ifndef REPORTS_LAYOUT_H
 #define REPORTS_LAYOUT_H
 
-#include "scenarios/lang/record.h"
+#include "scenarios/runner/record.h"
 
 typedef enum {
     COLUMN_TEXT,

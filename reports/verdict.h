@@ -5,7 +5,7 @@
 #include "reports/ci.h"
 #include "reports/colour.h"
 #include "reports/json.h"
-#include "scenarios/lang/record.h"
+#include "scenarios/runner/record.h"
 
 // What to show beyond the verdict.
 typedef struct {

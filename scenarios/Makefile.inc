@@ -1,5 +1,7 @@
 include scenarios/import/Makefile.inc
 include scenarios/lang/Makefile.inc
+include scenarios/lang/yaml/Makefile.inc
+include scenarios/runner/Makefile.inc
 include scenarios/search/Makefile.inc
 include scenarios/compare/Makefile.inc
 

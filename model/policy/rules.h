@@ -47,8 +47,8 @@ extern const char *const answer_words[ANSWER_COUNT];
 typedef struct {
     const char *name;
     int line;
-    bool optional;        // it may name what the scenario lacks
-    const char *stranger; // the complaint about such a name; otherwise NULL
+    bool optional;         // it may name what the scenario lacks
+    const char *complaint; // about such a name; otherwise NULL
     Decision decision;
     const Predicate *predicate; // about the decision's subject; NULL matches always
     Answer answer;

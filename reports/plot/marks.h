@@ -2,7 +2,7 @@
 #ifndef REPORTS_PLOT_MARKS_H
 #define REPORTS_PLOT_MARKS_H
 
-#include "scenarios/lang/record.h"
+#include "scenarios/runner/record.h"
 
 typedef enum { MARK_STEP, MARK_FAULT, MARK_VIOLATION } MarkType;
 

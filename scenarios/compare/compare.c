@@ -3,9 +3,9 @@
 #include "scenarios/compare/bisect.h"
 #include "scenarios/compare/dossier.h"
 #include "scenarios/compare/measures.h"
-#include "scenarios/lang/parting.h"
 #include "scenarios/lang/policy_keys.h"
 #include "scenarios/lang/schedule.h"
+#include "scenarios/runner/parting.h"
 
 enum {
     // A fresh search has FRESH_RUNS, or as many as `runs` asks for. A long case gets fewer, by a

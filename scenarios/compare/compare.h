@@ -7,7 +7,7 @@
 #define SCENARIOS_COMPARE_COMPARE_H
 
 #include "scenarios/compare/comparison.h"
-#include "scenarios/lang/run.h"
+#include "scenarios/runner/run.h"
 #include "scenarios/search/results.h"
 
 // One case under both policies.

@@ -3,7 +3,7 @@
 #ifndef SCENARIOS_COMPARE_COMPARISON_H
 #define SCENARIOS_COMPARE_COMPARISON_H
 
-#include "scenarios/lang/record.h"
+#include "scenarios/runner/record.h"
 
 typedef enum { BASE, WITH, SIDES } Side;
 

@@ -3,7 +3,7 @@
 #define SCENARIOS_COMPARE_MEASURES_H
 
 #include "scenarios/compare/comparison.h"
-#include "scenarios/lang/run.h"
+#include "scenarios/runner/run.h"
 
 // The outcomes of the comparison's two runs.
 void measures_add_plain(ComparisonRecord *comparison);

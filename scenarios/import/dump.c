@@ -4,7 +4,7 @@
 #include <yaml.h>
 
 #include "scenarios/import/sieve.h"
-#include "scenarios/lang/yaml_event.h"
+#include "scenarios/lang/yaml/event.h"
 
 enum { MAX_DUMP_KEYS = 2000 };
 

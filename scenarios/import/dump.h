@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "scenarios/lang/document.h"
+#include "scenarios/lang/yaml/document.h"
 
 typedef struct DumpSink DumpSink;
 struct DumpSink {

@@ -9,7 +9,7 @@
 
 #include <stdio.h>
 
-#include "scenarios/lang/document.h"
+#include "scenarios/lang/yaml/document.h"
 
 typedef struct Inventory Inventory;
 

@@ -4,7 +4,7 @@
 #include "model/objects/field.h"
 #include "scenarios/import/draft.h"
 #include "scenarios/lang/conditions.h"
-#include "scenarios/lang/reader.h"
+#include "scenarios/lang/yaml/reader.h"
 
 #define SCALE_DOWN_DISABLED_KEY "cluster-autoscaler.kubernetes.io/scale-down-disabled"
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "scenarios/lang/syntax.h"
+#include "scenarios/lang/yaml/syntax.h"
 
 static const Doc *follow(const Doc *object, const char *path) {
     while (object != NULL && *path != '\0') {

@@ -5,7 +5,7 @@
 #define SCENARIOS_IMPORT_MANIFEST_H
 
 #include "model/objects/spec.h"
-#include "scenarios/lang/document.h"
+#include "scenarios/lang/yaml/document.h"
 
 // Keeps sums over a cluster in range.
 #define MAX_QUANTITY ((int64_t)1 << 43)

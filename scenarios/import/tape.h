@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "scenarios/lang/document.h"
+#include "scenarios/lang/yaml/document.h"
 
 enum { TAPE_WINDOW = 1 << 20, TAPE_LOOKAHEAD = 4096 };
 

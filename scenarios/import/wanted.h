@@ -2,7 +2,7 @@
 #ifndef SCENARIOS_IMPORT_WANTED_H
 #define SCENARIOS_IMPORT_WANTED_H
 
-#include "scenarios/lang/document.h"
+#include "scenarios/lang/yaml/document.h"
 
 // What is wanted of one value. Of a list, it is what is wanted of each item.
 typedef Doc Wanted;

@@ -10,55 +10,24 @@ libscalerace_a_SOURCES += \
 	scenarios/lang/conditions.h \
 	scenarios/lang/demand.c \
 	scenarios/lang/demand.h \
-	scenarios/lang/director.c \
-	scenarios/lang/director.h \
-	scenarios/lang/document.c \
-	scenarios/lang/document.h \
-	scenarios/lang/document_parse.c \
-	scenarios/lang/document_print.c \
-	scenarios/lang/jury.c \
-	scenarios/lang/jury.h \
-	scenarios/lang/key_types.c \
-	scenarios/lang/meter.c \
-	scenarios/lang/meter.h \
 	scenarios/lang/names.c \
 	scenarios/lang/overrides.c \
 	scenarios/lang/overrides.h \
-	scenarios/lang/parting.c \
-	scenarios/lang/parting.h \
-	scenarios/lang/perform.c \
 	scenarios/lang/plot_settings.c \
 	scenarios/lang/plot_settings.h \
 	scenarios/lang/policy_keys.c \
 	scenarios/lang/policy_keys.h \
-	scenarios/lang/reader.c \
-	scenarios/lang/reader.h \
-	scenarios/lang/record.c \
-	scenarios/lang/record.h \
-	scenarios/lang/recorder.c \
-	scenarios/lang/recorder.h \
 	scenarios/lang/reference.c \
 	scenarios/lang/reference.h \
 	scenarios/lang/request_pattern.c \
 	scenarios/lang/rule_keys.c \
 	scenarios/lang/rule_keys.h \
-	scenarios/lang/run.c \
-	scenarios/lang/run.h \
 	scenarios/lang/scenario.c \
 	scenarios/lang/scenario.h \
 	scenarios/lang/schedule.c \
 	scenarios/lang/schedule.h \
-	scenarios/lang/stage.h \
 	scenarios/lang/step_keys.c \
 	scenarios/lang/step_keys.h \
-	scenarios/lang/syntax.c \
-	scenarios/lang/syntax.h \
 	scenarios/lang/tags.c \
-	scenarios/lang/tracer.c \
-	scenarios/lang/tracker.c \
-	scenarios/lang/tracker.h \
 	scenarios/lang/verdict_keys.c \
-	scenarios/lang/verdict_keys.h \
-	scenarios/lang/write_up.c \
-	scenarios/lang/write_up.h \
-	scenarios/lang/yaml_event.h
+	scenarios/lang/verdict_keys.h

@@ -4,78 +4,77 @@
 #include "model/kube/process.h"
 #include "model/world/cloud.h"
 #include "scenarios/lang/cluster_keys.h"
-#include "scenarios/lang/reference.h"
 
 // A pool over zones shares a number out among them.
-static int32_t share_of(const Deed *deed) {
-    bool zoned = deed->api->spec->pools[deed->name.owner].zone != NULL;
-    return zoned ? zone_share(deed->arguments->count, deed->index, deed->targets.count)
-                 : deed->arguments->count;
+static int32_t share_of(const ActionCall *call) {
+    bool zoned = call->api->spec->pools[call->name.owner].zone != NULL;
+    return zoned ? zone_share(call->arguments->count, call->index, call->targets.count)
+                 : call->arguments->count;
 }
 
-static bool scale(Deed *deed) {
-    deed->object.pool.spec.replicas = share_of(deed);
-    return is_managed_by_mcm(deed->api->spec, deed->name);
+static bool scale(ActionCall *call) {
+    call->object.pool.spec.replicas = share_of(call);
+    return is_managed_by_mcm(call->api->spec, call->name);
 }
 
-static bool scale_set(Deed *deed) {
-    deed->object.machineset.spec.replicas = deed->arguments->count;
+static bool scale_set(ActionCall *call) {
+    call->object.machineset.spec.replicas = call->arguments->count;
     return true;
 }
 
-static bool scale_up(Deed *deed) {
-    return is_managed_by_mcm(deed->api->spec, deed->name) &&
-           autoscaler_step_scale_up(deed->api, deed->name.owner, share_of(deed));
+static bool scale_up(ActionCall *call) {
+    return is_managed_by_mcm(call->api->spec, call->name) &&
+           autoscaler_step_scale_up(call->api, call->name.owner, share_of(call));
 }
 
-static bool scale_down(Deed *deed) {
-    return autoscaler_step_scale_down(deed->api, deed->stage->cluster->policy, deed->targets.items,
-                                      deed->targets.count);
+static bool scale_down(ActionCall *call) {
+    return autoscaler_step_scale_down(call->api, call->scope->cluster->policy, call->targets.items,
+                                      call->targets.count);
 }
 
 typedef struct {
     uint32_t newest, previous;
 } Templates;
 
-static Templates *templates_of(const Deed *deed) {
-    Table *table = &deed->stage->templates;
+static Templates *templates_of(const ActionCall *call) {
+    Table *table = &call->scope->templates;
     table->item_size = sizeof(Templates);
-    Templates *templates = table_ensure(table, &deed->stage->sim->arena, deed->name);
-    templates->newest = GREATER(templates->newest, deed->object.pool.spec.template_number);
+    Templates *templates = table_ensure(table, &call->sim->arena, call->name);
+    templates->newest = GREATER(templates->newest, call->object.pool.spec.template_number);
     return templates;
 }
 
-static void use_template(Deed *deed, uint32_t number) {
-    templates_of(deed)->previous = deed->object.pool.spec.template_number;
-    deed->object.pool.spec.template_number = number;
+static void use_template(ActionCall *call, uint32_t number) {
+    templates_of(call)->previous = call->object.pool.spec.template_number;
+    call->object.pool.spec.template_number = number;
 }
 
-static bool rollout(Deed *deed) {
-    use_template(deed, ++templates_of(deed)->newest);
-    Object class = {.name = {deed->name.owner, deed->object.pool.spec.template_number},
+static bool rollout(ActionCall *call) {
+    use_template(call, ++templates_of(call)->newest);
+    Object class = {.name = {call->name.owner, call->object.pool.spec.template_number},
                     .kind = KIND_MACHINECLASS};
-    if (is_managed_by_mcm(deed->api->spec, deed->name))
-        api_put(deed->api, deed->actor, &class);
+    if (is_managed_by_mcm(call->api->spec, call->name))
+        api_put(call->api, call->actor, &class);
     return true;
 }
 
-static bool rollback(Deed *deed) {
-    const Templates *templates = templates_of(deed);
+static bool rollback(ActionCall *call) {
+    const Templates *templates = templates_of(call);
     uint32_t number =
-        deed->arguments->count != UNSET ? (uint32_t)deed->arguments->count : templates->previous;
+        call->arguments->count != UNSET ? (uint32_t)call->arguments->count : templates->previous;
     if (number == 0 || number > templates->newest)
         return false;
-    use_template(deed, number);
+    use_template(call, number);
     return true;
 }
 
-static bool pause_rollout(Deed *deed) {
-    deed->object.pool.spec.paused = true;
+static bool pause_rollout(ActionCall *call) {
+    call->object.pool.spec.paused = true;
     return true;
 }
 
-static bool resume_rollout(Deed *deed) {
-    deed->object.pool.spec.paused = false;
+static bool resume_rollout(ActionCall *call) {
+    call->object.pool.spec.paused = false;
     return true;
 }
 
@@ -84,10 +83,10 @@ static void apply_setting(int64_t *setting, int64_t given) {
         *setting = given;
 }
 
-static bool configure(Deed *deed) {
-    DeploymentSpec *spec = &deed->object.pool.spec;
-    const MachineConfig *given = &deed->arguments->config;
-    MachineConfig *config = ARENA_NEW(&deed->stage->sim->arena, MachineConfig);
+static bool configure(ActionCall *call) {
+    DeploymentSpec *spec = &call->object.pool.spec;
+    const MachineConfig *given = &call->arguments->config;
+    MachineConfig *config = ARENA_NEW(&call->sim->arena, MachineConfig);
     *config = *spec->config;
     apply_setting(&config->health_timeout, given->health_timeout);
     apply_setting(&config->creation_timeout, given->creation_timeout);
@@ -98,8 +97,8 @@ static bool configure(Deed *deed) {
     apply_setting(&config->disable_health_timeout, given->disable_health_timeout);
     if (!machine_config_equal(config, spec->config))
         spec->config = config;
-    if (deed->arguments->count != UNSET)
-        spec->auto_preserve_max = share_of(deed);
+    if (call->arguments->count != UNSET)
+        spec->auto_preserve_max = share_of(call);
     return true;
 }
 
@@ -109,51 +108,51 @@ static void read_configure(Reader *reader, const Doc *doc, Arguments *arguments)
                     "this changes nothing; add a setting, as in 'drainTimeout: 5m'");
 }
 
-static bool delete_object(Deed *deed) {
-    return api_delete(deed->api, deed->actor, deed->object.meta.kind, deed->name) == API_OK;
+static bool delete_object(ActionCall *call) {
+    return api_delete(call->api, call->actor, call->object.meta.kind, call->name) == API_OK;
 }
 
 // With `since`, the machine controller has taken the first step, so that its set no longer counts
 // it.
-static bool delete_machine(Deed *deed) {
-    if (!delete_object(deed))
+static bool delete_machine(ActionCall *call) {
+    if (!delete_object(call))
         return false;
-    const Machine *deleting = store_machine(&deed->api->truth, deed->name);
-    if (deleting == NULL || deed->arguments->by == 0)
+    const Machine *deleting = store_machine(&call->api->truth, call->name);
+    if (deleting == NULL || call->arguments->by == 0)
         return true;
     Machine machine = *deleting;
     machine.meta.deleted = machine.status.updated_at = machine.status.operation_at =
-        stamp_at(deed->stage->sim->now - deed->arguments->by);
+        stamp_at(call->sim->now - call->arguments->by);
     machine.status.phase = PHASE_TERMINATING;
     machine.status.preserved_until = NO_STAMP;
     machine.status.operation =
         (Operation){OPERATION_DELETE, STATE_PROCESSING, NEXT_GET_VM_STATUS, CLOUD_OK};
-    api_put(deed->api, ACTOR_TERMINATION, &machine.meta);
+    api_put(call->api, ACTOR_TERMINATION, &machine.meta);
     return true;
 }
 
-static bool delete_pool(Deed *deed) {
-    return is_managed_by_mcm(deed->api->spec, deed->name) && delete_object(deed);
+static bool delete_pool(ActionCall *call) {
+    return is_managed_by_mcm(call->api->spec, call->name) && delete_object(call);
 }
 
-static bool cordon(Deed *deed) {
-    deed->object.node.spec.unschedulable = true;
-    api_put(deed->api, deed->actor, &deed->object.meta);
-    if (deed->actor == ACTOR_USER && deed->stage->checks != NULL)
-        checks_note_user_cordon(deed->stage->checks, deed->name);
+static bool cordon(ActionCall *call) {
+    call->object.node.spec.unschedulable = true;
+    api_put(call->api, call->actor, &call->object.meta);
+    if (call->actor == ACTOR_USER && call->scope->checks != NULL)
+        checks_note_user_cordon(call->scope->checks, call->name);
     return true;
 }
 
-static bool uncordon(Deed *deed) {
-    deed->object.node.spec.unschedulable = false;
+static bool uncordon(ActionCall *call) {
+    call->object.node.spec.unschedulable = false;
     return true;
 }
 
-static bool taint(Deed *deed) {
-    Node *node = &deed->object.node;
-    if (deed->arguments->taint == TAINT_TO_BE_DELETED && !node_has_taint(node, TAINT_TO_BE_DELETED))
-        node->spec.to_be_deleted_at = stamp_at(deed->stage->sim->now);
-    node_set_taint(node, deed->arguments->taint, true);
+static bool taint(ActionCall *call) {
+    Node *node = &call->object.node;
+    if (call->arguments->taint == TAINT_TO_BE_DELETED && !node_has_taint(node, TAINT_TO_BE_DELETED))
+        node->spec.to_be_deleted_at = stamp_at(call->sim->now);
+    node_set_taint(node, call->arguments->taint, true);
     return true;
 }
 
@@ -170,76 +169,76 @@ static void read_effect(Reader *reader, const Doc *doc, Arguments *arguments) {
         reader->spec->soft_taints |= TAINT_BIT(arguments->taint);
 }
 
-static bool untaint(Deed *deed) {
-    if (deed->arguments->taint == TAINT_TO_BE_DELETED)
-        deed->object.node.spec.to_be_deleted_at = NO_STAMP;
-    node_set_taint(&deed->object.node, deed->arguments->taint, false);
+static bool untaint(ActionCall *call) {
+    if (call->arguments->taint == TAINT_TO_BE_DELETED)
+        call->object.node.spec.to_be_deleted_at = NO_STAMP;
+    node_set_taint(&call->object.node, call->arguments->taint, false);
     return true;
 }
 
-static bool set_condition(Deed *deed) {
-    condition_set(&deed->object.node.status.conditions, deed->arguments->condition,
-                  (ConditionStatus)deed->arguments->choice, stamp_at(deed->stage->sim->now));
+static bool set_condition(ActionCall *call) {
+    condition_set(&call->object.node.status.conditions, call->arguments->condition,
+                  (ConditionStatus)call->arguments->choice, stamp_at(call->sim->now));
     return true;
 }
 
-static bool set_phase(Deed *deed) {
-    MachineStatus *status = &deed->object.machine.status;
-    Time now = deed->stage->sim->now;
-    status->phase = deed->arguments->phase;
-    status->updated_at = status->operation_at = stamp_at(now - deed->arguments->by);
-    if (deed->arguments->config.preserve_timeout > 0)
-        status->preserved_until = stamp_at(now + deed->arguments->config.preserve_timeout);
+static bool set_phase(ActionCall *call) {
+    MachineStatus *status = &call->object.machine.status;
+    Time now = call->sim->now;
+    status->phase = call->arguments->phase;
+    status->updated_at = status->operation_at = stamp_at(now - call->arguments->by);
+    if (call->arguments->config.preserve_timeout > 0)
+        status->preserved_until = stamp_at(now + call->arguments->config.preserve_timeout);
     return true;
 }
 
-static bool scale_workload(Deed *deed) {
-    return world_scale_workload(deed->world, deed->name.owner, deed->arguments->count);
+static bool scale_workload(ActionCall *call) {
+    return world_scale_workload(call->world, call->name.owner, call->arguments->count);
 }
 
-static bool fail_node(Deed *deed) {
-    return world_fail_node(deed->world, deed->name);
+static bool fail_node(ActionCall *call) {
+    return world_fail_node(call->world, call->name);
 }
 
-static bool recover_node(Deed *deed) {
-    return world_recover_node(deed->world, deed->name);
+static bool recover_node(ActionCall *call) {
+    return world_recover_node(call->world, call->name);
 }
 
-static bool reboot_node(Deed *deed) {
-    return world_reboot_node(deed->world, deed->actor, deed->name);
+static bool reboot_node(ActionCall *call) {
+    return world_reboot_node(call->world, call->actor, call->name);
 }
 
-static bool lose_vm(Deed *deed) {
-    return world_lose_vm(deed->world, deed->name);
+static bool lose_vm(ActionCall *call) {
+    return world_lose_vm(call->world, call->name);
 }
 
-static bool orphan_vm(Deed *deed) {
-    if (store_vm(&deed->api->truth, deed->arguments->name) != NULL)
+static bool orphan_vm(ActionCall *call) {
+    if (store_vm(&call->api->truth, call->arguments->name) != NULL)
         return false;
-    world_orphan_vm(deed->world, deed->name.owner, deed->arguments->name);
+    world_orphan_vm(call->world, call->name.owner, call->arguments->name);
     return true;
 }
 
-static bool fail_cloud(Deed *deed) {
+static bool fail_cloud(ActionCall *call) {
     static const Verb calls[] = {VERB_CLOUD_CREATE, VERB_CLOUD_DELETE, VERB_CLOUD_STATUS};
-    cloud_fault(world_cloud(deed->world), calls[deed->arguments->choice],
-                deed->arguments->cloud_error, deed->arguments->length);
+    cloud_fault(world_cloud(call->world), calls[call->arguments->choice],
+                call->arguments->cloud_error, call->arguments->length);
     return true;
 }
 
-static bool fail_joins(Deed *deed) {
-    world_join_fault(deed->world, deed->arguments->length);
+static bool fail_joins(ActionCall *call) {
+    world_join_fault(call->world, call->arguments->length);
     return true;
 }
 
-static bool fail_in_place(Deed *deed) {
-    world_in_place_fault(deed->world, (InPlaceFault)deed->arguments->choice,
-                         deed->arguments->length);
+static bool fail_in_place(ActionCall *call) {
+    world_in_place_fault(call->world, (InPlaceFault)call->arguments->choice,
+                         call->arguments->length);
     return true;
 }
 
-static bool fail_zone(Deed *deed) {
-    return world_zone_outage(deed->world, deed->arguments->text, deed->arguments->length);
+static bool fail_zone(ActionCall *call) {
+    return world_zone_outage(call->world, call->arguments->text, call->arguments->length);
 }
 
 static void read_zone(Reader *reader, const Doc *doc, Arguments *arguments) {
@@ -253,43 +252,43 @@ static void read_zone(Reader *reader, const Doc *doc, Arguments *arguments) {
 }
 
 // NULL if this cluster has no such process.
-static Process *process_of(const Deed *deed) {
-    return deed->api->processes[actor_info[deed->arguments->actor].process];
+static Process *process_of(const ActionCall *call) {
+    return call->api->processes[actor_info[call->arguments->actor].process];
 }
 
-static bool pause_controller(Deed *deed) {
-    faults_pause(&deed->api->faults, deed->arguments->actor, deed->arguments->length);
-    return process_of(deed) != NULL;
+static bool pause_controller(ActionCall *call) {
+    faults_pause(&call->api->faults, call->arguments->actor, call->arguments->length);
+    return process_of(call) != NULL;
 }
 
-static bool lag(Deed *deed) {
-    const Arguments *arguments = deed->arguments;
-    faults_lag(&deed->api->faults, actor_info[arguments->actor].process, arguments->kind,
+static bool lag(ActionCall *call) {
+    const Arguments *arguments = call->arguments;
+    faults_lag(&call->api->faults, actor_info[arguments->actor].process, arguments->kind,
                arguments->by, arguments->length);
-    checks_note_lag(deed->stage->checks, arguments->by);
-    return process_of(deed) != NULL &&
-           (process_of(deed)->program->watched & KIND_BIT(arguments->kind)) != 0;
+    checks_note_lag(call->scope->checks, arguments->by);
+    return process_of(call) != NULL &&
+           (process_of(call)->program->watched & KIND_BIT(arguments->kind)) != 0;
 }
 
-static bool restart(Deed *deed) {
-    return process_of(deed) != NULL && process_restart(process_of(deed), deed->arguments->length);
+static bool restart(ActionCall *call) {
+    return process_of(call) != NULL && process_restart(process_of(call), call->arguments->length);
 }
 
-static bool cut_off(Deed *deed) {
+static bool cut_off(ActionCall *call) {
     for (ClusterId cluster = 0; cluster < CLUSTER_COUNT; cluster++)
-        if (deed->arguments->choice == cluster || deed->arguments->choice == CLUSTER_COUNT)
-            world_cut_off(deed->world, cluster, deed->arguments->length);
+        if (call->arguments->choice == cluster || call->arguments->choice == CLUSTER_COUNT)
+            world_cut_off(call->world, cluster, call->arguments->length);
     return true;
 }
 
-static bool fail_requests(Deed *deed) {
-    const Arguments *arguments = deed->arguments;
-    faults_fail_requests(&deed->api->faults,
+static bool fail_requests(ActionCall *call) {
+    const Arguments *arguments = call->arguments;
+    faults_fail_requests(&call->api->faults,
                          (RequestFault){.actor = arguments->actor,
                                         .verb = arguments->verb,
                                         .kind = arguments->kind,
-                                        .name = deed->targets.count > 0
-                                                    ? deed->targets.items[0]
+                                        .name = call->targets.count > 0
+                                                    ? call->targets.items[0]
                                                     : (Name){NAME_ANY, NAME_ANY},
                                         .error = arguments->api_error,
                                         .times = arguments->count != UNSET ? arguments->count : 1});

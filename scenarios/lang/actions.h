@@ -2,7 +2,7 @@
 #ifndef SCENARIOS_LANG_ACTIONS_H
 #define SCENARIOS_LANG_ACTIONS_H
 
-#include "scenarios/lang/stage.h"
+#include "scenarios/lang/scenario.h"
 
 typedef struct {
     Kind kind;       // KIND_COUNT for an action that has none
@@ -36,9 +36,18 @@ struct Arguments {
 
 #define SETTING_KEPT (-2)
 
+// What the actions of one run share.
+typedef struct {
+    Cluster *cluster;
+    Checks *checks;   // NULL while the initial state is set up
+    Table templates;  // for actions.c
+    Table other_tags; // for tags.c
+} ActionScope;
+
 // One action on one of its targets.
 typedef struct {
-    Stage *stage;
+    ActionScope *scope;
+    Sim *sim;
     Api *api;
     World *world;
     Actor actor;
@@ -47,7 +56,7 @@ typedef struct {
     size_t index; // of `name` among them
     Name name;
     AnyObject object; // a copy of the target
-} Deed;
+} ActionCall;
 
 typedef enum {
     ACTS_ONCE,    // whether or not its targets exist
@@ -59,7 +68,7 @@ struct Action {
     const char *name;
     const Key *keys; // a single value or a list in place of the map is the first key's
     Reach reach;
-    bool (*perform)(Deed *deed); // false if there was nothing to act on
+    bool (*perform)(ActionCall *call); // false if there was nothing to act on
     const char *meaning;
     Actor actor;    // who takes it, if not the user
     bool needs_mcm; // its target must be of an mcm pool
@@ -69,12 +78,10 @@ struct Action {
 };
 
 extern const Action actions[];
+size_t action_count(void);
 
 // Makes `arguments` from the value under the action's name.
 void action_read(Reader *reader, const Action *action, const Doc *doc, Arguments *arguments);
-
-// `matched` is what the step's trigger matched. False if the action had no target.
-bool action_perform(Stage *stage, const Step *step, ObjectName matched);
 
 // For the table's keys; each with the type of its member.
 extern const KeyType key_target;         // Target, of the key's kind
@@ -92,6 +99,6 @@ extern const KeyType key_new_name;       // Name
 // Each takes the keys of `annotate` or `label` that name no target.
 void read_annotations(Reader *reader, const Doc *doc, Arguments *arguments);
 void read_labels(Reader *reader, const Doc *doc, Arguments *arguments);
-bool edit_tags(Deed *deed);
+bool edit_tags(ActionCall *call);
 
 #endif

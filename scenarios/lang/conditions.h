@@ -3,7 +3,7 @@
 #define SCENARIOS_LANG_CONDITIONS_H
 
 #include "model/kube/request.h"
-#include "scenarios/lang/reader.h"
+#include "scenarios/lang/yaml/reader.h"
 
 typedef struct {
     Kind kind; // KIND_COUNT for no object

@@ -1,6 +1,6 @@
 #include "scenarios/lang/plot_settings.h"
 
-#include "scenarios/lang/syntax.h"
+#include "scenarios/lang/yaml/syntax.h"
 
 const char *parse_zoom(const char *text, Zoom *zoom) {
     *zoom = (Zoom){.mode = g_str_equal(text, "none") ? ZOOM_NONE : ZOOM_ON_CAUSE};

@@ -2,7 +2,7 @@
 #ifndef SCENARIOS_LANG_PLOT_SETTINGS_H
 #define SCENARIOS_LANG_PLOT_SETTINGS_H
 
-#include "scenarios/lang/reader.h"
+#include "scenarios/lang/yaml/reader.h"
 
 typedef enum { ZOOM_ON_CAUSE, ZOOM_ON_WINDOW, ZOOM_NONE } ZoomMode;
 

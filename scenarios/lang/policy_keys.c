@@ -5,7 +5,7 @@
 
 #include "model/autoscaler/defaults.h"
 #include "scenarios/lang/rule_keys.h"
-#include "scenarios/lang/syntax.h"
+#include "scenarios/lang/yaml/syntax.h"
 
 static char *profile_words(Component component) {
     GString *words = g_string_new("");

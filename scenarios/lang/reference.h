@@ -2,10 +2,9 @@
 #ifndef SCENARIOS_LANG_REFERENCE_H
 #define SCENARIOS_LANG_REFERENCE_H
 
-#include "scenarios/lang/reader.h"
+#include "scenarios/lang/actions.h"
 
 // Fields are listed by fields_of in model/objects/field.h.
-size_t action_count(void);
 const char *action_name(size_t index);
 const char *action_meaning(size_t index);
 char *action_usage(size_t index); // "{pool, replicas}" or "NODE", for the caller to free

@@ -60,7 +60,7 @@ static void read_test(Reader *reader, const Doc *doc, const Key *key, void *memb
     Predicate *predicate = ARENA_NEW(reader->arena, Predicate);
     key_predicate.read(reader, doc, key, predicate);
     if (rule->optional && !reader_ok(reader)) {
-        rule->stranger = reader_keep(reader, reader->error->message);
+        rule->complaint = reader_keep(reader, reader->error->message);
         g_clear_error(&reader->error);
         reader->lenient = true;
         key_predicate.read(reader, doc, key, predicate);

@@ -3,7 +3,7 @@
 #define SCENARIOS_LANG_RULE_KEYS_H
 
 #include "model/policy/rules.h"
-#include "scenarios/lang/reader.h"
+#include "scenarios/lang/yaml/reader.h"
 
 extern const KeyType key_rules; // Rules
 extern const Key rule_keys[];

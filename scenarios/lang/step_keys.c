@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "scenarios/lang/actions.h"
-#include "scenarios/lang/reference.h"
 
 static void read_window(Reader *reader, const Doc *doc, const Key *key, void *member) {
     Window *window = member;

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "scenarios/lang/actions.h"
-#include "scenarios/lang/syntax.h"
+#include "scenarios/lang/yaml/syntax.h"
 
 typedef enum {
     TAG_PRESENCE, // bool
@@ -225,16 +225,16 @@ typedef struct Written {
     uint32_t key_digest, digest;
 } Written;
 
-static void edit_other(Deed *deed, const TagEdit *edit) {
-    Arena *arena = &deed->stage->sim->arena;
-    Kind kind = deed->object.meta.kind;
-    deed->stage->other_tags.item_size = sizeof(Written *);
-    Written **place = table_ensure(&deed->stage->other_tags, arena, deed->name);
+static void edit_other(ActionCall *call, const TagEdit *edit) {
+    Arena *arena = &call->sim->arena;
+    Kind kind = call->object.meta.kind;
+    call->scope->other_tags.item_size = sizeof(Written *);
+    Written **place = table_ensure(&call->scope->other_tags, arena, call->name);
     while (*place != NULL && ((*place)->kind != kind || (*place)->key_digest != edit->key_digest))
         place = &(*place)->next;
     if (*place == NULL)
         *place = ARENA_NEW(arena, Written);
-    deed->object.meta.other_tags ^= (*place)->digest ^ edit->digest;
+    call->object.meta.other_tags ^= (*place)->digest ^ edit->digest;
     **place = (Written){(*place)->next, kind, edit->key_digest, edit->digest};
 }
 
@@ -250,18 +250,18 @@ static const DeletionList *make_list(Sim *sim, const TagEdit *edit) {
     return list;
 }
 
-static void edit_typed(Deed *deed, const TagEdit *edit) {
-    void *member = (char *)&deed->object + edit->tag->offset;
+static void edit_typed(ActionCall *call, const TagEdit *edit) {
+    void *member = (char *)&call->object + edit->tag->offset;
     switch (edit->tag->type) {
     case TAG_PRIORITY:
-        deed->object.machine.tags.has_priority = !edit->removes;
+        call->object.machine.tags.has_priority = !edit->removes;
         *(int32_t *)member = edit->removes ? PRIORITY_DEFAULT : (int32_t)edit->number;
         break;
     case TAG_PRESERVE:
         *(Preserve *)member = (Preserve)edit->number;
         break;
     case TAG_STAMP:
-        *(Stamp *)member = moment_stamp(edit->moment, deed->stage->sim->now);
+        *(Stamp *)member = moment_stamp(edit->moment, call->sim->now);
         break;
     case TAG_SECONDS:
         *(uint32_t *)member = (uint32_t)edit->number;
@@ -270,15 +270,15 @@ static void edit_typed(Deed *deed, const TagEdit *edit) {
         *(UpdateResult *)member = (UpdateResult)edit->number;
         break;
     case TAG_DELETIONS:
-        *(const DeletionList **)member = make_list(deed->stage->sim, edit);
+        *(const DeletionList **)member = make_list(call->sim, edit);
         break;
     default:
         *(bool *)member = edit->number != 0;
     }
 }
 
-bool edit_tags(Deed *deed) {
-    for (const TagEdit *edit = deed->arguments->tags; edit != NULL; edit = edit->next)
-        (edit->tag != NULL ? edit_typed : edit_other)(deed, edit);
+bool edit_tags(ActionCall *call) {
+    for (const TagEdit *edit = call->arguments->tags; edit != NULL; edit = edit->next)
+        (edit->tag != NULL ? edit_typed : edit_other)(call, edit);
     return true;
 }

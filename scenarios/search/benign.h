@@ -2,7 +2,7 @@
 #ifndef SCENARIOS_SEARCH_BENIGN_H
 #define SCENARIOS_SEARCH_BENIGN_H
 
-#include "scenarios/lang/run.h"
+#include "scenarios/runner/run.h"
 
 // Like runner_record, but runs as many schedules as the case asks for. The record is of the first
 // that fails, cut down to the deviations that matter, or else of the plan's own.

@@ -3,7 +3,7 @@
 #ifndef SCENARIOS_SEARCH_CASE_SUBJECT_H
 #define SCENARIOS_SEARCH_CASE_SUBJECT_H
 
-#include "scenarios/lang/run.h"
+#include "scenarios/runner/run.h"
 #include "sim/search/subject.h"
 
 typedef struct {

@@ -5,7 +5,7 @@
 #ifndef SCENARIOS_SEARCH_EXPLORE_H
 #define SCENARIOS_SEARCH_EXPLORE_H
 
-#include "scenarios/lang/run.h"
+#include "scenarios/runner/run.h"
 #include "scenarios/search/results.h"
 #include "sim/search/search.h"
 

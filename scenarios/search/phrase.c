@@ -1,6 +1,6 @@
 #include "scenarios/search/phrase.h"
 
-#include "scenarios/lang/document.h"
+#include "scenarios/lang/yaml/document.h"
 
 typedef struct {
     const char *kind; // NULL for any

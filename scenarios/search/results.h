@@ -3,7 +3,7 @@
 #ifndef SCENARIOS_SEARCH_RESULTS_H
 #define SCENARIOS_SEARCH_RESULTS_H
 
-#include "scenarios/lang/record.h"
+#include "scenarios/runner/record.h"
 
 // What a run violates that is cut short, by a livelock for one.
 #define ABORTED_CHECK "run-finishes"

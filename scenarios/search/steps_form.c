@@ -1,7 +1,7 @@
 #include "scenarios/search/steps_form.h"
 
 #include "model/objects/field.h"
-#include "scenarios/lang/syntax.h"
+#include "scenarios/lang/yaml/syntax.h"
 #include "scenarios/search/diagnosis.h"
 
 // A step is blunter than a deviation, and real timings differ a little from ours. So a fault is

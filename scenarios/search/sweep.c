@@ -1,7 +1,7 @@
 #include "scenarios/search/sweep.h"
 
 #include "model/objects/field.h"
-#include "scenarios/lang/syntax.h"
+#include "scenarios/lang/yaml/syntax.h"
 
 // The most steps of a range that has no step of its own.
 enum { STEPS_OF_ONE_AXIS = 1000, STEPS_OF_TWO_AXES = 40 };

@@ -2,7 +2,7 @@
 #ifndef SCENARIOS_SEARCH_SWEEP_H
 #define SCENARIOS_SEARCH_SWEEP_H
 
-#include "scenarios/lang/run.h"
+#include "scenarios/runner/run.h"
 #include "scenarios/search/results.h"
 
 enum { SWEEP_MAX_CELLS = 1000000 };

@@ -2,7 +2,7 @@
 #ifndef SCENARIOS_SEARCH_TRACE_H
 #define SCENARIOS_SEARCH_TRACE_H
 
-#include "scenarios/lang/record.h"
+#include "scenarios/runner/record.h"
 
 #define NO_CHANGE G_MAXUINT
 

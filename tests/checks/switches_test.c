@@ -1,5 +1,5 @@
 // Every switch must matter: flipping it alone changes what some scenario violates.
-#include "scenarios/lang/run.h"
+#include "scenarios/runner/run.h"
 #include "tests/test.h"
 
 // An empty node of one pool, and a pending pod that only another pool can take.

@@ -1,4 +1,4 @@
-#include "scenarios/lang/parting.h"
+#include "scenarios/runner/parting.h"
 
 #include "tests/test.h"
 

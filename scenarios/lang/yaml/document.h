@@ -1,0 +1,93 @@
+// A YAML document as a tree that can be read, edited and printed.
+//
+// Loading expands aliases and merge keys, so every node has one parent, which owns it. Comments are
+// not kept.
+#ifndef SCENARIOS_LANG_YAML_DOCUMENT_H
+#define SCENARIOS_LANG_YAML_DOCUMENT_H
+
+#include <glib.h>
+
+#include "sim/base.h"
+
+// Every message starts with "file:line:column: " as far as those are known.
+#define INPUT_ERROR (input_error_quark())
+GQuark input_error_quark(void);
+typedef enum { INPUT_ERROR_UNREADABLE, INPUT_ERROR_INVALID, INPUT_ERROR_TOO_LARGE } InputError;
+
+enum {
+    MAX_FILE_BYTES = 16 << 20,
+    MAX_NESTING = 32,
+    MAX_DOCUMENT_NODES = 250000,
+    MAX_KEYS_OF_MAP = 256
+};
+
+typedef struct {
+    const char *file; // interned; NULL for a node that a program made
+    int line, column; // from 1; 0 if unknown
+} Place;
+
+typedef enum { DOC_NULL, DOC_TEXT, DOC_LIST, DOC_MAP } DocType;
+
+typedef struct Doc Doc;
+struct Doc {
+    DocType type;
+    bool quoted; // a text that must not read as a number or a boolean when printed
+    guint count; // of `items`
+    Doc **items; // of a list, or the values of a map in their order
+    char *text;  // "" unless DOC_TEXT
+    char *key;   // under which its parent, a map, holds it; otherwise NULL
+    Place place, key_place;
+};
+
+void input_error(GError **error, InputError code, Place place, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+// The text of a file of at most MAX_FILE_BYTES, as UTF-8 without a byte order mark.
+char *input_read(const char *path, GError **error);
+
+// `file` is for messages.
+Doc *doc_parse(const char *text, const char *file, GError **error);
+Doc *doc_load(const char *path, GError **error);
+
+Doc *doc_new(DocType type);
+Doc *doc_new_text(const char *text); // the printer adds quotes where YAML needs them
+Doc *doc_new_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
+Doc *doc_copy(const Doc *doc);
+void doc_free(Doc *doc);
+void doc_destroy(void *doc); // the same, for a container
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Doc, doc_free)
+
+typedef struct {
+    size_t nodes, bytes, depth;
+} DocSize;
+
+DocSize doc_size(const Doc *doc);
+
+// Whether YAML reads this text, unquoted, as null.
+bool text_is_null(const char *text);
+
+// NULL if `map` is NULL, no map, or lacks the key.
+Doc *doc_get(const Doc *map, const char *key);
+
+// These take ownership of `value` and return it. doc_set replaces in place, or else appends.
+Doc *doc_set(Doc *map, const char *key, Doc *value);
+Doc *doc_append(Doc *list, Doc *value);
+Doc *doc_insert(Doc *list, guint index, Doc *value);
+
+void doc_remove(Doc *map, const char *key); // which it need not have
+void doc_remove_at(Doc *parent, guint index);
+
+// Copies `overlay`'s entries into `map`: maps merge, and everything else replaces.
+void doc_merge(Doc *map, const Doc *overlay);
+
+// A path is keys joined by dots. In a list, a key is an item's `id` or `name`, or else its position
+// from 1: `steps.up.at`, `steps.2.pause.for`, `pools.worker.replicas`. Setting creates missing maps
+// and takes ownership of `value`, even if it fails.
+const Doc *doc_at_path(const Doc *root, const char *path);
+bool doc_set_path(Doc *root, const char *path, Doc *value, GError **error);
+
+// As a file, with whatever fits on a line in flow style; and as one line. The caller frees both.
+char *doc_to_yaml(const Doc *doc);
+char *doc_to_line(const Doc *doc);
+
+#endif

@@ -1,0 +1,140 @@
+// The plain types of keys: how each is read, and how the JSON Schema describes it.
+#include <inttypes.h>
+#include <string.h>
+
+#include "scenarios/lang/yaml/reader.h"
+
+enum { MAX_COUNT = 1000000 };
+
+void schema_append_text(GString *out, const char *text) {
+    g_autofree char *escaped = g_strescape(text, NULL); // the tables are plain ASCII
+    g_string_append_printf(out, "\"%s\"", escaped);
+}
+
+void schema_append_words(GString *out, const char *words) {
+    g_autoptr(GString) quoted = g_string_new(words);
+    g_string_replace(quoted, "|", "\", \"", 0);
+    g_string_append_printf(out, "\"enum\": [\"%s\"]", quoted->str);
+}
+
+void schema_append_property(GString *out, const Key *key) {
+    g_string_append(out, out->str[out->len - 1] == '{' ? "\n" : ",\n");
+    g_string_append_printf(out, "\"%s\": {\"description\": ", key->name);
+    schema_append_text(out, key->meaning);
+    if (key->type != NULL && key->type->describe != NULL)
+        key->type->describe(g_string_append(out, ", "), key);
+    else if (key->type != NULL && key->type->schema != NULL)
+        g_string_append_printf(out, ", %s", key->type->schema);
+    g_string_append_c(out, '}');
+}
+
+void schema_open_map(GString *out) {
+    g_string_append(out, "\"type\": [\"object\", \"null\"], \"additionalProperties\": false, "
+                         "\"patternProperties\": {\"^x-\": {}}, \"properties\": {");
+}
+
+void schema_append_map(GString *out, const Key *key) {
+    schema_open_map(out);
+    for (const Key *part = key->keys; part->name != NULL; part++)
+        schema_append_property(out, part);
+    g_string_append(out, "}, \"required\": [");
+    for (const Key *part = key->keys; part->name != NULL; part++)
+        if (part->required)
+            g_string_append_printf(out, "%s\"%s\"", out->str[out->len - 1] == '[' ? "" : ", ",
+                                   part->name);
+    g_string_append_c(out, ']');
+}
+
+void schema_append_maps(GString *out, const Key *key) {
+    schema_append_map(g_string_append(out, "\"type\": [\"array\", \"null\"], \"items\": {"), key);
+    g_string_append_c(out, '}');
+}
+
+static void read_text_key(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    *(const char **)member = reader_keep(reader, read_text(reader, doc));
+}
+
+static void read_boolean_key(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    *(bool *)member = read_boolean(reader, doc);
+}
+
+static void read_count_key(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    *(int32_t *)member =
+        (int32_t)read_integer(reader, doc, key->least, key->most != 0 ? key->most : MAX_COUNT);
+}
+
+static void read_count64_key(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    *(int64_t *)member =
+        read_integer(reader, doc, key->least, key->most != 0 ? key->most : INT64_MAX);
+}
+
+static void read_duration_key(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    Duration duration = *(Duration *)member = read_duration(reader, doc);
+    if (duration < key->least)
+        reader_fail(reader, doc->place, "%s must be at least %s", key->name,
+                    duration_text(key->least).text);
+    if (key->most != 0 && duration > key->most)
+        reader_fail(reader, doc->place, "%s may be at most %s", key->name,
+                    duration_text(key->most).text);
+}
+
+static void read_quota_key(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    Quota *quota = member;
+    g_autofree char *text = g_strdup(read_text(reader, doc));
+    guint64 value = 0;
+    quota->percent = g_str_has_suffix(text, "%");
+    if (quota->percent)
+        text[strlen(text) - 1] = '\0';
+    if (!g_ascii_string_to_unsigned(text, 10, 0, quota->percent ? 1000 : MAX_COUNT, &value, NULL))
+        reader_fail(
+            reader, doc->place,
+            "%s must be a whole number or a percentage, such as 1 or 25%%, but here is '%s'",
+            key->name, doc->text);
+    quota->value = (int32_t)value;
+}
+
+static void read_choice_key(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    *(unsigned *)member = read_choice(reader, doc, key->name, key->words);
+}
+
+static void describe_choice(GString *out, const Key *key) {
+    schema_append_words(out, key->words);
+}
+
+static void read_choices_key(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    uint32_t *set = member;
+    *set = 0;
+    for (guint i = 0; i < doc_length(doc); i++)
+        *set |= 1U << read_choice(reader, doc_item(doc, i), "value", key->words);
+}
+
+static void describe_choices(GString *out, const Key *key) {
+    schema_append_words(g_string_append(out, "\"type\": [\"array\", \"string\"], \"items\": {"),
+                        key->words);
+    g_string_append_c(out, '}');
+}
+
+static void read_map_key(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    read_keys(reader, doc, key->keys, member);
+}
+
+static void read_document_key(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    *(const Doc **)member = doc;
+}
+
+#define COUNT_SCHEMA "\"type\": [\"integer\", \"string\"], \"pattern\": \"^-?[0-9]+$\""
+
+const KeyType key_text = {read_text_key, SCHEMA_TEXT, NULL};
+const KeyType key_boolean = {read_boolean_key, "\"type\": [\"boolean\", \"string\"]", NULL};
+const KeyType key_count = {read_count_key, COUNT_SCHEMA, NULL};
+const KeyType key_count64 = {read_count64_key, COUNT_SCHEMA, NULL};
+const KeyType key_duration = {read_duration_key,
+                              "\"type\": [\"string\", \"integer\"], \"maximum\": 0, \"pattern\": "
+                              "\"^(0|([0-9.]+(ms|s|m|h|d))+)$\"",
+                              NULL};
+const KeyType key_quota = {
+    read_quota_key, "\"type\": [\"integer\", \"string\"], \"pattern\": \"^[0-9]+%?$\"", NULL};
+const KeyType key_choice = {read_choice_key, NULL, describe_choice};
+const KeyType key_choices = {read_choices_key, NULL, describe_choices};
+const KeyType key_map = {read_map_key, NULL, schema_append_map};
+const KeyType key_document = {read_document_key, NULL, NULL};

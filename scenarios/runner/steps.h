@@ -1,0 +1,18 @@
+// Runs a case's steps and its workloads' demand, each at its time. Private to this folder.
+#ifndef SCENARIOS_RUNNER_STEPS_H
+#define SCENARIOS_RUNNER_STEPS_H
+
+#include "scenarios/runner/expectations.h"
+
+typedef struct Steps Steps;
+
+// Carries out `initial`, before anything watches.
+void steps_apply_initial(RunState *run);
+
+// `left_out` may be NULL.
+Steps *steps_start(RunState *run, Expectations *expectations, const bool *left_out);
+
+// Reports the steps that never ran.
+void steps_finish(Steps *steps);
+
+#endif
