@@ -21,8 +21,10 @@ include sim/Makefile.inc
 include model/Makefile.inc
 include scenarios/Makefile.inc
 include reports/Makefile.inc
+include reports/format/Makefile.inc
 include reports/html/Makefile.inc
 include reports/plot/Makefile.inc
+include reports/store/Makefile.inc
 include cli/Makefile.inc
 include tests/Makefile.inc
 

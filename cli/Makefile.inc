@@ -2,43 +2,41 @@ bin_PROGRAMS += scalerace
 scalerace_CPPFLAGS = $(AM_CPPFLAGS) -DDOCDIR='"$(docdir)"'
 scalerace_LDADD = libscalerace.a $(DEPS_LIBS)
 scalerace_SOURCES = \
-	cli/bench.c \
 	cli/cases.c \
 	cli/cases.h \
 	cli/command.h \
 	cli/commands.def \
-	cli/compare.c \
-	cli/explain.c \
-	cli/explore.c \
 	cli/files.c \
 	cli/files.h \
 	cli/help.c \
 	cli/help.h \
-	cli/import.c \
-	cli/init.c \
 	cli/jobs.c \
 	cli/jobs.h \
-	cli/latest.c \
-	cli/latest.h \
 	cli/library.h \
-	cli/list.c \
 	cli/main.c \
-	cli/merge.c \
 	cli/options.c \
 	cli/options.h \
 	cli/pairings.c \
 	cli/pairings.h \
-	cli/plot.c \
 	cli/progress.c \
 	cli/progress.h \
 	cli/publish.c \
 	cli/publish.h \
-	cli/report.c \
-	cli/run.c \
-	cli/shown.c \
-	cli/shown.h \
-	cli/sweep.c \
-	cli/validate.c
+	cli/traced_run.c \
+	cli/traced_run.h \
+	cli/commands/bench.c \
+	cli/commands/compare.c \
+	cli/commands/explain.c \
+	cli/commands/explore.c \
+	cli/commands/import.c \
+	cli/commands/init.c \
+	cli/commands/list.c \
+	cli/commands/merge.c \
+	cli/commands/plot.c \
+	cli/commands/report.c \
+	cli/commands/run.c \
+	cli/commands/sweep.c \
+	cli/commands/validate.c
 
 # The folders count too, so that removing a scenario is noticed.
 library_files = $(shell cd $(srcdir) && find scenarios -name '*.yaml' -o -name '*.csv' | LC_ALL=C sort)

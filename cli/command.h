@@ -1,7 +1,7 @@
 // A command of the program. Help, the manual page and completion all come from these.
 //
-// To add one: define `const Command NAME_command` in cli/NAME.c, and list it in commands.def and in
-// Makefile.inc.
+// To add one: define `const Command NAME_command` in cli/commands/NAME.c, and list it in
+// commands.def and in Makefile.inc.
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 

@@ -6,7 +6,7 @@
 
 #include "cli/help.h"
 #include "cli/options.h"
-#include "reports/escape.h"
+#include "reports/format/escape.h"
 #include "scenarios/lang/reference.h"
 
 const Command *const commands[] = {

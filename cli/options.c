@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cli/files.h"
-#include "reports/escape.h"
+#include "reports/format/escape.h"
 #include "reports/output.h"
 #include "scenarios/lang/yaml/reader.h"
 

@@ -1,9 +1,9 @@
 #include "cli/pairings.h"
 
 #include "cli/cases.h"
-#include "cli/latest.h"
 #include "cli/publish.h"
 #include "reports/output.h"
+#include "reports/store/latest.h"
 #include "reports/verdict.h"
 
 typedef struct {

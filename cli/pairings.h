@@ -3,7 +3,7 @@
 #define CLI_PAIRINGS_H
 
 #include "cli/command.h"
-#include "reports/ci.h"
+#include "reports/format/ci.h"
 #include "scenarios/compare/compare.h"
 
 typedef struct {

@@ -3,8 +3,8 @@
 #define CLI_PUBLISH_H
 
 #include "cli/command.h"
-#include "reports/ci.h"
-#include "reports/store.h"
+#include "reports/format/ci.h"
+#include "reports/store/store.h"
 
 // Call before the work, and after finding the inputs. Opens --db and starts this invocation in it;
 // with --no-db `*results` stays NULL. Also makes sure that --junit can be written.

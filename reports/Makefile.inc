@@ -1,42 +1,18 @@
 libscalerace_a_SOURCES += \
-	reports/ci.c \
-	reports/ci.h \
-	reports/colour.c \
-	reports/colour.h \
 	reports/compare.c \
 	reports/compare.h \
 	reports/compare_json.c \
 	reports/compare_markdown.c \
-	reports/comparisons.c \
-	reports/comparisons.h \
-	reports/database.c \
-	reports/database.h \
 	reports/error.c \
 	reports/error.h \
-	reports/escape.c \
-	reports/escape.h \
 	reports/explain.c \
 	reports/explain.h \
 	reports/explore.c \
 	reports/explore.h \
-	reports/findings.c \
-	reports/findings.h \
 	reports/firings.c \
 	reports/firings.h \
-	reports/json.c \
-	reports/json.h \
-	reports/layout.c \
-	reports/layout.h \
-	reports/listing.c \
-	reports/listing.h \
 	reports/output.c \
 	reports/output.h \
-	reports/pack.c \
-	reports/pack.h \
-	reports/store.h \
-	reports/store_load.c \
-	reports/store_merge.c \
-	reports/store_save.c \
 	reports/story.c \
 	reports/story.h \
 	reports/sweep.c \

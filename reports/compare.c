@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "model/objects/field.h"
-#include "reports/escape.h"
+#include "reports/format/escape.h"
 #include "reports/verdict.h"
 
 enum { NAME_COLUMNS = 28, VALUE_COLUMNS = 26, VERDICT_COLUMNS = 9 };

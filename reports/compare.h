@@ -2,8 +2,8 @@
 #ifndef REPORTS_COMPARE_H
 #define REPORTS_COMPARE_H
 
-#include "reports/ci.h"
 #include "reports/firings.h"
+#include "reports/format/ci.h"
 #include "scenarios/compare/comparison.h"
 
 // A line with the verdict, then what comparison_append_body gives. `verbose` adds the causes and

@@ -1,6 +1,6 @@
 // A comment for a pull request: a table, and the details folded away.
 #include "reports/compare.h"
-#include "reports/escape.h"
+#include "reports/format/escape.h"
 
 // GitHub takes 65,536 characters.
 enum { MOST_TABLE_BYTES = 30000, MOST_BYTES = 60000 };

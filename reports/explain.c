@@ -1,6 +1,6 @@
 #include "reports/explain.h"
 
-#include "reports/escape.h"
+#include "reports/format/escape.h"
 #include "reports/verdict.h"
 
 enum { MERMAID_WRAP_COLUMNS = 44 };

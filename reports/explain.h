@@ -2,8 +2,8 @@
 #ifndef REPORTS_EXPLAIN_H
 #define REPORTS_EXPLAIN_H
 
-#include "reports/colour.h"
-#include "reports/json.h"
+#include "reports/format/json.h"
+#include "reports/format/terminal.h"
 #include "scenarios/search/explanation.h"
 
 // "scale-down-up/before (mcm=v0.61.2)", not escaped, for the caller to free.

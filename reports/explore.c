@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "reports/escape.h"
 #include "reports/explain.h"
+#include "reports/format/escape.h"
 
 static const FindingRecord *finding_at(const SearchRecord *search, guint index) {
     return &g_array_index(search->findings, FindingRecord, index);

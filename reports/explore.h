@@ -2,9 +2,9 @@
 #ifndef REPORTS_EXPLORE_H
 #define REPORTS_EXPLORE_H
 
-#include "reports/ci.h"
-#include "reports/colour.h"
-#include "reports/json.h"
+#include "reports/format/ci.h"
+#include "reports/format/json.h"
+#include "reports/format/terminal.h"
 #include "scenarios/search/results.h"
 
 void search_write_text(GString *out, const Palette *palette, const SearchRecord *search);

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "reports/escape.h"
+#include "reports/format/escape.h"
 
 typedef struct {
     char *rule;

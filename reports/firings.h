@@ -2,8 +2,8 @@
 #ifndef REPORTS_FIRINGS_H
 #define REPORTS_FIRINGS_H
 
-#include "reports/colour.h"
-#include "reports/json.h"
+#include "reports/format/json.h"
+#include "reports/format/terminal.h"
 #include "scenarios/runner/record.h"
 
 typedef struct Firings Firings;

@@ -4,7 +4,7 @@
 
 #include "model/kube/request.h"
 #include "model/objects/field.h"
-#include "reports/escape.h"
+#include "reports/format/escape.h"
 
 enum { ENDING_LINES = 10 };
 

@@ -1,7 +1,7 @@
 #include "reports/sweep.h"
 
-#include "reports/escape.h"
 #include "reports/explain.h"
+#include "reports/format/escape.h"
 
 enum { STRIP_WIDTH = 60, MAX_WINDOWS_SHOWN = 8 };
 

@@ -2,8 +2,8 @@
 #ifndef REPORTS_SWEEP_H
 #define REPORTS_SWEEP_H
 
-#include "reports/colour.h"
-#include "reports/json.h"
+#include "reports/format/json.h"
+#include "reports/format/terminal.h"
 #include "scenarios/search/results.h"
 
 void sweep_write_text(GString *out, const Palette *palette, const SweepRecord *record);

@@ -2,7 +2,7 @@
 #ifndef REPORTS_TOPICS_H
 #define REPORTS_TOPICS_H
 
-#include "reports/listing.h"
+#include "reports/format/listing.h"
 
 typedef struct {
     const char *name;

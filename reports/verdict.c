@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "model/objects/field.h"
-#include "reports/escape.h"
+#include "reports/format/escape.h"
 #include "reports/story.h"
 
 // Of one check, unless all are asked for.

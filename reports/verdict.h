@@ -2,9 +2,9 @@
 #ifndef REPORTS_VERDICT_H
 #define REPORTS_VERDICT_H
 
-#include "reports/ci.h"
-#include "reports/colour.h"
-#include "reports/json.h"
+#include "reports/format/ci.h"
+#include "reports/format/json.h"
+#include "reports/format/terminal.h"
 #include "scenarios/runner/record.h"
 
 // What to show beyond the verdict.

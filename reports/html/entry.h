@@ -2,7 +2,7 @@
 #ifndef REPORTS_HTML_ENTRY_H
 #define REPORTS_HTML_ENTRY_H
 
-#include "reports/escape.h"
+#include "reports/format/escape.h"
 #include "reports/html/report.h"
 
 // Appends the markup, with each {} replaced by the next of the texts, escaped.

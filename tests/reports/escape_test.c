@@ -1,10 +1,10 @@
-#include "reports/escape.h"
+#include "reports/format/escape.h"
 
 #include <math.h>
 #include <string.h>
 
-#include "reports/ci.h"
-#include "reports/json.h"
+#include "reports/format/ci.h"
+#include "reports/format/json.h"
 #include "sim/base.h"
 #include "sim/rng.h"
 #include "tests/test.h"

@@ -2,7 +2,7 @@
 #ifndef TESTS_REPORTS_SAMPLE_H
 #define TESTS_REPORTS_SAMPLE_H
 
-#include "reports/findings.h"
+#include "reports/store/searches.h"
 
 // Equal seeds give equal records. `rows` is the number of changes, and of events.
 RunRecord *sample_run(uint64_t seed, guint rows);

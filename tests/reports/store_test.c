@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "reports/pack.h"
+#include "reports/store/pack.h"
 #include "tests/reports/sample.h"
 #include "tests/test.h"
 

@@ -1,0 +1,65 @@
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "cli/library.h"
+#include "reports/format/escape.h"
+#include "reports/output.h"
+#include "scenarios/lang/reference.h"
+
+#define SCHEMA_FILE "scenario.schema.json"
+
+typedef struct {
+    unsigned written, kept;
+} Counts;
+
+static bool write_if_absent(const char *folder, const char *name, const char *text, Counts *counts,
+                            GError **error) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK)) {
+        counts->kept++;
+        return true;
+    }
+    counts->written++;
+    return output_write(path, text, -1, error);
+}
+
+static bool copy_library(const char *folder, Counts *counts, GError **error) {
+    if (*folder == '\0' ||
+        (g_file_test(folder, G_FILE_TEST_EXISTS) && !g_file_test(folder, G_FILE_TEST_IS_DIR)))
+        return fail_input(error, "'%s' is not a folder", folder);
+    for (const LibraryFile *file = library_files; file->path != NULL; file++)
+        if (!write_if_absent(folder, file->path, (const char *)file->text, counts, error))
+            return false;
+    g_autofree char *schema = scenario_schema();
+    return write_if_absent(folder, SCHEMA_FILE, schema, counts, error);
+}
+
+static Status init(const Options *options, GError **error) {
+    const char *folder = options->arguments[0];
+    Counts counts = {0};
+    if (!copy_library(folder, &counts, error))
+        return STATUS_ENVIRONMENT;
+    g_autofree char *library = g_build_filename(folder, "scenarios", NULL);
+    g_autofree char *word = escape_shell_word(library);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "Wrote %u file%s", counts.written, plural(counts.written));
+    if (counts.kept > 0)
+        g_string_append_printf(text, ", and left alone %u that existed", counts.kept);
+    ESCAPE_FILL(text, ESCAPE_TERMINAL, ". Try:\n  scalerace run {}\n", word);
+    g_string_append(
+        text, "For completion in an editor, start a scenario that lies beside the schema with:\n"
+              "  # yaml-language-server: $schema=" SCHEMA_FILE "\n");
+    fputs(text->str, stdout);
+    return STATUS_OK;
+}
+
+const Command init_command = {
+    .name = "init",
+    .arguments = "DIR",
+    .least_arguments = 1,
+    .most_arguments = 1,
+    .summary = "Copy the scenario library and an editor's schema to a folder",
+    .description = "It writes DIR/scenarios/ and DIR/" SCHEMA_FILE ", and overwrites nothing.",
+    .examples = "scalerace init races\n",
+    .run = init,
+};

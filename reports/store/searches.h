@@ -1,0 +1,18 @@
+// Searches and their findings in the results database.
+#ifndef REPORTS_STORE_SEARCHES_H
+#define REPORTS_STORE_SEARCHES_H
+
+#include "reports/store/store.h"
+#include "scenarios/search/results.h"
+
+// With its findings and their runs, in one transaction. Sets search->id to its `seq`.
+bool results_save_search(Results *results, SearchRecord *search, GError **error);
+
+// Of SearchRecord, which the array owns. The findings' runs are loaded as by results_load.
+GPtrArray *results_load_searches(Results *results, int64_t invocation_id, Keep keep,
+                                 GError **error);
+
+extern const Layout search_layout;
+extern const Layout finding_layout;
+
+#endif
