@@ -6,7 +6,7 @@
 
 // GetPodsToMove, once more: a pod may have come, or a budget run out, since the pass looked.
 static bool may_go_ahead(Process *process, const Deletion *deletion) {
-    const Store *cache = lister_view(process, KIND_POD, (Name){NAME_ANY, NAME_ANY});
+    const Store *cache = lister_view(process, KIND_POD, EVERY_NAME);
     const NodeLoad *load = store_node_load(cache, deletion->node.meta.name);
     for (uint32_t i = 0; i < load->count; i++) {
         Name pod = load->pods[i];

@@ -58,10 +58,8 @@ static void relist(Sim *sim, Timer *timer) {
 static void index_pod(Autoscaler *autoscaler, Name name, const Pod *pod) {
     Arena *arena = arena_of(autoscaler);
     bool bound = pod != NULL && pod_is_bound(pod);
-    series_mark(table_series_to_change(&autoscaler->pending, arena, name.owner), arena, name.number,
-                pod != NULL && !bound);
-    series_mark(table_series_to_change(&autoscaler->terminating, arena, name.owner), arena,
-                name.number, bound && pod->meta.deleted != NO_STAMP);
+    table_mark(&autoscaler->pending, arena, name, pod != NULL && !bound);
+    table_mark(&autoscaler->terminating, arena, name, bound && pod->meta.deleted != NO_STAMP);
 }
 
 static void handle(Process *process, const Object *before, const Object *after) {

@@ -34,13 +34,13 @@ static bool is_candidate(Autoscaler *autoscaler, const ListedNode *listed, const
 // FilterOutUnremovable, and the order of ScaleDownCandidatesSortingProcessor.
 static Rank rank_of(Autoscaler *autoscaler, const ListedNode *listed, const Bin *bin) {
     Name name = listed->node.meta.name;
-    if (listed->deleting || table_find(&autoscaler->unremovable, name) != NULL ||
+    if (listed->deleting || table_has(&autoscaler->unremovable, name) ||
         !decide_whether(&autoscaler->process, DECIDE_CANDIDATE, &listed->node.meta,
                         is_candidate(autoscaler, listed, bin)))
         return RANK_NONE;
     if (listed->empty && bin->guests == NULL)
         return RANK_EMPTY;
-    return table_find(&autoscaler->unneeded, name) != NULL ? RANK_UNNEEDED_BEFORE : RANK_OTHER;
+    return table_has(&autoscaler->unneeded, name) ? RANK_UNNEEDED_BEFORE : RANK_OTHER;
 }
 
 int32_t budget_left(const Process *process, uint32_t workload, int32_t spent) {
@@ -58,7 +58,7 @@ static void unsettle_residents(Autoscaler *autoscaler, Name node, Bin *bin) {
     for (uint32_t i = 0; i < load->count; i++) {
         Name pod = load->pods[i];
         if (is_daemon(process->spec, pod) ||
-            (table_find(&autoscaler->terminating, pod) != NULL &&
+            (table_has(&autoscaler->terminating, pod) &&
              is_due(autoscaler,
                     pod_written_off_at(process->spec, store_pod(&process->cache, pod)))))
             continue;
@@ -136,8 +136,7 @@ static void remember_unneeded(Autoscaler *autoscaler, Plan plan) {
         entry->confirmed = autoscaler->now;
     }
     const Unneeded *entry = NULL;
-    for (Name name = {0, 0}; (entry = table_seek(&autoscaler->unneeded, &name)) != NULL;
-         name.number++)
+    FOR_EACH_ENTRY (name, entry, &autoscaler->unneeded)
         if (entry->confirmed != autoscaler->now) {
             table_remove(&autoscaler->unneeded, arena_of(autoscaler), name);
             stir(autoscaler);
@@ -146,8 +145,7 @@ static void remember_unneeded(Autoscaler *autoscaler, Plan plan) {
 
 static void expire_unremovable(Autoscaler *autoscaler) {
     const Time *recheck = NULL;
-    for (Name name = {0, 0}; (recheck = table_seek(&autoscaler->unremovable, &name)) != NULL;
-         name.number++)
+    FOR_EACH_ENTRY (name, recheck, &autoscaler->unremovable)
         if (is_due(autoscaler, *recheck))
             table_remove(&autoscaler->unremovable, arena_of(autoscaler), name);
 }

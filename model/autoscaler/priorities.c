@@ -8,7 +8,7 @@ static ApiError write_priority(Process *process, Name name, int32_t priority) {
     Machine machine;
     ApiError error = lister_get(process, name, &machine);
     if (error != API_OK || machine.tags.priority == priority)
-        return error == API_NOT_FOUND ? API_OK : error;
+        return ignore_not_found(error);
     set_priority(&machine, priority);
     return client_update(process, &machine);
 }

@@ -37,15 +37,11 @@ static void cordon_listed_nodes(Autoscaler *autoscaler, const DeletionList *list
     }
 }
 
-static bool is_down(const Process *other) {
-    return other != NULL && other->state == PROCESS_DOWN;
-}
-
 // checkMCMAvailableReplicas. Both of MCM's processes are containers of one pod. Its Deployment is
 // no object here, so this is the one thing that the autoscaler learns without a cache.
 static bool mcm_is_available(const Process *process) {
-    Process *const *processes = process->api->processes;
-    return !is_down(processes[PROCESS_MCM]) && !is_down(processes[PROCESS_PROVIDER]);
+    return !process_sees_down(process, PROCESS_MCM) &&
+           !process_sees_down(process, PROCESS_PROVIDER);
 }
 
 ApiError provider_refresh(Autoscaler *autoscaler) {

@@ -5,8 +5,6 @@
 #define MAX_NODE_STARTUP_TIME (15 * MINUTE)
 #define LONG_TERMINATING_EXTRA (30 * SECOND)
 
-static const Name everything = {NAME_ANY, NAME_ANY};
-
 bool is_usable(const Node *node) {
     ConditionTypes faults =
         CONDITION_BIT(CONDITION_DISK_PRESSURE) | CONDITION_BIT(CONDITION_NETWORK_UNAVAILABLE);
@@ -34,7 +32,7 @@ static NodeStanding standing_of(Autoscaler *autoscaler, const Node *node) {
 
 static void list_nodes(Autoscaler *autoscaler, Snapshot *snapshot) {
     Process *process = &autoscaler->process;
-    const Store *cache = lister_view(process, KIND_NODE, everything);
+    const Store *cache = lister_view(process, KIND_NODE, EVERY_NAME);
     snapshot->nodes = SCRATCH_ARRAY(process->sim, ListedNode, cache->counts[KIND_NODE]);
     snapshot->bins.items = SCRATCH_ARRAY(process->sim, Bin, cache->counts[KIND_NODE]);
     FOR_EACH_OBJECT (Node, node, cache) {
@@ -45,7 +43,7 @@ static void list_nodes(Autoscaler *autoscaler, Snapshot *snapshot) {
                          .standing = standing_of(autoscaler, node),
                          .empty = load->workload_pods == 0,
                          .managed = provider_manages(autoscaler, name),
-                         .deleting = table_find(&autoscaler->deletions, name) != NULL};
+                         .deleting = table_has(&autoscaler->deletions, name)};
         snapshot->bins.items[snapshot->bins.count++] =
             (Bin){.pool = name.owner,
                   .pods = (int32_t)load->count,
@@ -55,7 +53,8 @@ static void list_nodes(Autoscaler *autoscaler, Snapshot *snapshot) {
     }
 }
 
-ListedNode *snapshot_find(const Snapshot *snapshot, Name name) {
+// NULL if the node is not listed.
+static ListedNode *snapshot_find(const Snapshot *snapshot, Name name) {
     for (size_t low = 0, high = snapshot->node_count; low < high;) {
         size_t middle = (low + high) / 2;
         ListedNode *listed = &snapshot->nodes[middle];
@@ -71,7 +70,7 @@ ListedNode *snapshot_find(const Snapshot *snapshot, Name name) {
 
 static void write_off_lingering_pods(Autoscaler *autoscaler, const Snapshot *snapshot) {
     const Process *process = &autoscaler->process;
-    for (Name name = {0, 0}; table_seek(&autoscaler->terminating, &name) != NULL; name.number++) {
+    FOR_EACH_NAME (name, &autoscaler->terminating) {
         const Pod *pod = store_pod(&process->cache, name);
         if (!is_due(autoscaler, pod_written_off_at(process->spec, pod)))
             continue;
@@ -94,19 +93,18 @@ static void add_waiting(const Process *process, Snapshot *snapshot, Name name) {
 // UnschedulablePods and currentlyDrainedPods
 static void list_waiting_pods(Autoscaler *autoscaler, Snapshot *snapshot) {
     Process *process = &autoscaler->process;
-    const Store *cache = lister_view(process, KIND_POD, everything);
+    const Store *cache = lister_view(process, KIND_POD, EVERY_NAME);
     size_t most = 0;
     for (uint32_t workload = 0; workload < process->spec->workload_count; workload++)
         most += table_series(&autoscaler->pending, workload)->count;
-    for (Name node = {0, 0}; table_seek(&autoscaler->deletions, &node) != NULL; node.number++)
+    FOR_EACH_NAME (node, &autoscaler->deletions)
         most += store_node_load(cache, node)->count;
     snapshot->waiting = SCRATCH_ARRAY(process->sim, Guest, most);
 
-    for (Name pod = {0, 0}; table_seek(&autoscaler->pending, &pod) != NULL; pod.number++)
+    FOR_EACH_NAME (pod, &autoscaler->pending)
         add_waiting(process, snapshot, pod);
     const Deletion *deletion = NULL;
-    for (Name node = {0, 0}; (deletion = table_seek(&autoscaler->deletions, &node)) != NULL;
-         node.number++) {
+    FOR_EACH_ENTRY (node, deletion, &autoscaler->deletions) {
         const NodeLoad *load = store_node_load(cache, node);
         for (uint32_t i = 0; deletion->drain && i < load->count; i++)
             add_waiting(process, snapshot, load->pods[i]);

@@ -28,9 +28,6 @@ typedef struct {
 // obtainNodeLists and initializeClusterSnapshot
 Snapshot snapshot_take(Autoscaler *autoscaler);
 
-// NULL if the node is not listed.
-ListedNode *snapshot_find(const Snapshot *snapshot, Name name);
-
 static inline Bin *snapshot_bin(const Snapshot *snapshot, const ListedNode *listed) {
     return &snapshot->bins.items[listed - snapshot->nodes];
 }

@@ -48,13 +48,6 @@ static bool is_counted(const Api *api, const Policy *policy, Name name) {
            !machine_is_leaving(policy, machine);
 }
 
-static bool names_include(const Name *names, size_t count, Name name) {
-    for (size_t i = 0; i < count; i++)
-        if (name_equal(names[i], name))
-            return true;
-    return false;
-}
-
 bool autoscaler_step_scale_down(Api *api, const Policy *policy, const Name *nodes, size_t count) {
     bool found = false;
     for (size_t i = 0; i < count; i++)
@@ -67,7 +60,7 @@ bool autoscaler_step_scale_down(Api *api, const Policy *policy, const Name *node
         size_t chosen = 0;
         for (size_t i = 0; i < count; i++)
             if (nodes[i].owner == pool && is_counted(api, policy, nodes[i]) &&
-                !names_include(machines, chosen, nodes[i]))
+                !names_include((Names){machines, chosen}, nodes[i]))
                 machines[chosen++] = nodes[i];
         if (chosen > 0)
             shrink_pool(api, policy, machines, chosen);

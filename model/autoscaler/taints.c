@@ -65,7 +65,7 @@ static bool soft_taint_should_become(const Autoscaler *autoscaler, const ListedN
                                      bool present) {
     return listed->managed && !listed->replaced && listed->standing != NODE_DELETED &&
            node_has_taint(&listed->node, TAINT_DELETION_CANDIDATE) != present &&
-           (table_find(&autoscaler->unneeded, listed->node.meta.name) != NULL) == present;
+           (table_has(&autoscaler->unneeded, listed->node.meta.name)) == present;
 }
 
 void update_soft_taints(Autoscaler *autoscaler, const Snapshot *snapshot) {

@@ -68,8 +68,7 @@ static void track_uncordon(Judge *judge, const Change *change) {
     if (change->actor == ACTOR_USER && before->spec.unschedulable && !after->spec.unschedulable)
         *(Time *)table_ensure(uncordons(judge), judge_arena(judge), change->name) =
             judge_now(judge);
-    if (table_find(uncordons(judge), change->name) != NULL &&
-        !awaits_disruption(judge->court, after))
+    if (table_has(uncordons(judge), change->name) && !awaits_disruption(judge->court, after))
         judge_forget(judge, uncordons(judge), change->name);
 }
 

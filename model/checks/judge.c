@@ -100,7 +100,7 @@ void judge_acquit(Judge *judge, Name name) {
 void judge_review(Judge *judge, Kind kind) {
     const Table *objects = &judge->court->truth->objects[kind];
     const Object *object;
-    for (Name name = {0, 0}; (object = table_seek(objects, &name)) != NULL; name.number++)
+    FOR_EACH_ENTRY (name, object, objects)
         judge->checker->changed[kind](judge,
                                       &(Change){NULL, object, NULL, name, kind, object->writer});
 }
@@ -109,7 +109,7 @@ void judge_finish(Judge *judge) {
     if (judge->checker->finish != NULL)
         judge->checker->finish(judge);
     const Suspicion *open;
-    for (Name name = {0, 0}; (open = table_seek(&judge->suspicions, &name)) != NULL; name.number++)
+    FOR_EACH_ENTRY (name, open, &judge->suspicions)
         if (timer_is_running(&open->timer))
             judge_leave_open(judge, &open->violation,
                              judge_time_left(judge, open->since, open->allowed));

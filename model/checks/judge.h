@@ -98,7 +98,7 @@ static inline bool change_is_choice_of_victim(const Change *change) {
 
 // Takes a name out of a table, and returns whether it was there.
 static inline bool judge_forget(const Judge *judge, Table *table, Name name) {
-    if (table_find(table, name) == NULL)
+    if (!table_has(table, name))
         return false;
     table_remove(table, judge_arena(judge), name);
     return true;

@@ -121,7 +121,7 @@ static void machine_changed(Judge *judge, const Change *change) {
         before->tags.priority != after->tags.priority)
         set_named(judge, change->name, after->tags.priority == PRIORITY_DELETE_FIRST);
     bool named = after == NULL ? judge_forget(judge, &state->named, change->name)
-                               : table_find(&state->named, change->name) != NULL;
+                               : table_has(&state->named, change->name);
     if (named || !change_is_choice_of_victim(change) ||
         !is_healthy_and_wanted(judge->court, before))
         return;

@@ -104,7 +104,7 @@ static void user_cordoned(Judge *judge, Name node) {
 }
 
 static void machine_changed(Judge *judge, const Change *change) {
-    if (table_find(closed_nodes(judge), change->name) != NULL)
+    if (table_has(closed_nodes(judge), change->name))
         review(judge, change->name);
 }
 

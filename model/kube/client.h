@@ -43,7 +43,7 @@ static inline ApiError client_evict(Process *process, Name pod) {
 }
 
 static inline ApiError client_discover(Process *process) {
-    return client_call(process, VERB_DISCOVER, KIND_POD, (Name){NAME_ANY, NAME_ANY}, NULL);
+    return client_call(process, VERB_DISCOVER, KIND_POD, EVERY_NAME, NULL);
 }
 
 static inline ApiError client_list(Process *process, Kind kind, uint32_t owner) {
@@ -58,5 +58,10 @@ static inline const Store *client_answer(const Process *process) {
 
 // For a task of no process, such as a node's daemon. `limiter` may be NULL.
 ApiError client_send(Api *api, RateLimiter *limiter, Request *request);
+
+// For a client whose rate limit is not modelled.
+static inline ApiError client_send_unlimited(Process *process, Request *request) {
+    return client_send(process->api, NULL, request);
+}
 
 #endif

@@ -78,19 +78,12 @@ void faults_fail_requests(Faults *faults, RequestFault fault) {
     **last = fault;
 }
 
-static bool covers_actor(Actor named, Actor actor) {
-    ProcessId process = actor_info[actor].process;
-    return named == ACTOR_NOBODY || named == actor || named == actor_info[actor].controller ||
-           (process != PROCESS_NONE && named == process_actor[process]);
-}
-
 static bool covers(const RequestFault *fault, const Request *request) {
-    return covers_actor(fault->actor, request->actor) &&
+    return (fault->actor == ACTOR_NOBODY || actor_covers(fault->actor, request->actor)) &&
            (fault->verb == VERB_COUNT ? request->verb != VERB_CACHE_GET
                                       : fault->verb == request->verb) &&
            (fault->kind == KIND_COUNT || fault->kind == request->kind) &&
-           (fault->name.owner == NAME_ANY || fault->name.owner == request->name.owner) &&
-           (fault->name.number == NAME_ANY || fault->name.number == request->name.number);
+           name_covers(fault->name, request->name);
 }
 
 ApiError faults_take_error(Faults *faults, const Request *request) {

@@ -47,9 +47,9 @@ static void list_and_watch(Process *process, Kind kind) {
                               .kind = kind};
     process->api->watches[kind][process->program->id] = &informer->watch;
     const Object *object = NULL;
-    for (Name name = {0, 0}; (object = table_seek(truth, &name)) != NULL; name.number++)
+    FOR_EACH_ENTRY (name, object, truth)
         store_put(&process->cache, object);
-    for (Name name = {0, 0}; (object = table_seek(truth, &name)) != NULL; name.number++)
+    FOR_EACH_ENTRY (name, object, truth)
         process->program->handle(process, NULL, object);
 }
 

@@ -81,6 +81,12 @@ static inline Task *process_spawn(Process *process, Actor actor, TaskBody body, 
     return task_spawn(process->sim, &process->tasks, actor, body, context);
 }
 
+// What a Deployment's status would say of another process. False for one that the cluster lacks.
+static inline bool process_sees_down(const Process *process, ProcessId id) {
+    const Process *other = process->api->processes[id];
+    return other != NULL && other->state == PROCESS_DOWN;
+}
+
 static inline Time process_now(const Process *process) {
     return process->sim->now;
 }

@@ -78,6 +78,11 @@ typedef struct {
     bool wrote;             // whether it changed anything, whatever the sender was told
 } Request;
 
+// controller-runtime's IgnoreNotFound
+static inline ApiError ignore_not_found(ApiError error) {
+    return error == API_NOT_FOUND ? API_OK : error;
+}
+
 static inline bool verb_is_write(Verb verb) {
     return verb >= VERB_CREATE && verb <= VERB_EVICT;
 }

@@ -27,7 +27,7 @@ static WorkItem *item_of(WorkQueue *queue, Name key) {
 }
 
 static bool is_dirty(const WorkQueue *queue, Name key) {
-    return table_find(&queue->dirty, key) != NULL;
+    return table_has(&queue->dirty, key);
 }
 
 static void set_starved(WorkQueue *queue, bool starved) {
@@ -90,9 +90,19 @@ static WorkItem *take(WorkQueue *queue) {
     return item;
 }
 
+// AddRateLimited
+static void add_rate_limited(WorkQueue *queue, WorkItem *item) {
+    Time now = process_now(queue->process);
+    Duration backoff =
+        LESSER(FIRST_BACKOFF << LESSER(item->requeues, LAST_DOUBLING), LONGEST_BACKOFF);
+    Duration wait = rate_limiter_take(&queue->retries, now) - now;
+    item->requeues++;
+    queue_add_after(queue, item->key, GREATER(backoff, wait));
+}
+
 static void finish(WorkQueue *queue, WorkItem *item, ApiError error) {
     if (error != API_OK && item->requeues < queue->options.max_retries) {
-        queue_add_rate_limited(queue, item->key);
+        add_rate_limited(queue, item);
     } else {
         item->requeues = 0;
         if (error != API_OK && queue->options.after_retries > 0)
@@ -156,16 +166,6 @@ void queue_add_after(WorkQueue *queue, Name key, Duration delay) {
         timer_start(sim, &item->delay, sim->now + delay, TURN_WORKER, delay_over);
 }
 
-void queue_add_rate_limited(WorkQueue *queue, Name key) {
-    Time now = process_now(queue->process);
-    WorkItem *item = item_of(queue, key);
-    Duration backoff =
-        LESSER(FIRST_BACKOFF << LESSER(item->requeues, LAST_DOUBLING), LONGEST_BACKOFF);
-    Duration wait = rate_limiter_take(&queue->retries, now) - now;
-    item->requeues++;
-    queue_add_after(queue, key, GREATER(backoff, wait));
-}
-
 static void begin(Belonging *belonging) {
     hire(CONTAINER_OF(belonging, WorkQueue, belonging));
 }
@@ -173,7 +173,7 @@ static void begin(Belonging *belonging) {
 static void drop(Belonging *belonging) {
     WorkQueue *queue = CONTAINER_OF(belonging, WorkQueue, belonging);
     WorkItem *item = NULL;
-    for (Name key = {0, 0}; (item = table_seek(&queue->items, &key)) != NULL; key.number++)
+    FOR_EACH_ENTRY (key, item, &queue->items)
         timer_stop(queue->process->sim, &item->delay);
     timer_stop(queue->process->sim, &queue->resume);
     set_starved(queue, false);

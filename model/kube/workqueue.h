@@ -45,7 +45,6 @@ void queue_init(WorkQueue *queue, Process *process, QueueOptions options);
 
 void queue_add(WorkQueue *queue, Name key);
 void queue_add_after(WorkQueue *queue, Name key, Duration delay);
-void queue_add_rate_limited(WorkQueue *queue, Name key);
 
 // Adds many keys of one owner, at next to no cost for those that are dirty already.
 void queue_add_all(WorkQueue *queue, uint32_t owner, const Series *numbers);

@@ -27,7 +27,7 @@ ApiError node_set_scale_down_disabled(Process *process, Name name, bool disabled
     Node node;
     ApiError error = client_get(process, name, &node);
     if (error != API_OK)
-        return error == API_NOT_FOUND ? API_OK : error;
+        return ignore_not_found(error);
     if (node.tags.scale_down_disabled == disabled &&
         node.tags.scale_down_disabled_by_mcm == disabled)
         return API_OK;

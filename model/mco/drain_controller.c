@@ -141,7 +141,7 @@ ApiError drain_sync_node(Process *process, Name name) {
         is_on(process, SWITCH_CONFIRM_DRAIN_LIVE))
         error = client_get(process, name, &node);
     if (error != API_OK || drain_request_is_applied(&node))
-        return error == API_NOT_FOUND ? API_OK : error;
+        return ignore_not_found(error);
     if (is_on(process, SWITCH_TAINT_WHILE_DRAINED) && (error = sync_taint(process, name)) != API_OK)
         return error;
     return node.tags.mco.desired_drain == DRAIN_VERB_DRAIN

@@ -19,7 +19,7 @@ static ApiError wait_for_delete(const Attempt *attempt, Name pod) {
     do {
         ApiError error = client_call(process, VERB_GET, KIND_POD, pod, NULL);
         if (error != API_OK)
-            return error == API_NOT_FOUND ? API_OK : error;
+            return ignore_not_found(error);
     } while (ticker_wait(process->sim, &ticker));
     return API_DEADLINE;
 }
@@ -33,7 +33,7 @@ static ApiError evict_and_wait(const Attempt *attempt, Name pod) {
         if (error == API_OK)
             return wait_for_delete(attempt, pod);
         if (error != API_TOO_MANY_REQUESTS)
-            return error == API_NOT_FOUND ? API_OK : error;
+            return ignore_not_found(error);
         if (old_kubectl || is_on(process, SWITCH_EVICTION_RETRY_DELAY))
             task_sleep(process->sim, REFUSAL_DELAY);
         if (!old_kubectl)

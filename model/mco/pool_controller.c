@@ -83,13 +83,13 @@ static ApiError target_node(Process *process, Name name, uint16_t config) {
     UPSTREAM(process, "updateCandidateNode");
     Node node;
     Request request = {.name = name, .object = &node.meta, .verb = VERB_GET, .kind = KIND_NODE};
-    ApiError error = client_send(process->api, NULL, &request);
+    ApiError error = client_send_unlimited(process, &request);
     if (error != API_OK || node.tags.mco.desired_config == config)
         return error;
     node.tags.mco.desired_config = config;
     request.verb = VERB_PATCH;
     request.patch = copy_desired_config;
-    return client_send(process->api, NULL, &request);
+    return client_send_unlimited(process, &request);
 }
 
 ApiError pool_sync(Process *process, Name name) {
@@ -97,7 +97,7 @@ ApiError pool_sync(Process *process, Name name) {
     Pool pool;
     ApiError error = lister_get(process, name, &pool);
     if (error != API_OK || pool.spec.paused || pool.meta.deleted != NO_STAMP)
-        return error == API_NOT_FOUND ? API_OK : error;
+        return ignore_not_found(error);
     const Name *chosen = NULL;
     size_t count = choose_nodes(controller_of(process), name.owner, &chosen);
     for (size_t i = 0; i < count && error == API_OK; i++)

@@ -52,4 +52,17 @@ typedef struct {
 extern const ActorInfo actor_info[ACTOR_COUNT];
 extern const Actor process_actor[PROCESS_COUNT];
 
+// "" for an actor of no process.
+static inline const char *actor_process_name(Actor actor) {
+    ProcessId process = actor_info[actor].process;
+    return process != PROCESS_NONE ? actor_info[process_actor[process]].name : "";
+}
+
+// In a scenario, a process or a controller stands for all of its actors.
+static inline bool actor_covers(Actor named, Actor actor) {
+    ProcessId process = actor_info[actor].process;
+    return named == actor || named == actor_info[actor].controller ||
+           (process != PROCESS_NONE && named == process_actor[process]);
+}
+
 #endif

@@ -28,10 +28,6 @@ DurationText duration_text(Duration duration) {
     return out;
 }
 
-void duration_append(GString *out, Duration duration) {
-    g_string_append(out, duration_text(duration).text);
-}
-
 // In alphabetical order.
 static void append_set(GString *out, const char *const *words, uint32_t members) {
     while (members != 0) {
@@ -50,7 +46,7 @@ static void append_stamp(GString *out, Stamp stamp) {
     if (stamp == STAMP_UNREADABLE)
         g_string_append(out, "unreadable");
     else if (stamp != NO_STAMP)
-        duration_append(out, stamp_time(stamp));
+        g_string_append(out, duration_text(stamp_time(stamp)).text);
 }
 
 static void append_deletions(GString *out, const ClusterSpec *spec, const DeletionList *list) {
@@ -122,7 +118,7 @@ const Object *store_related(const Store *store, const Object *from, Kind to) {
     Name name = from->name;
     if (to == from->kind)
         return from;
-    if (to == KIND_POOL || to == KIND_WORKLOAD) {
+    if (kind_is_owner(to)) {
         name = name_of_owner(name);
     } else if (to == KIND_MACHINESET) {
         const Machine *machine = as_machine(store_related(store, from, KIND_MACHINE));

@@ -73,13 +73,11 @@ bool value_equal(const Field *field, Value a, Value b);
 // As results and recordings spell it.
 void value_append(GString *out, const ClusterSpec *spec, const Field *field, Value value);
 
-// In Go's syntax, as short as it goes: 1h30m, 1m0.5s, 200ms, 0s.
-void duration_append(GString *out, Duration duration);
-
 typedef struct {
     char text[32];
 } DurationText;
 
+// In Go's syntax, as short as it goes: 1h30m, 1m0.5s, 200ms, 0s.
 DurationText duration_text(Duration duration);
 
 // As a machine, its node and its VM do.

@@ -31,9 +31,16 @@ typedef struct {
 
 // In place of a number: any object of that owner. In place of an owner: any owner.
 #define NAME_ANY UINT32_MAX
+#define EVERY_NAME ((Name){NAME_ANY, NAME_ANY})
 
 static inline bool name_equal(Name a, Name b) {
     return a.owner == b.owner && a.number == b.number;
+}
+
+// `pattern` may have NAME_ANY.
+static inline bool name_covers(Name pattern, Name name) {
+    return (pattern.owner == NAME_ANY || pattern.owner == name.owner) &&
+           (pattern.number == NAME_ANY || pattern.number == name.number);
 }
 
 static inline bool name_before(Name a, Name b) {
@@ -43,6 +50,10 @@ static inline bool name_before(Name a, Name b) {
 // The pool or workload that an object belongs to.
 static inline Name name_of_owner(Name name) {
     return (Name){name.owner, 0};
+}
+
+static inline bool kind_is_owner(Kind kind) {
+    return kind == KIND_POOL || kind == KIND_WORKLOAD;
 }
 
 static inline bool kind_belongs_to_workload(Kind kind) {

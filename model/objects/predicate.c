@@ -1,12 +1,16 @@
 #include "model/objects/predicate.h"
 
 bool names_cover(Names names, Name name) {
-    for (size_t i = 0; i < names.count; i++) {
-        Name pattern = names.items[i];
-        if ((pattern.owner == NAME_ANY || pattern.owner == name.owner) &&
-            (pattern.number == NAME_ANY || pattern.number == name.number))
+    for (size_t i = 0; i < names.count; i++)
+        if (name_covers(names.items[i], name))
             return true;
-    }
+    return false;
+}
+
+bool names_include(Names names, Name name) {
+    for (size_t i = 0; i < names.count; i++)
+        if (name_equal(names.items[i], name))
+            return true;
     return false;
 }
 
@@ -76,7 +80,7 @@ Value term_value(const Term *term, const Store *store, const Object *object) {
                       object != NULL ? store_related(store, object, term->kind) : NULL);
 }
 
-bool term_holds(const Term *term, const Store *store, const Object *object) {
+static bool term_holds(const Term *term, const Store *store, const Object *object) {
     return all_pass(term->tests, term->field->type, term_value(term, store, object));
 }
 

@@ -13,8 +13,7 @@ typedef enum {
     COMPARE_GREATER,
     COMPARE_AT_LEAST,
     COMPARE_HAS, // of a set or a list
-    COMPARE_LACKS,
-    COMPARISONS
+    COMPARE_LACKS
 } Comparison;
 
 // For VALUE_DELETIONS, `has` and `lacks` take a machine's name (value_of_name).
@@ -50,6 +49,7 @@ typedef struct {
 } Predicate;
 
 bool names_cover(Names names, Name name);
+bool names_include(Names names, Name name); // as it is, not by a pattern
 bool names_have_wildcard(Names names);
 
 // For plain numbers, such as a count of matches.
@@ -57,7 +57,6 @@ bool tests_pass(Tests tests, int64_t number);
 
 // The value that a term tests. `object` may be NULL.
 Value term_value(const Term *term, const Store *store, const Object *object);
-bool term_holds(const Term *term, const Store *store, const Object *object);
 
 // Whether the predicate names this object and all of its terms hold. The object is of the
 // predicate's kind and need not be in the store, which supplies the related ones.

@@ -60,16 +60,11 @@ static bool is_provisioned(const Machine *machine) {
     return machine != NULL && machine->spec.has_provider_id && machine->tags.has_node;
 }
 
-static void mark(Store *store, Table *set, Name name, bool member) {
-    series_mark(table_series_to_change(set, store->arena, name.owner), store->arena, name.number,
-                member);
-}
-
 static void index_machine(Store *store, const Machine *before, const Machine *after) {
     const Machine *either = after != NULL ? after : before;
     index_set(store, before, after);
     if (is_provisioned(before) != is_provisioned(after))
-        mark(store, &store->provisioned, either->meta.name, is_provisioned(after));
+        table_mark(&store->provisioned, store->arena, either->meta.name, is_provisioned(after));
     if (before != NULL && after != NULL && before->meta.deleted == after->meta.deleted)
         return;
     ClassIndex *index = table_ensure(&store->classes, store->arena, machine_class_name(either));
@@ -82,7 +77,7 @@ static void index_node(Store *store, const Node *before, const Node *after) {
     bool was = before != NULL && before->tags.not_managed;
     bool is = after != NULL && after->tags.not_managed;
     if (was != is)
-        mark(store, &store->unmanaged, (is ? after : before)->meta.name, is);
+        table_mark(&store->unmanaged, store->arena, (is ? after : before)->meta.name, is);
 }
 
 static void weigh(const Store *store, NodeLoad *load, const Pod *pod, int32_t sign) {
@@ -152,7 +147,7 @@ void store_init(Store *store, Arena *arena, const ClusterSpec *spec) {
 
 void store_clear(Store *store) {
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
-        for (Name name = {0, 0}; table_seek(&store->objects[kind], &name) != NULL;)
+        FOR_EACH_NAME (name, &store->objects[kind])
             store_remove(store, kind, name);
 }
 

@@ -78,6 +78,15 @@ static inline void *table_find(const Table *table, Name name) {
     return name.owner < table->owners ? series_find(&table->series[name.owner], name.number) : NULL;
 }
 
+static inline bool table_has(const Table *table, Name name) {
+    return name.owner < table->owners && series_has(&table->series[name.owner], name.number);
+}
+
+// Adds a name to a set or takes it out, whether or not it was there.
+static inline void table_mark(Table *table, Arena *arena, Name name, bool member) {
+    series_mark(table_series_to_change(table, arena, name.owner), arena, name.number, member);
+}
+
 // Adds a zeroed item if the name has none.
 void *table_ensure(Table *table, Arena *arena, Name name);
 
@@ -86,5 +95,13 @@ void table_clear(Table *table, Arena *arena);
 
 // Returns the first item from `*name` on and moves `*name` to it, or returns NULL.
 void *table_seek(const Table *table, Name *name);
+
+// Both declare `name`, and the second sets the pointer `item`. The body may add and remove items.
+// NOLINTBEGIN(bugprone-macro-parentheses): a declared name takes none
+#define FOR_EACH_NAME(name, table)                                                                 \
+    for (Name name = {0, 0}; table_seek((table), &name) != NULL; name.number++)
+#define FOR_EACH_ENTRY(name, item, table)                                                          \
+    for (Name name = {0, 0}; ((item) = table_seek((table), &name)) != NULL; name.number++)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #endif

@@ -52,5 +52,5 @@ void alarm_cancel(World *world, AlarmType type, Name name) {
 }
 
 bool alarm_is_set(const World *world, AlarmType type, Name name) {
-    return table_find(&world->alarms[type], name) != NULL;
+    return table_has(&world->alarms[type], name);
 }

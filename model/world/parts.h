@@ -92,7 +92,7 @@ void kubelet_resume(World *world, Name node, Silence reason);
 void kubelet_node_changed(World *world, const Node *before, const Node *after);
 
 static inline bool kubelet_is_silent(const World *world, Name node) {
-    return table_find(&world->silences, node) != NULL;
+    return table_has(&world->silences, node);
 }
 
 // lifecycle.c

@@ -74,11 +74,6 @@ static void finish_detach(World *world, Name name) {
     attach_if_wanted(world, name);
 }
 
-static void set_stuck(World *world, Name name, bool stuck) {
-    series_mark(table_series_to_change(&world->stuck_volumes, world->arena, name.owner),
-                world->arena, name.number, stuck);
-}
-
 ApiError volume_force_detach(World *world, Actor actor, const Volume *volume) {
     Name name = volume->meta.name;
     if (!is_attached(world, name))
@@ -89,7 +84,7 @@ ApiError volume_force_detach(World *world, Actor actor, const Volume *volume) {
     detaching.status.detaching = true;
     api_put(world->api, actor, &detaching.meta);
     ((Claim *)table_find(&world->claims, name))->user = 0;
-    set_stuck(world, name, false);
+    table_mark(&world->stuck_volumes, world->arena, name, false);
     alarm_set(world, ALARM_VOLUME, name, world->spec->world.volume_detach_time, finish_detach);
     return API_OK;
 }
@@ -102,7 +97,7 @@ static void let_go(World *world, Name name, Name node) {
     if (!is_attached(world, name)) {
         alarm_cancel(world, ALARM_VOLUME, name);
     } else if (kubelet_is_silent(world, node)) {
-        set_stuck(world, name, true);
+        table_mark(&world->stuck_volumes, world->arena, name, true);
         alarm_set(world, ALARM_VOLUME, name, LONGEST_UNMOUNT_WAIT, detach);
     } else {
         detach(world, name);
@@ -127,8 +122,7 @@ void volumes_pod_changed(World *world, const Pod *before, const Pod *after) {
 }
 
 void volumes_release_stuck(World *world, Name node) {
-    for (uint32_t owner = 0; owner < world->stuck_volumes.owners; owner++)
-        FOR_EACH_NUMBER (number, table_series(&world->stuck_volumes, owner))
-            if (name_equal(store_volume(world->truth, (Name){owner, number})->status.node, node))
-                detach(world, (Name){owner, number});
+    FOR_EACH_NAME (volume, &world->stuck_volumes)
+        if (name_equal(store_volume(world->truth, volume)->status.node, node))
+            detach(world, volume);
 }

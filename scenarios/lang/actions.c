@@ -283,15 +283,14 @@ static bool cut_off(ActionCall *call) {
 
 static bool fail_requests(ActionCall *call) {
     const Arguments *arguments = call->arguments;
-    faults_fail_requests(&call->api->faults,
-                         (RequestFault){.actor = arguments->actor,
-                                        .verb = arguments->verb,
-                                        .kind = arguments->kind,
-                                        .name = call->targets.count > 0
-                                                    ? call->targets.items[0]
-                                                    : (Name){NAME_ANY, NAME_ANY},
-                                        .error = arguments->api_error,
-                                        .times = arguments->count != UNSET ? arguments->count : 1});
+    faults_fail_requests(
+        &call->api->faults,
+        (RequestFault){.actor = arguments->actor,
+                       .verb = arguments->verb,
+                       .kind = arguments->kind,
+                       .name = call->targets.count > 0 ? call->targets.items[0] : EVERY_NAME,
+                       .error = arguments->api_error,
+                       .times = arguments->count != UNSET ? arguments->count : 1});
     return true;
 }
 

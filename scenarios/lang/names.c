@@ -4,10 +4,6 @@
 #include "model/objects/words.h"
 #include "scenarios/lang/conditions.h"
 
-static bool is_owner(Kind kind) {
-    return kind == KIND_POOL || kind == KIND_WORKLOAD;
-}
-
 static const Name nobody = {INT32_MAX - 1, 1};
 
 static void reject_name(Reader *reader, const Doc *doc, Kind kind) {
@@ -80,7 +76,7 @@ static bool add_names(Reader *reader, const Doc *doc, Kind kind, GArray *names) 
         return true;
     }
     for (uint32_t owner = 0; owner < owner_count(reader->spec, kind); owner++) {
-        name = (Name){owner, is_owner(kind) ? 0 : NAME_ANY};
+        name = (Name){owner, kind_is_owner(kind) ? 0 : NAME_ANY};
         if (covers_owner(reader->spec, kind, owner, text))
             g_array_append_val(names, name);
     }

@@ -29,16 +29,11 @@ static uint64_t verbs_of(Reader *reader, const Doc *doc) {
     return 1U << READ_ROW(reader, doc, "verb", verb_words, VERB_CACHE_GET + 1);
 }
 
-// A process or a controller stands for all of its actors.
 static uint64_t actors_of(Reader *reader, const Doc *doc) {
     Actor named = read_actor(reader, doc);
-    uint64_t actors = 1U << named;
-    for (Actor actor = 0; actor < ACTOR_COUNT; actor++) {
-        const ActorInfo *info = &actor_info[actor];
-        if (info->controller == named ||
-            (info->process != PROCESS_NONE && process_actor[info->process] == named))
-            actors |= 1U << actor;
-    }
+    uint64_t actors = 0;
+    for (Actor actor = 0; actor < ACTOR_COUNT; actor++)
+        actors |= (uint64_t)actor_covers(named, actor) << actor;
     return actors;
 }
 

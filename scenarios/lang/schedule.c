@@ -33,9 +33,8 @@ const Key deviation_keys[] = {
 static NameText site_name(const ClusterSpec *spec, Kind kind, Name name) {
     if (kind == KIND_COUNT || (name.number == 0 && name.owner == owner_count(spec, kind)))
         return (NameText){""};
-    bool is_owner = kind == KIND_POOL || kind == KIND_WORKLOAD;
     NameText text = name_text(spec, kind, name);
-    if (is_owner && name.number == NAME_ANY && name.owner != NAME_ANY)
+    if (kind_is_owner(kind) && name.number == NAME_ANY && name.owner != NAME_ANY)
         g_strlcat(text.text, "*", sizeof text.text);
     return text;
 }
@@ -45,7 +44,7 @@ static Name read_site_name(Reader *reader, const Doc *doc, Kind kind) {
     if (kind == KIND_COUNT || doc == NULL)
         return (Name){kind == KIND_COUNT ? 0 : owner_count(spec, kind), 0};
     if (g_str_equal(read_text(reader, doc), "*"))
-        return (Name){NAME_ANY, NAME_ANY};
+        return EVERY_NAME;
     Name name = {0, 0};
     if (name_parse(spec, kind, doc->text, &name))
         return name;
@@ -171,10 +170,9 @@ char *deviation_describe(const Case *c, const Deviation *deviation) {
     GString *out = g_string_new("");
     DurationText amount = duration_text(deviation->amount);
     if (deviation->kind == DEVIATION_KILL) {
-        ProcessId process = actor_info[deviation->site.actor].process;
+        const char *process = actor_process_name((Actor)deviation->site.actor);
         g_string_append_printf(out, "%s crashed right after ",
-                               process != PROCESS_NONE ? actor_info[process_actor[process]].name
-                                                       : "the process");
+                               *process != '\0' ? process : "the process");
     }
     append_site(out, c, deviation->site);
     if (deviation->occurrence > 1)

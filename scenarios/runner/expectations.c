@@ -10,7 +10,7 @@ typedef struct Watcher Watcher;
 
 // A stretch of time in which one object, or the condition as a whole, is in the state that its
 // expectation waits for: the wrong one, or for `eventually` the right one.
-typedef struct {
+typedef struct Episode {
     Watcher *watcher;
     TrackedObject *tracked; // NULL for the whole
     Link unjudged;
@@ -139,7 +139,7 @@ static void end_instant(Sim *sim, Timer *timer) {
         link_remove(&episode->unjudged);
         judge_episode(sim, episode);
         if (!episode->open && episode->tracked != NULL) {
-            episode->tracked->note = NULL;
+            episode->tracked->episode = NULL;
             arena_free(&sim->arena, episode, sizeof *episode);
         }
     }
@@ -153,12 +153,13 @@ static void moved(Tracker *tracker, TrackedObject *tracked) {
         return;
     Episode *episode = &watcher->whole;
     if (tracked != NULL && !judges_whole(watcher)) {
-        if (tracked->note == NULL && !is_awaited(watcher, tracked))
+        if (tracked->episode == NULL && !is_awaited(watcher, tracked))
             return;
-        if (tracked->note == NULL)
-            *(Episode *)(tracked->note = ARENA_NEW(&sim->arena, Episode)) =
-                (Episode){.watcher = watcher, .tracked = tracked};
-        episode = tracked->note;
+        if (tracked->episode == NULL) {
+            tracked->episode = ARENA_NEW(&sim->arena, Episode);
+            *tracked->episode = (Episode){.watcher = watcher, .tracked = tracked};
+        }
+        episode = tracked->episode;
     }
     if (!link_is_listed(&episode->unjudged))
         list_append(&watcher->unjudged, &episode->unjudged);
@@ -170,7 +171,7 @@ static void moved(Tracker *tracker, TrackedObject *tracked) {
 static Blame nearest_miss(const Watcher *watcher) {
     const TrackedObject *tracked = NULL;
     if (!judges_whole(watcher))
-        FOR_EACH_TRACKED (tracked, &watcher->tracker)
+        FOR_EACH_ENTRY (name, tracked, &watcher->tracker.objects)
             if (tracked->counts)
                 return tracked->blame;
     return watcher->tracker.latest;
@@ -195,7 +196,7 @@ static void begin(Sim *sim, Timer *timer) {
     if (judges_whole(watcher))
         moved(&watcher->tracker, NULL);
     else
-        FOR_EACH_TRACKED (tracked, &watcher->tracker)
+        FOR_EACH_ENTRY (name, tracked, &watcher->tracker.objects)
             moved(&watcher->tracker, tracked);
     timer_start(sim, &watcher->instant_over, sim->now, TURN_LAST, end_instant);
     if (watcher->expectation->within != FOREVER)
@@ -231,7 +232,7 @@ void expectations_note_step(Expectations *expectations, const Step *step) {
 static void judge_end(Watcher *watcher) {
     const TrackedObject *tracked = NULL;
     if (!judges_whole(watcher)) {
-        FOR_EACH_TRACKED (tracked, &watcher->tracker)
+        FOR_EACH_ENTRY (name, tracked, &watcher->tracker.objects)
             if (is_awaited(watcher, tracked))
                 fail(watcher, tracked->blame);
     } else if (is_awaited(watcher, NULL)) {

@@ -19,7 +19,7 @@ static void add(Found *found, Arena *arena, Name name) {
 static bool convert(const Store *truth, ObjectName matched, Kind kind, Name *name) {
     if (matched.kind == KIND_COUNT || !kinds_are_related(matched.kind, kind))
         return false;
-    if (kinds_share_names(matched.kind, kind) || kind == KIND_POOL || kind == KIND_WORKLOAD) {
+    if (kinds_share_names(matched.kind, kind) || kind_is_owner(kind)) {
         *name = kinds_share_names(matched.kind, kind) ? matched.name : name_of_owner(matched.name);
         return true;
     }
@@ -33,12 +33,12 @@ static bool convert(const Store *truth, ObjectName matched, Kind kind, Name *nam
 static Names find_targets(RunState *run, const Target *target, ObjectName matched) {
     const Store *truth = &run->cluster->api.truth;
     Found found = {0};
-    Name name = {0, 0};
     if (target->is_matched) {
+        Name name = {0, 0};
         if (convert(truth, matched, target->kind, &name))
             add(&found, &run->sim->arena, name);
     } else if (names_have_wildcard(target->names)) {
-        for (; table_seek(&truth->objects[target->kind], &name) != NULL; name.number++)
+        FOR_EACH_NAME (name, &truth->objects[target->kind])
             if (names_cover(target->names, name))
                 add(&found, &run->sim->arena, name);
     } else {

@@ -153,10 +153,9 @@ void recorder_start(Recorder *recorder, Api *api) {
         return;
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         const Object *object = NULL;
-        for (Name name = {0, 0};
-             kind != KIND_POD && (object = table_seek(&api->truth.objects[kind], &name)) != NULL;
-             name.number++)
-            add_rows(recorder, &(Source){kind, name, ACTOR_WORLD, NO_CAUSE}, NULL, object);
+        if (kind != KIND_POD)
+            FOR_EACH_ENTRY (name, object, &api->truth.objects[kind])
+                add_rows(recorder, &(Source){kind, name, ACTOR_WORLD, NO_CAUSE}, NULL, object);
     }
     recorder->observer =
         (Observer){ALL_KINDS, changed, traces ? tracer_requested : NULL, tracer_noted};

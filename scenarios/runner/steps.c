@@ -87,7 +87,7 @@ static void test_trigger(Tracker *tracker, TrackedObject *moved) {
         return;
     pending->matched = tracker->latest.object;
     if (pending->matched.kind == KIND_COUNT) // it held from the start
-        FOR_EACH_TRACKED (tracked, tracker)
+        FOR_EACH_ENTRY (name, tracked, &tracker->objects)
             if (tracked->matches && pending->matched.kind == KIND_COUNT)
                 pending->matched = tracked->blame.object;
     tracker_stop(tracker);

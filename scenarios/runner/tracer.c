@@ -14,19 +14,17 @@ static RecordedEvent *event_at(const Recorder *recorder, Cause cause) {
 static RecordedEvent *add_event(Recorder *recorder, EventType type, Actor actor, ObjectName object,
                                 const char *function) {
     Sim *sim = recorder->api->sim;
-    ProcessId process = actor_info[actor].process;
-    RecordedEvent event = {
-        .time = sim->now,
-        .type = type,
-        .cause = sim->cause,
-        .process = process != PROCESS_NONE ? actor_info[process_actor[process]].name : "",
-        .actor = actor_info[actor].name,
-        .function = function != NULL ? function : "",
-        .verb = "",
-        .kind = object.kind < KIND_COUNT ? kind_info[object.kind].name : "",
-        .name = recorder_name(recorder, object.kind, object.name),
-        .result = "",
-        .detail = ""};
+    RecordedEvent event = {.time = sim->now,
+                           .type = type,
+                           .cause = sim->cause,
+                           .process = actor_process_name(actor),
+                           .actor = actor_info[actor].name,
+                           .function = function != NULL ? function : "",
+                           .verb = "",
+                           .kind = object.kind < KIND_COUNT ? kind_info[object.kind].name : "",
+                           .name = recorder_name(recorder, object.kind, object.name),
+                           .result = "",
+                           .detail = ""};
     g_array_append_val(recorder->record->events, event);
     sim->cause = recorder->record->events->len;
     if (sim->cause > MAX_EVENTS)
@@ -109,9 +107,7 @@ static void mark_unsynced(Recorder *recorder, const Change *change) {
     Arena *arena = &recorder->api->sim->arena;
     for (ProcessId process = 0; process < PROCESS_COUNT; process++)
         if (recorder->api->watches[change->kind][process] != NULL)
-            series_mark(table_series_to_change(&recorder->unsynced[process][change->kind], arena,
-                                               change->name.owner),
-                        arena, change->name.number, true);
+            table_mark(&recorder->unsynced[process][change->kind], arena, change->name, true);
 }
 
 static RecordedEvent *add_request(Recorder *recorder, const Request *request) {
@@ -184,8 +180,7 @@ static bool note_if_stale(Recorder *recorder, const Note *note, Name name) {
     const Object *cached = store_find(note->cache, note->kind, name),
                  *actual = store_find(&recorder->api->truth, note->kind, name);
     if (cached == NULL || actual == NULL ? cached == actual : cached->version == actual->version) {
-        Arena *arena = &recorder->api->sim->arena;
-        series_mark(table_series_to_change(unsynced, arena, name.owner), arena, name.number, false);
+        table_mark(unsynced, &recorder->api->sim->arena, name, false);
         return false;
     }
     const char *seen = differences(recorder, cached, actual);
@@ -219,7 +214,7 @@ static void note_read(Recorder *recorder, const Note *note) {
         if (note->name.owner != NAME_ANY && note->name.owner != owner)
             continue;
         if (note->name.number != NAME_ANY) {
-            if (series_has(table_series(unsynced, owner), note->name.number))
+            if (table_has(unsynced, (Name){owner, note->name.number}))
                 note_if_stale(recorder, note, note->name);
             continue;
         }

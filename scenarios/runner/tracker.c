@@ -1,12 +1,5 @@
 #include "scenarios/runner/tracker.h"
 
-static bool names_exactly(Names names, Name name) {
-    for (size_t i = 0; i < names.count; i++)
-        if (name_equal(names.items[i], name))
-            return true;
-    return false;
-}
-
 // Brings one object up to date. Returns it if it moved.
 static TrackedObject *assess(const Api *api, Tracker *tracker, Name name) {
     const Predicate *predicate = &tracker->condition->predicate;
@@ -14,7 +7,7 @@ static TrackedObject *assess(const Api *api, Tracker *tracker, Name name) {
         return NULL;
     const Object *object = store_find(&api->truth, predicate->kind, name);
     TrackedObject *tracked = table_find(&tracker->objects, name);
-    bool named = object == NULL && names_exactly(predicate->names, name);
+    bool named = object == NULL && names_include(predicate->names, name);
     if (tracked == NULL && object == NULL && !named)
         return NULL;
     if (tracked == NULL)
@@ -42,7 +35,7 @@ static void reassess(const Api *api, Tracker *tracker, Name name, const Change *
                 change->request != NULL ? change->request->function : NULL, api->sim->cause};
     tracker->latest = tracked->blame;
     tracker->moved(tracker, tracked);
-    if (!tracked->counts && tracked->note == NULL)
+    if (!tracked->counts && tracked->episode == NULL)
         table_remove(&tracker->objects, &api->sim->arena, name);
 }
 
@@ -67,10 +60,9 @@ static void follow(const Api *api, Tracker *tracker, const Change *change) {
         reassess_node_of(api, tracker, change->before, change);
         reassess_node_of(api, tracker, change->after, change);
     }
-    const TrackedObject *tracked = NULL;
     if ((tracker->by_any & kind) != 0)
-        FOR_EACH_TRACKED (tracked, tracker)
-            reassess(api, tracker, tracked->blame.object.name, change);
+        FOR_EACH_NAME (name, &tracker->objects)
+            reassess(api, tracker, name, change);
 }
 
 // Sets `link`. A tracker may stop itself while it is told.
@@ -126,8 +118,7 @@ static void start_on_objects(const Api *api, Tracker *tracker) {
         if (predicate->names.items[i].number != NAME_ANY)
             assess(api, tracker, predicate->names.items[i]);
     if (names_have_wildcard(predicate->names))
-        for (Name name = {0, 0}; table_seek(&api->truth.objects[predicate->kind], &name) != NULL;
-             name.number++)
+        FOR_EACH_NAME (name, &api->truth.objects[predicate->kind])
             assess(api, tracker, name);
 }
 

@@ -22,7 +22,7 @@ typedef struct {
     bool existed;
     bool counts; // among the objects of which "all" must match
     bool matches;
-    void *note; // the owner's
+    struct Episode *episode; // while an expectation has one open for it
 } TrackedObject;
 
 // Embedded in its owner, and zeroed but for `condition` and `moved`.
@@ -55,10 +55,5 @@ static inline bool tracker_holds(const Tracker *tracker) {
     Tests count = tracker->condition->count;
     return count.count > 0 ? tests_pass(count, tracker->matched) : tracker->matched > 0;
 }
-
-#define FOR_EACH_TRACKED(variable, tracker)                                                        \
-    for (Name variable##_name = {0, 0};                                                            \
-         ((variable) = table_seek(&(tracker)->objects, &variable##_name)) != NULL;                 \
-         variable##_name.number++)
 
 #endif

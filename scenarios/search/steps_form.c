@@ -30,8 +30,7 @@ static Doc *new_step(Time at, const char *action, Doc **arguments) {
 // NULL for a deviation that no step stands for.
 static Doc *step_for(const Case *c, const Deviation *deviation, Time time, Style style) {
     const ActorInfo *actor = &actor_info[deviation->site.actor];
-    const char *process =
-        actor->process != PROCESS_NONE ? actor_info[process_actor[actor->process]].name : NULL;
+    const char *process = actor_process_name((Actor)deviation->site.actor);
     Time start = GREATER(time - style.lead / 2, 0) / style.lead * style.lead;
     Duration amount = GREATER(deviation->amount, GREATER(style.least_amount, 1));
     bool late = deviation->kind == DEVIATION_DELAY || deviation->kind == DEVIATION_PICK;

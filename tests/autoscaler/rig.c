@@ -134,5 +134,5 @@ int rig_tainted(const Rig *rig, Taint taint) {
 }
 
 bool rig_is_unneeded(const Rig *rig, Name node) {
-    return table_find(&rig->autoscaler->unneeded, node) != NULL;
+    return table_has(&rig->autoscaler->unneeded, node);
 }

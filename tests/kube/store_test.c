@@ -30,7 +30,7 @@ static bool indexes_agree(const Store *store) {
         undeleted += machine->meta.deleted == NO_STAMP;
         agree &=
             series_has(&store_set_index(store, machine_set_name(machine))->members, name.number);
-        agree &= (table_find(&store->provisioned, name) != NULL) == machine->spec.has_provider_id;
+        agree &= (table_has(&store->provisioned, name)) == machine->spec.has_provider_id;
     }
     for (uint32_t set = 0; set < SETS; set++) {
         const SetIndex *index = store_set_index(store, (Name){0, set});

@@ -78,7 +78,7 @@ ApiError reconcile_deployment(Process *process, Name name) {
     Deployment d = {.process = process, .spec = &process->spec->pools[name.owner]};
     ApiError error = client_get(process, name, &d.pool);
     if (error != API_OK)
-        return error == API_NOT_FOUND ? API_OK : error;
+        return ignore_not_found(error);
     error = sync_deployment(&d);
     queue_add_after(&manager_of(process)->deployments, name, RESYNC_PERIOD);
     return error;

@@ -7,7 +7,7 @@ static ApiError label_node(Process *process, Name name, UpdateLabel which) {
     Node node;
     ApiError error = lister_get(process, name, &node);
     if (error != API_OK)
-        return error == API_NOT_FOUND ? API_OK : error;
+        return ignore_not_found(error);
     bool *label =
         which == LABEL_CANDIDATE ? &node.tags.update_candidate : &node.tags.update_selected;
     if (*label)

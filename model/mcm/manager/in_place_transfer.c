@@ -40,7 +40,7 @@ static ApiError transfer(const Deployment *d, Name name, int32_t *moved) {
     if (error == API_OK)
         error = lister_get(process, name, &node);
     if (error != API_OK)
-        return error == API_NOT_FOUND ? API_OK : error;
+        return ignore_not_found(error);
     if (!is_updated(&machine.status.conditions, &node) ||
         machine.status.phase == PHASE_IN_PLACE_UPDATING)
         return API_OK;

@@ -184,6 +184,6 @@ ApiError reconcile_machine_set(Process *process, Name name) {
     pass.awaits_replicas = false;
     ApiError error = client_get(process, name, &pass.set);
     if (error != API_OK)
-        return error == API_NOT_FOUND ? API_OK : error;
+        return ignore_not_found(error);
     return sync_set(&pass);
 }

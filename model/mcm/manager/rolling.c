@@ -15,7 +15,7 @@ static bool shrink(const Deployment *d, MachineSet *set, int32_t most, int32_t *
 
 static bool drop_unhealthy(const Deployment *d, MachineSet *sets, size_t count, int32_t *budget) {
     UPSTREAM(d->process, "cleanupUnhealthyReplicas");
-    for (size_t i = 0; i<count && * budget> 0; i++) {
+    for (size_t i = 0; *budget > 0 && i < count; i++) {
         int32_t unhealthy = sets[i].spec.replicas - sets[i].status.counts.available;
         // A set that still reports more than it wants is an error to upstream.
         if (unhealthy < 0 || !shrink(d, &sets[i], unhealthy, budget))

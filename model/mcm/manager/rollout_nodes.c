@@ -91,7 +91,7 @@ static ApiError enable_scale_down_of(Process *process, const Member *member) {
     Node node;
     ApiError error = member->has_node ? client_get(process, member->name, &node) : API_NOT_FOUND;
     if (error != API_OK)
-        return error == API_NOT_FOUND ? API_OK : error;
+        return ignore_not_found(error);
     if (!node.tags.scale_down_disabled_by_mcm || member->preserved)
         return API_OK;
     return node_set_scale_down_disabled(process, member->name, false);

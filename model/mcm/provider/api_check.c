@@ -26,7 +26,7 @@ static ApiError restart_health_timeout(Process *process, Name name) {
 
 static ApiError thaw(Provider *provider) {
     Process *process = &provider->process;
-    const Store *cache = lister_view(process, KIND_MACHINE, (Name){NAME_ANY, NAME_ANY});
+    const Store *cache = lister_view(process, KIND_MACHINE, EVERY_NAME);
     Machine *machines = SCRATCH_ARRAY(process->sim, Machine, cache->counts[KIND_MACHINE]);
     size_t count = 0;
     FOR_EACH_OBJECT (Machine, machine, cache)

@@ -65,7 +65,7 @@ static ApiError announce_termination(Process *process, Name name) {
             &node);
     if (error == API_OK && is_on(process, SWITCH_DRAIN_BY_TAINT))
         error = node_add_taint(process, name, TAINT_DRAINING);
-    return error == API_NOT_FOUND ? API_OK : error;
+    return ignore_not_found(error);
 }
 
 // A forced attempt moves on whatever happens.
@@ -138,7 +138,7 @@ static ApiError release_node(Process *process, const Machine *machine, bool *fou
         error = lister_get(process, machine->meta.name, &node);
     *found = error == API_OK;
     if (!*found)
-        return error == API_NOT_FOUND ? API_OK : error;
+        return ignore_not_found(error);
     return set_node_finalizer(process, &node, false);
 }
 
@@ -158,7 +158,7 @@ static Retry delete_node(Process *process, const Machine *machine) {
                          : API_OK;
     if (error == API_OK && found) {
         error = client_delete(process, KIND_NODE, machine->meta.name);
-        error = error == API_NOT_FOUND ? API_OK : error;
+        error = ignore_not_found(error);
     }
     return advance_unless(error, process, machine, NEXT_REMOVE_FINALIZER);
 }

@@ -79,8 +79,7 @@ static ApiError list_pods(Drain *drain) {
     bool live = is_on(process, SWITCH_LIST_PODS_LIVE);
     if (live && client_list(process, KIND_POD, NAME_ANY) != API_OK)
         return API_OTHER;
-    const Store *view =
-        live ? client_answer(process) : lister_view(process, KIND_POD, (Name){NAME_ANY, NAME_ANY});
+    const Store *view = live ? client_answer(process) : lister_view(process, KIND_POD, EVERY_NAME);
     drain->pods = SCRATCH_ARRAY(process->sim, Pod, store_node_load(view, drain->node)->count);
     add_pods(drain, view, false);
     drain->plain_count = drain->pod_count;

@@ -9,7 +9,7 @@ WorkQueue *termination_queue(Process *process) {
 // shouldMachineBeMovedToTerminatingQueue
 bool is_ready_to_terminate(Process *process, const Machine *machine) {
     return machine->meta.deleted != NO_STAMP &&
-           table_find(&provider_of(process)->creating, machine->meta.name) == NULL;
+           !table_has(&provider_of(process)->creating, machine->meta.name);
 }
 
 // ValidateMachineClass
@@ -62,7 +62,7 @@ ApiError reconcile_machine(Process *process, Name name) {
     Machine machine;
     ApiError error = lister_get(process, name, &machine);
     if (error != API_OK)
-        return error == API_NOT_FOUND ? API_OK : error;
+        return ignore_not_found(error);
     if (!machine.meta.finalizer) { // addMachineFinalizers, which reports even success as an error
         machine.meta.finalizer = true;
         client_update(process, &machine);
@@ -82,7 +82,7 @@ ApiError reconcile_termination(Process *process, Name name) {
     Machine machine;
     ApiError error = lister_get(process, name, &machine);
     if (error != API_OK)
-        return error == API_NOT_FOUND ? API_OK : error;
+        return ignore_not_found(error);
     Retry retry = validate_class(process, &machine);
     if (retry == CARRY_ON)
         retry = delete_machine_step(process, &machine);

@@ -15,7 +15,7 @@ ApiError reconcile_class(Process *process, Name name) {
     MachineClass cached;
     ApiError error = lister_get(process, name, &cached);
     if (error != API_OK)
-        return error == API_NOT_FOUND ? API_OK : error;
+        return ignore_not_found(error);
     bool in_use = store_class_index(&process->cache, name)->machines > 0;
     if (cached.meta.finalizer != in_use)
         error = set_finalizer(process, name, in_use);

@@ -80,7 +80,7 @@ ApiError reconcile_node(Process *process, Name name) {
     Node node;
     ApiError error = lister_get(process, name, &node);
     if (error != API_OK)
-        return error == API_NOT_FOUND ? API_OK : error;
+        return ignore_not_found(error);
     const Machine *machine = machine_of_node(process, name);
     if (node.tags.not_managed ||
         (machine == NULL && is_on(process, SWITCH_FINALIZER_NEEDS_MACHINE)))

@@ -69,7 +69,7 @@ static ApiError review_nodes(Process *process, uint32_t pool) {
     Suspects names = {SCRATCH_ARRAY(process->sim, Name, nodes->count), 0};
     add_unclaimed(process, &names, nodes, pool);
     FOR_EACH_NUMBER (number, disowned)
-        if (table_find(&process->cache.provisioned, (Name){pool, number}) != NULL)
+        if (table_has(&process->cache.provisioned, (Name){pool, number}))
             names.items[names.count++] = (Name){pool, number};
     ApiError error = API_OK;
     for (size_t i = 0; error == API_OK && i < names.count; i++)

@@ -84,7 +84,7 @@ static ApiError manage_bound_machine(Process *process, const Machine *machine, P
         adopt_node_value(&clone, node_value);
         error = client_update(process, &clone);
     }
-    return error == API_NOT_FOUND ? API_OK : error;
+    return ignore_not_found(error);
 }
 
 Retry manage_preservation(Process *process, const Machine *machine) {
