@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/options.h"
+#include "reports/format/terminal.h"
 #include "sim/base.h"
 
 static const char purpose[] = "simulate cluster scaling and find its races";
@@ -29,13 +30,6 @@ static char *option_label(const GOptionEntry *option) {
     if (option->arg_description != NULL)
         g_string_append_printf(label, " %s", option->arg_description);
     return g_string_free(label, FALSE);
-}
-
-static void print_indented(const char *lines) {
-    g_auto(GStrv) split = g_strsplit(lines, "\n", -1);
-    for (char **line = split; *line != NULL; line++)
-        if (**line != '\0')
-            printf("  %s\n", *line);
 }
 
 void help_print_program(FILE *out) {
@@ -63,8 +57,9 @@ void help_print_command(const Command *command) {
         g_autofree char *label = option_label(option);
         printf("  %-24s %s\n", label, option->description);
     }
-    puts("\nExamples:");
-    print_indented(command->examples);
+    g_autoptr(GString) examples = g_string_new("\nExamples:\n");
+    terminal_append_block(examples, "  ", command->examples);
+    fputs(examples->str, stdout);
 }
 
 // Prints the text and ends its line.

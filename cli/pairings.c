@@ -2,9 +2,9 @@
 
 #include "cli/cases.h"
 #include "cli/publish.h"
+#include "reports/format/wording.h"
 #include "reports/output.h"
 #include "reports/store/latest.h"
-#include "reports/verdict.h"
 
 typedef struct {
     const Options *options;
@@ -161,7 +161,7 @@ static const SearchRecord *find_stored_search(const Loader *loader, const RunRec
 static bool pair_stored(Loader *loader, const Case *c, GError **error) {
     const RunRecord *head = find_stored_run(loader, c);
     if (head == NULL) {
-        g_ptr_array_add(loader->pairings->unmatched, verdict_title(c->scenario->name, c->name));
+        g_ptr_array_add(loader->pairings->unmatched, case_title(c->scenario->name, c->name));
         return true;
     }
     Pairing pairing = {{NULL, c},

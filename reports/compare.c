@@ -5,12 +5,12 @@
 
 #include "model/objects/field.h"
 #include "reports/format/escape.h"
-#include "reports/verdict.h"
+#include "reports/format/wording.h"
 
 enum { NAME_COLUMNS = 28, VALUE_COLUMNS = 26, VERDICT_COLUMNS = 9 };
 
 char *comparison_title(const ComparisonRecord *comparison) {
-    return verdict_title(comparison->runs[WITH]->scenario, comparison->cases);
+    return case_title(comparison->runs[WITH]->scenario, comparison->cases);
 }
 
 char *culprits_describe(Culprits culprits) {
@@ -23,7 +23,7 @@ char *culprits_describe(Culprits culprits) {
 
 static void append_culprits(GString *out, Culprits culprits) {
     g_autofree char *text = culprits_describe(culprits);
-    append_field(out, "due to:", text);
+    terminal_append_field(out, "due to:", text);
 }
 
 static char *describe_sightings(const ComparisonRecord *comparison, const ComparedCause *cause) {
@@ -48,13 +48,13 @@ static void append_cause(GString *out, const ComparisonRecord *comparison,
     g_string_append_printf(out, "  %s%s:%s ", colour, fate_words[cause->fate], palette->reset);
     ESCAPE_FILL(out, ESCAPE_TERMINAL, "{}\n", cause->cause);
     if (cause->fate != FATE_KEPT) {
-        append_field(out, "what:", cause->message);
-        append_field(out, "when:", cause->deviations);
+        terminal_append_field(out, "what:", cause->message);
+        terminal_append_field(out, "when:", cause->deviations);
     }
-    append_field(out, "seen:", sightings);
-    append_field(out, "basis:", cause->evidence);
+    terminal_append_field(out, "seen:", sightings);
+    terminal_append_field(out, "basis:", cause->evidence);
     append_culprits(out, cause->culprits);
-    append_field(out, "saved:", cause->file);
+    terminal_append_field(out, "saved:", cause->file);
 }
 
 // Three digits that matter, without an exponent.
@@ -124,8 +124,8 @@ void comparison_append_body(GString *out, const ComparisonRecord *comparison, bo
     if (comparison->parted_at >= 0) {
         g_string_append_printf(out, "  the runs part at %s\n",
                                duration_text(comparison->parted_at).text);
-        append_field(out, "base:", comparison->parted[BASE]);
-        append_field(out, "with:", comparison->parted[WITH]);
+        terminal_append_field(out, "base:", comparison->parted[BASE]);
+        terminal_append_field(out, "with:", comparison->parted[WITH]);
         append_culprits(out, comparison->culprits);
     }
     append_measures(out, comparison, verbose);
@@ -133,21 +133,20 @@ void comparison_append_body(GString *out, const ComparisonRecord *comparison, bo
         comparison->shift == SHIFT_REGRESSED ? comparison_cause(comparison, 0) : NULL;
     if (first != NULL && *first->file == '\0') {
         ESCAPE_FILL(out, ESCAPE_TERMINAL, "  a shrunk scenario for {}\n", first->check);
-        g_auto(GStrv) lines = g_strsplit(first->shrunk, "\n", -1);
-        for (char **line = lines; *line != NULL; line++)
-            if (**line != '\0')
-                ESCAPE_FILL(out, ESCAPE_TERMINAL, "    {}\n", *line);
+        terminal_append_block(out, "    ", first->shrunk);
     }
 }
 
-void comparison_append(GString *out, const ComparisonRecord *comparison, bool verbose,
-                       const Palette *palette) {
-    const char *const colours[SHIFTS] = {palette->bad, palette->good, palette->warning,
-                                         palette->faint};
+void comparison_append_text(GString *out, const ComparisonRecord *comparison, bool verbose,
+                            const Palette *palette) {
+    const char *const colours[SHIFTS] = {[SHIFT_REGRESSED] = palette->bad,
+                                         [SHIFT_FIXED] = palette->good,
+                                         [SHIFT_CHANGED] = palette->warning,
+                                         [SHIFT_SAME] = palette->faint};
     g_autofree char *title = comparison_title(comparison);
     g_autofree char *verdict = g_ascii_strup(shift_words[comparison->shift], -1);
-    g_string_append_printf(out, "%s%s%s ", colours[comparison->shift], verdict, palette->reset);
-    escape_append(out, ESCAPE_TERMINAL, title);
+    terminal_append_coloured(out, palette, colours[comparison->shift], verdict);
+    ESCAPE_FILL(out, ESCAPE_TERMINAL, " {}", title);
     g_string_append(out, palette->faint);
     ESCAPE_FILL(out, ESCAPE_TERMINAL, "  {} -> {}", comparison->runs[BASE]->profiles,
                 comparison->runs[WITH]->profiles);
@@ -188,7 +187,7 @@ void comparison_add_to_ci(CiReport *report, const ComparisonRecord *comparison) 
     g_autofree char *message =
         g_strconcat(shift_words[comparison->shift], *gist != '\0' ? ", " : "", gist, NULL);
     g_autoptr(GString) details = g_string_new(NULL);
-    comparison_append(details, comparison, false, &no_colour);
+    comparison_append_text(details, comparison, false, &no_colour);
     ci_report_add(report, (CiCase){.path = comparison->runs[WITH]->path,
                                    .line = comparison->runs[WITH]->line,
                                    .name = title,
@@ -222,6 +221,15 @@ guint comparisons_count(const GPtrArray *comparisons, Shift shift) {
     for (guint i = 0; i < comparisons->len; i++)
         count += ((const ComparisonRecord *)comparisons->pdata[i])->shift == shift;
     return count;
+}
+
+GPtrArray *comparisons_that_differ(const GPtrArray *comparisons) {
+    GPtrArray *differing = g_ptr_array_new();
+    for (Shift shift = 0; shift < SHIFT_SAME; shift++)
+        for (guint i = 0; i < comparisons->len; i++)
+            if (((const ComparisonRecord *)comparisons->pdata[i])->shift == shift)
+                g_ptr_array_add(differing, comparisons->pdata[i]);
+    return differing;
 }
 
 void comparisons_append_totals(GString *out, const GPtrArray *comparisons) {

@@ -8,8 +8,8 @@
 
 // A line with the verdict, then what comparison_append_body gives. `verbose` adds the causes and
 // the measures that are alike under both policies.
-void comparison_append(GString *out, const ComparisonRecord *comparison, bool verbose,
-                       const Palette *palette);
+void comparison_append_text(GString *out, const ComparisonRecord *comparison, bool verbose,
+                            const Palette *palette);
 void comparison_append_body(GString *out, const ComparisonRecord *comparison, bool verbose,
                             const Palette *palette);
 
@@ -27,6 +27,7 @@ char *culprits_describe(Culprits culprits);
 
 // Of an array of ComparisonRecord.
 guint comparisons_count(const GPtrArray *comparisons, Shift shift);
+GPtrArray *comparisons_that_differ(const GPtrArray *comparisons); // the gravest first; borrowed
 void comparisons_append_totals(GString *out, const GPtrArray *comparisons); // "1 regressed, ..."
 void comparisons_append_markdown(GString *out, const GPtrArray *comparisons);
 void comparisons_write_json(Json *json, const GPtrArray *comparisons); // into an open object

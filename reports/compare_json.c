@@ -1,3 +1,4 @@
+// Comparisons as JSON. docs/compare.md lists the keys.
 #include "reports/compare.h"
 
 static void write_culprits(Json *json, Culprits culprits) {

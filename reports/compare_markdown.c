@@ -27,7 +27,7 @@ static void append_table_row(GString *out, const ComparisonRecord *comparison, b
 static void append_details(GString *out, const ComparisonRecord *comparison) {
     g_autofree char *title = comparison_title(comparison);
     g_autoptr(GString) text = g_string_new(NULL);
-    comparison_append(text, comparison, false, &no_colour);
+    comparison_append_text(text, comparison, false, &no_colour);
     ESCAPE_FILL(out, ESCAPE_XML, "\n<details><summary>{}: {}</summary>\n\n",
                 shift_words[comparison->shift], title);
     escape_code_block(out, "text", text->str);
@@ -35,16 +35,10 @@ static void append_details(GString *out, const ComparisonRecord *comparison) {
 }
 
 void comparisons_append_markdown(GString *out, const GPtrArray *comparisons) {
-    g_autoptr(GPtrArray) shown = g_ptr_array_new();
+    g_autoptr(GPtrArray) shown = comparisons_that_differ(comparisons);
     bool bisected = false;
-    for (Shift shift = 0; shift < SHIFT_SAME; shift++) {
-        for (guint i = 0; i < comparisons->len; i++) {
-            ComparisonRecord *comparison = comparisons->pdata[i];
-            if (comparison->shift == shift)
-                g_ptr_array_add(shown, comparison);
-            bisected |= *main_culprits(comparison).names != '\0';
-        }
-    }
+    for (guint i = 0; i < shown->len; i++)
+        bisected |= *main_culprits(shown->pdata[i]).names != '\0';
     if (shown->len > 0)
         g_string_append(
             out, bisected ? "\n| Verdict | Scenario | What differs | Due to |\n|---|---|---|---|\n"

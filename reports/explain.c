@@ -1,7 +1,6 @@
 #include "reports/explain.h"
 
 #include "reports/format/escape.h"
-#include "reports/verdict.h"
 
 enum { MERMAID_WRAP_COLUMNS = 44 };
 
@@ -24,19 +23,14 @@ static const ExplanationLine *line_at(const Explanation *explanation, guint inde
     return &g_array_index(explanation->lines, ExplanationLine, index);
 }
 
-char *case_title(const char *scenario, const char *case_name, const char *profiles) {
-    g_autofree char *title = verdict_title(scenario, case_name);
-    return g_strdup_printf("%s (%s)", title, profiles);
-}
-
 static const char *colour_of(const Palette *palette, LineType type) {
     return type == LINE_VIOLATION                              ? palette->bad
            : type == LINE_STALE_READ || type == LINE_DEVIATION ? palette->warning
                                                                : "";
 }
 
-void explanation_write_text(GString *out, const Palette *palette, const char *indent,
-                            const Explanation *explanation) {
+void explanation_append_text(GString *out, const Palette *palette, const char *indent,
+                             const Explanation *explanation) {
     int time_width = 0, actor_width = 0;
     for (guint i = 0; i < explanation->lines->len; i++) {
         time_width = MAX(time_width, (int)strlen(clock_text(line_at(explanation, i)->time).text));
@@ -67,7 +61,7 @@ void explanation_write_text(GString *out, const Palette *palette, const char *in
     }
 }
 
-void explanation_write_markdown(GString *out, const Explanation *explanation) {
+void explanation_append_markdown(GString *out, const Explanation *explanation) {
     g_string_append(out, "| Time | Who | What | Upstream function |\n|--:|---|---|---|\n");
     for (guint i = 0; i < explanation->lines->len; i++) {
         const ExplanationLine *line = line_at(explanation, i);
@@ -137,7 +131,7 @@ static void append_mermaid_line(GString *out, GPtrArray *names, const Explanatio
     g_string_append_c(out, '\n');
 }
 
-void explanation_write_mermaid(GString *out, const Explanation *explanation) {
+void explanation_append_mermaid(GString *out, const Explanation *explanation) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     g_autoptr(GString) body = g_string_new(NULL);
     participant(names, "cluster");

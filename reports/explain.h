@@ -6,14 +6,11 @@
 #include "reports/format/terminal.h"
 #include "scenarios/search/explanation.h"
 
-// "scale-down-up/before (mcm=v0.61.2)", not escaped, for the caller to free.
-char *case_title(const char *scenario, const char *case_name, const char *profiles);
-
 // Every line starts with `indent`.
-void explanation_write_text(GString *out, const Palette *palette, const char *indent,
-                            const Explanation *explanation);
-void explanation_write_markdown(GString *out, const Explanation *explanation); // a table
-void explanation_write_mermaid(GString *out, const Explanation *explanation);  // without a fence
+void explanation_append_text(GString *out, const Palette *palette, const char *indent,
+                             const Explanation *explanation);
+void explanation_append_markdown(GString *out, const Explanation *explanation); // a table
+void explanation_append_mermaid(GString *out, const Explanation *explanation);  // without a fence
 void explanation_write_json(Json *json, const char *key, const Explanation *explanation);
 
 #endif

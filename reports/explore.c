@@ -4,6 +4,7 @@
 
 #include "reports/explain.h"
 #include "reports/format/escape.h"
+#include "reports/format/wording.h"
 
 static const FindingRecord *finding_at(const SearchRecord *search, guint index) {
     return &g_array_index(search->findings, FindingRecord, index);
@@ -17,21 +18,22 @@ static void append_finding_body(GString *out, const SearchRecord *search,
                         finding->needs_no_fault ? "; needs no fault" : "");
     g_auto(GStrv) ways = g_strsplit(finding->also_by, "\n", -1);
     g_autofree char *also_by = g_strjoinv(", ", ways);
-    append_field(out, "what:", finding_violation(finding)->message);
-    append_field(out, "cause:", finding->cause);
-    append_field(out, "seen:", seen);
-    append_field(
+    terminal_append_field(out, "what:", finding_violation(finding)->message);
+    terminal_append_field(out, "cause:", finding->cause);
+    terminal_append_field(out, "seen:", seen);
+    terminal_append_field(
         out, "when:", *finding->deviations != '\0' ? finding->deviations : "the plain run does it");
-    append_field(out, "also by:", also_by);
-    append_field(out, "saved:", finding->file);
-    append_field(out, "steps:", finding->steps_file);
+    terminal_append_field(out, "also by:", also_by);
+    terminal_append_field(out, "saved:", finding->file);
+    terminal_append_field(out, "steps:", finding->steps_file);
 }
 
-void search_write_text(GString *out, const Palette *palette, const SearchRecord *search) {
-    g_autofree char *title = case_title(search->scenario, search->case_name, search->profiles);
-    escape_append(g_string_append(out, palette->bold), ESCAPE_TERMINAL, title);
-    g_string_append_printf(out, "%s: %" PRId64 " schedule%s in %.1fs, ", palette->reset,
-                           search->runs, plural((guint64)search->runs), search->seconds);
+void search_append_text(GString *out, const Palette *palette, const SearchRecord *search) {
+    g_autofree char *title =
+        case_title_with_policy(search->scenario, search->case_name, search->profiles);
+    terminal_append_coloured(out, palette, palette->bold, title);
+    g_string_append_printf(out, ": %" PRId64 " schedule%s in %.1fs, ", search->runs,
+                           plural((guint64)search->runs), search->seconds);
     if (search->findings->len == 0)
         g_string_append(out, "nothing found\n");
     else
@@ -46,9 +48,9 @@ void search_write_text(GString *out, const Palette *palette, const SearchRecord 
         g_string_append_printf(out, "%s\n", palette->reset);
         append_finding_body(out, search, finding);
     }
-    g_string_append_printf(out, "%s  %s", search->findings->len > 0 ? "\n" : "", palette->faint);
-    escape_append(out, ESCAPE_TERMINAL, search->coverage);
-    g_string_append_printf(out, "%s\n", palette->reset);
+    g_string_append(out, search->findings->len > 0 ? "\n  " : "  ");
+    terminal_append_coloured(out, palette, palette->faint, search->coverage);
+    g_string_append_c(out, '\n');
 }
 
 guint searches_count_findings(const GPtrArray *searches, FindingStatus status) {
@@ -68,7 +70,7 @@ static int64_t count_runs(const GPtrArray *searches) {
     return runs;
 }
 
-void searches_write_summary(GString *out, const Palette *palette, const GPtrArray *searches) {
+void searches_append_totals(GString *out, const Palette *palette, const GPtrArray *searches) {
     guint fresh = searches_count_findings(searches, FINDING_NEW);
     g_string_append_printf(out, "%s%u new finding%s%s", fresh > 0 ? palette->bad : palette->good,
                            fresh, plural(fresh), palette->reset);
@@ -82,17 +84,11 @@ void searches_write_summary(GString *out, const Palette *palette, const GPtrArra
                            plural((guint64)runs), searches->len, plural(searches->len));
 }
 
-static void write_json_case(Json *json, const SearchRecord *search) {
-    json_string(json, "scenario", search->scenario);
-    json_string(json, "case", search->case_name);
-    json_string(json, "policy", search->profiles);
-}
-
 static void write_json_finding(Json *json, const SearchRecord *search,
                                const FindingRecord *finding) {
     const RecordedViolation *violation = finding_violation(finding);
     json_open_object(json, NULL);
-    write_json_case(json, search);
+    case_write_json(json, search->scenario, search->case_name, search->profiles);
     json_string(json, "check", finding->check);
     json_string(json, "cause", finding->cause);
     json_string(json, "status", finding_status_words[finding->status]);
@@ -112,7 +108,7 @@ static void write_json_finding(Json *json, const SearchRecord *search,
 
 static void write_json_search(Json *json, const SearchRecord *search) {
     json_open_object(json, NULL);
-    write_json_case(json, search);
+    case_write_json(json, search->scenario, search->case_name, search->profiles);
     json_string(json, "path", search->path);
     json_integer(json, "seed", (int64_t)search->seed);
     json_integer(json, "runs", search->runs);
@@ -141,28 +137,38 @@ void searches_write_json(Json *json, const GPtrArray *searches) {
     json_close_object(json);
 }
 
+static void add_finding_to_ci(CiReport *report, const SearchRecord *search,
+                              const FindingRecord *finding, const char *title) {
+    const RecordedViolation *violation = finding_violation(finding);
+    g_autoptr(Explanation) explanation = explanation_new(finding->run, violation);
+    g_autoptr(GString) details = g_string_new(NULL);
+    append_finding_body(details, search, finding);
+    explanation_append_text(g_string_append_c(details, '\n'), &no_colour, "    ", explanation);
+    g_string_append_printf(details, "\n%s", finding->run->text);
+    g_autofree char *name = g_strdup_printf("%s: %s", title, finding->cause);
+    g_autofree char *message = g_strdup_printf(
+        "%s finding: %s", finding_status_words[finding->status], violation->message);
+    ci_report_add(report,
+                  (CiCase){.path = search->path,
+                           .line = search->line,
+                           .name = name,
+                           .result = finding->status == FINDING_NEW ? CI_FAILED : CI_SKIPPED,
+                           .message = message,
+                           .details = details->str});
+}
+
 // The search is a case of its own, so that a clean one shows too.
 void search_add_to_ci(CiReport *report, const SearchRecord *search) {
-    g_autofree char *title = case_title(search->scenario, search->case_name, search->profiles);
+    g_autofree char *title =
+        case_title_with_policy(search->scenario, search->case_name, search->profiles);
     g_autofree char *name = g_strdup_printf("%s: %" PRId64 " schedule%s", title, search->runs,
                                             plural((guint64)search->runs));
-    ci_report_add(report, (CiCase){search->path, search->line, name,
-                                   search->complete ? CI_PASSED : CI_SKIPPED, search->coverage,
-                                   NULL, search->seconds});
-    for (guint i = 0; i < search->findings->len; i++) {
-        const FindingRecord *finding = finding_at(search, i);
-        g_autoptr(Explanation) explanation =
-            explanation_new(finding->run, finding_violation(finding));
-        g_autoptr(GString) details = g_string_new(NULL);
-        append_finding_body(details, search, finding);
-        explanation_write_text(g_string_append_c(details, '\n'), &no_colour, "    ", explanation);
-        g_string_append_printf(details, "\n%s", finding->run->text);
-        g_autofree char *own_name = g_strdup_printf("%s: %s", title, finding->cause);
-        g_autofree char *message =
-            g_strdup_printf("%s finding: %s", finding_status_words[finding->status],
-                            finding_violation(finding)->message);
-        ci_report_add(report, (CiCase){search->path, search->line, own_name,
-                                       finding->status == FINDING_NEW ? CI_FAILED : CI_SKIPPED,
-                                       message, details->str, 0});
-    }
+    ci_report_add(report, (CiCase){.path = search->path,
+                                   .line = search->line,
+                                   .name = name,
+                                   .result = search->complete ? CI_PASSED : CI_SKIPPED,
+                                   .message = search->coverage,
+                                   .seconds = search->seconds});
+    for (guint i = 0; i < search->findings->len; i++)
+        add_finding_to_ci(report, search, finding_at(search, i), title);
 }

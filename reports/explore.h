@@ -7,11 +7,11 @@
 #include "reports/format/terminal.h"
 #include "scenarios/search/results.h"
 
-void search_write_text(GString *out, const Palette *palette, const SearchRecord *search);
+void search_append_text(GString *out, const Palette *palette, const SearchRecord *search);
 void search_add_to_ci(CiReport *report, const SearchRecord *search);
 
 // Of an array of SearchRecord.
-void searches_write_summary(GString *out, const Palette *palette, const GPtrArray *searches);
+void searches_append_totals(GString *out, const Palette *palette, const GPtrArray *searches);
 void searches_write_json(Json *json, const GPtrArray *searches);
 guint searches_count_findings(const GPtrArray *searches, FindingStatus status);
 

@@ -3,12 +3,13 @@
 #include <inttypes.h>
 
 #include "reports/format/escape.h"
+#include "reports/format/wording.h"
 
 typedef struct {
     char *rule;
     int64_t count;
     guint cases, cases_fired;
-    char *excuse; // the remark of the first run, while no run has had another
+    char *remark; // that every run has had; NULL once they differ
 } Total;
 
 struct Firings {
@@ -17,7 +18,7 @@ struct Firings {
 
 static void clear_total(gpointer total) {
     g_free(((Total *)total)->rule);
-    g_free(((Total *)total)->excuse);
+    g_free(((Total *)total)->remark);
 }
 
 Firings *firings_new(void) {
@@ -42,13 +43,13 @@ void firings_add(Firings *firings, const char *rule, int64_t count, const char *
         index++;
     if (index == firings->totals->len)
         g_array_append_vals(firings->totals,
-                            &(Total){.rule = g_strdup(rule), .excuse = g_strdup(remark)}, 1);
+                            &(Total){.rule = g_strdup(rule), .remark = g_strdup(remark)}, 1);
     Total *total = total_at(firings, index);
     total->count += count;
     total->cases++;
     total->cases_fired += count > 0;
-    if (g_strcmp0(total->excuse, remark) != 0)
-        g_clear_pointer(&total->excuse, g_free);
+    if (g_strcmp0(total->remark, remark) != 0)
+        g_clear_pointer(&total->remark, g_free);
 }
 
 void firings_add_run(Firings *firings, const RunRecord *run) {
@@ -64,16 +65,16 @@ static char *describe(const Total *total) {
         return g_strdup_printf("rule %s fired %" PRId64 " time%s, in %u of %u case%s", total->rule,
                                total->count, plural((guint64)total->count), total->cases_fired,
                                total->cases, plural(total->cases));
-    return total->excuse != NULL ? g_strdup(total->excuse)
+    return total->remark != NULL ? g_strdup(total->remark)
                                  : g_strdup_printf("rule %s never fired", total->rule);
 }
 
 void firings_append_text(GString *out, const Firings *firings, const Palette *palette) {
     for (guint i = 0; i < firings->totals->len; i++) {
         g_autofree char *line = describe(total_at(firings, i));
-        g_string_append(out, total_at(firings, i)->count == 0 ? palette->warning : "");
-        escape_append(out, ESCAPE_TERMINAL, line);
-        g_string_append_printf(out, "%s\n", palette->reset);
+        terminal_append_coloured(out, palette,
+                                 total_at(firings, i)->count == 0 ? palette->warning : "", line);
+        g_string_append_c(out, '\n');
     }
 }
 

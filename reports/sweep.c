@@ -1,14 +1,9 @@
 #include "reports/sweep.h"
 
-#include "reports/explain.h"
 #include "reports/format/escape.h"
+#include "reports/format/wording.h"
 
-enum { STRIP_WIDTH = 60, MAX_WINDOWS_SHOWN = 8 };
-
-// Values of the first axis, both included.
-typedef struct {
-    guint first, last;
-} Span;
+enum { STRIP_WIDTH = 60, MAX_WINDOWS_SHOWN = 8, MAX_VALUES_SHOWN = 8, FIRST_VALUES_SHOWN = 3 };
 
 // One check at one value of the second axis.
 typedef struct {
@@ -32,14 +27,14 @@ static bool fails_at(Row row, guint x) {
     return sweep_fails(row.record, row.check, x, row.y);
 }
 
-static GArray *windows_of(Row row) {
-    GArray *windows = g_array_new(FALSE, FALSE, sizeof(Span));
-    for (guint x = 0; x < width_of(row.record); x++) {
-        if (!fails_at(row, x))
+GArray *sweep_windows(const SweepRecord *record, guint check, guint y) {
+    GArray *windows = g_array_new(FALSE, FALSE, sizeof(SweepWindow));
+    for (guint x = 0; x < width_of(record); x++) {
+        if (!sweep_fails(record, check, x, y))
             continue;
-        if (x == 0 || !fails_at(row, x - 1))
-            g_array_append_vals(windows, &(Span){x, x}, 1);
-        g_array_index(windows, Span, windows->len - 1).last = x;
+        if (x == 0 || !sweep_fails(record, check, x - 1, y))
+            g_array_append_vals(windows, &(SweepWindow){x, x}, 1);
+        g_array_index(windows, SweepWindow, windows->len - 1).last = x;
     }
     return windows;
 }
@@ -60,9 +55,9 @@ static void append_strip(GString *out, const Palette *palette, Row row) {
 }
 
 static void append_windows(GString *out, Row row) {
-    g_autoptr(GArray) windows = windows_of(row);
+    g_autoptr(GArray) windows = sweep_windows(row.record, row.check, row.y);
     for (guint i = 0; i < MIN(windows->len, MAX_WINDOWS_SHOWN); i++) {
-        Span window = g_array_index(windows, Span, i);
+        SweepWindow window = g_array_index(windows, SweepWindow, i);
         ESCAPE_FILL(out, ESCAPE_TERMINAL, "{}{}", i > 0 ? ", " : "",
                     value_at(row.record, 0, window.first));
         if (window.last > window.first)
@@ -96,27 +91,26 @@ static void append_rows(GString *out, const Palette *palette, Row row) {
     }
 }
 
-void sweep_write_text(GString *out, const Palette *palette, const SweepRecord *record) {
-    g_autofree char *title = case_title(record->scenario, record->case_name, record->profiles);
-    g_string_append(out, palette->bold);
-    escape_append(out, ESCAPE_TERMINAL, title);
-    g_string_append_printf(out, "%s\n", palette->reset);
-    for (size_t i = 0; i < record->axis_count; i++) {
-        guint count = record->axes[i].values->len;
-        ESCAPE_FILL(out, ESCAPE_TERMINAL, "{}{}: ",
-                    record->axis_count == 1 ? ""
-                    : i == 0                ? "Across, "
-                                            : "Down, ",
-                    record->axes[i].name);
-        for (guint j = 0; j < count; j++)
-            if (j < 3 || j == count - 1 || count <= MAX_WINDOWS_SHOWN)
-                ESCAPE_FILL(out, ESCAPE_TERMINAL, "{}{}",
-                            j == 0                               ? ""
-                            : j > 2 && count > MAX_WINDOWS_SHOWN ? " ... "
-                                                                 : ", ",
-                            value_at(record, i, j));
-        g_string_append_printf(out, " (%u value%s)\n", count, count == 1 ? "" : "s");
-    }
+// Of many values, only the first few and the last.
+static void append_axis(GString *out, const char *direction, const SweepAxis *axis) {
+    guint count = axis->values->len;
+    guint listed = count > MAX_VALUES_SHOWN ? FIRST_VALUES_SHOWN : count;
+    ESCAPE_FILL(out, ESCAPE_TERMINAL, "{}{}: ", direction, axis->name);
+    for (guint i = 0; i < listed; i++)
+        ESCAPE_FILL(out, ESCAPE_TERMINAL, "{}{}", i > 0 ? ", " : "", axis->values->pdata[i]);
+    if (listed < count)
+        ESCAPE_FILL(out, ESCAPE_TERMINAL, " ... {}", axis->values->pdata[count - 1]);
+    g_string_append_printf(out, " (%u value%s)\n", count, plural(count));
+}
+
+void sweep_append_text(GString *out, const Palette *palette, const SweepRecord *record) {
+    g_autofree char *title =
+        case_title_with_policy(record->scenario, record->case_name, record->profiles);
+    terminal_append_coloured(out, palette, palette->bold, title);
+    g_string_append_c(out, '\n');
+    append_axis(out, record->axis_count > 1 ? "Across, " : "", &record->axes[0]);
+    if (record->axis_count > 1)
+        append_axis(out, "Down, ", &record->axes[1]);
     for (guint check = 0; check < record->checks->len; check++) {
         Row row = {record, check, 0};
         ESCAPE_FILL(out, ESCAPE_TERMINAL, "\n{} fails at", record->checks->pdata[check]);
@@ -133,12 +127,13 @@ void sweep_write_text(GString *out, const Palette *palette, const SweepRecord *r
 }
 
 static void write_json_windows(Json *json, Row row) {
-    g_autoptr(GArray) windows = windows_of(row);
+    g_autoptr(GArray) windows = sweep_windows(row.record, row.check, row.y);
     for (guint i = 0; i < windows->len; i++) {
+        SweepWindow window = g_array_index(windows, SweepWindow, i);
         json_open_object(json, NULL);
         json_string(json, "check", row.record->checks->pdata[row.check]);
-        json_string(json, "from", value_at(row.record, 0, g_array_index(windows, Span, i).first));
-        json_string(json, "to", value_at(row.record, 0, g_array_index(windows, Span, i).last));
+        json_string(json, "from", value_at(row.record, 0, window.first));
+        json_string(json, "to", value_at(row.record, 0, window.last));
         if (row.record->axis_count > 1)
             json_string(json, "at", value_at(row.record, 1, row.y));
         json_close_object(json);
@@ -147,18 +142,13 @@ static void write_json_windows(Json *json, Row row) {
 
 void sweep_write_json(Json *json, const SweepRecord *record) {
     json_open_object(json, NULL);
-    json_string(json, "scenario", record->scenario);
-    json_string(json, "case", record->case_name);
-    json_string(json, "policy", record->profiles);
+    case_write_json(json, record->scenario, record->case_name, record->profiles);
     json_integer(json, "runs", record->cells->len);
     json_open_array(json, "axes");
     for (size_t i = 0; i < record->axis_count; i++) {
         json_open_object(json, NULL);
         json_string(json, "path", record->axes[i].name);
-        json_open_array(json, "values");
-        for (guint j = 0; j < record->axes[i].values->len; j++)
-            json_string(json, NULL, value_at(record, i, j));
-        json_close_array(json);
+        json_strings(json, "values", record->axes[i].values);
         json_close_object(json);
     }
     json_close_array(json);

@@ -6,7 +6,15 @@
 #include "reports/format/terminal.h"
 #include "scenarios/search/results.h"
 
-void sweep_write_text(GString *out, const Palette *palette, const SweepRecord *record);
+// Neighbouring values of the first axis, by their indices. Both ends are included.
+typedef struct {
+    guint first, last;
+} SweepWindow;
+
+// Of SweepWindow: where the check fails at one value of the second axis, or 0 if there is none.
+GArray *sweep_windows(const SweepRecord *record, guint check, guint y);
+
+void sweep_append_text(GString *out, const Palette *palette, const SweepRecord *record);
 void sweep_write_json(Json *json, const SweepRecord *record);
 
 #endif

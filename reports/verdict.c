@@ -5,14 +5,11 @@
 
 #include "model/objects/field.h"
 #include "reports/format/escape.h"
+#include "reports/format/wording.h"
 #include "reports/story.h"
 
 // Of one check, unless all are asked for.
 enum { VIOLATIONS_SHOWN = 3 };
-
-char *verdict_title(const char *scenario, const char *case_name) {
-    return g_strconcat(scenario, *case_name != '\0' ? "/" : "", case_name, NULL);
-}
 
 static const RecordedViolation *violation_at(const RunRecord *run, guint index) {
     return &g_array_index(run->violations, RecordedViolation, index);
@@ -68,12 +65,12 @@ static void append_names(GString *out, const char *before, const GPtrArray *name
 }
 
 static void append_headline(GString *out, const RunRecord *run, const Palette *palette) {
-    g_autofree char *title = verdict_title(run->scenario, run->case_name);
+    g_autofree char *title = case_title(run->scenario, run->case_name);
     g_autoptr(GPtrArray) expected = violated_checks(run, true);
     g_autoptr(GPtrArray) inconclusive = remark_subjects(run, REMARK_INCONCLUSIVE);
-    g_string_append_printf(out, "%s%s%s ", run->passed ? palette->good : palette->bad,
-                           run->passed ? "PASS" : "FAIL", palette->reset);
-    escape_append(out, ESCAPE_TERMINAL, title);
+    terminal_append_coloured(out, palette, run->passed ? palette->good : palette->bad,
+                             run->passed ? "PASS" : "FAIL");
+    ESCAPE_FILL(out, ESCAPE_TERMINAL, " {}", title);
     g_string_append(out, palette->faint);
     ESCAPE_FILL(out, ESCAPE_TERMINAL, "  {}", run->profiles);
     if (run->schedules > 1)
@@ -136,14 +133,6 @@ static void append_remark(GString *out, const RunRecord *run, const RecordedRema
         ESCAPE_FILL(out, ESCAPE_TERMINAL, "  note: {}\n", remark->message);
 }
 
-static void append_schedule(GString *out, const RunRecord *run) {
-    g_auto(GStrv) lines = g_strsplit(run->schedule, "\n", -1);
-    g_string_append(out, "  schedule:\n");
-    for (char **line = lines; *line != NULL; line++)
-        if (**line != '\0')
-            ESCAPE_FILL(out, ESCAPE_TERMINAL, "    {}\n", *line);
-}
-
 static void append_ending(GString *out, const RunRecord *run) {
     const RecordedViolation *violation = first_unexpected(run);
     g_autoptr(GString) lines = g_string_new(NULL);
@@ -172,7 +161,7 @@ static void append_body(GString *out, const RunRecord *run, Detail detail) {
         g_string_append_c(out, '\n');
     }
     if (!run->passed && *run->schedule != '\0')
-        append_schedule(out, run);
+        terminal_append_block(g_string_append(out, "  schedule:\n"), "    ", run->schedule);
     if (detail.requests)
         story_append_requests(out, run);
     else if (detail.changes)
@@ -181,7 +170,8 @@ static void append_body(GString *out, const RunRecord *run, Detail detail) {
         append_ending(out, run);
 }
 
-void verdict_append(GString *out, const RunRecord *run, Detail detail, const Palette *palette) {
+void verdict_append_text(GString *out, const RunRecord *run, Detail detail,
+                         const Palette *palette) {
     append_headline(out, run, palette);
     append_body(out, run, detail);
 }
@@ -189,7 +179,7 @@ void verdict_append(GString *out, const RunRecord *run, Detail detail, const Pal
 void verdict_add_to_ci(CiReport *report, const RunRecord *run, double seconds) {
     const RecordedViolation *violation = first_unexpected(run);
     const RecordedRemark *remark = first_failing_remark(run);
-    g_autofree char *title = verdict_title(run->scenario, run->case_name);
+    g_autofree char *title = case_title(run->scenario, run->case_name);
     g_autoptr(GString) message = g_string_new(NULL), details = g_string_new(NULL);
     int line = 0;
     if (violation != NULL) {

@@ -13,11 +13,8 @@ typedef struct {
     bool requests;
 } Detail;
 
-// "scenario/case", or "scenario". For the caller to free.
-char *verdict_title(const char *scenario, const char *case_name);
-
 // One line and, after a failure, expected against actual and the last relevant changes.
-void verdict_append(GString *out, const RunRecord *run, Detail detail, const Palette *palette);
+void verdict_append_text(GString *out, const RunRecord *run, Detail detail, const Palette *palette);
 
 // Up to when those changes are shown.
 Time verdict_time_of_failure(const RunRecord *run);

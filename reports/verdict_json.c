@@ -1,3 +1,4 @@
+// A case's verdict as JSON. docs/ci.md lists the keys.
 #include "reports/verdict.h"
 
 static void write_violations(Json *json, const GArray *violations) {

@@ -1,13 +1,14 @@
 #include "config.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
 #include "cli/cases.h"
 #include "cli/options.h"
 #include "reports/format/escape.h"
-#include "reports/verdict.h"
+#include "reports/format/wording.h"
 #include "scenarios/runner/run.h"
 #include "sim/hold.h"
 
@@ -80,7 +81,7 @@ static void bench_case(const Options *options, const Case *c, uint64_t runs, GSt
     double seconds = median(rounds);
 
     if (!options->json) {
-        g_autofree char *title = verdict_title(c->scenario->name, c->name);
+        g_autofree char *title = case_title(c->scenario->name, c->name);
         escape_append(out, ESCAPE_TERMINAL, title);
         g_string_append_printf(out,
                                ": %.1f µs of CPU a run; %" PRIu64

@@ -5,6 +5,7 @@
 #include "cli/pairings.h"
 #include "cli/publish.h"
 #include "reports/format/escape.h"
+#include "reports/format/wording.h"
 #include "reports/output.h"
 #include "reports/store/comparisons.h"
 
@@ -91,7 +92,7 @@ static bool collect(Work *work, size_t index, const guint8 *bytes, size_t length
     if (!session->options->json && !given.markdown &&
         (comparison->shift != SHIFT_SAME || given.verbose)) {
         g_autoptr(GString) text = g_string_new(NULL);
-        comparison_append(text, comparison, given.verbose, palette_for(stdout));
+        comparison_append_text(text, comparison, given.verbose, palette_for(stdout));
         puts(text->str);
         fflush(stdout);
     }

@@ -3,6 +3,7 @@
 #include "cli/cases.h"
 #include "cli/options.h"
 #include "reports/format/escape.h"
+#include "reports/format/wording.h"
 #include "scenarios/search/benign.h"
 
 static struct {
@@ -10,7 +11,7 @@ static struct {
     char *check;
 } given;
 
-static const GOptionEntry explain_options[] = {
+static const GOptionEntry own_options[] = {
     {"check", 0, 0, G_OPTION_ARG_FILENAME, &given.check, "Explain only this check or expectation",
      "NAME"},
     {"markdown", 0, 0, G_OPTION_ARG_NONE, &given.markdown,
@@ -24,8 +25,8 @@ static bool as_markdown(void) {
     return given.markdown || given.mermaid;
 }
 
-static void write_heading(GString *out, const RunRecord *run, const char *subject) {
-    g_autofree char *title = case_title(run->scenario, run->case_name, run->profiles);
+static void append_heading(GString *out, const RunRecord *run, const char *subject) {
+    g_autofree char *title = case_title_with_policy(run->scenario, run->case_name, run->profiles);
     g_string_append(out, out->len > 0 ? "\n" : "");
     if (as_markdown()) {
         ESCAPE_FILL(out, ESCAPE_MARKDOWN, "**{}**: {}\n", title, subject);
@@ -36,35 +37,33 @@ static void write_heading(GString *out, const RunRecord *run, const char *subjec
     g_string_append_printf(out, "%s\n", palette_for(stdout)->reset);
 }
 
-static void write_explanation(GString *out, const RunRecord *run, const Explanation *explanation) {
-    write_heading(out, run, explanation->check);
+static void append_explanation(GString *out, const RunRecord *run, const Explanation *explanation) {
+    append_heading(out, run, explanation->check);
     if (!as_markdown())
-        explanation_write_text(out, palette_for(stdout), "  ", explanation);
+        explanation_append_text(out, palette_for(stdout), "  ", explanation);
     if (given.markdown)
-        explanation_write_markdown(g_string_append_c(out, '\n'), explanation);
+        explanation_append_markdown(g_string_append_c(out, '\n'), explanation);
     if (given.mermaid) {
         g_autoptr(GString) diagram = g_string_new(NULL);
-        explanation_write_mermaid(diagram, explanation);
+        explanation_append_mermaid(diagram, explanation);
         escape_code_block(g_string_append_c(out, '\n'), "mermaid", diagram->str);
     }
 }
 
 static void write_json(Json *json, const RunRecord *run, const Explanation *explanation) {
     json_open_object(json, NULL);
-    json_string(json, "scenario", run->scenario);
-    json_string(json, "case", run->case_name);
-    json_string(json, "policy", run->profiles);
+    case_write_json(json, run->scenario, run->case_name, run->profiles);
     json_string(json, "check", explanation->check);
     explanation_write_json(json, "lines", explanation);
     json_close_object(json);
 }
 
 // A schedule that no longer fits must not pass for a fix.
-static void write_nothing_to_explain(GString *out, const RunRecord *run) {
+static void append_nothing_to_explain(GString *out, const RunRecord *run) {
     g_autofree char *verdict = given.check != NULL
                                    ? g_strdup_printf("%s is not violated", given.check)
                                    : g_strdup("nothing is violated");
-    write_heading(out, run, verdict);
+    append_heading(out, run, verdict);
     for (guint i = 0; i < run->remarks->len; i++) {
         const RecordedRemark *remark = &g_array_index(run->remarks, RecordedRemark, i);
         if (remark->type == REMARK_NOT_REPRODUCED || remark->type == REMARK_ABORTED)
@@ -85,10 +84,10 @@ static void explain_run(GString *out, Json *json, const RunRecord *run) {
         if (json != NULL)
             write_json(json, run, explanation);
         else
-            write_explanation(out, run, explanation);
+            append_explanation(out, run, explanation);
     }
     if (json == NULL && g_hash_table_size(explained) == 0)
-        write_nothing_to_explain(out, run);
+        append_nothing_to_explain(out, run);
 }
 
 static bool check_is_known(const Scenario *scenario, GError **error) {
@@ -145,6 +144,6 @@ const Command explain_command = {
     .examples = "scalerace explain found/x.yaml\n"
                 "scalerace explain my.yaml --case before --markdown --mermaid\n",
     .shared = OPTION_POLICY | OPTION_CASE | OPTION_SEED | OPTION_JSON | OPTION_DB | OPTION_NO_DB,
-    .options = explain_options,
+    .options = own_options,
     .run = explain,
 };

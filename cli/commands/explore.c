@@ -171,7 +171,7 @@ static bool explore_one(Exploration *exploration, const Case *c, SearchPlan plan
     search_add_to_ci(exploration->ci, search);
     if (!exploration->options->json) {
         g_autoptr(GString) text = g_string_new(NULL);
-        search_write_text(text, palette_for(stdout), search);
+        search_append_text(text, palette_for(stdout), search);
         puts(text->str);
         fflush(stdout);
     }
@@ -198,7 +198,7 @@ static void print_summary(const Exploration *exploration) {
     if (exploration->options->json) {
         searches_write_json(&(Json){.out = text}, exploration->searches);
     } else if (exploration->searches->len > 0) {
-        searches_write_summary(text, palette_for(stdout), exploration->searches);
+        searches_append_totals(text, palette_for(stdout), exploration->searches);
         if (found)
             g_string_append(text,
                             given.save != NULL

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/library.h"
 #include "reports/format/escape.h"
+#include "reports/format/wording.h"
 #include "reports/output.h"
 #include "scenarios/lang/reference.h"
 

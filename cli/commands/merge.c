@@ -3,15 +3,15 @@
 
 #include "cli/command.h"
 #include "reports/format/escape.h"
+#include "reports/format/wording.h"
 #include "reports/store/store.h"
-#include "reports/verdict.h"
 
 static void append_findings(GString *out, const GArray *findings) {
     if (findings->len > 0)
         g_string_append(out, "\nThe findings of all searches, by cause:\n");
     for (guint i = 0; i < findings->len; i++) {
         const JoinedFinding *finding = &g_array_index(findings, JoinedFinding, i);
-        g_autofree char *title = verdict_title(finding->scenario, finding->case_name);
+        g_autofree char *title = case_title(finding->scenario, finding->case_name);
         ESCAPE_FILL(out, ESCAPE_TERMINAL, "  {}  {}  {}\n", title, finding->profiles,
                     finding->cause);
         g_string_append_printf(

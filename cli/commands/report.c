@@ -2,7 +2,9 @@
 
 #include "cli/command.h"
 #include "cli/traced_run.h"
+#include "reports/compare.h"
 #include "reports/format/escape.h"
+#include "reports/format/wording.h"
 #include "reports/html/report.h"
 #include "reports/output.h"
 #include "reports/plot/gnuplot.h"
@@ -109,11 +111,9 @@ static void add_comparison(Draft *draft, const ComparisonRecord *comparison) {
 }
 
 static void add_comparisons(Draft *draft) {
-    for (guint i = 0; i < draft->report.comparisons->len; i++) {
-        const ComparisonRecord *comparison = draft->report.comparisons->pdata[i];
-        if (comparison->shift != SHIFT_SAME)
-            add_comparison(draft, comparison);
-    }
+    g_autoptr(GPtrArray) differing = comparisons_that_differ(draft->report.comparisons);
+    for (guint i = 0; i < differing->len; i++)
+        add_comparison(draft, differing->pdata[i]);
 }
 
 static bool add_pictures(Draft *draft, GError **error) {

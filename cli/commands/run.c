@@ -5,6 +5,7 @@
 #include "cli/publish.h"
 #include "reports/firings.h"
 #include "reports/format/escape.h"
+#include "reports/format/wording.h"
 #include "reports/store/pack.h"
 #include "reports/verdict.h"
 #include "scenarios/search/benign.h"
@@ -54,7 +55,7 @@ static bool report_case(Session *session, RunRecord *record, double seconds) {
         verdict_write_json(&session->json, record, detail);
     } else {
         g_autoptr(GString) text = g_string_new(NULL);
-        verdict_append(text, record, detail, palette_for(stdout));
+        verdict_append_text(text, record, detail, palette_for(stdout));
         fputs(text->str, stdout);
         fflush(stdout);
     }

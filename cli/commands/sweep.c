@@ -101,8 +101,8 @@ static void print_sweeps(const Options *options, const GPtrArray *records) {
         json_close_object(&json);
     } else {
         for (guint i = 0; i < records->len; i++)
-            sweep_write_text(g_string_append(text, i > 0 ? "\n" : ""), palette_for(stdout),
-                             records->pdata[i]);
+            sweep_append_text(g_string_append(text, i > 0 ? "\n" : ""), palette_for(stdout),
+                              records->pdata[i]);
     }
     fputs(text->str, stdout);
 }

@@ -4,6 +4,7 @@
 #include "cli/publish.h"
 #include "reports/format/escape.h"
 #include "reports/format/json.h"
+#include "reports/format/wording.h"
 
 typedef struct {
     unsigned scenarios, policies;

@@ -8,4 +8,6 @@ libscalerace_a_SOURCES += \
 	reports/format/listing.c \
 	reports/format/listing.h \
 	reports/format/terminal.c \
-	reports/format/terminal.h
+	reports/format/terminal.h \
+	reports/format/wording.c \
+	reports/format/wording.h

@@ -133,11 +133,3 @@ char *escape_shell_word(const char *text) {
     size_t plain = strspn(text, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_./=:,+");
     return plain > 0 && text[plain] == '\0' ? g_strdup(text) : g_shell_quote(text);
 }
-
-void append_field(GString *out, const char *label, const char *lines) {
-    g_auto(GStrv) parts = g_strsplit(lines, "\n", -1);
-    for (char **part = parts; *part != NULL; part++) {
-        g_string_append_printf(out, "    %-8s ", part == parts ? label : "");
-        ESCAPE_FILL(out, ESCAPE_TERMINAL, "{}\n", *part);
-    }
-}

@@ -27,14 +27,7 @@ void escape_fill(GString *out, Escape escape, const char *form, const char *cons
 // Appends a fenced Markdown block that nothing in the text can close.
 void escape_code_block(GString *out, const char *language, const char *text);
 
-// For the terminal: indented lines, the first after a label. Appends nothing for an empty text.
-void append_field(GString *out, const char *label, const char *lines);
-
 // The text as one word of a shell command, quoted only if it must be.
 char *escape_shell_word(const char *text);
-
-static inline const char *plural(guint64 count) {
-    return count == 1 ? "" : "s";
-}
 
 #endif

@@ -4,7 +4,7 @@
 #include "reports/html/entry.h"
 #include "reports/html/svg.h"
 
-static void write_comparison(GString *out, const ReportedRun *run, bool open) {
+static void append_comparison(GString *out, const ReportedRun *run, bool open) {
     const ComparisonRecord *comparison = run->comparison;
     g_autofree char *gist = comparison_gist(comparison);
     g_autoptr(GString) body = g_string_new(NULL);
@@ -19,23 +19,14 @@ static void write_comparison(GString *out, const ReportedRun *run, bool open) {
          shift_words[comparison->shift], run->record->scenario, comparison->cases,
          comparison->runs[BASE]->profiles, comparison->runs[WITH]->profiles, gist,
          run->record->description, body->str);
-    if (run->picture != NULL) {
-        svg_append_inline(g_string_append(out, "<figure class=scroll>"), run->picture);
-        g_string_append(out, "</figure>\n");
-    }
+    svg_append_figure(out, run->picture);
     g_string_append(out, "</div></details>\n");
 }
 
-void comparisons_write_html(GString *out, const Report *report) {
+void comparisons_append_html(GString *out, const Report *report) {
     HTML(out, "<pre class=command>{}</pre>\n<p>", report->compared_by);
     comparisons_append_totals(out, report->comparisons);
     g_string_append(out, ".</p>\n");
-    guint written = 0;
-    for (Shift shift = 0; shift < SHIFT_SAME; shift++) {
-        for (guint i = 0; i < report->differing->len; i++) {
-            const ReportedRun *run = report->differing->pdata[i];
-            if (run->comparison->shift == shift)
-                write_comparison(out, run, written++ == 0);
-        }
-    }
+    for (guint i = 0; i < report->differing->len; i++)
+        append_comparison(out, report->differing->pdata[i], i == 0);
 }

@@ -4,6 +4,6 @@
 
 #include "reports/html/report.h"
 
-void comparisons_write_html(GString *out, const Report *report);
+void comparisons_append_html(GString *out, const Report *report);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "reports/format/wording.h"
 #include "reports/html/svg.h"
 #include "reports/plot/scale.h"
 
@@ -11,7 +12,7 @@ bool entry_needs_attention(const ReportedRun *run) {
     return run->finding != NULL ? run->finding->status == FINDING_NEW : !run->record->passed;
 }
 
-static void write_checks(GString *out, const ReportedRun *run) {
+static void append_checks(GString *out, const ReportedRun *run) {
     g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
     const GArray *violations = run->record->violations;
     if (run->finding != NULL) {
@@ -29,7 +30,7 @@ static void write_checks(GString *out, const ReportedRun *run) {
     }
 }
 
-static void write_summary(GString *out, const ReportedRun *run) {
+static void append_summary(GString *out, const ReportedRun *run) {
     const RunRecord *record = run->record;
     const char *status = run->finding != NULL ? finding_status_words[run->finding->status]
                          : record->passed     ? "passed"
@@ -38,20 +39,20 @@ static void write_summary(GString *out, const ReportedRun *run) {
          "<summary><span class=status>{}</span> <span class=name><b>{}</b> {}</span> "
          "<span class=profiles>{}</span> ",
          status, record->scenario, record->case_name, record->profiles);
-    write_checks(out, run);
+    append_checks(out, run);
     g_string_append(out, "</summary>\n");
 }
 
-static void write_finding(GString *out, const ReportedRun *run) {
+static void append_finding(GString *out, const ReportedRun *run) {
     const FindingRecord *finding = run->finding;
     g_string_append_printf(out, "<p>Seen in %" PRId64 " schedule%s.%s</p>", run->occurrences,
-                           run->occurrences == 1 ? "" : "s",
+                           plural((uint64_t)run->occurrences),
                            finding->needs_no_fault ? " <b>It needs no fault.</b>" : "");
     if (*finding->deviations != '\0')
         HTML(out, "<h3>What brings it about</h3><pre>{}</pre>\n", finding->deviations);
 }
 
-static void write_verdicts(GString *out, const ReportedRun *run) {
+static void append_verdicts(GString *out, const ReportedRun *run) {
     const RunRecord *record = run->record;
     g_string_append(out, "<ul class=verdicts>");
     for (guint i = 0; i < MIN(record->violations->len, MOST_VIOLATIONS); i++) {
@@ -73,7 +74,7 @@ static void write_verdicts(GString *out, const ReportedRun *run) {
     g_string_append(out, "</ul>\n");
 }
 
-static void write_explanation(GString *out, const Explanation *explanation) {
+static void append_explanation(GString *out, const Explanation *explanation) {
     static const char *const classes[] = {[LINE_STEP] = "step",
                                           [LINE_DEVIATION] = "fault",
                                           [LINE_ACTION] = "action",
@@ -93,7 +94,7 @@ static void write_explanation(GString *out, const Explanation *explanation) {
 }
 
 // As data, which the page's script makes a table of when it is opened.
-static void write_changes(GString *out, const RunRecord *record) {
+static void append_changes(GString *out, const RunRecord *record) {
     const guint count = record->changes->len;
     g_string_append_printf(out, "<details class=changes><summary>Changes (%u)</summary>", count);
     if (count > MOST_CHANGES)
@@ -112,26 +113,22 @@ static void write_changes(GString *out, const RunRecord *record) {
     g_string_append(out, "]</script></details>\n");
 }
 
-void entry_write(GString *out, const ReportedRun *run, bool open) {
+void entry_append(GString *out, const ReportedRun *run, bool open) {
     const RunRecord *record = run->record;
     g_string_append_printf(out, "<details id=run-%" PRId64 " class='entry%s'%s>", record->id,
                            entry_needs_attention(run) ? " attention" : "", open ? " open" : "");
-    write_summary(out, run);
+    append_summary(out, run);
     HTML(out, "<div class=body><p class=description>{}</p>\n", record->description);
     if (run->finding != NULL)
-        write_finding(out, run);
-    if (run->picture != NULL) {
-        g_string_append(out, "<figure class=scroll>");
-        svg_append_inline(out, run->picture);
-        g_string_append(out, "</figure>\n");
-    }
-    write_verdicts(out, run);
+        append_finding(out, run);
+    svg_append_figure(out, run->picture);
+    append_verdicts(out, run);
     if (run->explanation != NULL)
-        write_explanation(out, run->explanation);
+        append_explanation(out, run->explanation);
     HTML(out,
          "<h3>Replay</h3><pre class=command>{}</pre>\n"
          "<details><summary>Scenario <span class=path>{}</span></summary><pre>{}</pre></details>\n",
          run->replay, record->path, record->text);
-    write_changes(out, record);
+    append_changes(out, record);
     g_string_append(out, "</div></details>\n");
 }

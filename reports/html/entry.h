@@ -11,6 +11,6 @@
 // A failed case, or a new finding.
 bool entry_needs_attention(const ReportedRun *run);
 
-void entry_write(GString *out, const ReportedRun *run, bool open);
+void entry_append(GString *out, const ReportedRun *run, bool open);
 
 #endif

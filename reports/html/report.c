@@ -22,14 +22,14 @@ static guint count_needing_attention(const GPtrArray *runs) {
 }
 
 // Those that need attention come first, and the first few of them are open.
-static void write_entries(GString *out, const GPtrArray *runs) {
+static void append_entries(GString *out, const GPtrArray *runs) {
     guint written = 0;
     for (guint i = 0; i < runs->len; i++)
         if (entry_needs_attention(runs->pdata[i]))
-            entry_write(out, runs->pdata[i], written++ < MOST_OPEN_ENTRIES);
+            entry_append(out, runs->pdata[i], written++ < MOST_OPEN_ENTRIES);
     for (guint i = 0; i < runs->len; i++)
         if (!entry_needs_attention(runs->pdata[i]))
-            entry_write(out, runs->pdata[i], runs->len == 1);
+            entry_append(out, runs->pdata[i], runs->len == 1);
 }
 
 // A part of the page, and its tile at the top.
@@ -42,7 +42,7 @@ typedef struct {
     const char *id, *title;
     const char *attention;                             // the word for those that need it
     bool (*tally)(const Report *report, Tally *tally); // false leaves the section out
-    void (*write)(GString *out, const Report *report);
+    void (*append)(GString *out, const Report *report);
 } Section;
 
 static bool tally_cases(const Report *report, Tally *tally) {
@@ -50,8 +50,8 @@ static bool tally_cases(const Report *report, Tally *tally) {
     return tally->total > 0;
 }
 
-static void write_cases(GString *out, const Report *report) {
-    write_entries(out, report->cases);
+static void append_cases(GString *out, const Report *report) {
+    append_entries(out, report->cases);
 }
 
 static bool tally_findings(const Report *report, Tally *tally) {
@@ -59,8 +59,8 @@ static bool tally_findings(const Report *report, Tally *tally) {
     return report->searches->len > 0;
 }
 
-static void write_findings(GString *out, const Report *report) {
-    write_entries(out, report->findings);
+static void append_findings(GString *out, const Report *report) {
+    append_entries(out, report->findings);
     g_string_append(out, "<h3>What was searched</h3><div class=scroll><table>"
                          "<tr><th>Scenario<th>Policy<th>Findings<th>Coverage\n");
     for (guint i = 0; i < report->searches->len; i++) {
@@ -81,13 +81,13 @@ static bool tally_comparisons(const Report *report, Tally *tally) {
 
 // Another kind of stored result needs a member of Report and a row here.
 static const Section sections[] = {
-    {"cases", "Cases", "failed", tally_cases, write_cases},
-    {"findings", "Findings", "new", tally_findings, write_findings},
-    {"comparisons", "Comparisons", "regressed", tally_comparisons, comparisons_write_html},
+    {"cases", "Cases", "failed", tally_cases, append_cases},
+    {"findings", "Findings", "new", tally_findings, append_findings},
+    {"comparisons", "Comparisons", "regressed", tally_comparisons, comparisons_append_html},
 };
 
 // The policy lets the page run its own script and nothing else, and load nothing.
-static void write_head(GString *out) {
+static void append_head(GString *out) {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
     guint8 digest[32];
     gsize length = sizeof digest;
@@ -103,7 +103,7 @@ static void write_head(GString *out) {
                            hash, (const char *)style_sheet);
 }
 
-static void write_header(GString *out, const Report *report) {
+static void append_header(GString *out, const Report *report) {
     HTML(out, "<header><h1>scalerace report</h1><p class=note>The latest results in {}</p><nav>",
          report->source);
     for (const Section *section = sections; section < sections + COUNT_OF(sections); section++) {
@@ -123,14 +123,14 @@ static void write_header(GString *out, const Report *report) {
 
 GString *report_html(const Report *report) {
     GString *out = g_string_new(NULL);
-    write_head(out);
-    write_header(out, report);
+    append_head(out);
+    append_header(out, report);
     for (const Section *section = sections; section < sections + COUNT_OF(sections); section++) {
         Tally tally;
         if (!section->tally(report, &tally))
             continue;
         HTML(out, "<section id={}><h2>{}</h2>\n", section->id, section->title);
-        section->write(out, report);
+        section->append(out, report);
         g_string_append(out, "</section>\n");
     }
     g_string_append_printf(out, "<script>%s</script>\n</html>\n", (const char *)script);

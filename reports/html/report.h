@@ -26,7 +26,7 @@ typedef struct {
     GPtrArray *searches;     // of SearchRecord
     const char *compared_by; // the latest `compare` command line
     GPtrArray *comparisons;  // its ComparisonRecords
-    GPtrArray *differing;    // of ReportedRun: those that are not the same
+    GPtrArray *differing;    // of ReportedRun: those that are not the same, the gravest first
 } Report;
 
 GString *report_html(const Report *report);

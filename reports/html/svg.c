@@ -11,11 +11,13 @@ static const char needless[] =
     "|\\s+text-anchor=\"start\"|\\s+stroke=\"none\"(?= fill)"
     "|(?<=>)\\s+";
 
-void svg_append_inline(GString *out, GBytes *svg) {
+void svg_append_figure(GString *out, GBytes *svg) {
+    if (svg == NULL)
+        return;
     g_autoptr(GRegex) pattern =
         g_regex_new(needless, G_REGEX_DOTALL | G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
     gsize length = 0;
     const char *text = g_bytes_get_data(svg, &length);
     g_autofree char *slim = g_regex_replace(pattern, text, (gssize)length, 0, "\\1", 0, NULL);
-    g_string_append(out, slim);
+    g_string_append_printf(out, "<figure class=scroll>%s</figure>\n", slim);
 }

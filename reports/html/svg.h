@@ -5,7 +5,7 @@
 #include <glib.h>
 
 // Leaves out the prologue, the ids that would recur, whatever draws nothing, and what the page's
-// style sheet says once for all pictures.
-void svg_append_inline(GString *out, GBytes *svg);
+// style sheet says once for all pictures. Appends nothing for NULL.
+void svg_append_figure(GString *out, GBytes *svg);
 
 #endif

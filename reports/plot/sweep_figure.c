@@ -4,6 +4,7 @@
 
 #include "reports/plot/legend.h"
 #include "reports/plot/scale.h"
+#include "reports/sweep.h"
 
 enum {
     STRIP_HEIGHT = 26,
@@ -47,21 +48,17 @@ static void draw_first_axis(Canvas *canvas, const SweepRecord *sweep) {
     canvas->y += 44;
 }
 
-// Inside the window or, if that is too narrow, in the gap that follows it.
-static void label_window(Canvas *canvas, const SweepRecord *sweep, guint check, guint first,
-                         guint last, Box box) {
-    const SweepAxis *axis = &sweep->axes[0];
+// Inside the window's box or, if that is too narrow, in the gap that follows it.
+static void label_window(Canvas *canvas, const SweepAxis *axis, SweepWindow window, Box box,
+                         double gap_end) {
+    const char *first = value_at(axis, window.first), *last = value_at(axis, window.last);
     g_autofree char *text =
-        first == last ? g_strdup(value_at(axis, first))
-                      : g_strdup_printf("%s to %s", value_at(axis, first), value_at(axis, last));
+        window.first == window.last ? g_strdup(first) : g_strdup_printf("%s to %s", first, last);
     const double width = text_width(text, FONT_STRONG) + 10, y = (box.top + box.bottom) / 2;
-    guint next = last + 1;
-    while (next < axis->values->len && !sweep_fails(sweep, check, next, 0))
-        next++;
     if (width <= box.right - box.left)
         canvas_text(canvas, (Point){(box.left + box.right) / 2, y}, text,
                     (TextStyle){FONT_STRONG, COLOUR_PAPER, ALIGN_CENTRE}, INFINITY);
-    else if (width <= column_x(sweep, next) - box.right)
+    else if (width <= gap_end - box.right)
         canvas_text(canvas, (Point){box.right + 5, y}, text,
                     (TextStyle){FONT_STRONG, COLOUR_VIOLATION, ALIGN_LEFT}, INFINITY);
 }
@@ -69,19 +66,16 @@ static void label_window(Canvas *canvas, const SweepRecord *sweep, guint check, 
 // The windows in which a check fails, at one value of the second axis.
 static void draw_windows(Canvas *canvas, const SweepRecord *sweep, guint check, guint row,
                          Box band) {
-    const guint columns = sweep->axes[0].values->len;
-    for (guint first = 0; first < columns; first++) {
-        if (!sweep_fails(sweep, check, first, row))
-            continue;
-        guint last = first;
-        while (last + 1 < columns && sweep_fails(sweep, check, last + 1, row))
-            last++;
-        Box box = {column_x(sweep, first), band.top, column_x(sweep, last + 1), band.bottom};
+    g_autoptr(GArray) windows = sweep_windows(sweep, check, row);
+    for (guint i = 0; i < windows->len; i++) {
+        const SweepWindow *window = &g_array_index(windows, SweepWindow, i);
+        Box box = {column_x(sweep, window->first), band.top, column_x(sweep, window->last + 1),
+                   band.bottom};
         box.right = MAX(box.right, box.left + 2);
         canvas_box(canvas, box, COLOUR_VIOLATION, LAYER_BARS);
+        const double gap_end = i + 1 < windows->len ? column_x(sweep, window[1].first) : PLOT_RIGHT;
         if (sweep->axis_count == 1)
-            label_window(canvas, sweep, check, first, last, box);
-        first = last;
+            label_window(canvas, &sweep->axes[0], *window, box, gap_end);
     }
 }
 
