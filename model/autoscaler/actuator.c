@@ -10,7 +10,7 @@ static bool may_go_ahead(Process *process, const Deletion *deletion) {
     const NodeLoad *load = store_node_load(cache, deletion->node.meta.name);
     for (uint32_t i = 0; i < load->count; i++) {
         Name pod = load->pods[i];
-        if (is_daemon(process->spec, pod) ||
+        if (is_daemon_set_pod(process->spec, pod) ||
             pod_written_off_at(process->spec, store_pod(cache, pod)) <= process_now(process))
             continue;
         if (!deletion->drain || budget_left(process, pod.owner, 0) < 1)
@@ -41,7 +41,7 @@ static void delete_node(void *context, size_t index) {
     autoscaler->deleting--;
     autoscaler->draining -= deletion->drain;
     table_remove(&autoscaler->deletions, arena_of(autoscaler), deletion->node.meta.name);
-    stir(autoscaler);
+    request_pass(autoscaler);
 }
 
 // taintNodesSync, then deleteAsyncEmpty or deleteAsyncDrain: all of the nodes, or none.

@@ -20,10 +20,10 @@ static void plan_pass(Autoscaler *autoscaler, Time earliest) {
     queue_add_after(&autoscaler->loop, SINGLE_KEY, autoscaler->next_pass - process_now(process));
 }
 
-void stir(Autoscaler *autoscaler) {
-    if (!autoscaler->stirred && !autoscaler->passing)
+void request_pass(Autoscaler *autoscaler) {
+    if (!autoscaler->pass_requested && !autoscaler->in_pass)
         plan_pass(autoscaler, process_now(&autoscaler->process));
-    autoscaler->stirred = true;
+    autoscaler->pass_requested = true;
 }
 
 static ApiError scan(Process *process, Name key) {
@@ -35,12 +35,12 @@ static ApiError scan(Process *process, Name key) {
     }
     autoscaler->now = process_now(process);
     autoscaler->next_pass = autoscaler->next_due = FOREVER;
-    autoscaler->stirred = false;
-    autoscaler->passing = true;
+    autoscaler->pass_requested = false;
+    autoscaler->in_pass = true;
     run_once(autoscaler);
-    autoscaler->passing = false;
+    autoscaler->in_pass = false;
     autoscaler->idle_since = process_now(process);
-    if (autoscaler->stirred)
+    if (autoscaler->pass_requested)
         plan_pass(autoscaler, autoscaler->idle_since);
     else if (autoscaler->next_due < FOREVER)
         plan_pass(autoscaler, autoscaler->next_due);
@@ -52,7 +52,7 @@ static void relist(Sim *sim, Timer *timer) {
     Autoscaler *autoscaler = CONTAINER_OF(timer, Autoscaler, relist);
     for (uint32_t pool = 0; pool < autoscaler->process.spec->pool_count; pool++)
         list_instances(autoscaler, pool);
-    stir(autoscaler);
+    request_pass(autoscaler);
 }
 
 static void index_pod(Autoscaler *autoscaler, Name name, const Pod *pod) {
@@ -74,10 +74,10 @@ static void handle(Process *process, const Object *before, const Object *after) 
         timer_start(process->sim, &autoscaler->relist,
                     next_tick(autoscaler->started, INSTANCE_CACHE_PERIOD, process_now(process)),
                     TURN_REQUEST, relist);
-    stir(autoscaler);
+    request_pass(autoscaler);
 }
 
-static void forget(Belonging *memory) {
+static void forget(ProcessPart *memory) {
     Autoscaler *autoscaler = CONTAINER_OF(memory, Autoscaler, memory);
     Arena *arena = arena_of(autoscaler);
     timer_stop(autoscaler->process.sim, &autoscaler->relist);
@@ -109,8 +109,8 @@ static void start(Process *process) {
     queue_init(&autoscaler->loop, process,
                (QueueOptions){
                    .actor = ACTOR_AUTOSCALER, .kind = KIND_POOL, .reconcile = scan, .workers = 1});
-    autoscaler->memory = (Belonging){.drop = forget};
-    process_adopt(process, &autoscaler->memory);
+    autoscaler->memory = (ProcessPart){.drop = forget};
+    process_add_part(process, &autoscaler->memory);
     for (uint32_t pool = 0; pool < process->spec->pool_count; pool++)
         autoscaler->groups[pool] = (NodeGroup){.instances = {.item_size = sizeof(Instance)}};
     autoscaler->unneeded = TABLE_OF(Unneeded);
@@ -118,7 +118,7 @@ static void start(Process *process) {
     autoscaler->deletions = TABLE_OF(Deletion);
     autoscaler->deleting = autoscaler->draining = 0;
     autoscaler->next_pass = FOREVER;
-    autoscaler->stirred = autoscaler->passing = autoscaler->cleaned_up = false;
+    autoscaler->pass_requested = autoscaler->in_pass = autoscaler->cleaned_up = false;
 }
 
 // NewStaticAutoscaler and Start

@@ -61,7 +61,7 @@ void back_off(Autoscaler *autoscaler, NodeGroup *group) {
         backoff->length = LESSER(2 * backoff->length, flag_of(process, FLAG_MAX_BACKOFF));
     backoff->forgotten = now + flag_of(process, FLAG_BACKOFF_RESET_TIMEOUT);
     backoff->until = LESSER(now + backoff->length, backoff->forgotten);
-    stir(autoscaler);
+    request_pass(autoscaler);
 }
 
 bool group_is_backed_off(Autoscaler *autoscaler, const NodeGroup *group) {

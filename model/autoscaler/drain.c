@@ -24,13 +24,13 @@ static void evict_pod(void *context, size_t index) {
             return;
         task_sleep(process->sim, EVICTION_RETRY_TIME);
     } while (process_now(process) < evictions->retry_until);
-    evictions->refused |= !is_daemon(process->spec, evictions->pods[index]);
+    evictions->refused |= !is_daemon_set_pod(process->spec, evictions->pods[index]);
 }
 
 static bool are_gone(const Evictions *evictions) {
     Process *process = evictions->process;
     for (size_t i = 0; i < evictions->count; i++)
-        if (!is_daemon(process->spec, evictions->pods[i]) &&
+        if (!is_daemon_set_pod(process->spec, evictions->pods[i]) &&
             client_call(process, VERB_GET, KIND_POD, evictions->pods[i], NULL) != API_NOT_FOUND)
             return false;
     return true;

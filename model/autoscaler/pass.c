@@ -22,7 +22,7 @@ static Victims find_instances(Autoscaler *autoscaler, uint32_t pool, InstanceTes
 }
 
 static ApiError delete_instances(Autoscaler *autoscaler, uint32_t pool, Victims victims) {
-    stir(autoscaler);
+    request_pass(autoscaler);
     ApiError error = provider_delete_nodes(autoscaler, victims);
     autoscaler->groups[pool].instances_valid = false;
     return error;
@@ -73,7 +73,7 @@ static void scale_down(Autoscaler *autoscaler, Snapshot *snapshot, bool forbidde
             update_soft_taints(autoscaler, snapshot);
         return;
     }
-    switch (start_deletions(autoscaler, plan_ripe_part(autoscaler, plan))) {
+    switch (start_deletions(autoscaler, plan_nodes_to_delete(autoscaler, plan))) {
     case DELETION_NONE:
         update_soft_taints(autoscaler, snapshot);
         break;
@@ -95,7 +95,7 @@ void run_once(Autoscaler *autoscaler) {
 
     Snapshot snapshot = snapshot_take(autoscaler);
     if (provider_refresh(autoscaler) != API_OK) {
-        stir(autoscaler);
+        request_pass(autoscaler);
         return;
     }
     update_cluster_state(autoscaler, &snapshot);

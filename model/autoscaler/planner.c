@@ -51,13 +51,13 @@ int32_t budget_left(const Process *process, uint32_t workload, int32_t spent) {
 }
 
 // GetPodsToMove. Adds the node's own pods to its guests.
-static void unsettle_residents(Autoscaler *autoscaler, Name node, Bin *bin) {
+static void add_own_pods(Autoscaler *autoscaler, Name node, Bin *bin) {
     const Process *process = &autoscaler->process;
     const NodeLoad *load = store_node_load(&process->cache, node);
     Guest *guests = SCRATCH_ARRAY(process->sim, Guest, load->count);
     for (uint32_t i = 0; i < load->count; i++) {
         Name pod = load->pods[i];
-        if (is_daemon(process->spec, pod) ||
+        if (is_daemon_set_pod(process->spec, pod) ||
             (table_has(&autoscaler->terminating, pod) &&
              is_due(autoscaler,
                     pod_written_off_at(process->spec, store_pod(&process->cache, pod)))))
@@ -92,7 +92,7 @@ static RemovalKind simulate_removal(Autoscaler *autoscaler, Snapshot *snapshot,
                                     const ListedNode *listed, int32_t *spent) {
     const Process *process = &autoscaler->process;
     Bin *bin = snapshot_bin(snapshot, listed);
-    unsettle_residents(autoscaler, listed->node.meta.name, bin);
+    add_own_pods(autoscaler, listed->node.meta.name, bin);
     size_t count = 0;
     for (const Guest *guest = bin->guests; guest != NULL; guest = guest->next, count++)
         if (budget_left(process, guest->workload, spent[guest->workload]) < 1)
@@ -131,7 +131,7 @@ static void remember_unneeded(Autoscaler *autoscaler, Plan plan) {
                                        plan.removals[i].node->meta.name);
         if (entry->since == 0) { // no pass runs at time 0
             entry->since = autoscaler->now;
-            stir(autoscaler);
+            request_pass(autoscaler);
         }
         entry->confirmed = autoscaler->now;
     }
@@ -139,7 +139,7 @@ static void remember_unneeded(Autoscaler *autoscaler, Plan plan) {
     FOR_EACH_ENTRY (name, entry, &autoscaler->unneeded)
         if (entry->confirmed != autoscaler->now) {
             table_remove(&autoscaler->unneeded, arena_of(autoscaler), name);
-            stir(autoscaler);
+            request_pass(autoscaler);
         }
 }
 
@@ -153,7 +153,7 @@ static void expire_unremovable(Autoscaler *autoscaler) {
 static void remember_unremovable(Autoscaler *autoscaler, Name node) {
     Time *recheck = table_ensure(&autoscaler->unremovable, arena_of(autoscaler), node);
     *recheck = autoscaler->now + flag_of(&autoscaler->process, FLAG_UNREMOVABLE_RECHECK);
-    stir(autoscaler);
+    request_pass(autoscaler);
 }
 
 // How many nodes each pool has above its minimum.
@@ -205,17 +205,17 @@ Plan plan_scale_down(Autoscaler *autoscaler, Snapshot *snapshot) {
     return plan;
 }
 
-static bool is_ripe(Autoscaler *autoscaler, const Node *node) {
+static bool is_unneeded_long_enough(Autoscaler *autoscaler, const Node *node) {
     const Unneeded *entry = table_find(&autoscaler->unneeded, node->meta.name);
     return has_lasted(autoscaler, entry->since,
                       is_usable(node) ? FLAG_UNNEEDED_TIME : FLAG_UNREADY_TIME);
 }
 
-Plan plan_ripe_part(Autoscaler *autoscaler, Plan plan) {
+Plan plan_nodes_to_delete(Autoscaler *autoscaler, Plan plan) {
     Process *process = &autoscaler->process;
     size_t count = 0;
     for (size_t i = 0; i < plan.count; i++)
-        if (is_ripe(autoscaler, plan.removals[i].node))
+        if (is_unneeded_long_enough(autoscaler, plan.removals[i].node))
             plan.removals[count++] = plan.removals[i];
     // Upstream takes them from a map.
     bool backwards =
@@ -224,12 +224,12 @@ Plan plan_ripe_part(Autoscaler *autoscaler, Plan plan) {
     int32_t *spare = spare_nodes(autoscaler);
     for (uint32_t pool = 0; pool < process->spec->pool_count; pool++)
         spare[pool] -= (int32_t)table_series(&autoscaler->deletions, pool)->count;
-    Plan ripe = {.removals = SCRATCH_ARRAY(process->sim, Removal, count)};
+    Plan chosen = {.removals = SCRATCH_ARRAY(process->sim, Removal, count)};
     for (RemovalKind kind = 0; kind < REMOVAL_KINDS; kind++)
         for (size_t i = 0; i < count; i++) {
             Removal removal = plan.removals[backwards ? count - 1 - i : i];
             if (removal.kind == kind && spare[removal.node->meta.name.owner]-- > 0)
-                ripe.removals[ripe.count++] = removal;
+                chosen.removals[chosen.count++] = removal;
         }
-    return ripe;
+    return chosen;
 }

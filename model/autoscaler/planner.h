@@ -28,7 +28,7 @@ Plan plan_scale_down(Autoscaler *autoscaler, Snapshot *snapshot);
 
 // Planner.NodesToDelete: those that have been unneeded long enough and that their pool can spare,
 // in order of kind.
-Plan plan_ripe_part(Autoscaler *autoscaler, Plan plan);
+Plan plan_nodes_to_delete(Autoscaler *autoscaler, Plan plan);
 
 // How many more of the workload's pods may be evicted, after `spent` evictions.
 int32_t budget_left(const Process *process, uint32_t workload, int32_t spent);

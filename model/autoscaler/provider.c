@@ -21,7 +21,7 @@ static void cordon(Autoscaler *autoscaler, Name name) {
     if (!is_on(process, SWITCH_CORDON_LISTED) || lister_get(process, name, &node) != API_OK ||
         node.spec.unschedulable || node.tags.scale_down_disabled)
         return;
-    stir(autoscaler);
+    request_pass(autoscaler);
     node.spec.unschedulable = true;
     client_update(process, &node);
 }

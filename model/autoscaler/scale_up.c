@@ -12,7 +12,7 @@
 typedef struct {
     int32_t *pods; // for each workload
     Time oldest;   // FOREVER if there are none
-} Demand;
+} UnmetDemand;
 
 // getUpcomingNodeInfos. Returns how many there are; only those that a waiting pod could take get
 // a bin.
@@ -48,10 +48,10 @@ static int64_t add_upcoming_nodes(Autoscaler *autoscaler, Snapshot *snapshot) {
 }
 
 // filterOutSchedulableByPacking and filterOutYoungPods
-static Demand unmet_demand(Autoscaler *autoscaler, Snapshot *snapshot) {
+static UnmetDemand unmet_demand(Autoscaler *autoscaler, Snapshot *snapshot) {
     const Process *process = &autoscaler->process;
     uint32_t workloads = process->spec->workload_count;
-    Demand demand = {SCRATCH_ARRAY(process->sim, int32_t, workloads), FOREVER};
+    UnmetDemand demand = {SCRATCH_ARRAY(process->sim, int32_t, workloads), FOREVER};
     memset(demand.pods, 0, workloads * sizeof *demand.pods);
     uint32_t hopeless = NAME_ANY; // if one pod fits nowhere, neither does the next of its workload
     for (size_t i = 0; i < snapshot->waiting_count; i++) {
@@ -85,7 +85,7 @@ static int64_t cluster_headroom(const Process *process, const Snapshot *snapshot
 }
 
 // filterValidScaleUpNodeGroups and ComputeExpansionOption. Returns how many options there are.
-static size_t list_options(Autoscaler *autoscaler, Demand demand, int64_t headroom,
+static size_t list_options(Autoscaler *autoscaler, UnmetDemand demand, int64_t headroom,
                            Expansion *options) {
     const Process *process = &autoscaler->process;
     size_t count = 0;
@@ -111,7 +111,7 @@ ScaleUpResult scale_up(Autoscaler *autoscaler, Snapshot *snapshot) {
     int64_t upcoming = add_upcoming_nodes(autoscaler, snapshot);
     if (snapshot->waiting_count == 0)
         return SCALE_UP_NONE;
-    Demand demand = unmet_demand(autoscaler, snapshot);
+    UnmetDemand demand = unmet_demand(autoscaler, snapshot);
     int64_t headroom = cluster_headroom(process, snapshot, upcoming);
     if (demand.oldest == FOREVER || headroom <= 0)
         return SCALE_UP_NONE;
@@ -125,7 +125,7 @@ ScaleUpResult scale_up(Autoscaler *autoscaler, Snapshot *snapshot) {
     const Expansion *best =
         expander_choose(process->spec, (Expander)flag_of(process, FLAG_EXPANDER),
                         &process->sim->rng, options, count);
-    stir(autoscaler);
+    request_pass(autoscaler);
     NodeGroup *group = &autoscaler->groups[best->pool];
     if (provider_increase_size(autoscaler, best->pool, best->nodes) == API_OK) {
         register_scale_up(autoscaler, group, best->nodes);

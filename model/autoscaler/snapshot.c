@@ -85,7 +85,7 @@ static void write_off_lingering_pods(Autoscaler *autoscaler, const Snapshot *sna
 static void add_waiting(const Process *process, Snapshot *snapshot, Name name) {
     const Pod *pod = store_pod(&process->cache, name);
     bool evicted = pod->meta.deleted != NO_STAMP && is_on(process, SWITCH_IGNORE_EVICTED_PODS);
-    if (!evicted && !is_daemon(process->spec, name))
+    if (!evicted && !is_daemon_set_pod(process->spec, name))
         snapshot->waiting[snapshot->waiting_count++] =
             (Guest){.workload = name.owner, .created = pod->meta.created};
 }

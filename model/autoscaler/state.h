@@ -3,7 +3,7 @@
 // Upstream makes a pass every scan interval. A pass depends only on the cache, this memory and the
 // time, so here one that is bound to repeat the last is left out. Two rules keep that exact: a pass
 // compares times only through `is_due`, and whatever sends a request or changes this memory in a
-// way that the next pass could notice calls `stir`.
+// way that the next pass could notice calls `request_pass`.
 #ifndef MODEL_AUTOSCALER_STATE_H
 #define MODEL_AUTOSCALER_STATE_H
 
@@ -64,17 +64,17 @@ typedef struct {
 
 struct Autoscaler {
     Process process;
-    Belonging memory;
+    ProcessPart memory;
     RateLimiter control_limiter, target_limiter;
 
     WorkQueue loop;
     Time started;
-    Time idle_since; // the end of the last pass; scans are whole intervals later
-    Time next_pass;  // FOREVER while none is planned
-    Time now;        // of the pass in progress
-    Time next_due;   // the earliest time that it found not yet due
-    bool stirred;    // the next scan has a pass
-    bool passing;
+    Time idle_since;     // the end of the last pass; scans are whole intervals later
+    Time next_pass;      // FOREVER while none is planned
+    Time now;            // of the pass in progress
+    Time next_due;       // the earliest time that it found not yet due
+    bool pass_requested; // the next scan has a pass
+    bool in_pass;
     bool cleaned_up;
     Timer relist; // of every group's instances
 
@@ -90,7 +90,7 @@ struct Autoscaler {
 };
 
 // Makes sure that the next scan has a pass.
-void stir(Autoscaler *autoscaler);
+void request_pass(Autoscaler *autoscaler);
 
 // Whether a time has come for the pass in progress. If not, there will be a pass once it has.
 static inline bool is_due(Autoscaler *autoscaler, Time time) {

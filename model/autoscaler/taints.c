@@ -25,7 +25,7 @@ static void edit_taint(const Process *process, Node *node, Taint taint, bool pre
 static ApiError write_taint(Autoscaler *autoscaler, Node node, Taint taint, bool present) {
     Process *process = &autoscaler->process;
     Time deadline = process_now(process) + CONFLICT_RETRY_TIMEOUT;
-    stir(autoscaler);
+    request_pass(autoscaler);
     for (bool refresh = node_has_taint(&node, taint) == present;; refresh = true) {
         ApiError error = refresh ? client_get(process, node.meta.name, &node) : API_OK;
         if (error != API_OK || node_has_taint(&node, taint) == present)

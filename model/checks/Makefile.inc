@@ -9,10 +9,10 @@ libscalerace_a_SOURCES += \
 	model/checks/drained.c \
 	model/checks/force.c \
 	model/checks/force.h \
-	model/checks/judge.c \
-	model/checks/judge.h \
 	model/checks/leak.c \
 	model/checks/messages.c \
+	model/checks/monitor.c \
+	model/checks/monitor.h \
 	model/checks/one_replacement.c \
 	model/checks/preservation_expires.c \
 	model/checks/preservation_honoured.c \

@@ -1,4 +1,4 @@
-#include "model/checks/judge.h"
+#include "model/checks/monitor.h"
 
 const CheckInfo check_info[CHECK_COUNT] = {
 #define CHECK(id, ...) {__VA_ARGS__},
@@ -13,15 +13,15 @@ static const Checker *const checkers[CHECK_COUNT] = {
 };
 
 typedef struct {
-    Judge *items[CHECK_COUNT];
+    Monitor *items[CHECK_COUNT];
     uint32_t count;
-} Judges;
+} Monitors;
 
 struct Checks {
     Observer observer;
-    Court court;
-    Judges all;
-    Judges of_kind[KIND_COUNT];
+    CheckContext context;
+    Monitors all;
+    Monitors of_kind[KIND_COUNT];
 };
 
 CheckSettings check_settings_default(void) {
@@ -33,10 +33,10 @@ CheckSettings check_settings_default(void) {
 
 static void changed(Observer *observer, const Change *change) {
     Checks *checks = CONTAINER_OF(observer, Checks, observer);
-    census_update(&checks->court.census, change);
-    const Judges *judges = &checks->of_kind[change->kind];
-    for (uint32_t i = 0; i < judges->count; i++)
-        judges->items[i]->checker->changed[change->kind](judges->items[i], change);
+    census_update(&checks->context.census, change);
+    const Monitors *monitors = &checks->of_kind[change->kind];
+    for (uint32_t i = 0; i < monitors->count; i++)
+        monitors->items[i]->checker->changed[change->kind](monitors->items[i], change);
 }
 
 static void requested(Observer *observer, const Request *request) {
@@ -44,27 +44,27 @@ static void requested(Observer *observer, const Request *request) {
         request->result == API_NOT_FOUND || request->result == API_ALREADY_EXISTS ||
         request->cloud_result == CLOUD_NOT_FOUND)
         return;
-    const Judges *judges = &CONTAINER_OF(observer, Checks, observer)->all;
-    for (uint32_t i = 0; i < judges->count; i++)
-        if (judges->items[i]->checker->refused != NULL)
-            judges->items[i]->checker->refused(judges->items[i], request);
+    const Monitors *monitors = &CONTAINER_OF(observer, Checks, observer)->all;
+    for (uint32_t i = 0; i < monitors->count; i++)
+        if (monitors->items[i]->checker->refused != NULL)
+            monitors->items[i]->checker->refused(monitors->items[i], request);
 }
 
-static void appoint(Checks *checks, const Checker *checker, Duration limit) {
-    Judge *judge = arena_alloc(&checks->court.sim->arena, checker->size);
-    judge->court = &checks->court;
-    judge->checker = checker;
-    judge->limit = limit;
-    judge->suspicions = TABLE_OF(Suspicion);
-    checks->all.items[checks->all.count++] = judge;
+static void add_monitor(Checks *checks, const Checker *checker, Duration limit) {
+    Monitor *monitor = arena_alloc(&checks->context.sim->arena, checker->size);
+    monitor->context = &checks->context;
+    monitor->checker = checker;
+    monitor->limit = limit;
+    monitor->suspicions = TABLE_OF(Suspicion);
+    checks->all.items[checks->all.count++] = monitor;
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         if (checker->changed[kind] == NULL)
             continue;
-        checks->of_kind[kind].items[checks->of_kind[kind].count++] = judge;
+        checks->of_kind[kind].items[checks->of_kind[kind].count++] = monitor;
         checks->observer.kinds |= KIND_BIT(kind);
     }
     if (checker->start != NULL)
-        checker->start(judge);
+        checker->start(monitor);
 }
 
 Checks *checks_new(Cluster *cluster, const CheckSettings *settings) {
@@ -72,28 +72,28 @@ Checks *checks_new(Cluster *cluster, const CheckSettings *settings) {
     Checks *checks = ARENA_NEW(&api->sim->arena, Checks);
     checks->observer =
         (Observer){.kinds = CENSUS_KINDS, .changed = changed, .requested = requested};
-    checks->court = (Court){.sim = api->sim,
-                            .spec = api->spec,
-                            .policy = cluster->policy,
-                            .truth = &api->truth,
-                            .faults = &api->faults};
-    census_take(&checks->court.census, api);
+    checks->context = (CheckContext){.sim = api->sim,
+                                     .spec = api->spec,
+                                     .policy = cluster->policy,
+                                     .truth = &api->truth,
+                                     .faults = &api->faults};
+    census_take(&checks->context.census, api);
     for (Check check = 0; check < CHECK_COUNT; check++)
         if (!settings->off[check])
-            appoint(checks, checkers[check], settings->limits[check]);
+            add_monitor(checks, checkers[check], settings->limits[check]);
     api_observe(api, &checks->observer);
     return checks;
 }
 
 void checks_note_step(Checks *checks, Duration length) {
-    Court *court = &checks->court;
-    court->quiet_from = GREATER(court->quiet_from, court->sim->now + length);
+    CheckContext *context = &checks->context;
+    context->quiet_from = GREATER(context->quiet_from, context->sim->now + length);
     for (uint32_t i = 0; i < checks->all.count; i++)
-        judge_clock(checks->all.items[i]);
+        monitor_clock(checks->all.items[i]);
 }
 
 void checks_note_lag(Checks *checks, Duration by) {
-    checks->court.longest_lag = GREATER(checks->court.longest_lag, by);
+    checks->context.longest_lag = GREATER(checks->context.longest_lag, by);
 }
 
 void checks_note_user_cordon(Checks *checks, Name node) {
@@ -104,7 +104,7 @@ void checks_note_user_cordon(Checks *checks, Name node) {
 
 const Verdict *checks_finish(Checks *checks) {
     for (uint32_t i = 0; i < checks->all.count; i++)
-        judge_finish(checks->all.items[i]);
-    checks->court.verdict.settled_at = census_settled_at(&checks->court.census);
-    return &checks->court.verdict;
+        monitor_finish(checks->all.items[i]);
+    checks->context.verdict.settled_at = census_settled_at(&checks->context.census);
+    return &checks->context.verdict;
 }

@@ -65,7 +65,7 @@ typedef struct Violation {
     const char *function; // the upstream function of the offending request, or NULL
     Cause cause;          // the event that completed it or, if it only lasted too long, began it
     // For the message.
-    const char *deed; // a literal
+    const char *action; // a literal
     Kind other_kind;
     Name other;
     Duration time_taken;

@@ -1,5 +1,5 @@
 // converges. Only the end of a run shows that the steps are over, so it is judged then.
-#include "model/checks/judge.h"
+#include "model/checks/monitor.h"
 
 // Timeouts are polled each minute, and acting on one takes a few more steps.
 #define TIMEOUT_MARGIN (5 * MINUTE)
@@ -10,85 +10,86 @@ typedef struct {
 } LastProgress;
 
 typedef struct {
-    Judge judge;
+    Monitor monitor;
     LastProgress *pools;
     WorkTime refused_at; // a fault that is not a step's window shows only so
 } Convergence;
 
-static void note_progress(Judge *judge, const Change *change) {
-    if (change->name.owner < judge->court->spec->pool_count)
-        CONTAINER_OF(judge, Convergence, judge)->pools[change->name.owner] =
-            (LastProgress){judge_clock(judge), judge_blame(judge, REASON_STUCK_SIZE, change)};
+static void note_progress(Monitor *monitor, const Change *change) {
+    if (change->name.owner < monitor->context->spec->pool_count)
+        CONTAINER_OF(monitor, Convergence, monitor)->pools[change->name.owner] = (LastProgress){
+            monitor_clock(monitor), monitor_blame(monitor, REASON_STUCK_SIZE, change)};
 }
 
-static void pool_changed(Judge *judge, const Change *change) {
+static void pool_changed(Monitor *monitor, const Change *change) {
     if (change->before == NULL || change->after == NULL ||
         change->before->generation != change->after->generation)
-        note_progress(judge, change);
+        note_progress(monitor, change);
 }
 
-static void machine_changed(Judge *judge, const Change *change) {
+static void machine_changed(Monitor *monitor, const Change *change) {
     const Machine *before = as_machine(change->before), *after = as_machine(change->after);
     if (before == NULL || after == NULL || before->status.phase != after->status.phase ||
         before->tags.set != after->tags.set ||
         before->status.preserved_until != after->status.preserved_until ||
         before->status.operation.next < after->status.operation.next)
-        note_progress(judge, change);
+        note_progress(monitor, change);
 }
 
-static void node_changed(Judge *judge, const Change *change) {
+static void node_changed(Monitor *monitor, const Change *change) {
     const Node *before = as_node(change->before), *after = as_node(change->after);
     if (before == NULL || after == NULL || node_is_ready(before) != node_is_ready(after) ||
         before->tags.mco.desired_config != after->tags.mco.desired_config ||
         before->tags.mco.current_config != after->tags.mco.current_config ||
         before->tags.mco.applied_drain != after->tags.mco.applied_drain ||
         before->status.conditions.in_place != after->status.conditions.in_place)
-        note_progress(judge, change);
+        note_progress(monitor, change);
 }
 
-static void refused(Judge *judge, const Request *request) {
-    CONTAINER_OF(judge, Convergence, judge)->refused_at = judge_clock(judge);
+static void refused(Monitor *monitor, const Request *request) {
+    CONTAINER_OF(monitor, Convergence, monitor)->refused_at = monitor_clock(monitor);
 }
 
-static Time ends(const Court *court, Stamp start, Duration setting, Flag flag) {
-    return stamp_time(start) + policy_effective(court->policy, setting, flag);
+static Time ends(const CheckContext *context, Stamp start, Duration setting, Flag flag) {
+    return stamp_time(start) + policy_effective(context->policy, setting, flag);
 }
 
-static bool is_to_be_preserved(const Court *court, const Machine *machine, const Node *node) {
+static bool is_to_be_preserved(const CheckContext *context, const Machine *machine,
+                               const Node *node) {
     bool by_node = node != NULL && !preserve_is_blank(node->tags.preserve);
-    return policy_is_on(court->policy, SWITCH_PRESERVATION) &&
+    return policy_is_on(context->policy, SWITCH_PRESERVATION) &&
            preserve_is_positive(by_node ? node->tags.preserve : machine->tags.preserve);
 }
 
 // When the timeout that runs for this machine is over; 0 if none does.
-static Time machine_timeout_end(const Court *court, const Machine *machine) {
+static Time machine_timeout_end(const CheckContext *context, const Machine *machine) {
     const MachineConfig *config = machine->spec.config;
     const MachineStatus *status = &machine->status;
-    const Node *node = store_node(court->truth, machine->meta.name);
+    const Node *node = store_node(context->truth, machine->meta.name);
     if (machine->meta.deleted != NO_STAMP)
-        return ends(court, machine->meta.deleted, config->drain_timeout, FLAG_DRAIN_TIMEOUT) +
-               court->spec->world.vm_delete_time;
+        return ends(context, machine->meta.deleted, config->drain_timeout, FLAG_DRAIN_TIMEOUT) +
+               context->spec->world.vm_delete_time;
     if (phase_is_joining(status->phase)) {
         Duration effective = machine->tags.effective_creation_seconds * SECOND;
-        return ends(court, machine->meta.created,
+        return ends(context, machine->meta.created,
                     effective > 0 ? effective : config->creation_timeout, FLAG_CREATION_TIMEOUT) +
-               court->spec->world.vm_create_time +
+               context->spec->world.vm_create_time +
                (status->phase == PHASE_CRASH_LOOP
-                    ? court->policy->flags[FLAG_RESOURCE_EXHAUSTED_RETRY]
+                    ? context->policy->flags[FLAG_RESOURCE_EXHAUSTED_RETRY]
                     : 0);
     }
     if (status->phase == PHASE_UNKNOWN || status->phase == PHASE_IN_PLACE_FAILED)
         return config->disable_health_timeout == 1
                    ? FOREVER
-                   : ends(court, status->updated_at, config->health_timeout, FLAG_HEALTH_TIMEOUT);
+                   : ends(context, status->updated_at, config->health_timeout, FLAG_HEALTH_TIMEOUT);
     if (status->phase == PHASE_IN_PLACE_UPDATING)
-        return ends(court, status->updated_at, config->in_place_update_timeout,
+        return ends(context, status->updated_at, config->in_place_update_timeout,
                     FLAG_IN_PLACE_UPDATE_TIMEOUT);
     if (status->phase == PHASE_FAILED && !machine_is_preserved(machine) &&
-        is_to_be_preserved(court, machine, node))
+        is_to_be_preserved(context, machine, node))
         return FOREVER;
     if (node != NULL && node->status.conditions.in_place == IN_PLACE_SELECTED)
-        return ends(court, node->status.conditions.in_place_since, config->drain_timeout,
+        return ends(context, node->status.conditions.in_place_since, config->drain_timeout,
                     FLAG_DRAIN_TIMEOUT);
     return 0;
 }
@@ -103,22 +104,23 @@ static Reason machine_reason(const Machine *machine) {
 }
 
 // These two say why the pool is not settled, and return until when it has an excuse.
-static Time diagnose_machines(const Judge *judge, const Pool *pool, Violation *violation) {
-    const Court *court = judge->court;
+static Time diagnose_machines(const Monitor *monitor, const Pool *pool, Violation *violation) {
+    const CheckContext *context = monitor->context;
     uint32_t owner = violation->name.owner;
-    violation->amount = court->census.pools[owner].machines;
+    violation->amount = context->census.pools[owner].machines;
     violation->bound = pool != NULL ? pool->spec.replicas : 0;
     violation->reason = pool == NULL || pool->meta.deleted != NO_STAMP ? REASON_STUCK_POOL_DELETION
-                        : census_outdated_machines(&court->census, owner) > 0 ? REASON_STUCK_ROLLOUT
-                                                                              : REASON_STUCK_SIZE;
+                        : census_outdated_machines(&context->census, owner) > 0
+                            ? REASON_STUCK_ROLLOUT
+                            : REASON_STUCK_SIZE;
     Time excused_until = 0;
-    FOR_EACH_NUMBER (number, store_owned(court->truth, KIND_MACHINE, owner)) {
-        const Machine *machine = store_machine(court->truth, (Name){owner, number});
-        excused_until = GREATER(excused_until, machine_timeout_end(court, machine));
+    FOR_EACH_NUMBER (number, store_owned(context->truth, KIND_MACHINE, owner)) {
+        const Machine *machine = store_machine(context->truth, (Name){owner, number});
+        excused_until = GREATER(excused_until, machine_timeout_end(context, machine));
         // A new machine that is Failed and preserved holds a rollout up until its expiry.
         if (machine_is_kept_failed(machine) && violation->reason == REASON_STUCK_ROLLOUT)
-            excused_until =
-                GREATER(excused_until, stamp_time(machine->status.preserved_until) + judge->limit);
+            excused_until = GREATER(excused_until,
+                                    stamp_time(machine->status.preserved_until) + monitor->limit);
         if ((phase_is_running(machine->status.phase) && machine->meta.deleted == NO_STAMP) ||
             machine_is_kept_failed(machine))
             continue;
@@ -131,22 +133,22 @@ static Time diagnose_machines(const Judge *judge, const Pool *pool, Violation *v
 
 // MCO never forces a pod and replaces no node, so it rightly waits for a user's cordon or a dead
 // node.
-static Time diagnose_nodes(const Court *court, Violation *violation) {
+static Time diagnose_nodes(const CheckContext *context, Violation *violation) {
     uint32_t owner = violation->name.owner;
     violation->reason = REASON_STUCK_CONFIG;
-    violation->amount = court->census.pools[owner].outdated_nodes;
+    violation->amount = context->census.pools[owner].outdated_nodes;
     Time excused_until = 0;
-    FOR_EACH_NUMBER (number, store_owned(court->truth, KIND_NODE, owner)) {
-        const Node *node = store_node(court->truth, (Name){owner, number});
+    FOR_EACH_NUMBER (number, store_owned(context->truth, KIND_NODE, owner)) {
+        const Node *node = store_node(context->truth, (Name){owner, number});
         bool chosen = node_is_being_reconfigured(node);
         if (node->status.rebooting)
-            excused_until = GREATER(excused_until, court->sim->now);
+            excused_until = GREATER(excused_until, context->sim->now);
         else if (!node_is_ready(node) || (!chosen && node->spec.cordoned_by == ACTOR_USER))
             excused_until = FOREVER;
-        const NodeLoad *load = store_node_load(court->truth, node->meta.name);
+        const NodeLoad *load = store_node_load(context->truth, node->meta.name);
         for (uint32_t i = 0; chosen && i < load->count; i++)
-            if (store_pod(court->truth, load->pods[i])->meta.deleted != NO_STAMP)
-                excused_until = GREATER(excused_until, court->sim->now);
+            if (store_pod(context->truth, load->pods[i])->meta.deleted != NO_STAMP)
+                excused_until = GREATER(excused_until, context->sim->now);
         if (chosen) {
             violation->reason = REASON_STUCK_NODE_UPDATE;
             violation->other_kind = KIND_NODE;
@@ -156,38 +158,40 @@ static Time diagnose_nodes(const Court *court, Violation *violation) {
     return excused_until;
 }
 
-static void judge_pool(Convergence *state, Name name) {
-    Judge *judge = &state->judge;
-    const Court *court = judge->court;
+static void review_pool(Convergence *state, Name name) {
+    Monitor *monitor = &state->monitor;
+    const CheckContext *context = monitor->context;
     const LastProgress *progress = &state->pools[name.owner];
     Violation violation = progress->blame;
     violation.kind = KIND_POOL;
     violation.name = name;
-    Time excused_until = is_managed_by_mcm(court->spec, name)
-                             ? diagnose_machines(judge, store_pool(court->truth, name), &violation)
-                             : diagnose_nodes(court, &violation);
+    Time excused_until =
+        is_managed_by_mcm(context->spec, name)
+            ? diagnose_machines(monitor, store_pool(context->truth, name), &violation)
+            : diagnose_nodes(context, &violation);
     if (excused_until >= FOREVER)
         return;
-    violation.time_taken = judge_clock(judge) - progress->at;
-    Duration left = judge_time_left(judge, GREATER(progress->at, state->refused_at), judge->limit);
-    Time wanted_end = GREATER(court->quiet_from + judge->limit,
-                              excused_until + LESSER(judge->limit, TIMEOUT_MARGIN));
-    left = GREATER(left, wanted_end - judge_now(judge));
+    violation.time_taken = monitor_clock(monitor) - progress->at;
+    Duration left =
+        monitor_time_left(monitor, GREATER(progress->at, state->refused_at), monitor->limit);
+    Time wanted_end = GREATER(context->quiet_from + monitor->limit,
+                              excused_until + LESSER(monitor->limit, TIMEOUT_MARGIN));
+    left = GREATER(left, wanted_end - monitor_now(monitor));
     if (left > 0)
-        judge_leave_open(judge, &violation, left);
+        monitor_leave_open(monitor, &violation, left);
     else
-        judge_convict(judge, violation);
+        monitor_report(monitor, violation);
 }
 
-static void finish(Judge *judge) {
-    for (uint32_t pool = 0; pool < judge->court->spec->pool_count; pool++)
-        if (judge->court->census.pools[pool].settled_since == UNSETTLED)
-            judge_pool(CONTAINER_OF(judge, Convergence, judge), (Name){pool, 0});
+static void finish(Monitor *monitor) {
+    for (uint32_t pool = 0; pool < monitor->context->spec->pool_count; pool++)
+        if (monitor->context->census.pools[pool].settled_since == UNSETTLED)
+            review_pool(CONTAINER_OF(monitor, Convergence, monitor), (Name){pool, 0});
 }
 
-static void start(Judge *judge) {
-    CONTAINER_OF(judge, Convergence, judge)->pools =
-        ARENA_ARRAY(judge_arena(judge), LastProgress, judge->court->spec->pool_count);
+static void start(Monitor *monitor) {
+    CONTAINER_OF(monitor, Convergence, monitor)->pools =
+        ARENA_ARRAY(monitor_arena(monitor), LastProgress, monitor->context->spec->pool_count);
 }
 
 const Checker checker_CONVERGES = {

@@ -1,54 +1,54 @@
 // no-leak. A VM and its node share a name, so the node's clock starts when the VM is gone.
-#include "model/checks/judge.h"
+#include "model/checks/monitor.h"
 
 typedef struct {
-    Judge judge;
+    Monitor monitor;
     WorkTime sweep_held_at; // when it was last busy with another VM, or a call failed
 } Leaks;
 
-static void suspect(Judge *judge, const Change *change, Kind kind, Reason reason,
+static void suspect(Monitor *monitor, const Change *change, Kind kind, Reason reason,
                     Duration beyond_sweep) {
-    const Suspicion *earlier = judge_suspicion(judge, change->name);
+    const Suspicion *earlier = monitor_suspicion(monitor, change->name);
     if (earlier != NULL && earlier->violation.kind == kind)
         return;
-    Violation violation = judge_blame(judge, reason, change);
+    Violation violation = monitor_blame(monitor, reason, change);
     violation.kind = kind;
-    judge_suspect(judge, violation,
-                  judge->court->policy->flags[FLAG_ORPHAN_VMS_PERIOD] + beyond_sweep +
-                      judge->limit);
+    monitor_suspect(monitor, violation,
+                    monitor->context->policy->flags[FLAG_ORPHAN_VMS_PERIOD] + beyond_sweep +
+                        monitor->limit);
 }
 
-static void changed(Judge *judge, const Change *change) {
-    const Court *court = judge->court;
+static void changed(Monitor *monitor, const Change *change) {
+    const CheckContext *context = monitor->context;
     if (change->actor == ACTOR_ORPHANS && change->kind == KIND_VM)
-        CONTAINER_OF(judge, Leaks, judge)->sweep_held_at = judge_clock(judge);
+        CONTAINER_OF(monitor, Leaks, monitor)->sweep_held_at = monitor_clock(monitor);
     if (change->before != NULL && change->after != NULL)
         return;
-    bool orphaned = store_machine(court->truth, change->name) == NULL;
-    if (orphaned && store_vm(court->truth, change->name) != NULL)
-        suspect(judge, change, KIND_VM, REASON_VM_LEAKED, court->spec->world.vm_delete_time);
-    else if (orphaned && store_node(court->truth, change->name) != NULL &&
-             is_managed_by_mcm(court->spec, change->name))
-        suspect(judge, change, KIND_NODE, REASON_NODE_LEAKED,
-                court->policy->flags[FLAG_CREATION_TIMEOUT]);
+    bool orphaned = store_machine(context->truth, change->name) == NULL;
+    if (orphaned && store_vm(context->truth, change->name) != NULL)
+        suspect(monitor, change, KIND_VM, REASON_VM_LEAKED, context->spec->world.vm_delete_time);
+    else if (orphaned && store_node(context->truth, change->name) != NULL &&
+             is_managed_by_mcm(context->spec, change->name))
+        suspect(monitor, change, KIND_NODE, REASON_NODE_LEAKED,
+                context->policy->flags[FLAG_CREATION_TIMEOUT]);
     else
-        judge_acquit(judge, change->name);
+        monitor_dismiss(monitor, change->name);
 }
 
-static void refused(Judge *judge, const Request *request) {
+static void refused(Monitor *monitor, const Request *request) {
     if (request->actor == ACTOR_ORPHANS)
-        CONTAINER_OF(judge, Leaks, judge)->sweep_held_at = judge_clock(judge);
+        CONTAINER_OF(monitor, Leaks, monitor)->sweep_held_at = monitor_clock(monitor);
 }
 
-static bool sweep_was_held_up(Judge *judge, Suspicion *suspicion) {
-    WorkTime held_at = CONTAINER_OF(judge, Leaks, judge)->sweep_held_at;
+static bool sweep_was_held_up(Monitor *monitor, Suspicion *suspicion) {
+    WorkTime held_at = CONTAINER_OF(monitor, Leaks, monitor)->sweep_held_at;
     if (held_at > suspicion->since) {
         suspicion_renew(suspicion, held_at);
         return true;
     }
     Violation *violation = &suspicion->violation;
     if (violation->kind == KIND_NODE &&
-        store_node(judge->court->truth, violation->name)->meta.deleted != NO_STAMP)
+        store_node(monitor->context->truth, violation->name)->meta.deleted != NO_STAMP)
         violation->reason = REASON_NODE_HELD;
     return false;
 }

@@ -26,8 +26,8 @@ static void append_placeholder(GString *text, const char *key, const Violation *
         g_string_append(text, actor_info[violation->actor].name);
     else if (g_str_has_prefix(key, "{time}"))
         g_string_append(text, in_whole_seconds(violation->time_taken).text);
-    else if (g_str_has_prefix(key, "{deed}"))
-        g_string_append(text, violation->deed);
+    else if (g_str_has_prefix(key, "{action}"))
+        g_string_append(text, violation->action);
     else
         g_string_append_printf(text, "%" PRId64,
                                g_str_has_prefix(key, "{amount}") ? violation->amount

@@ -1,51 +1,51 @@
 // preservation-honoured
-#include "model/checks/judge.h"
+#include "model/checks/monitor.h"
 
 typedef enum { WISH_NONE, WISH_KEEP, WISH_RELEASE } Wish;
 
 typedef struct {
     Wish wish;  // by the user's latest annotation, on the machine or on its node
     bool spent; // since it failed, a preservation has expired or a user has ended it
-} Dossier;
+} Preservation;
 
 typedef struct {
-    Judge judge;
-    Table dossiers;
+    Monitor monitor;
+    Table preservations;
 } Preservations;
 
-static Table *dossiers(Judge *judge) {
-    return &CONTAINER_OF(judge, Preservations, judge)->dossiers;
+static Table *preservations(Monitor *monitor) {
+    return &CONTAINER_OF(monitor, Preservations, monitor)->preservations;
 }
 
-static void note_annotation(Judge *judge, Name name, Preserve value) {
-    const Machine *machine = store_machine(judge->court->truth, name);
+static void note_annotation(Monitor *monitor, Name name, Preserve value) {
+    const Machine *machine = store_machine(monitor->context->truth, name);
     if (machine == NULL)
         return;
-    Dossier *dossier = table_ensure(dossiers(judge), judge_arena(judge), name);
-    dossier->wish = preserve_is_positive(value) ? WISH_KEEP
-                    : preserve_is_blank(value)  ? WISH_NONE
-                                                : WISH_RELEASE;
-    dossier->spent = dossier->wish != WISH_KEEP && machine->status.phase == PHASE_FAILED;
+    Preservation *preservation = table_ensure(preservations(monitor), monitor_arena(monitor), name);
+    preservation->wish = preserve_is_positive(value) ? WISH_KEEP
+                         : preserve_is_blank(value)  ? WISH_NONE
+                                                     : WISH_RELEASE;
+    preservation->spent = preservation->wish != WISH_KEEP && machine->status.phase == PHASE_FAILED;
 }
 
 // A place counts as taken until its machine is gone or has lost the annotation.
-static bool has_free_place(const Court *court, const Machine *machine, const Pool *pool,
+static bool has_free_place(const CheckContext *context, const Machine *machine, const Pool *pool,
                            const MachineSet *set) {
-    const Machine *stored = store_machine(court->truth, machine->meta.name);
-    int32_t taken = store_pool_counts(court->truth, pool->meta.name.owner).auto_preserved -
+    const Machine *stored = store_machine(context->truth, machine->meta.name);
+    int32_t taken = store_pool_counts(context->truth, pool->meta.name.owner).auto_preserved -
                     (stored != NULL && stored->tags.preserve == PRESERVE_AUTO);
     return taken < LESSER(pool->spec.auto_preserve_max, set->spec.auto_preserve_max);
 }
 
 // By the pool's deletion, a rollout or a scale-down. `machine` is as it was before the change.
-static bool had_to_go(const Court *court, const Machine *machine, const Pool *pool,
+static bool had_to_go(const CheckContext *context, const Machine *machine, const Pool *pool,
                       const MachineSet *set) {
     if (pool == NULL || set == NULL || pool->meta.deleted != NO_STAMP ||
         set->meta.deleted != NO_STAMP || set->spec.template_number != pool->spec.template_number ||
         machine->tags.priority == PRIORITY_DELETE_FIRST)
         return true;
-    const MachineCounts *counts = &store_set_index(court->truth, set->meta.name)->counts;
-    const Machine *stored = store_machine(court->truth, machine->meta.name);
+    const MachineCounts *counts = &store_set_index(context->truth, set->meta.name)->counts;
+    const Machine *stored = store_machine(context->truth, machine->meta.name);
     int32_t others =
         counts->total - counts->deleting - (stored != NULL && stored->meta.deleted == NO_STAMP);
     return others >= set->spec.replicas;
@@ -65,82 +65,84 @@ static Reason reason_for(const Change *change, const Machine *machine, const Nod
                                                    : REASON_PRESERVED_PLACE_FREE;
 }
 
-static void judge_deletion(Judge *judge, const Change *change, const Machine *machine) {
-    const Court *court = judge->court;
+static void review_deletion(Monitor *monitor, const Change *change, const Machine *machine) {
+    const CheckContext *context = monitor->context;
     if (machine->status.phase != PHASE_FAILED ||
-        !policy_is_on(court->policy, SWITCH_PRESERVATION) ||
-        machine_preservation_expired(machine, judge_now(judge)))
+        !policy_is_on(context->policy, SWITCH_PRESERVATION) ||
+        machine_preservation_expired(machine, monitor_now(monitor)))
         return;
-    const Dossier *found = table_find(dossiers(judge), change->name);
-    Dossier dossier = found != NULL ? *found : (Dossier){WISH_NONE, false};
-    const Node *node = store_node(court->truth, change->name);
+    const Preservation *found = table_find(preservations(monitor), change->name);
+    Preservation preservation = found != NULL ? *found : (Preservation){WISH_NONE, false};
+    const Node *node = store_node(context->truth, change->name);
     // A node's annotation overrides its machine's, whichever is newer.
     bool vetoed = node != NULL && !preserve_is_blank(node->tags.preserve) &&
                   !preserve_is_positive(node->tags.preserve);
-    const Pool *pool = store_pool(court->truth, name_of_owner(change->name));
-    const MachineSet *set = store_machineset(court->truth, machine_set_name(machine));
-    if (vetoed || dossier.spent || dossier.wish == WISH_RELEASE ||
-        had_to_go(court, machine, pool, set))
+    const Pool *pool = store_pool(context->truth, name_of_owner(change->name));
+    const MachineSet *set = store_machineset(context->truth, machine_set_name(machine));
+    if (vetoed || preservation.spent || preservation.wish == WISH_RELEASE ||
+        had_to_go(context, machine, pool, set))
         return;
-    bool asked = dossier.wish == WISH_KEEP;
+    bool asked = preservation.wish == WISH_KEEP;
     if (!asked &&
-        (machine->tags.preserve == PRESERVE_FALSE || !has_free_place(court, machine, pool, set)))
+        (machine->tags.preserve == PRESERVE_FALSE || !has_free_place(context, machine, pool, set)))
         return;
-    Violation violation = judge_blame(judge, reason_for(change, machine, node, asked), change);
+    Violation violation = monitor_blame(monitor, reason_for(change, machine, node, asked), change);
     violation.kind = KIND_MACHINE;
-    judge_convict(judge, violation);
+    monitor_report(monitor, violation);
 }
 
-static void follow(Judge *judge, const Change *change, const Machine *before,
+static void follow(Monitor *monitor, const Change *change, const Machine *before,
                    const Machine *after) {
     if (!actor_is_controller(change->actor) && after->tags.preserve != PRESERVE_AUTO &&
         after->tags.preserve != (before != NULL ? before->tags.preserve : PRESERVE_ABSENT))
-        note_annotation(judge, change->name, after->tags.preserve);
+        note_annotation(monitor, change->name, after->tags.preserve);
     if (before == NULL)
         return;
-    if (machine_preservation_expired(before, judge_now(judge)) && !machine_is_preserved(after)) {
-        *(Dossier *)table_ensure(dossiers(judge), judge_arena(judge), change->name) =
-            (Dossier){WISH_NONE, after->status.phase == PHASE_FAILED};
+    if (machine_preservation_expired(before, monitor_now(monitor)) &&
+        !machine_is_preserved(after)) {
+        *(Preservation *)table_ensure(preservations(monitor), monitor_arena(monitor),
+                                      change->name) =
+            (Preservation){WISH_NONE, after->status.phase == PHASE_FAILED};
     } else if (before->status.phase == PHASE_FAILED && after->status.phase == PHASE_RUNNING) {
-        Dossier *dossier = table_find(dossiers(judge), change->name);
-        if (dossier != NULL)
-            dossier->spent = false;
+        Preservation *preservation = table_find(preservations(monitor), change->name);
+        if (preservation != NULL)
+            preservation->spent = false;
     }
 }
 
-static void machine_changed(Judge *judge, const Change *change) {
+static void machine_changed(Monitor *monitor, const Change *change) {
     if (change_is_choice_of_victim(change))
-        judge_deletion(judge, change, as_machine(change->before));
+        review_deletion(monitor, change, as_machine(change->before));
     if (change->after != NULL)
-        follow(judge, change, as_machine(change->before), as_machine(change->after));
+        follow(monitor, change, as_machine(change->before), as_machine(change->after));
     else
-        judge_forget(judge, dossiers(judge), change->name);
+        monitor_forget(monitor, preservations(monitor), change->name);
 }
 
-static void node_changed(Judge *judge, const Change *change) {
+static void node_changed(Monitor *monitor, const Change *change) {
     const Node *before = as_node(change->before), *after = as_node(change->after);
     if (after != NULL && !actor_is_controller(change->actor) &&
         after->tags.preserve != (before != NULL ? before->tags.preserve : PRESERVE_ABSENT))
-        note_annotation(judge, change->name, after->tags.preserve);
+        note_annotation(monitor, change->name, after->tags.preserve);
 }
 
-static void vm_changed(Judge *judge, const Change *change) {
+static void vm_changed(Monitor *monitor, const Change *change) {
     if (!change_deletes(change) || !actor_is_controller(change->actor))
         return;
-    const Machine *machine = store_machine(judge->court->truth, change->name);
+    const Machine *machine = store_machine(monitor->context->truth, change->name);
     if (machine != NULL && machine->meta.deleted == NO_STAMP)
-        judge_deletion(judge, change, machine);
+        review_deletion(monitor, change, machine);
 }
 
-static void start(Judge *judge) {
-    *dossiers(judge) = TABLE_OF(Dossier);
-    FOR_EACH_OBJECT (Machine, machine, judge->court->truth) {
-        const Node *node = store_node(judge->court->truth, machine->meta.name);
+static void start(Monitor *monitor) {
+    *preservations(monitor) = TABLE_OF(Preservation);
+    FOR_EACH_OBJECT (Machine, machine, monitor->context->truth) {
+        const Node *node = store_node(monitor->context->truth, machine->meta.name);
         Preserve value = node != NULL && !preserve_is_blank(node->tags.preserve)
                              ? node->tags.preserve
                              : machine->tags.preserve;
         if (!preserve_is_blank(value) && value != PRESERVE_AUTO)
-            note_annotation(judge, machine->meta.name, value);
+            note_annotation(monitor, machine->meta.name, value);
     }
 }
 

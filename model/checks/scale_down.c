@@ -3,7 +3,7 @@
 // The autoscaler names a machine by listing it, by tainting its node or, in its first generation,
 // by giving it priority 1. Taking the taint or the priority back before replicas fall withdraws the
 // name.
-#include "model/checks/judge.h"
+#include "model/checks/monitor.h"
 
 typedef struct {
     uint32_t falls;     // how often the autoscaler has lowered replicas
@@ -19,35 +19,35 @@ typedef struct {
 } Naming;
 
 typedef struct {
-    Judge judge;
+    Monitor monitor;
     Ledger *pools;
     Table named; // of Naming
 } ScaleDowns;
 
-static ScaleDowns *state_of(Judge *judge) {
-    return CONTAINER_OF(judge, ScaleDowns, judge);
+static ScaleDowns *state_of(Monitor *monitor) {
+    return CONTAINER_OF(monitor, ScaleDowns, monitor);
 }
 
-static void set_named(Judge *judge, Name name, bool named) {
-    ScaleDowns *state = state_of(judge);
-    const Machine *machine = store_machine(judge->court->truth, name);
+static void set_named(Monitor *monitor, Name name, bool named) {
+    ScaleDowns *state = state_of(monitor);
+    const Machine *machine = store_machine(monitor->context->truth, name);
     if (machine == NULL)
         return;
     uint32_t falls = state->pools[name.owner].falls;
     const Naming *known = table_find(&state->named, name);
     if (named && known == NULL)
-        *(Naming *)table_ensure(&state->named, judge_arena(judge), name) =
+        *(Naming *)table_ensure(&state->named, monitor_arena(monitor), name) =
             (Naming){falls, machine_is_preserved(machine)};
     else if (!named && known != NULL && known->falls == falls)
-        judge_forget(judge, &state->named, name);
+        monitor_forget(monitor, &state->named, name);
 }
 
-static void note_fall(Judge *judge, const Change *change, int32_t from, int32_t to) {
-    Ledger *ledger = &state_of(judge)->pools[change->name.owner];
-    if (!judge_is_recent(judge, ledger->moved_at) &&
-        judge->court->census.pools[change->name.owner].undeleted <= from)
+static void note_fall(Monitor *monitor, const Change *change, int32_t from, int32_t to) {
+    Ledger *ledger = &state_of(monitor)->pools[change->name.owner];
+    if (!monitor_is_recent(monitor, ledger->moved_at) &&
+        monitor->context->census.pools[change->name.owner].undeleted <= from)
         *ledger = (Ledger){.falls = ledger->falls};
-    ledger->moved_at = judge_clock(judge);
+    ledger->moved_at = monitor_clock(monitor);
     if (change->actor == ACTOR_AUTOSCALER) {
         ledger->falls++;
         ledger->owing = true;
@@ -56,49 +56,49 @@ static void note_fall(Judge *judge, const Change *change, int32_t from, int32_t 
     }
 }
 
-static void pool_changed(Judge *judge, const Change *change) {
+static void pool_changed(Monitor *monitor, const Change *change) {
     const Pool *before = as_pool(change->before), *after = as_pool(change->after);
     if (before == NULL || after == NULL || actor_info[change->actor].process == PROCESS_MCM)
         return;
     const DeletionList *list = after->tags.shared.trigger_deletion;
     for (size_t i = 0;
          list != NULL && list != before->tags.shared.trigger_deletion && i < list->count; i++)
-        set_named(judge, list->entries[i].machine, true);
+        set_named(monitor, list->entries[i].machine, true);
     if (after->spec.replicas < before->spec.replicas)
-        note_fall(judge, change, before->spec.replicas, after->spec.replicas);
+        note_fall(monitor, change, before->spec.replicas, after->spec.replicas);
     if (after->spec.template_number != before->spec.template_number)
-        state_of(judge)->pools[change->name.owner].owing = false;
+        state_of(monitor)->pools[change->name.owner].owing = false;
 }
 
-static void set_changed(Judge *judge, const Change *change) {
+static void set_changed(Monitor *monitor, const Change *change) {
     const MachineSet *before = as_machineset(change->before), *after = as_machineset(change->after);
     if (before != NULL && after != NULL && after->spec.replicas < before->spec.replicas)
-        state_of(judge)->pools[change->name.owner].moved_at = judge_clock(judge);
+        state_of(monitor)->pools[change->name.owner].moved_at = monitor_clock(monitor);
 }
 
-static void node_changed(Judge *judge, const Change *change) {
+static void node_changed(Monitor *monitor, const Change *change) {
     const Node *before = as_node(change->before), *after = as_node(change->after);
     if (change->actor == ACTOR_AUTOSCALER && before != NULL && after != NULL &&
         node_has_taint(before, TAINT_TO_BE_DELETED) != node_has_taint(after, TAINT_TO_BE_DELETED))
-        set_named(judge, change->name, node_has_taint(after, TAINT_TO_BE_DELETED));
+        set_named(monitor, change->name, node_has_taint(after, TAINT_TO_BE_DELETED));
 }
 
 // One of the current template, which no rollout or deletion of the pool accounts for.
-static bool is_healthy_and_wanted(const Court *court, const Machine *machine) {
-    const Node *node = store_node(court->truth, machine->meta.name);
+static bool is_healthy_and_wanted(const CheckContext *context, const Machine *machine) {
+    const Node *node = store_node(context->truth, machine->meta.name);
     return phase_is_running(machine->status.phase) && (node == NULL || node_is_ready(node)) &&
-           machine->tags.set == court->census.pools[machine->meta.name.owner].current_set &&
+           machine->tags.set == context->census.pools[machine->meta.name.owner].current_set &&
            object_is_undeleted(
-               store_find(court->truth, KIND_POOL, name_of_owner(machine->meta.name)));
+               store_find(context->truth, KIND_POOL, name_of_owner(machine->meta.name)));
 }
 
 // Says what became of the machine that should have gone.
-static Violation blame(Judge *judge, const Change *change, const Machine *victim) {
-    Violation violation = judge_blame(judge, REASON_UNCHOSEN_AS_WELL, change);
-    FOR_EACH_NUMBER (number, table_series(&state_of(judge)->named, change->name.owner)) {
+static Violation blame(Monitor *monitor, const Change *change, const Machine *victim) {
+    Violation violation = monitor_blame(monitor, REASON_UNCHOSEN_AS_WELL, change);
+    FOR_EACH_NUMBER (number, table_series(&state_of(monitor)->named, change->name.owner)) {
         const Machine *named =
-            store_machine(judge->court->truth, (Name){change->name.owner, number});
-        const Naming *naming = table_find(&state_of(judge)->named, named->meta.name);
+            store_machine(monitor->context->truth, (Name){change->name.owner, number});
+        const Naming *naming = table_find(&state_of(monitor)->named, named->meta.name);
         bool preserved = naming->preserved || machine_is_preserved(named);
         if (named->meta.deleted != NO_STAMP && !preserved)
             continue;
@@ -113,27 +113,27 @@ static Violation blame(Judge *judge, const Change *change, const Machine *victim
     return violation;
 }
 
-static void machine_changed(Judge *judge, const Change *change) {
-    ScaleDowns *state = state_of(judge);
+static void machine_changed(Monitor *monitor, const Change *change) {
+    ScaleDowns *state = state_of(monitor);
     const Machine *before = as_machine(change->before), *after = as_machine(change->after);
     Ledger *ledger = &state->pools[change->name.owner];
     if (change->actor == ACTOR_AUTOSCALER && before != NULL && after != NULL &&
         before->tags.priority != after->tags.priority)
-        set_named(judge, change->name, after->tags.priority == PRIORITY_DELETE_FIRST);
-    bool named = after == NULL ? judge_forget(judge, &state->named, change->name)
+        set_named(monitor, change->name, after->tags.priority == PRIORITY_DELETE_FIRST);
+    bool named = after == NULL ? monitor_forget(monitor, &state->named, change->name)
                                : table_has(&state->named, change->name);
     if (named || !change_is_choice_of_victim(change) ||
-        !is_healthy_and_wanted(judge->court, before))
+        !is_healthy_and_wanted(monitor->context, before))
         return;
     if (ledger->user_share > 0)
         ledger->user_share--;
-    else if (ledger->owing && judge_is_recent(judge, ledger->moved_at))
-        judge_convict(judge, blame(judge, change, before));
+    else if (ledger->owing && monitor_is_recent(monitor, ledger->moved_at))
+        monitor_report(monitor, blame(monitor, change, before));
 }
 
-static void start(Judge *judge) {
-    ScaleDowns *state = state_of(judge);
-    state->pools = ARENA_ARRAY(judge_arena(judge), Ledger, judge->court->spec->pool_count);
+static void start(Monitor *monitor) {
+    ScaleDowns *state = state_of(monitor);
+    state->pools = ARENA_ARRAY(monitor_arena(monitor), Ledger, monitor->context->spec->pool_count);
     state->named = TABLE_OF(Naming);
 }
 

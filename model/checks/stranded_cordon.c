@@ -1,5 +1,5 @@
 // no-stranded-cordon
-#include "model/checks/judge.h"
+#include "model/checks/monitor.h"
 
 // The ways in which controllers close a node, as a set.
 typedef enum {
@@ -17,12 +17,12 @@ typedef struct {
 } ClosedNode;
 
 typedef struct {
-    Judge judge;
+    Monitor monitor;
     Table nodes; // of ClosedNode
 } StrandedCordons;
 
-static Table *closed_nodes(Judge *judge) {
-    return &CONTAINER_OF(judge, StrandedCordons, judge)->nodes;
+static Table *closed_nodes(Monitor *monitor) {
+    return &CONTAINER_OF(monitor, StrandedCordons, monitor)->nodes;
 }
 
 static Closures closures_of(const Node *node) {
@@ -36,8 +36,9 @@ static Closures closures_of(const Node *node) {
            (node->spec.unschedulable ? BY_CORDON : 0U);
 }
 
-static bool is_closed_for_a_purpose(const Court *court, const Node *node, const Machine *machine) {
-    if (!is_managed_by_mcm(court->spec, node->meta.name))
+static bool is_closed_for_a_purpose(const CheckContext *context, const Node *node,
+                                    const Machine *machine) {
+    if (!is_managed_by_mcm(context->spec, node->meta.name))
         return node_is_being_reconfigured(node);
     // A node that has lost its Machine is for no-leak to judge.
     return machine == NULL || machine->meta.deleted != NO_STAMP || machine_is_preserved(machine) ||
@@ -53,86 +54,87 @@ static Reason reason_for(const ClosedNode *closed, const Machine *machine) {
                                                         : REASON_STRANDED_CORDON;
 }
 
-static void review(Judge *judge, Name name) {
-    const ClosedNode *closed = table_find(closed_nodes(judge), name);
-    const Store *truth = judge->court->truth;
-    if (closed == NULL || is_closed_for_a_purpose(judge->court, store_node(truth, name),
+static void review(Monitor *monitor, Name name) {
+    const ClosedNode *closed = table_find(closed_nodes(monitor), name);
+    const Store *truth = monitor->context->truth;
+    if (closed == NULL || is_closed_for_a_purpose(monitor->context, store_node(truth, name),
                                                   store_machine(truth, name))) {
-        judge_acquit(judge, name);
+        monitor_dismiss(monitor, name);
         return;
     }
     Reason reason = reason_for(closed, store_machine(truth, name));
-    Suspicion *suspicion = judge_suspicion(judge, name);
+    Suspicion *suspicion = monitor_suspicion(monitor, name);
     if (suspicion != NULL)
         suspicion->violation.reason = reason;
     else
-        judge_suspect(judge,
-                      (Violation){.reason = reason,
-                                  .kind = KIND_NODE,
-                                  .name = name,
-                                  .actor = closed->actor,
-                                  .function = closed->function,
-                                  .cause = closed->cause},
-                      judge->limit);
+        monitor_suspect(monitor,
+                        (Violation){.reason = reason,
+                                    .kind = KIND_NODE,
+                                    .name = name,
+                                    .actor = closed->actor,
+                                    .function = closed->function,
+                                    .cause = closed->cause},
+                        monitor->limit);
 }
 
-static void keep_only(Judge *judge, Name name, Closures remaining) {
-    ClosedNode *closed = table_find(closed_nodes(judge), name);
+static void keep_only(Monitor *monitor, Name name, Closures remaining) {
+    ClosedNode *closed = table_find(closed_nodes(monitor), name);
     if (closed == NULL)
         return;
     closed->closures &= remaining;
     if (closed->closures == 0)
-        judge_forget(judge, closed_nodes(judge), name);
-    review(judge, name);
+        monitor_forget(monitor, closed_nodes(monitor), name);
+    review(monitor, name);
 }
 
-static void node_changed(Judge *judge, const Change *change) {
+static void node_changed(Monitor *monitor, const Change *change) {
     Closures closures = closures_of(as_node(change->after));
     Closures added = closures & ~closures_of(as_node(change->before));
     if (added != 0 && actor_is_controller(change->actor)) {
-        ClosedNode *closed = table_ensure(closed_nodes(judge), judge_arena(judge), change->name);
-        Violation blame = judge_blame(judge, REASON_STRANDED_CORDON, change);
+        ClosedNode *closed =
+            table_ensure(closed_nodes(monitor), monitor_arena(monitor), change->name);
+        Violation blame = monitor_blame(monitor, REASON_STRANDED_CORDON, change);
         if (closed->closures == 0)
             *closed = (ClosedNode){0, blame.actor, blame.function, blame.cause};
         closed->closures |= added;
     }
-    keep_only(judge, change->name, closures);
+    keep_only(monitor, change->name, closures);
 }
 
-static void user_cordoned(Judge *judge, Name node) {
-    keep_only(judge, node, BY_AUTOSCALER_TAINT | BY_PRESERVED_TAINT | BY_DRAINED_TAINT);
+static void user_cordoned(Monitor *monitor, Name node) {
+    keep_only(monitor, node, BY_AUTOSCALER_TAINT | BY_PRESERVED_TAINT | BY_DRAINED_TAINT);
 }
 
-static void machine_changed(Judge *judge, const Change *change) {
-    if (table_has(closed_nodes(judge), change->name))
-        review(judge, change->name);
+static void machine_changed(Monitor *monitor, const Change *change) {
+    if (table_has(closed_nodes(monitor), change->name))
+        review(monitor, change->name);
 }
 
 // The autoscaler drains a node before anything in the API says that it is to go.
-static void pod_changed(Judge *judge, const Change *change) {
+static void pod_changed(Monitor *monitor, const Change *change) {
     const Pod *pod = as_pod(change->after != NULL ? change->after : change->before);
     if (pod->meta.deleter != ACTOR_AUTOSCALER)
         return;
-    Suspicion *suspicion = judge_suspicion(judge, pod->spec.node);
+    Suspicion *suspicion = monitor_suspicion(monitor, pod->spec.node);
     if (suspicion != NULL && timer_is_running(&suspicion->timer))
-        suspicion_renew(suspicion, judge_clock(judge));
+        suspicion_renew(suspicion, monitor_clock(monitor));
 }
 
-static bool is_still_draining(Judge *judge, Suspicion *suspicion) {
-    const Store *truth = judge->court->truth;
+static bool is_still_draining(Monitor *monitor, Suspicion *suspicion) {
+    const Store *truth = monitor->context->truth;
     const NodeLoad *load = store_node_load(truth, suspicion->violation.name);
     for (uint32_t i = 0; i < load->count; i++) {
         if (store_pod(truth, load->pods[i])->meta.deleter == ACTOR_AUTOSCALER) {
-            suspicion_renew(suspicion, judge_clock(judge));
+            suspicion_renew(suspicion, monitor_clock(monitor));
             return true;
         }
     }
     return false;
 }
 
-static void start(Judge *judge) {
-    *closed_nodes(judge) = TABLE_OF(ClosedNode);
-    judge_review(judge, KIND_NODE);
+static void start(Monitor *monitor) {
+    *closed_nodes(monitor) = TABLE_OF(ClosedNode);
+    monitor_review(monitor, KIND_NODE);
 }
 
 const Checker checker_NO_STRANDED_CORDON = {

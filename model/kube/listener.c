@@ -43,13 +43,13 @@ void listener_notify(Listener *listener, const Object *before, const Object *aft
     listener->last = event;
 }
 
-static void drop(Belonging *belonging) {
-    Listener *listener = CONTAINER_OF(belonging, Listener, belonging);
+static void drop(ProcessPart *part) {
+    Listener *listener = CONTAINER_OF(part, Listener, part);
     while (listener->first != NULL)
         drop_first(listener);
 }
 
 void listener_init(Listener *listener, Process *process, Handler handle) {
-    *listener = (Listener){.belonging = {.drop = drop}, .process = process, .handle = handle};
-    process_adopt(process, &listener->belonging);
+    *listener = (Listener){.part = {.drop = drop}, .process = process, .handle = handle};
+    process_add_part(process, &listener->part);
 }

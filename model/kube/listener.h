@@ -9,7 +9,7 @@ typedef struct Notification Notification;
 typedef void (*Handler)(Process *process, const Object *before, const Object *after);
 
 typedef struct {
-    Belonging belonging;
+    ProcessPart part;
     Process *process;
     Handler handle;
     Notification *first, *last; // the first is being handled

@@ -59,16 +59,16 @@ static bool watches(const Process *process, Kind kind) {
 
 static void begin_life(Process *process) {
     process->state = PROCESS_SYNCING;
-    list_init(&process->belongings);
+    list_init(&process->parts);
     process->program->start(process);
 }
 
 static void begin_work(Process *process) {
     process->state = PROCESS_RUNNING;
-    FOR_EACH_LINK (link, &process->belongings) {
-        Belonging *belonging = CONTAINER_OF(link, Belonging, link);
-        if (belonging->begin != NULL)
-            belonging->begin(belonging);
+    FOR_EACH_LINK (link, &process->parts) {
+        ProcessPart *part = CONTAINER_OF(link, ProcessPart, link);
+        if (part->begin != NULL)
+            part->begin(part);
     }
     if (process->program->run != NULL)
         process->program->run(process);
@@ -137,8 +137,8 @@ bool process_restart(Process *process, Duration down) {
         set_stalled(process, true);
     process->state = PROCESS_DOWN;
     task_group_kill(process->sim, &process->tasks);
-    FOR_EACH_LINK (link, &process->belongings)
-        CONTAINER_OF(link, Belonging, link)->drop(CONTAINER_OF(link, Belonging, link));
+    FOR_EACH_LINK (link, &process->parts)
+        CONTAINER_OF(link, ProcessPart, link)->drop(CONTAINER_OF(link, ProcessPart, link));
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         Watch **watch = &process->api->watches[kind][process->program->id];
         if (*watch != NULL)
@@ -162,6 +162,6 @@ void process_crash(Process *process, Duration down) {
     task_sleep(process->sim, FOREVER);
 }
 
-void process_adopt(Process *process, Belonging *belonging) {
-    list_append(&process->belongings, &belonging->link);
+void process_add_part(Process *process, ProcessPart *part) {
+    list_append(&process->parts, &part->link);
 }

@@ -27,11 +27,11 @@ typedef struct {
 } Program;
 
 // Something of one life, such as a work queue, that must be undone when the process dies.
-typedef struct Belonging {
+typedef struct ProcessPart {
     Link link;
-    void (*begin)(struct Belonging *belonging); // optional, as Program's `run`
-    void (*drop)(struct Belonging *belonging);
-} Belonging;
+    void (*begin)(struct ProcessPart *part); // optional, as Program's `run`
+    void (*drop)(struct ProcessPart *part);
+} ProcessPart;
 
 typedef enum { PROCESS_DOWN, PROCESS_SYNCING, PROCESS_RUNNING } ProcessState;
 
@@ -49,7 +49,7 @@ struct Process {
     ProcessState state;
     bool first_sync; // true while it takes in the settled cluster of time 0
     TaskGroup tasks;
-    Link belongings;
+    Link parts;
     Timer revival;
     Timer death;
     Duration down_for;     // once `death` fires
@@ -75,7 +75,7 @@ bool process_restart(Process *process, Duration down);
 // The same from one of its own tasks. Does not return.
 void process_crash(Process *process, Duration down);
 
-void process_adopt(Process *process, Belonging *belonging);
+void process_add_part(Process *process, ProcessPart *part);
 
 static inline Task *process_spawn(Process *process, Actor actor, TaskBody body, void *context) {
     return task_spawn(process->sim, &process->tasks, actor, body, context);

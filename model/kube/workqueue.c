@@ -39,7 +39,7 @@ static void set_starved(WorkQueue *queue, bool starved) {
 static void work(void *context, size_t index);
 
 // Gives each queued key a worker, as far as there are any.
-static void hire(WorkQueue *queue) {
+static void start_workers(WorkQueue *queue) {
     if (queue->process->state != PROCESS_RUNNING || timer_is_running(&queue->resume))
         return;
     for (; queue->starting < queue->queued && queue->busy < queue->options.workers; queue->busy++) {
@@ -57,7 +57,7 @@ static void push(WorkQueue *queue, WorkItem *item) {
 }
 
 static void resume(Sim *sim, Timer *timer) {
-    hire(CONTAINER_OF(timer, WorkQueue, resume));
+    start_workers(CONTAINER_OF(timer, WorkQueue, resume));
 }
 
 // Whether a worker may take the first key now.
@@ -140,7 +140,7 @@ void queue_add(WorkQueue *queue, Name key) {
     if (item->processing)
         return;
     push(queue, item);
-    hire(queue);
+    start_workers(queue);
 }
 
 void queue_add_all(WorkQueue *queue, uint32_t owner, const Series *numbers) {
@@ -166,12 +166,12 @@ void queue_add_after(WorkQueue *queue, Name key, Duration delay) {
         timer_start(sim, &item->delay, sim->now + delay, TURN_WORKER, delay_over);
 }
 
-static void begin(Belonging *belonging) {
-    hire(CONTAINER_OF(belonging, WorkQueue, belonging));
+static void begin(ProcessPart *part) {
+    start_workers(CONTAINER_OF(part, WorkQueue, part));
 }
 
-static void drop(Belonging *belonging) {
-    WorkQueue *queue = CONTAINER_OF(belonging, WorkQueue, belonging);
+static void drop(ProcessPart *part) {
+    WorkQueue *queue = CONTAINER_OF(part, WorkQueue, part);
     WorkItem *item = NULL;
     FOR_EACH_ENTRY (key, item, &queue->items)
         timer_stop(queue->process->sim, &item->delay);
@@ -182,10 +182,10 @@ static void drop(Belonging *belonging) {
 }
 
 void queue_init(WorkQueue *queue, Process *process, QueueOptions options) {
-    *queue = (WorkQueue){.belonging = {.begin = begin, .drop = drop},
+    *queue = (WorkQueue){.part = {.begin = begin, .drop = drop},
                          .process = process,
                          .options = options,
                          .items = TABLE_OF(WorkItem),
                          .retries = rate_limiter(RETRIES_PER_SECOND, RETRY_BURST)};
-    process_adopt(process, &queue->belonging);
+    process_add_part(process, &queue->part);
 }

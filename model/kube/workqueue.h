@@ -23,7 +23,7 @@ typedef struct {
 } QueueOptions;
 
 typedef struct {
-    Belonging belonging;
+    ProcessPart part;
     Process *process;
     QueueOptions options;
     Table items; // of WorkItem: every key that is dirty, processing, delayed or backing off

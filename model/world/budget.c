@@ -29,7 +29,7 @@ BudgetStatus budget_to_publish(World *world, uint32_t workload) {
     if (world->spec->workloads[workload].budget_type == BUDGET_NONE)
         return (BudgetStatus){0};
     BudgetStatus status = true_status(world, workload);
-    if (!world->spec->world.lagging_budget_status || world->founding)
+    if (!world->spec->world.lagging_budget_status || world->populating)
         return status;
     Name name = {workload, 0};
     BudgetStatus shown = store_workload(world->truth, name)->status.budget;

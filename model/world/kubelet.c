@@ -9,7 +9,7 @@ void kubelet_register(World *world, Name name, Stamp since) {
         node.tags.mco = (McoTags){.current_config = 1, .desired_config = 1};
     else if (!policy_has_target_cluster(world->policy))
         return;
-    else if (world->founding)
+    else if (world->populating)
         node.meta.finalizer = node.tags.has_machine_name = true;
     condition_set(&node.status.conditions, CONDITION_READY, STATUS_TRUE, since);
     api_put(world->api, ACTOR_WORLD, &node.meta);

@@ -42,8 +42,8 @@ struct World {
     const Store *truth;
     const ClusterSpec *spec;
     const Policy *policy;
-    bool founding; // while the settled cluster of time 0 is made
-    int32_t depth; // of world_enter
+    bool populating; // while the settled cluster of time 0 is made
+    int32_t depth;   // of world_enter
     Table alarms[ALARM_COUNT];
     Cloud cloud;
     PoolState *pools;

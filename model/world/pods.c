@@ -28,7 +28,7 @@ static void put_placed(World *world, Pod *pod) {
 void pod_create(World *world, uint32_t workload, Name node) {
     Pod pod = {.meta = {.name = api_next_name(world->api, KIND_POD, workload), .kind = KIND_POD},
                .spec.node = node};
-    if (world->founding) {
+    if (world->populating) {
         pod.meta.created = stamp_at(FIRST_MACHINE_CREATED);
         pod.status.started = pod_is_bound(&pod);
     }

@@ -63,7 +63,7 @@ static void attach_if_wanted(World *world, Name name) {
         !pod_is_bound(store_pod(world->truth, (Name){name.owner, claim->claimant})))
         return;
     claim->user = claim->claimant;
-    if (world->founding)
+    if (world->populating)
         finish_attach(world, name);
     else
         alarm_set(world, ALARM_VOLUME, name, world->spec->world.volume_attach_time, finish_attach);

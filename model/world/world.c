@@ -1,4 +1,4 @@
-// Founds the world, and passes each change in the API to the parts that answer to it.
+// Populates the world, and passes each change in the API to the parts that answer to it.
 #include "model/world/parts.h"
 
 void world_leave(World *world) {
@@ -15,7 +15,7 @@ static void node_changed(World *world, Name name, const Node *before, const Node
     pods_node_changed(world, before, after);
     if (before == NULL || after == NULL)
         workloads_follow_node(world, name, after != NULL);
-    if (world->founding)
+    if (world->populating)
         return;
     lifecycle_node_changed(world, before, after);
     agent_review(world, name);
@@ -58,7 +58,7 @@ static ApiError detach(Reactor *reactor, Actor actor, const Volume *volume) {
     return volume_force_detach(CONTAINER_OF(reactor, World, reactor), actor, volume);
 }
 
-static void found_pool(World *world, uint32_t pool) {
+static void populate_pool(World *world, uint32_t pool) {
     const PoolSpec *spec = &world->spec->pools[pool];
     for (uint32_t number = 1; number <= (uint32_t)spec->replicas; number++) {
         Name name = {pool, number};
@@ -80,7 +80,7 @@ World *world_new(Api *api, const Policy *policy) {
                      .truth = &api->truth,
                      .spec = api->spec,
                      .policy = policy,
-                     .founding = true,
+                     .populating = true,
                      .pools = ARENA_ARRAY(arena, PoolState, api->spec->pool_count),
                      .silences = TABLE_OF(Silence),
                      .vacancies = TABLE_OF(Vacancy)};
@@ -91,8 +91,8 @@ World *world_new(Api *api, const Policy *policy) {
     api->reactor = &world->reactor;
     world_enter(world);
     for (uint32_t pool = 0; pool < api->spec->pool_count; pool++)
-        found_pool(world, pool);
+        populate_pool(world, pool);
     world_leave(world);
-    world->founding = false;
+    world->populating = false;
     return world;
 }

@@ -7,8 +7,8 @@ libscalerace_a_SOURCES += \
 	scenarios/compare/comparison.h \
 	scenarios/compare/differences.c \
 	scenarios/compare/differences.h \
-	scenarios/compare/dossier.c \
-	scenarios/compare/dossier.h \
+	scenarios/compare/flaws.c \
+	scenarios/compare/flaws.h \
 	scenarios/compare/measures.c \
 	scenarios/compare/measures.h \
 	scenarios/compare/statistics.c \

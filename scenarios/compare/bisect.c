@@ -35,19 +35,19 @@ static void find_set(const Differences *differences, Question *question, bool *n
 
 Culprits bisect(ComparisonRecord *comparison, const Differences *differences, Question *question) {
     guint count = differences->list->len;
-    g_autofree bool *guilty = g_new0(bool, count + 1);
+    g_autofree bool *responsible = g_new0(bool, count + 1);
     bool together = false;
     if (count == 1) {
-        guilty[0] = true;
-    } else if (!find_singles(differences, question, guilty)) {
+        responsible[0] = true;
+    } else if (!find_singles(differences, question, responsible)) {
         together = true;
-        find_set(differences, question, guilty);
+        find_set(differences, question, responsible);
     }
     g_autoptr(GString) names = g_string_new(NULL);
     for (guint i = 0; i < count; i++) {
         g_autofree char *name =
             difference_describe(&g_array_index(differences->list, Difference, i));
-        if (guilty[i])
+        if (responsible[i])
             g_string_append_printf(names, "%s%s", names->len > 0 ? "\n" : "", name);
     }
     return (Culprits){comparison_printf(comparison, "%s", names->str), together};

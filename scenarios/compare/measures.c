@@ -97,7 +97,7 @@ static void draw_schedule(const Aim aims[SIDES], Rng *rng, Schedule *schedule) {
     schedule->count = 0;
     aim_move_windows(aim, rng, schedule);
     for (uint64_t left = rng_below(rng, aim->survey.subject->max_deviations + 1); left > 0; left--)
-        aim_add_deviation(aim, throw_at_random(rng), schedule);
+        aim_add_deviation(aim, draw_at_random(rng), schedule);
 }
 
 void measures_add_sampled(ComparisonRecord *comparison, Runner *runner,

@@ -12,9 +12,9 @@ libscalerace_a_SOURCES += \
 	scenarios/import/manifest.c \
 	scenarios/import/manifest.h \
 	scenarios/import/pools.c \
+	scenarios/import/prefilter.c \
+	scenarios/import/prefilter.h \
 	scenarios/import/settings.c \
-	scenarios/import/sieve.c \
-	scenarios/import/sieve.h \
 	scenarios/import/tape.c \
 	scenarios/import/tape.h \
 	scenarios/import/wanted.c \

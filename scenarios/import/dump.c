@@ -3,7 +3,7 @@
 #include <string.h>
 #include <yaml.h>
 
-#include "scenarios/import/sieve.h"
+#include "scenarios/import/prefilter.h"
 #include "scenarios/lang/yaml/event.h"
 
 enum { MAX_DUMP_KEYS = 2000 };
@@ -11,7 +11,7 @@ enum { MAX_DUMP_KEYS = 2000 };
 typedef struct {
     yaml_parser_t yaml;
     yaml_event_t event; // the current one
-    Sieve sieve;
+    Prefilter filter;
     size_t bytes_of_event, directives_of_event;
     size_t values, anchored_values; // held for the current object, and for the document's anchors
     size_t depth;
@@ -22,7 +22,7 @@ typedef struct {
 } Parser;
 
 static Place place_of(Parser *parser, yaml_mark_t mark) {
-    Position origin = tape_origin(&parser->sieve.tape, (Position){mark.line, mark.column});
+    Position origin = tape_origin(&parser->filter.tape, (Position){mark.line, mark.column});
     return (Place){parser->name, (int)MIN(origin.line + 1, INT_MAX),
                    (int)MIN(origin.column + 1, INT_MAX)};
 }
@@ -45,12 +45,12 @@ static bool within(Parser *parser, size_t amount, size_t limit, const char *what
 
 static int supply(void *data, unsigned char *bytes, size_t size, size_t *length) {
     Parser *parser = data;
-    *length = sieve_read(&parser->sieve, bytes, size);
+    *length = prefilter_read(&parser->filter, bytes, size);
     parser->bytes_of_event += *length;
     // libyaml compares each directive with all earlier ones, before it gives any event.
     for (size_t i = 1; parser->depth == 0 && i < *length; i++)
         parser->directives_of_event += bytes[i - 1] == '%' && bytes[i] == 'T';
-    return parser->sieve.tape.failure == 0 && parser->bytes_of_event <= MAX_FILE_BYTES &&
+    return parser->filter.tape.failure == 0 && parser->bytes_of_event <= MAX_FILE_BYTES &&
            parser->directives_of_event <= MAX_DUMP_KEYS;
 }
 
@@ -81,9 +81,9 @@ static const char *likely_fix(const Parser *parser) {
 
 static bool report_failure(Parser *parser) {
     const yaml_parser_t *yaml = &parser->yaml;
-    if (parser->sieve.tape.failure != 0)
+    if (parser->filter.tape.failure != 0)
         input_error(parser->error, INPUT_ERROR_UNREADABLE, (Place){.file = parser->name}, "%s",
-                    g_strerror(parser->sieve.tape.failure));
+                    g_strerror(parser->filter.tape.failure));
     else if (!within(parser, parser->bytes_of_event, MAX_FILE_BYTES, "bytes in one value") ||
              !within(parser, parser->directives_of_event, MAX_DUMP_KEYS, "%TAG directives"))
         return false;
@@ -321,7 +321,7 @@ bool dump_read(FILE *file, const char *name, DumpSink *sink, GError **error) {
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, doc_destroy);
     Parser parser = {
         .anchors = anchors, .name = g_intern_string(name), .sink = sink, .error = &failure};
-    sieve_open(&parser.sieve, file);
+    prefilter_open(&parser.filter, file);
     yaml_parser_initialize(&parser.yaml);
     yaml_parser_set_input(&parser.yaml, supply, &parser);
     while (next_entry(&parser) && parser.event.type != YAML_STREAM_END_EVENT) {
@@ -333,7 +333,7 @@ bool dump_read(FILE *file, const char *name, DumpSink *sink, GError **error) {
     }
     yaml_event_delete(&parser.event);
     yaml_parser_delete(&parser.yaml);
-    sieve_close(&parser.sieve);
+    prefilter_close(&parser.filter);
     if (failure != NULL)
         g_propagate_error(error, failure);
     return failure == NULL;

@@ -34,7 +34,7 @@ static bool find_failure(CaseSubject *subject, Schedule *schedule, int64_t *coun
     for (*count = 1; passes && !found && *count < subject->plan.c->schedules; ++*count) {
         schedule_copy(schedule, &aim.survey.schedule);
         for (uint64_t i = 1 + rng_below(&rng, MAX_BENIGN_DEVIATIONS); i > 0; i--)
-            aim_add_deviation(&aim, throw_at_random(&rng), schedule);
+            aim_add_deviation(&aim, draw_at_random(&rng), schedule);
         found = fails(subject, schedule);
     }
     if (found)

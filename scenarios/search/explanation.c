@@ -36,126 +36,127 @@ typedef struct {
     bool *on_chain;    // by Cause
     Bearing *bearings; // likewise
     GArray *moments;   // of Moment: when something decisive happened
-} Inquiry;
+} Explainer;
 
-static bool is_concerned(const Inquiry *inquiry, const char *name) {
-    return *name != '\0' && (g_str_equal(name, inquiry->violation->object) ||
-                             g_strv_contains((const char *const *)inquiry->named, name));
+static bool is_concerned(const Explainer *explainer, const char *name) {
+    return *name != '\0' && (g_str_equal(name, explainer->violation->object) ||
+                             g_strv_contains((const char *const *)explainer->named, name));
 }
 
-static Weight weight_of(const Inquiry *inquiry, Cause id) {
-    const RecordedEvent *event = trace_event(&inquiry->trace, id);
-    Weight weight = event_weight(&inquiry->trace, id);
+static Weight weight_of(const Explainer *explainer, Cause id) {
+    const RecordedEvent *event = trace_event(&explainer->trace, id);
+    Weight weight = event_weight(&explainer->trace, id);
     bool of_pod = g_str_equal(event->kind, "pod");
     return weight == WEIGHT_MAJOR && of_pod && event->type == EVENT_WORLD &&
-                   !is_concerned(inquiry, event->name)
+                   !is_concerned(explainer, event->name)
                ? WEIGHT_MINOR
                : weight;
 }
 
-static bool touches_concerned(const Inquiry *inquiry, Cause id) {
-    bool touches = is_concerned(inquiry, trace_event(&inquiry->trace, id)->name);
-    FOR_EACH_CHANGE (i, &inquiry->trace, id)
-        touches |= is_concerned(inquiry, trace_change(&inquiry->trace, i)->name);
+static bool touches_concerned(const Explainer *explainer, Cause id) {
+    bool touches = is_concerned(explainer, trace_event(&explainer->trace, id)->name);
+    FOR_EACH_CHANGE (i, &explainer->trace, id)
+        touches |= is_concerned(explainer, trace_change(&explainer->trace, i)->name);
     return touches;
 }
 
-static void raise_bearing(const Inquiry *inquiry, Cause id, Bearing bearing) {
-    if (id != NO_CAUSE && id <= inquiry->last)
-        inquiry->bearings[id] = GREATER(inquiry->bearings[id], bearing);
+static void raise_bearing(const Explainer *explainer, Cause id, Bearing bearing) {
+    if (id != NO_CAUSE && id <= explainer->last)
+        explainer->bearings[id] = GREATER(explainer->bearings[id], bearing);
 }
 
 // How much a change has to do with the violation.
 enum { FOR_CHAIN = 1, FOR_MAJOR = 2, FOR_CONFLICT = 3, FOR_CONCERNED = 4 };
 
-static int relevance_of(const Inquiry *inquiry, Cause id) {
-    bool major = weight_of(inquiry, id) == WEIGHT_MAJOR;
-    return (touches_concerned(inquiry, id) ? FOR_CONCERNED : 0) + (major ? FOR_MAJOR : 0) +
-           (major && inquiry->on_chain[id] ? FOR_CHAIN : 0);
+static int relevance_of(const Explainer *explainer, Cause id) {
+    bool major = weight_of(explainer, id) == WEIGHT_MAJOR;
+    return (touches_concerned(explainer, id) ? FOR_CONCERNED : 0) + (major ? FOR_MAJOR : 0) +
+           (major && explainer->on_chain[id] ? FOR_CHAIN : 0);
 }
 
 typedef struct {
-    Cause read, missed, deed;
-    int of_missed, of_deed; // their relevance
+    Cause read, missed, write;
+    int of_missed, of_write; // their relevance
 } StaleRead;
 
-static void find_deed(const Inquiry *inquiry, StaleRead *stale) {
-    const Trace *trace = &inquiry->trace;
+static void find_write(const Explainer *explainer, StaleRead *stale) {
+    const Trace *trace = &explainer->trace;
     const RecordedEvent *read = trace_event(trace, stale->read);
     for (Cause id = stale->read;
-         (id = trace->links[id].next_in_reconcile) != NO_CAUSE && id <= inquiry->last;) {
+         (id = trace->links[id].next_in_reconcile) != NO_CAUSE && id <= explainer->last;) {
         const RecordedEvent *event = trace_event(trace, id);
         int relevance =
             !event_is_write(event)   ? 0
-            : *event->detail != '\0' ? relevance_of(inquiry, id)
+            : *event->detail != '\0' ? relevance_of(explainer, id)
             : g_str_equal(event->result, "Conflict") && g_str_equal(event->name, read->name)
                 ? FOR_CONFLICT
                 : 0;
-        if (relevance > stale->of_deed) {
-            stale->of_deed = relevance;
-            stale->deed = id;
+        if (relevance > stale->of_write) {
+            stale->of_write = relevance;
+            stale->write = id;
         }
     }
 }
 
 // Every cache is a little behind all the time, above all with its own writes. That counts only
 // where it hides a whole object, or what a user or the world did to an object concerned.
-static void find_missed(const Inquiry *inquiry, StaleRead *stale) {
-    g_autoptr(GArray) missed = trace_missed_writes(&inquiry->trace, stale->read);
+static void find_missed(const Explainer *explainer, StaleRead *stale) {
+    g_autoptr(GArray) missed = trace_missed_writes(&explainer->trace, stale->read);
     for (guint i = 0; i < missed->len; i++) {
-        MissedWrite write = g_array_index(missed, MissedWrite, i);
-        int relevance =
-            weight_of(inquiry, write.event) != WEIGHT_NONE ? relevance_of(inquiry, write.event) : 0;
-        const RecordedEvent *missed_event = trace_event(&inquiry->trace, write.event);
+        MissedWrite waiting = g_array_index(missed, MissedWrite, i);
+        int relevance = weight_of(explainer, waiting.event) != WEIGHT_NONE
+                            ? relevance_of(explainer, waiting.event)
+                            : 0;
+        const RecordedEvent *missed_event = trace_event(&explainer->trace, waiting.event);
         bool from_outside = missed_event->type != EVENT_REQUEST;
-        bool counts = write.late || (from_outside ? relevance >= FOR_CONCERNED + FOR_MAJOR
-                                                  : g_str_equal(missed_event->verb, "create"));
+        bool counts = waiting.late || (from_outside ? relevance >= FOR_CONCERNED + FOR_MAJOR
+                                                    : g_str_equal(missed_event->verb, "create"));
         if (counts && relevance > stale->of_missed) {
             stale->of_missed = relevance;
-            stale->missed = write.event;
+            stale->missed = waiting.event;
         }
     }
 }
 
 // The read that missed the most relevant change and led to the most relevant write; of equals, the
 // last.
-static StaleRead find_stale_read(const Inquiry *inquiry) {
+static StaleRead find_stale_read(const Explainer *explainer) {
     StaleRead best = {0};
-    for (Cause id = 1; id <= inquiry->last; id++) {
+    for (Cause id = 1; id <= explainer->last; id++) {
         StaleRead stale = {.read = id};
-        if (trace_event(&inquiry->trace, id)->type == EVENT_STALE_READ)
-            find_deed(inquiry, &stale);
-        if (stale.deed != NO_CAUSE)
-            find_missed(inquiry, &stale);
+        if (trace_event(&explainer->trace, id)->type == EVENT_STALE_READ)
+            find_write(explainer, &stale);
+        if (stale.write != NO_CAUSE)
+            find_missed(explainer, &stale);
         if (stale.missed != NO_CAUSE &&
-            stale.of_missed + stale.of_deed >= best.of_missed + best.of_deed)
+            stale.of_missed + stale.of_write >= best.of_missed + best.of_write)
             best = stale;
     }
     return best;
 }
 
 // Otherwise it only held somebody up, or set the stage for another's mistake.
-static bool is_decisive(const Inquiry *inquiry, StaleRead stale) {
-    if (stale.read == NO_CAUSE || event_failed(trace_event(&inquiry->trace, stale.deed)))
+static bool is_decisive(const Explainer *explainer, StaleRead stale) {
+    if (stale.read == NO_CAUSE || event_failed(trace_event(&explainer->trace, stale.write)))
         return false;
-    const RecordedViolation *violation = inquiry->violation;
-    const RecordedEvent *deed = trace_event(&inquiry->trace, stale.deed);
-    bool just_before = violation->time - deed->time <= LONGEST_CONSEQUENCE;
-    return stale.of_missed >= FOR_CONCERNED || (g_str_equal(deed->actor, violation->actor) &&
-                                                (stale.of_deed >= FOR_CONCERNED || just_before));
+    const RecordedViolation *violation = explainer->violation;
+    const RecordedEvent *write = trace_event(&explainer->trace, stale.write);
+    bool just_before = violation->time - write->time <= LONGEST_CONSEQUENCE;
+    return stale.of_missed >= FOR_CONCERNED || (g_str_equal(write->actor, violation->actor) &&
+                                                (stale.of_write >= FOR_CONCERNED || just_before));
 }
 
-static void add_moment(const Inquiry *inquiry, Cause id) {
-    const RecordedEvent *event = trace_event(&inquiry->trace, id);
-    g_array_append_vals(inquiry->moments, &(Moment){event->time, event->time + event->lasts}, 1);
+static void add_moment(const Explainer *explainer, Cause id) {
+    const RecordedEvent *event = trace_event(&explainer->trace, id);
+    g_array_append_vals(explainer->moments, &(Moment){event->time, event->time + event->lasts}, 1);
 }
 
 // Time within a long moment counts for little, but more towards its middle.
-static Duration distance_to_moment(const Inquiry *inquiry, Cause id) {
-    Time time = trace_event(&inquiry->trace, id)->time;
+static Duration distance_to_moment(const Explainer *explainer, Cause id) {
+    Time time = trace_event(&explainer->trace, id)->time;
     Duration least = FOREVER;
-    for (guint i = 0; i < inquiry->moments->len; i++) {
-        Moment moment = g_array_index(inquiry->moments, Moment, i);
+    for (guint i = 0; i < explainer->moments->len; i++) {
+        Moment moment = g_array_index(explainer->moments, Moment, i);
         Duration distance = LESSER(llabs(time - moment.start), llabs(time - moment.end));
         bool within = time >= moment.start && time <= moment.end;
         least = LESSER(least, within ? LESSER(distance, SAME_MOMENT) : distance);
@@ -163,20 +164,20 @@ static Duration distance_to_moment(const Inquiry *inquiry, Cause id) {
     return least;
 }
 
-static void score_setting(const Inquiry *inquiry) {
+static void score_setting(const Explainer *explainer) {
     size_t steps = 0;
-    for (Cause id = inquiry->last; id != NO_CAUSE; id--) {
-        const RecordedEvent *event = trace_event(&inquiry->trace, id);
+    for (Cause id = explainer->last; id != NO_CAUSE; id--) {
+        const RecordedEvent *event = trace_event(&explainer->trace, id);
         bool is_step = event->type == EVENT_STEP && *event->result == '\0';
-        if (is_step && (inquiry->on_chain[id] || touches_concerned(inquiry, id) ||
+        if (is_step && (explainer->on_chain[id] || touches_concerned(explainer, id) ||
                         steps++ < MAX_STEPS_OFF_CHAIN))
-            raise_bearing(inquiry, id, BEARING_SETTING);
+            raise_bearing(explainer, id, BEARING_SETTING);
         if (event->type == EVENT_DEVIATION && !g_str_equal(event->verb, "step"))
-            raise_bearing(inquiry, id, BEARING_SETTING);
+            raise_bearing(explainer, id, BEARING_SETTING);
         if (event->type == EVENT_PROCESS && g_str_equal(event->verb, "up"))
-            raise_bearing(inquiry, id, BEARING_SETTING);
-        if (inquiry->bearings[id] >= BEARING_SETTING && (!is_step || event->lasts > 0))
-            add_moment(inquiry, id);
+            raise_bearing(explainer, id, BEARING_SETTING);
+        if (explainer->bearings[id] >= BEARING_SETTING && (!is_step || event->lasts > 0))
+            add_moment(explainer, id);
     }
 }
 
@@ -186,44 +187,45 @@ static bool is_alike(const RecordedEvent *a, const RecordedEvent *b) {
 }
 
 // Of a loop that does the same to many objects, one line is enough.
-static void score_changes(const Inquiry *inquiry) {
+static void score_changes(const Explainer *explainer) {
     const RecordedEvent *last_told = NULL;
-    for (Cause id = 1; id <= inquiry->last; id++) {
-        const RecordedEvent *event = trace_event(&inquiry->trace, id);
-        Weight weight = weight_of(inquiry, id);
+    for (Cause id = 1; id <= explainer->last; id++) {
+        const RecordedEvent *event = trace_event(&explainer->trace, id);
+        Weight weight = weight_of(explainer, id);
         if (weight == WEIGHT_NONE)
             continue;
-        bool concerned = touches_concerned(inquiry, id);
-        bool near = distance_to_moment(inquiry, id) <= SAME_MOMENT;
+        bool concerned = touches_concerned(explainer, id);
+        bool near = distance_to_moment(explainer, id) <= SAME_MOMENT;
         if (weight == WEIGHT_MAJOR && concerned) {
-            raise_bearing(inquiry, id, BEARING_HISTORY);
-        } else if (weight == WEIGHT_MAJOR && (near || inquiry->on_chain[id]) &&
+            raise_bearing(explainer, id, BEARING_HISTORY);
+        } else if (weight == WEIGHT_MAJOR && (near || explainer->on_chain[id]) &&
                    !is_alike(last_told, event)) {
-            raise_bearing(inquiry, id, inquiry->on_chain[id] ? BEARING_HISTORY : BEARING_NEARBY);
+            raise_bearing(explainer, id,
+                          explainer->on_chain[id] ? BEARING_HISTORY : BEARING_NEARBY);
             last_told = event;
-        } else if (concerned && inquiry->on_chain[id] && near) {
-            raise_bearing(inquiry, id, BEARING_DETAIL);
+        } else if (concerned && explainer->on_chain[id] && near) {
+            raise_bearing(explainer, id, BEARING_DETAIL);
         }
     }
 }
 
 static gint stronger_first(gconstpointer first, gconstpointer second, gpointer data) {
-    const Inquiry *inquiry = data;
+    const Explainer *explainer = data;
     Cause a = *(const Cause *)first, b = *(const Cause *)second;
-    if (inquiry->bearings[a] != inquiry->bearings[b])
-        return inquiry->bearings[b] - inquiry->bearings[a];
-    Duration from_a = distance_to_moment(inquiry, a), from_b = distance_to_moment(inquiry, b);
+    if (explainer->bearings[a] != explainer->bearings[b])
+        return explainer->bearings[b] - explainer->bearings[a];
+    Duration from_a = distance_to_moment(explainer, a), from_b = distance_to_moment(explainer, b);
     return from_a != from_b ? (from_a < from_b ? -1 : 1) : (a < b) - (a > b);
 }
 
-static void keep_the_strongest(Inquiry *inquiry) {
+static void keep_the_strongest(Explainer *explainer) {
     g_autoptr(GArray) ranked = g_array_new(FALSE, FALSE, sizeof(Cause));
-    for (Cause id = 1; id <= inquiry->last; id++)
-        if (inquiry->bearings[id] != BEARING_NONE)
+    for (Cause id = 1; id <= explainer->last; id++)
+        if (explainer->bearings[id] != BEARING_NONE)
             g_array_append_val(ranked, id);
-    g_array_sort_with_data(ranked, stronger_first, inquiry);
+    g_array_sort_with_data(ranked, stronger_first, explainer);
     for (guint i = MAX_LINES - 1; i < ranked->len; i++)
-        inquiry->bearings[g_array_index(ranked, Cause, i)] = BEARING_NONE;
+        explainer->bearings[g_array_index(ranked, Cause, i)] = BEARING_NONE;
 }
 
 static const char *keep(Explanation *explanation, const char *text) {
@@ -273,27 +275,27 @@ static Cause last_event_for(const Trace *trace, const RecordedViolation *violati
     return last;
 }
 
-static StaleRead inquire(Inquiry *inquiry) {
-    const Trace *trace = &inquiry->trace;
-    Cause anchor = inquiry->violation->event;
+static StaleRead score_events(Explainer *explainer) {
+    const Trace *trace = &explainer->trace;
+    Cause anchor = explainer->violation->event;
     for (Cause id = anchor; id != NO_CAUSE; id = trace_event(trace, id)->cause)
-        inquiry->on_chain[id] = true;
+        explainer->on_chain[id] = true;
     if (anchor != NO_CAUSE) {
-        add_moment(inquiry, anchor);
+        add_moment(explainer, anchor);
         if (trace_event(trace, anchor)->type == EVENT_REQUEST ||
-            weight_of(inquiry, anchor) != WEIGHT_NONE)
-            raise_bearing(inquiry, anchor, BEARING_DECISIVE);
+            weight_of(explainer, anchor) != WEIGHT_NONE)
+            raise_bearing(explainer, anchor, BEARING_DECISIVE);
     }
-    StaleRead stale = find_stale_read(inquiry);
+    StaleRead stale = find_stale_read(explainer);
     if (stale.read != NO_CAUSE) {
 
-        raise_bearing(inquiry, stale.read, BEARING_DECISIVE);
-        raise_bearing(inquiry, stale.missed, BEARING_DECISIVE);
-        raise_bearing(inquiry, stale.deed, BEARING_DECISIVE);
+        raise_bearing(explainer, stale.read, BEARING_DECISIVE);
+        raise_bearing(explainer, stale.missed, BEARING_DECISIVE);
+        raise_bearing(explainer, stale.write, BEARING_DECISIVE);
     }
-    score_setting(inquiry);
-    score_changes(inquiry);
-    keep_the_strongest(inquiry);
+    score_setting(explainer);
+    score_changes(explainer);
+    keep_the_strongest(explainer);
     return stale;
 }
 
@@ -311,25 +313,25 @@ Explanation *explanation_new(const RunRecord *record, const RecordedViolation *v
     g_autofree bool *on_chain = g_new0(bool, record->events->len + 1);
     g_autofree Bearing *bearings = g_new0(Bearing, record->events->len + 1);
     g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(Moment));
-    Inquiry inquiry = {.violation = violation,
-                       .named = named,
-                       .on_chain = on_chain,
-                       .bearings = bearings,
-                       .moments = moments};
-    trace_init(&inquiry.trace, record);
-    inquiry.last = last_event_for(&inquiry.trace, violation);
-    StaleRead stale = inquire(&inquiry);
+    Explainer explainer = {.violation = violation,
+                           .named = named,
+                           .on_chain = on_chain,
+                           .bearings = bearings,
+                           .moments = moments};
+    trace_init(&explainer.trace, record);
+    explainer.last = last_event_for(&explainer.trace, violation);
+    StaleRead stale = score_events(&explainer);
 
-    Explanation *explanation = explanation_of_events(&inquiry.trace, NULL, 0);
+    Explanation *explanation = explanation_of_events(&explainer.trace, NULL, 0);
     explanation->check = keep(explanation, violation->check);
     explanation->stale_kind =
         keep(explanation,
-             is_decisive(&inquiry, stale) ? trace_event(&inquiry.trace, stale.read)->kind : "");
-    for (Cause id = 1; id <= inquiry.last; id++)
+             is_decisive(&explainer, stale) ? trace_event(&explainer.trace, stale.read)->kind : "");
+    for (Cause id = 1; id <= explainer.last; id++)
         if (bearings[id] != BEARING_NONE)
-            add_line(explanation, &inquiry.trace, id);
+            add_line(explanation, &explainer.trace, id);
     add_violation(explanation, violation);
-    trace_clear(&inquiry.trace);
+    trace_clear(&explainer.trace);
     return explanation;
 }
 

@@ -185,25 +185,25 @@ static const Sort *draw_sort(uint64_t fraction, const SiteTraits *traits) {
     return sort;
 }
 
-static void deviate_at(const Aim *aim, Throw throw, size_t target, Schedule *schedule) {
+static void deviate_at(const Aim *aim, Draw draw, size_t target, Schedule *schedule) {
     const SiteTraits *traits = &aim->survey.targets[target].traits;
-    const Sort *sort = draw_sort(throw.sort, traits);
+    const Sort *sort = draw_sort(draw.sort, traits);
     Duration most = sort->kind == DEVIATION_KILL ? traits->longest_down : traits->longest_delay;
     Deviation deviation = survey_address(&aim->survey, target);
     deviation.kind = sort->kind;
     if (sort->sizing == SIZE_EVEN)
-        deviation.amount = draw_up_to(throw.size, most);
+        deviation.amount = draw_up_to(draw.size, most);
     else if (sort->sizing == SIZE_MAGNITUDE)
-        deviation.amount = draw_magnitude(throw.size, most);
+        deviation.amount = draw_magnitude(draw.size, most);
     else if (sort->sizing == SIZE_TO_A_MARK)
-        deviation.amount = draw_to_a_mark(aim, throw.size, target);
+        deviation.amount = draw_to_a_mark(aim, draw.size, target);
     schedule_put(schedule, deviation);
 }
 
-void aim_add_deviation(const Aim *aim, Throw throw, Schedule *schedule) {
-    size_t target = draw_target(aim, throw.target, 0, aim->survey.count);
+void aim_add_deviation(const Aim *aim, Draw draw, Schedule *schedule) {
+    size_t target = draw_target(aim, draw.target, 0, aim->survey.count);
     if (target < aim->survey.count)
-        deviate_at(aim, throw, target, schedule);
+        deviate_at(aim, draw, target, schedule);
 }
 
 // One window, or all of them.
@@ -214,5 +214,5 @@ void aim_move_windows(const Aim *aim, Rng *rng, Schedule *schedule) {
     size_t chosen = rng_below(rng, aim->window_count);
     for (size_t i = 0; i < aim->window_count; i++)
         if (all || i == chosen)
-            deviate_at(aim, throw_at_random(rng), aim->windows[i], schedule);
+            deviate_at(aim, draw_at_random(rng), aim->windows[i], schedule);
 }

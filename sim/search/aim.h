@@ -20,23 +20,23 @@ void aim_clear(Aim *aim);
 // Three fractions of 2^64 that settle a deviation: its target, its sort and its size.
 typedef struct {
     uint64_t target, sort, size;
-} Throw;
+} Draw;
 
-static inline Throw throw_at_random(Rng *rng) {
+static inline Draw draw_at_random(Rng *rng) {
     uint64_t target = rng_next(rng), sort = rng_next(rng);
-    return (Throw){target, sort, rng_next(rng)};
+    return (Draw){target, sort, rng_next(rng)};
 }
 
 // The nth of a sequence that covers all possibilities evenly, with neither the gaps nor the repeats
 // of chance. It steps by powers of the root of x^4 = x + 1, which are far from any ratio.
-static inline Throw throw_evenly(uint64_t seed, uint64_t n) {
-    Throw start = throw_at_random(&(Rng){seed});
-    return (Throw){start.target + n * 0xD1B54A32D192ED03U, start.sort + n * 0xABC98388FB8FAC03U,
-                   start.size + n * 0x8CB92BA72F3D8DD7U};
+static inline Draw draw_evenly(uint64_t seed, uint64_t n) {
+    Draw start = draw_at_random(&(Rng){seed});
+    return (Draw){start.target + n * 0xD1B54A32D192ED03U, start.sort + n * 0xABC98388FB8FAC03U,
+                  start.size + n * 0x8CB92BA72F3D8DD7U};
 }
 
 // These change a schedule that began as the surveyed one. They do nothing without a target.
-void aim_add_deviation(const Aim *aim, Throw throw, Schedule *schedule);
+void aim_add_deviation(const Aim *aim, Draw draw, Schedule *schedule);
 void aim_move_windows(const Aim *aim, Rng *rng, Schedule *schedule);
 
 #endif

@@ -36,7 +36,7 @@ uint64_t random_batch_count(const SearchPlan *plan) {
     return count;
 }
 
-static void breed(const Aim *aim, Throw throw, Rng *rng, Schedule *child) {
+static void breed(const Aim *aim, Draw draw, Rng *rng, Schedule *child) {
     size_t room = aim->survey.subject->max_deviations - aim->deviation_count;
     schedule_copy(child, &aim->survey.schedule);
     if (aim->window_count > 0 && (room == 0 || rng_below(rng, 2) == 0)) {
@@ -45,10 +45,10 @@ static void breed(const Aim *aim, Throw throw, Rng *rng, Schedule *child) {
             return;
     }
     if (room > 0)
-        aim_add_deviation(aim, throw, child);
+        aim_add_deviation(aim, draw, child);
     // Neither of two deviations need show anything new by itself.
     if (room > 1 && rng_below(rng, 8) == 0)
-        aim_add_deviation(aim, throw_at_random(rng), child);
+        aim_add_deviation(aim, draw_at_random(rng), child);
 }
 
 // A run that went wrong in a new way is no parent: its children would only go wrong likewise.
@@ -65,9 +65,9 @@ static bool run_litter(Breeder *breeder, const Aim *aim, bool evenly) {
     for (size_t i = 0; i < LITTER && breeder->runs_left > 0; i++, breeder->runs_left--) {
         Schedule child;
         Outcome outcome;
-        Throw throw = evenly ? throw_evenly(breeder->batch->plan->seed, breeder->even_throws++)
-                             : throw_at_random(&breeder->rng);
-        breed(aim, throw, &breeder->rng, &child);
+        Draw draw = evenly ? draw_evenly(breeder->batch->plan->seed, breeder->even_throws++)
+                           : draw_at_random(&breeder->rng);
+        breed(aim, draw, &breeder->rng, &child);
         breeder->novelty.fresh = 0;
         if (!batch_try(breeder->batch, &child, &breeder->novelty, &outcome))
             return false;

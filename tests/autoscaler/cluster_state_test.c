@@ -35,7 +35,7 @@ static bool is_backed_off(const Rig *rig) {
 // A request for nodes that the pool's replicas include already.
 static void request(Rig *rig, int32_t increase) {
     register_scale_up(rig->autoscaler, &rig->autoscaler->groups[0], increase);
-    stir(rig->autoscaler);
+    request_pass(rig->autoscaler);
 }
 
 // TestOKOneUnreadyNode and TestTooManyUnready

@@ -37,7 +37,7 @@ static void count_pass(Observer *observer, const Note *note) {
 static void poll(Sim *sim, Timer *timer) {
     Trial *trial = CONTAINER_OF(timer, Trial, poll);
     if (trial->autoscaler->process.state == PROCESS_RUNNING)
-        stir(trial->autoscaler);
+        request_pass(trial->autoscaler);
     timer_start(sim, timer, sim->now + 3 * SECOND, TURN_STEP, poll);
 }
 

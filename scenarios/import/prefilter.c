@@ -1,4 +1,4 @@
-#include "scenarios/import/sieve.h"
+#include "scenarios/import/prefilter.h"
 
 #include <string.h>
 
@@ -12,21 +12,21 @@ static bool is_blank(char byte) {
     return byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t';
 }
 
-static void step_aside(Sieve *sieve) {
-    tape_splice(&sieve->tape);
-    sieve->mode = SIEVE_ASIDE;
+static void turn_off(Prefilter *filter) {
+    tape_splice(&filter->tape);
+    filter->mode = PREFILTER_OFF;
 }
 
-static bool enter(Sieve *sieve, SieveLevel level) {
-    if (sieve->depth == MAX_DUMP_NESTING)
-        step_aside(sieve);
+static bool enter(Prefilter *filter, PrefilterLevel level) {
+    if (filter->depth == MAX_DUMP_NESTING)
+        turn_off(filter);
     else
-        sieve->levels[sieve->depth++] = level;
-    return sieve->mode != SIEVE_ASIDE;
+        filter->levels[filter->depth++] = level;
+    return filter->mode != PREFILTER_OFF;
 }
 
-static const Wanted *wanted_here(const Sieve *sieve) {
-    return sieve->depth > 0 ? sieve->levels[sieve->depth - 1].wanted : wanted_object();
+static const Wanted *wanted_here(const Prefilter *filter) {
+    return filter->depth > 0 ? filter->levels[filter->depth - 1].wanted : wanted_object();
 }
 
 // JSON. Each token that is kept gets a line, which is how its column stays known.
@@ -91,18 +91,18 @@ static bool is_enclosed(const char *text) {
     return *text == '"' || *text == '{' || *text == '[';
 }
 
-static void sift_json_key(Sieve *sieve) {
-    Tape *tape = &sieve->tape;
+static void filter_json_key(Prefilter *filter) {
+    Tape *tape = &filter->tape;
     const char *key = tape->at + 1;
     bool unfinished = true;
     const char *after = scan_string(tape, key, &unfinished);
     const char *colon = unfinished ? "" : after + strspn(after, " ");
     const char *value = *colon == ':' ? colon + 1 + strspn(colon + 1, BLANKS) : "";
-    sieve->of_value = wanted_under(wanted_here(sieve), key, (size_t)(after - key) - !unfinished);
+    filter->of_value = wanted_under(wanted_here(filter), key, (size_t)(after - key) - !unfinished);
     if (*colon != ':' ||
-        (sieve->of_value == NULL && !is_enclosed(value) && !is_bare_value(value))) {
-        step_aside(sieve);
-    } else if (sieve->of_value != NULL) {
+        (filter->of_value == NULL && !is_enclosed(value) && !is_bare_value(value))) {
+        turn_off(filter);
+    } else if (filter->of_value != NULL) {
         tape_splice(tape);
         tape_keep(tape, (size_t)(colon + 1 - tape->at));
     } else {
@@ -114,48 +114,48 @@ static void sift_json_key(Sieve *sieve) {
     }
 }
 
-static void sift_json_value(Sieve *sieve) {
-    Tape *tape = &sieve->tape;
+static void filter_json_value(Prefilter *filter) {
+    Tape *tape = &filter->tape;
     char first = *tape->at;
     tape_splice(tape);
     if (first == '{' || first == '[') {
-        if (!enter(sieve, (SieveLevel){sieve->of_value, .is_map = first == '{'}))
+        if (!enter(filter, (PrefilterLevel){filter->of_value, .is_map = first == '{'}))
             return;
-        sieve->of_value = first == '{' ? NULL : sieve->of_value;
+        filter->of_value = first == '{' ? NULL : filter->of_value;
         tape_keep(tape, 1);
     } else if (first == '"') {
-        sieve->in_string = true;
+        filter->in_string = true;
         tape_keep(tape, 1);
     } else if (is_bare_value(tape->at)) {
         tape_keep(tape, bare_length(tape->at));
     } else {
-        step_aside(sieve);
+        turn_off(filter);
     }
 }
 
-static void sift_json(Sieve *sieve) {
-    Tape *tape = &sieve->tape;
-    if (sieve->in_string) {
-        tape_keep(tape, (size_t)(scan_string(tape, tape->at, &sieve->in_string) - tape->at));
+static void filter_json(Prefilter *filter) {
+    Tape *tape = &filter->tape;
+    if (filter->in_string) {
+        tape_keep(tape, (size_t)(scan_string(tape, tape->at, &filter->in_string) - tape->at));
         return;
     }
     cut_blanks(tape);
     char first = *tape->at;
-    if (sieve->depth > 0 && (first == ',' || first == '}' || first == ']')) {
-        sieve->depth -= first != ',';
-        bool in_map = sieve->depth > 0 && sieve->levels[sieve->depth - 1].is_map;
-        sieve->of_value = in_map ? NULL : wanted_here(sieve);
+    if (filter->depth > 0 && (first == ',' || first == '}' || first == ']')) {
+        filter->depth -= first != ',';
+        bool in_map = filter->depth > 0 && filter->levels[filter->depth - 1].is_map;
+        filter->of_value = in_map ? NULL : wanted_here(filter);
         tape_splice(tape);
         tape_keep(tape, 1);
-    } else if (sieve->depth == 0 && (first == '{' || first == '[')) {
+    } else if (filter->depth == 0 && (first == '{' || first == '[')) {
         tape_insert(tape, "---"); // JSON documents follow each other without it
-        sift_json_value(sieve);
-    } else if (sieve->depth > 0 && sieve->of_value != NULL) {
-        sift_json_value(sieve);
-    } else if (sieve->depth > 0 && first == '"') {
-        sift_json_key(sieve);
+        filter_json_value(filter);
+    } else if (filter->depth > 0 && filter->of_value != NULL) {
+        filter_json_value(filter);
+    } else if (filter->depth > 0 && first == '"') {
+        filter_json_key(filter);
     } else {
-        step_aside(sieve);
+        turn_off(filter);
     }
 }
 
@@ -204,9 +204,9 @@ static size_t key_length(const char *text) {
     return text[length] == ':' && is_blank(text[length + 1]) ? length : 0;
 }
 
-static void keep_with_deeper(Sieve *sieve, size_t indent) {
-    sieve->keeps_deeper = true;
-    sieve->kept_indent = indent;
+static void keep_with_deeper(Prefilter *filter, size_t indent) {
+    filter->keeps_deeper = true;
+    filter->kept_indent = indent;
 }
 
 // Whether the line's value can be told from what follows it by indentation alone.
@@ -217,8 +217,8 @@ static bool ends_by_indent(const Tape *tape, const char *value) {
            ((*value != '{' && *value != '[') || value[1] == '}' || value[1] == ']');
 }
 
-static void sift_block_line(Sieve *sieve) {
-    Tape *tape = &sieve->tape;
+static void filter_block_line(Prefilter *filter) {
+    Tape *tape = &filter->tape;
     size_t indent = indent_of(tape->at), column = indent;
     while (is_item(tape->at + column))
         column += 1 + indent_of(tape->at + column + 1);
@@ -228,78 +228,79 @@ static void sift_block_line(Sieve *sieve) {
     if (g_str_has_prefix(key, "--- "))
         value += strlen("---") + indent_of(key + strlen("---"));
     if (!ends_by_indent(tape, value) || *key == '\t' || *key == '?') {
-        step_aside(sieve);
+        turn_off(filter);
         return;
     }
     tape_splice(tape);
-    sieve->in_line = true;
+    filter->in_line = true;
     if (length == 0 && is_empty(key))
         return;
-    while (sieve->depth > 0 && sieve->levels[sieve->depth - 1].indent >= indent + (column > indent))
-        sieve->depth--;
-    const Wanted *wanted = length > 0 ? wanted_under(wanted_here(sieve), key, length) : NULL;
+    while (filter->depth > 0 &&
+           filter->levels[filter->depth - 1].indent >= indent + (column > indent))
+        filter->depth--;
+    const Wanted *wanted = length > 0 ? wanted_under(wanted_here(filter), key, length) : NULL;
     if (length == 0) { // a plain item, a quoted key or the start of a document
         if (!g_str_has_prefix(key, "---"))
-            keep_with_deeper(sieve, indent);
+            keep_with_deeper(filter, indent);
     } else if (wanted == NULL && *value != '&') {
         tape_keep(tape, column > indent ? column : 0);
         cut_block_value(tape, column);
-        sieve->in_line = false;
+        filter->in_line = false;
     } else if (wanted == NULL || wanted->type == DOC_NULL || !is_empty(value)) {
-        keep_with_deeper(sieve, column);
+        keep_with_deeper(filter, column);
     } else {
-        enter(sieve, (SieveLevel){wanted, .indent = column});
+        enter(filter, (PrefilterLevel){wanted, .indent = column});
     }
 }
 
-static void sift_block(Sieve *sieve) {
-    Tape *tape = &sieve->tape;
-    if (!sieve->in_line) {
-        sieve->in_line = sieve->keeps_deeper =
-            sieve->keeps_deeper && belongs_to_key(tape->at, sieve->kept_indent);
-        if (!sieve->in_line)
-            sift_block_line(sieve);
+static void filter_block(Prefilter *filter) {
+    Tape *tape = &filter->tape;
+    if (!filter->in_line) {
+        filter->in_line = filter->keeps_deeper =
+            filter->keeps_deeper && belongs_to_key(tape->at, filter->kept_indent);
+        if (!filter->in_line)
+            filter_block_line(filter);
     }
-    if (sieve->in_line) {
+    if (filter->in_line) {
         tape_keep(tape, line_length(tape));
-        sieve->in_line = !tape->line_is_empty;
+        filter->in_line = !tape->line_is_empty;
     }
 }
 
-void sieve_open(Sieve *sieve, FILE *file) {
-    *sieve = (Sieve){.of_value = wanted_object()};
-    Tape *tape = &sieve->tape;
+void prefilter_open(Prefilter *filter, FILE *file) {
+    *filter = (Prefilter){.of_value = wanted_object()};
+    Tape *tape = &filter->tape;
     tape_open(tape, file);
     tape_look(tape);
     if (g_str_has_prefix(tape->at, "\xEF\xBB\xBF"))
         tape->at += strlen("\xEF\xBB\xBF");
     char first = tape->at[strspn(tape->at, BLANKS)];
     if (first == '{' || first == '[')
-        sieve->mode = SIEVE_JSON;
+        filter->mode = PREFILTER_JSON;
     else if (!feof(file) && g_ascii_isgraph(first))
-        sieve->mode = SIEVE_BLOCK;
+        filter->mode = PREFILTER_BLOCK;
 }
 
-void sieve_close(Sieve *sieve) {
-    tape_close(&sieve->tape);
+void prefilter_close(Prefilter *filter) {
+    tape_close(&filter->tape);
 }
 
-size_t sieve_read(Sieve *sieve, unsigned char *bytes, size_t size) {
-    Tape *tape = &sieve->tape;
-    if (sieve->delivered == tape->kept->len) {
+size_t prefilter_read(Prefilter *filter, unsigned char *bytes, size_t size) {
+    Tape *tape = &filter->tape;
+    if (filter->delivered == tape->kept->len) {
         g_string_truncate(tape->kept, 0);
-        sieve->delivered = 0;
+        filter->delivered = 0;
     }
-    while (sieve->delivered == 0 && tape->kept->len < size / 2 + 1 && tape_look(tape)) {
-        if (sieve->mode == SIEVE_JSON)
-            sift_json(sieve);
-        else if (sieve->mode == SIEVE_BLOCK)
-            sift_block(sieve);
+    while (filter->delivered == 0 && tape->kept->len < size / 2 + 1 && tape_look(tape)) {
+        if (filter->mode == PREFILTER_JSON)
+            filter_json(filter);
+        else if (filter->mode == PREFILTER_BLOCK)
+            filter_block(filter);
         else
             tape_keep_rest(tape);
     }
-    size_t length = MIN(size, tape->kept->len - sieve->delivered);
-    memcpy(bytes, tape->kept->str + sieve->delivered, length);
-    sieve->delivered += length;
+    size_t length = MIN(size, tape->kept->len - filter->delivered);
+    memcpy(bytes, tape->kept->str + filter->delivered, length);
+    filter->delivered += length;
     return length;
 }

@@ -1,6 +1,6 @@
 // What is known to go wrong in one case under one policy, by cause. It grows with each search.
-#ifndef SCENARIOS_COMPARE_DOSSIER_H
-#define SCENARIOS_COMPARE_DOSSIER_H
+#ifndef SCENARIOS_COMPARE_FLAWS_H
+#define SCENARIOS_COMPARE_FLAWS_H
 
 #include "scenarios/search/case_subject.h"
 #include "scenarios/search/results.h"
@@ -18,38 +18,38 @@ typedef struct {
 
 typedef struct {
     CaseSubject subject; // zeroed for stored results
-    GPtrArray *flaws;    // those of the case's own run first
-} Dossier;
+    GPtrArray *items;    // those of the case's own run first
+} FlawSet;
 
 // Runs the case as its file says, whatever it tolerates.
-Dossier *dossier_new(Runner *runner, const Case *c, uint64_t seed);
+FlawSet *flaws_new(Runner *runner, const Case *c, uint64_t seed);
 
 // From stored results. `search` may be NULL.
-Dossier *dossier_restore(const RunRecord *run, const SearchRecord *search);
+FlawSet *flaws_restore(const RunRecord *run, const SearchRecord *search);
 
-void dossier_free(Dossier *dossier);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Dossier, dossier_free)
+void flaws_free(FlawSet *set);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FlawSet, flaws_free)
 
-static inline const Case *dossier_case(const Dossier *dossier) {
-    return dossier->subject.plan.c;
+static inline const Case *flaws_case(const FlawSet *set) {
+    return set->subject.plan.c;
 }
 
 // The flaw with the same cause, or NULL.
-const Flaw *dossier_find(const Dossier *dossier, const Flaw *flaw);
+const Flaw *flaws_find(const FlawSet *set, const Flaw *flaw);
 
 // Whether the flaw's symptom shows here without any deviation. A search would take the flaw for
 // that.
-bool dossier_hides(const Dossier *dossier, const Flaw *flaw);
+bool flaws_hides(const FlawSet *set, const Flaw *flaw);
 
 typedef enum { SEARCH_COUNTED, SEARCH_UNCOUNTED } Counting;
 
 // Errors are SEARCH_ERRORs.
-bool dossier_search(Dossier *dossier, const SearchPlan *plan, Counting counting, GError **error);
+bool flaws_search(FlawSet *set, const SearchPlan *plan, Counting counting, GError **error);
 
-// Tries the schedule that showed another dossier's flaw, and so many like it.
-void dossier_replay(Dossier *dossier, Dossier *other, const Flaw *flaw, uint64_t attempts);
+// Tries the schedule that showed another set's flaw, and so many like it.
+void flaws_replay(FlawSet *set, FlawSet *other, const Flaw *flaw, uint64_t attempts);
 
 // A search record whose one finding is the flaw, cut down to a scenario of its own.
-SearchRecord *dossier_shrink(const Dossier *dossier, const Flaw *flaw);
+SearchRecord *flaws_shrink(const FlawSet *set, const Flaw *flaw);
 
 #endif

@@ -1,4 +1,4 @@
-#include "scenarios/compare/dossier.h"
+#include "scenarios/compare/flaws.h"
 
 #include "scenarios/lang/policy_keys.h"
 #include "scenarios/search/diagnosis.h"
@@ -15,20 +15,20 @@ static void flaw_free(gpointer pointer) {
     g_free(flaw);
 }
 
-static Dossier *empty_dossier(void) {
-    Dossier *dossier = g_new0(Dossier, 1);
-    dossier->flaws = g_ptr_array_new_with_free_func(flaw_free);
-    return dossier;
+static FlawSet *empty_set(void) {
+    FlawSet *set = g_new0(FlawSet, 1);
+    set->items = g_ptr_array_new_with_free_func(flaw_free);
+    return set;
 }
 
-void dossier_free(Dossier *dossier) {
-    g_ptr_array_unref(dossier->flaws);
-    g_free(dossier);
+void flaws_free(FlawSet *set) {
+    g_ptr_array_unref(set->items);
+    g_free(set);
 }
 
-const Flaw *dossier_find(const Dossier *dossier, const Flaw *flaw) {
-    for (guint i = 0; i < dossier->flaws->len; i++) {
-        const Flaw *known = dossier->flaws->pdata[i];
+const Flaw *flaws_find(const FlawSet *set, const Flaw *flaw) {
+    for (guint i = 0; i < set->items->len; i++) {
+        const Flaw *known = set->items->pdata[i];
         if (known->coarse || flaw->coarse ? g_str_equal(known->check, flaw->check) &&
                                                 g_str_equal(known->function, flaw->function)
                                           : g_str_equal(known->cause, flaw->cause))
@@ -38,7 +38,7 @@ const Flaw *dossier_find(const Dossier *dossier, const Flaw *flaw) {
 }
 
 // Returns the known flaw of this cause, or else a new one like `details`. A NULL cause is coarse.
-static Flaw *enter(Dossier *dossier, const RecordedViolation *violation, const char *cause,
+static Flaw *enter(FlawSet *set, const RecordedViolation *violation, const char *cause,
                    const Flaw *details) {
     Flaw *flaw = g_memdup2(details, sizeof *details);
     flaw->check = g_strdup(violation->check);
@@ -48,65 +48,64 @@ static Flaw *enter(Dossier *dossier, const RecordedViolation *violation, const c
     flaw->cause = cause != NULL ? g_strdup(cause)
                                 : g_strconcat(flaw->check, *flaw->function != '\0' ? " in " : "",
                                               flaw->function, NULL);
-    Flaw *known = (Flaw *)dossier_find(dossier, flaw);
+    Flaw *known = (Flaw *)flaws_find(set, flaw);
     if (known != NULL)
         flaw_free(flaw);
     else
-        g_ptr_array_add(dossier->flaws, flaw);
+        g_ptr_array_add(set->items, flaw);
     return known != NULL ? known : flaw;
 }
 
 // The schedule must show the symptom.
-static Flaw *enter_run(Dossier *dossier, const Flaw *details) {
-    RunPlan plan = dossier->subject.plan;
+static Flaw *enter_run(FlawSet *set, const Flaw *details) {
+    RunPlan plan = set->subject.plan;
     plan.schedule = &details->schedule;
     g_auto(Diagnosis) diagnosis = {0};
-    if (!diagnose(dossier->subject.runner, &plan, details->symptom, &diagnosis))
+    if (!diagnose(set->subject.runner, &plan, details->symptom, &diagnosis))
         g_error("a schedule did not repeat its violation: the model is not deterministic");
-    return enter(dossier,
+    return enter(set,
                  &g_array_index(diagnosis.run->violations, RecordedViolation, diagnosis.violation),
                  diagnosis.cause, details);
 }
 
-Dossier *dossier_new(Runner *runner, const Case *c, uint64_t seed) {
-    Dossier *dossier = empty_dossier();
-    Subject *subject = &dossier->subject.subject;
+FlawSet *flaws_new(Runner *runner, const Case *c, uint64_t seed) {
+    FlawSet *set = empty_set();
+    Subject *subject = &set->subject.subject;
     Flaw details = {.plain = true, .schedule = c->schedule};
     Outcome outcome;
-    case_subject_init(&dossier->subject, runner, c);
-    dossier->subject.plan.seed = seed;
+    case_subject_init(&set->subject, runner, c);
+    set->subject.plan.seed = seed;
     subject->run(subject, &(Probe){.schedule = &c->schedule}, &outcome);
     schedule_filter(&details.schedule, outcome.hit);
     for (size_t i = 0; i < outcome.symptom_count; i++) {
         details.symptom = outcome.symptoms[i];
-        enter_run(dossier, &details);
+        enter_run(set, &details);
     }
-    return dossier;
+    return set;
 }
 
-Dossier *dossier_restore(const RunRecord *run, const SearchRecord *search) {
-    Dossier *dossier = empty_dossier();
+FlawSet *flaws_restore(const RunRecord *run, const SearchRecord *search) {
+    FlawSet *set = empty_set();
     const Flaw plain = {.plain = true}, searched = {0};
     for (guint i = 0; i < run->violations->len; i++)
-        enter(dossier, &g_array_index(run->violations, RecordedViolation, i), NULL, &plain);
+        enter(set, &g_array_index(run->violations, RecordedViolation, i), NULL, &plain);
     for (guint i = 0; i < run->remarks->len; i++) {
         const RecordedRemark *remark = &g_array_index(run->remarks, RecordedRemark, i);
         if (remark->type == REMARK_ABORTED)
-            enter(dossier,
+            enter(set,
                   &(RecordedViolation){
                       .check = ABORTED_CHECK, .function = "", .message = remark->message},
                   NULL, &plain);
     }
     for (guint i = 0; search != NULL && i < search->findings->len; i++) {
         const FindingRecord *finding = &g_array_index(search->findings, FindingRecord, i);
-        enter(dossier, finding_violation(finding), finding->cause, &searched)->runs +=
-            finding->runs;
+        enter(set, finding_violation(finding), finding->cause, &searched)->runs += finding->runs;
     }
-    return dossier;
+    return set;
 }
 
-bool dossier_search(Dossier *dossier, const SearchPlan *plan, Counting counting, GError **error) {
-    Subject *subject = &dossier->subject.subject;
+bool flaws_search(FlawSet *set, const SearchPlan *plan, Counting counting, GError **error) {
+    Subject *subject = &set->subject.subject;
     SearchResult result;
     Schedule fatal;
     if (!search_run(subject, plan, &result, &fatal, error))
@@ -115,16 +114,15 @@ bool dossier_search(Dossier *dossier, const SearchPlan *plan, Counting counting,
         const Sighting *sighting = &g_array_index(result.sightings, Sighting, i);
         Flaw details = {.symptom = sighting->symptom, .schedule = sighting->example};
         schedule_shrink(subject, &details.schedule, details.symptom);
-        enter_run(dossier, &details)->runs +=
-            counting == SEARCH_COUNTED ? (int64_t)sighting->runs : 0;
+        enter_run(set, &details)->runs += counting == SEARCH_COUNTED ? (int64_t)sighting->runs : 0;
     }
     g_array_unref(result.sightings);
     return true;
 }
 
-bool dossier_hides(const Dossier *dossier, const Flaw *flaw) {
-    for (guint i = 0; !flaw->plain && i < dossier->flaws->len; i++) {
-        const Flaw *known = dossier->flaws->pdata[i];
+bool flaws_hides(const FlawSet *set, const Flaw *flaw) {
+    for (guint i = 0; !flaw->plain && i < set->items->len; i++) {
+        const Flaw *known = set->items->pdata[i];
         if (known->symptom == flaw->symptom && known->symptom != 0 && known->schedule.count == 0)
             return true;
     }
@@ -132,8 +130,8 @@ bool dossier_hides(const Dossier *dossier, const Flaw *flaw) {
 }
 
 // Adds the same sort of deviation, at any one of the places where the run offers it.
-static void add_likeness(Subject *subject, Survey *survey, const Deviation *model, Rng *rng,
-                         Schedule *schedule) {
+static void add_similar(Subject *subject, Survey *survey, const Deviation *model, Rng *rng,
+                        Schedule *schedule) {
     size_t chosen = 0, seen = 0;
     survey_take(survey, subject, schedule);
     for (size_t i = 0; i < survey->count; i++) {
@@ -152,56 +150,56 @@ static void add_likeness(Subject *subject, Survey *survey, const Deviation *mode
 
 // Under another policy the same race may need other step times, and hit other objects. A hidden
 // flaw first needs a schedule that escapes the one which hides it.
-static void try_likenesses(Dossier *dossier, const Flaw *flaw, uint64_t attempts) {
-    Subject *subject = &dossier->subject.subject;
-    bool hidden = dossier_hides(dossier, flaw);
+static void try_similar_schedules(FlawSet *set, const Flaw *flaw, uint64_t attempts) {
+    Subject *subject = &set->subject.subject;
+    bool hidden = flaws_hides(set, flaw);
     Aim aim = {0};
     Survey survey = {0};
     Rng rng = {flaw->symptom};
     aim_prepare(&aim, subject, &(Schedule){0});
-    for (; attempts > 0 && dossier_find(dossier, flaw) == NULL; attempts--) {
+    for (; attempts > 0 && flaws_find(set, flaw) == NULL; attempts--) {
         Flaw details = {.symptom = flaw->symptom};
         aim_move_windows(&aim, &rng, &details.schedule);
         if (hidden && rng_below(&rng, 2) == 0)
-            aim_add_deviation(&aim, throw_at_random(&rng), &details.schedule);
+            aim_add_deviation(&aim, draw_at_random(&rng), &details.schedule);
         if (hidden && schedule_reproduces(subject, &details.schedule, flaw->symptom))
             continue;
         for (size_t i = 0; i < flaw->schedule.count; i++)
             if (flaw->schedule.deviations[i].site.verb != VERB_STEP)
-                add_likeness(subject, &survey, &flaw->schedule.deviations[i], &rng,
-                             &details.schedule);
+                add_similar(subject, &survey, &flaw->schedule.deviations[i], &rng,
+                            &details.schedule);
         if (!schedule_reproduces(subject, &details.schedule, flaw->symptom))
             continue;
         if (!hidden)
             schedule_shrink(subject, &details.schedule, details.symptom);
-        enter_run(dossier, &details);
+        enter_run(set, &details);
     }
     survey_clear(&survey);
     aim_clear(&aim);
 }
 
-void dossier_replay(Dossier *dossier, Dossier *other, const Flaw *flaw, uint64_t attempts) {
-    if (dossier_case(dossier) == NULL || dossier_case(other) == NULL || flaw->schedule.count == 0)
+void flaws_replay(FlawSet *set, FlawSet *other, const Flaw *flaw, uint64_t attempts) {
+    if (flaws_case(set) == NULL || flaws_case(other) == NULL || flaw->schedule.count == 0)
         return;
-    Subject *subject = &dossier->subject.subject;
+    Subject *subject = &set->subject.subject;
     Flaw details = {.symptom = flaw->symptom, .schedule = flaw->schedule};
     Time times[SCHEDULE_CAPACITY];
     schedule_date(&other->subject.subject, &details.schedule, times);
     if (schedule_transplant(subject, &details.schedule, times, details.symptom)) {
         schedule_shrink(subject, &details.schedule, details.symptom);
-        enter_run(dossier, &details);
+        enter_run(set, &details);
     }
-    try_likenesses(dossier, flaw, attempts);
+    try_similar_schedules(set, flaw, attempts);
 }
 
-SearchRecord *dossier_shrink(const Dossier *dossier, const Flaw *flaw) {
-    const Case *c = dossier_case(dossier);
+SearchRecord *flaws_shrink(const FlawSet *set, const Flaw *flaw) {
+    const Case *c = flaws_case(set);
     g_autoptr(Doc) document = doc_copy(c->document);
-    if (c->seed == UNSET && dossier->subject.plan.seed != 0)
-        doc_set(document, "seed", doc_new_printf("%" G_GUINT64_FORMAT, dossier->subject.plan.seed));
+    if (c->seed == UNSET && set->subject.plan.seed != 0)
+        doc_set(document, "seed", doc_new_printf("%" G_GUINT64_FORMAT, set->subject.plan.seed));
     g_autoptr(Scenario) seeded = scenario_from_document(document, c->scenario->path, NULL, NULL);
     CaseSubject subject;
-    case_subject_init(&subject, dossier->subject.runner, seeded->cases);
+    case_subject_init(&subject, set->subject.runner, seeded->cases);
 
     g_autoptr(GArray) sightings = g_array_new(FALSE, FALSE, sizeof(Sighting));
     g_array_append_vals(

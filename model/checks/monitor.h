@@ -1,14 +1,14 @@
 // What each check is built from. Private to this folder.
 //
-// A check is a Checker, which is a table of callbacks, and a state that begins with a Judge. What
-// is wrong at once it reports with judge_convict. What is wrong only if it lasts is a Suspicion.
-#ifndef MODEL_CHECKS_JUDGE_H
-#define MODEL_CHECKS_JUDGE_H
+// A check is a Checker, which is a table of callbacks, and a state that begins with a Monitor. What
+// is wrong at once it reports with monitor_report. What is wrong only if it lasts is a Suspicion.
+#ifndef MODEL_CHECKS_MONITOR_H
+#define MODEL_CHECKS_MONITOR_H
 
 #include "model/checks/census.h"
 #include "model/checks/checks.h"
 
-typedef struct Judge Judge;
+typedef struct Monitor Monitor;
 typedef struct Suspicion Suspicion;
 
 typedef uint32_t Actors; // a set
@@ -17,16 +17,16 @@ typedef uint32_t Actors; // a set
 
 // Any callback may be NULL.
 typedef struct {
-    size_t size;                 // of the state, which starts zeroed
-    Actors responsible;          // its clock stops while one of these cannot work
-    void (*start)(Judge *judge); // the cluster is populated, and may be unsettled
-    void (*changed[KIND_COUNT])(Judge *judge, const Change *change);
-    void (*refused)(Judge *judge, const Request *request); // by a fault, a budget or the cloud
-    void (*user_cordoned)(Judge *judge, Name node);
+    size_t size;                     // of the state, which starts zeroed
+    Actors responsible;              // its clock stops while one of these cannot work
+    void (*start)(Monitor *monitor); // the cluster is populated, and may be unsettled
+    void (*changed[KIND_COUNT])(Monitor *monitor, const Change *change);
+    void (*refused)(Monitor *monitor, const Request *request); // by a fault, a budget or the cloud
+    void (*user_cordoned)(Monitor *monitor, Name node);
 
-    // A suspicion has lasted its time, and is convicted unless this returns true. It may renew it.
-    bool (*excuse)(Judge *judge, Suspicion *suspicion);
-    void (*finish)(Judge *judge);
+    // A suspicion has lasted its time, and is reported unless this returns true. It may renew it.
+    bool (*excuse)(Monitor *monitor, Suspicion *suspicion);
+    void (*finish)(Monitor *monitor);
 } Checker;
 
 #define CHECK(id, ...) extern const Checker checker_##id;
@@ -46,14 +46,14 @@ typedef struct {
     Verdict verdict;
     Violation *last;
     uint8_t reported[REASON_COUNT];
-} Court;
+} CheckContext;
 
 // A reading of a check's own clock, which stops while a responsible controller cannot work.
 typedef Time WorkTime;
 #define LONG_AGO ((WorkTime)-FOREVER)
 
-struct Judge {
-    Court *court;
+struct Monitor {
+    CheckContext *context;
     const Checker *checker;
     Duration limit;
     Table suspicions; // by the suspect's name
@@ -63,18 +63,18 @@ struct Judge {
 
 struct Suspicion {
     Timer timer; // stopped once it is judged
-    Judge *judge;
+    Monitor *monitor;
     Violation violation; // as it would be reported, but with the time at which it began
     WorkTime since;
     Duration allowed;
 };
 
-static inline Time judge_now(const Judge *judge) {
-    return judge->court->sim->now;
+static inline Time monitor_now(const Monitor *monitor) {
+    return monitor->context->sim->now;
 }
 
-static inline Arena *judge_arena(const Judge *judge) {
-    return &judge->court->sim->arena;
+static inline Arena *monitor_arena(const Monitor *monitor) {
+    return &monitor->context->sim->arena;
 }
 
 // Not a user, and not the world.
@@ -97,46 +97,46 @@ static inline bool change_is_choice_of_victim(const Change *change) {
 }
 
 // Takes a name out of a table, and returns whether it was there.
-static inline bool judge_forget(const Judge *judge, Table *table, Name name) {
+static inline bool monitor_forget(const Monitor *monitor, Table *table, Name name) {
     if (!table_has(table, name))
         return false;
-    table_remove(table, judge_arena(judge), name);
+    table_remove(table, monitor_arena(monitor), name);
     return true;
 }
 
-WorkTime judge_clock(Judge *judge);
+WorkTime monitor_clock(Monitor *monitor);
 
 // Whether a controller may, through no fault of its own, still act on what was true until then.
-bool judge_is_recent(Judge *judge, WorkTime then);
+bool monitor_is_recent(Monitor *monitor, WorkTime then);
 
 // How much of `allowed` is left. The scenario's lags add to it.
-Duration judge_time_left(Judge *judge, WorkTime since, Duration allowed);
+Duration monitor_time_left(Monitor *monitor, WorkTime since, Duration allowed);
 
 // A violation about the changed object, brought about by this change. The caller may add to it.
-Violation judge_blame(const Judge *judge, Reason reason, const Change *change);
+Violation monitor_blame(const Monitor *monitor, Reason reason, const Change *change);
 
 // Sets the time and the check, and adds it to the verdict.
-void judge_convict(Judge *judge, Violation violation);
+void monitor_report(Monitor *monitor, Violation violation);
 
 // The run has ended too early to tell whether this violation would have come about.
-void judge_leave_open(Judge *judge, const Violation *feared, Duration lacking);
+void monitor_leave_open(Monitor *monitor, const Violation *feared, Duration lacking);
 
-static inline Suspicion *judge_suspicion(const Judge *judge, Name name) {
-    return table_find(&judge->suspicions, name);
+static inline Suspicion *monitor_suspicion(const Monitor *monitor, Name name) {
+    return table_find(&monitor->suspicions, name);
 }
 
 // Starts the clock on the violation's object, or starts it again.
-void judge_suspect(Judge *judge, Violation violation, Duration allowed);
+void monitor_suspect(Monitor *monitor, Violation violation, Duration allowed);
 
 // Drops the suspicion of this name, if there is one.
-void judge_acquit(Judge *judge, Name name);
+void monitor_dismiss(Monitor *monitor, Name name);
 
 // Gives it its whole time again, counted from `since`.
 void suspicion_renew(Suspicion *suspicion, WorkTime since);
 
 // Presents each object of a kind to the check as if its last writer had just created it.
-void judge_review(Judge *judge, Kind kind);
+void monitor_review(Monitor *monitor, Kind kind);
 
-void judge_finish(Judge *judge);
+void monitor_finish(Monitor *monitor);
 
 #endif
