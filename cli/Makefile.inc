@@ -20,8 +20,8 @@ scalerace_SOURCES = \
 	cli/pairings.h \
 	cli/progress.c \
 	cli/progress.h \
-	cli/publish.c \
-	cli/publish.h \
+	cli/session.c \
+	cli/session.h \
 	cli/traced_run.c \
 	cli/traced_run.h \
 	cli/commands/bench.c \

@@ -13,12 +13,12 @@ Overrides *cases_overrides(const Options *options, GError **error) {
     return g_steal_pointer(&overrides);
 }
 
-GPtrArray *cases_find_files(const Options *options, Status *status) {
+GPtrArray *cases_find_files(Session *session) {
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
-    for (char **argument = options->arguments; *argument != NULL; argument++) {
+    for (char **argument = session->options->arguments; *argument != NULL; argument++) {
         g_autoptr(GError) error = NULL;
         if (!files_find(found, *argument, &error))
-            status_raise(status, complain(error));
+            status_raise(&session->status, complain(error));
     }
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
@@ -33,13 +33,35 @@ bool cases_is_policy_file(const char *path) {
     return document != NULL && document_is_policy(document);
 }
 
-Scenario *cases_load(const Options *options, const char *path, const Overrides *overrides,
-                     GError **error) {
-    Scenario *scenario = scenario_load(path, overrides, error);
-    if (scenario == NULL && !g_strv_contains((const char *const *)options->arguments, path) &&
-        cases_is_policy_file(path))
-        g_clear_error(error);
+Scenario *cases_load(Session *session, const char *path, const Overrides *overrides) {
+    g_autoptr(GError) error = NULL;
+    Scenario *scenario = scenario_load(path, overrides, &error);
+    if (scenario == NULL &&
+        (g_strv_contains((const char *const *)session->options->arguments, path) ||
+         !cases_is_policy_file(path)))
+        session_add_bad_file(session, path, error);
     return scenario;
+}
+
+CaseList case_list_load(Session *session, char *const *paths, guint count,
+                        const Overrides *overrides) {
+    CaseList list = {g_ptr_array_new_with_free_func((GDestroyNotify)scenario_free),
+                     g_ptr_array_new()};
+    for (guint i = 0; i < count; i++) {
+        Scenario *scenario = cases_load(session, paths[i], overrides);
+        if (scenario == NULL)
+            continue;
+        g_ptr_array_add(list.scenarios, scenario);
+        for (size_t j = 0; j < scenario->case_count; j++)
+            if (cases_is_selected(session->options, &scenario->cases[j]))
+                g_ptr_array_add(list.cases, &scenario->cases[j]);
+    }
+    return list;
+}
+
+void case_list_clear(CaseList *list) {
+    g_ptr_array_unref(list->cases);
+    g_ptr_array_unref(list->scenarios);
 }
 
 bool cases_is_selected(const Options *options, const Case *c) {

@@ -2,20 +2,30 @@
 #ifndef CLI_CASES_H
 #define CLI_CASES_H
 
-#include "cli/command.h"
+#include "cli/session.h"
 #include "scenarios/lang/scenario.h"
 
 // What the --policy options say.
 Overrides *cases_overrides(const Options *options, GError **error);
 
-// The files that the arguments name, each once, in order (files_find). A folder without
-// any is complained of and raises `status`, and the others still count.
-GPtrArray *cases_find_files(const Options *options, Status *status);
+// The files that the arguments name, each once, in order (files_find). A folder without any is
+// complained of and raises the status, and the others still count.
+GPtrArray *cases_find_files(Session *session);
 
-// Like scenario_load. But a policy file that lay in a folder among the arguments gives NULL
-// without an error, and is to be passed over.
-Scenario *cases_load(const Options *options, const char *path, const Overrides *overrides,
-                     GError **error);
+// NULL for a file that does not load, which the session is told of, and for a policy file that lay
+// in a folder among the arguments.
+Scenario *cases_load(Session *session, const char *path, const Overrides *overrides);
+
+typedef struct {
+    GPtrArray *scenarios;
+    GPtrArray *cases; // those of the scenarios that --case lets through
+} CaseList;
+
+// Applies cases_load to each path.
+CaseList case_list_load(Session *session, char *const *paths, guint count,
+                        const Overrides *overrides);
+void case_list_clear(CaseList *list);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CaseList, case_list_clear)
 
 bool cases_is_policy_file(const char *path);
 

@@ -1,15 +1,13 @@
 #include "cli/pairings.h"
 
 #include "cli/cases.h"
-#include "cli/publish.h"
 #include "reports/format/wording.h"
 #include "reports/output.h"
 #include "reports/store/latest.h"
 
 typedef struct {
-    const Options *options;
+    Session *session;
     Pairings *pairings;
-    CiReport *ci;
     Overrides *overrides[SIDES];
     Results *stored;        // or NULL
     GPtrArray *stored_runs; // of RunRecord, without their changes
@@ -21,13 +19,8 @@ static void clear_pairing(gpointer pointer) {
     g_string_free(named->names, TRUE);
 }
 
-static void free_record(gpointer record) {
-    run_record_free(record);
-}
-
 void pairings_free(Pairings *pairings) {
     g_array_unref(pairings->list);
-    g_ptr_array_unref(pairings->errors);
     g_ptr_array_unref(pairings->unmatched);
     g_ptr_array_unref(pairings->scenarios);
     g_clear_pointer(&pairings->searches, g_ptr_array_unref);
@@ -87,15 +80,9 @@ static bool read_sides(Loader *loader, char **const sides[SIDES], GError **error
 }
 
 static Scenario *load(Loader *loader, const char *path, Side side) {
-    g_autoptr(GError) error = NULL;
-    Scenario *scenario = cases_load(loader->options, path, loader->overrides[side], &error);
+    Scenario *scenario = cases_load(loader->session, path, loader->overrides[side]);
     if (scenario != NULL)
         g_ptr_array_add(loader->pairings->scenarios, scenario);
-    if (error != NULL) {
-        publish_bad_file(loader->ci, path, error);
-        g_ptr_array_add(loader->pairings->errors, g_strdup(error->message));
-        status_raise(&loader->pairings->status, STATUS_BAD_INPUT);
-    }
     return scenario;
 }
 
@@ -106,7 +93,7 @@ static void pair_live(Loader *loader, const Scenario *base, const Scenario *with
     g_autoptr(GPtrArray) identities = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = 0; i < with->case_count; i++) {
         Pairing pairing = {.cases = {&base->cases[i], &with->cases[i]}};
-        if (!cases_is_selected(loader->options, &with->cases[i]))
+        if (!cases_is_selected(loader->session->options, &with->cases[i]))
             continue;
         g_autofree char *identity = pairing_identity(&pairing);
         guint twin = 0;
@@ -118,7 +105,7 @@ static void pair_live(Loader *loader, const Scenario *base, const Scenario *with
         g_ptr_array_add(identities, g_steal_pointer(&identity));
         g_array_append_vals(list, &(NamedPairing){pairing, g_string_new(with->cases[i].name)}, 1);
     }
-    if (list->len == first + 1 && loader->options->case_name == NULL)
+    if (list->len == first + 1 && loader->session->options->case_name == NULL)
         g_string_truncate(g_array_index(list, NamedPairing, first).names, 0);
 }
 
@@ -177,7 +164,7 @@ static bool pair_file(Loader *loader, const char *path, GError **error) {
     if (base != NULL)
         pair_live(loader, base, with);
     for (size_t i = 0; with != NULL && loader->stored != NULL && i < with->case_count; i++)
-        if (cases_is_selected(loader->options, &with->cases[i]) &&
+        if (cases_is_selected(loader->session->options, &with->cases[i]) &&
             !pair_stored(loader, &with->cases[i], error))
             return false;
     return true;
@@ -185,33 +172,35 @@ static bool pair_file(Loader *loader, const char *path, GError **error) {
 
 static bool pair_files(Loader *loader, GError **error) {
     Pairings *pairings = loader->pairings;
-    g_autoptr(GPtrArray) paths = cases_find_files(loader->options, &pairings->status);
+    g_autoptr(GPtrArray) paths = cases_find_files(loader->session);
     for (guint i = 0; i < paths->len; i++)
         if (!pair_file(loader, paths->pdata[i], error))
             return false;
-    if (pairings->list->len > 0 || pairings->status != STATUS_OK)
+    if (pairings->list->len > 0 || loader->session->status != STATUS_OK)
         return true;
     return pairings->unmatched->len > 0
                ? fail_input(error, "the base has no run of these scenarios; `scalerace run PATH "
                                    "--db FILE` stores them")
-               : cases_fail_for_none(loader->options, error);
+               : cases_fail_for_none(loader->session->options, error);
 }
 
-Pairings *pairings_load(const Options *options, char **const sides[SIDES], CiReport *ci,
-                        GError **error) {
-    g_autoptr(Overrides) base = cases_overrides(options, error);
+Pairings *pairings_load(Session *session, char **const sides[SIDES], GError **error) {
+    g_autoptr(Overrides) base = cases_overrides(session->options, error);
     if (base == NULL)
         return NULL;
     g_autoptr(Overrides) with = overrides_copy(base);
-    g_autoptr(GPtrArray) stored_runs = g_ptr_array_new_with_free_func(free_record);
+    g_autoptr(GPtrArray) stored_runs =
+        g_ptr_array_new_with_free_func((GDestroyNotify)run_record_free);
     g_autoptr(Pairings) pairings = g_new(Pairings, 1);
     *pairings =
         (Pairings){.list = g_array_new(FALSE, FALSE, sizeof(NamedPairing)),
-                   .errors = g_ptr_array_new_with_free_func(g_free),
                    .unmatched = g_ptr_array_new_with_free_func(g_free),
                    .scenarios = g_ptr_array_new_with_free_func((GDestroyNotify)scenario_free)};
     g_array_set_clear_func(pairings->list, clear_pairing);
-    Loader loader = {options, pairings, ci, {base, with}, NULL, stored_runs};
+    Loader loader = {.session = session,
+                     .pairings = pairings,
+                     .overrides = {base, with},
+                     .stored_runs = stored_runs};
     bool loaded = read_sides(&loader, sides, error) && pair_files(&loader, error);
     g_clear_pointer(&loader.stored, results_close);
     return loaded ? g_steal_pointer(&pairings) : NULL;

@@ -2,8 +2,7 @@
 #ifndef CLI_PAIRINGS_H
 #define CLI_PAIRINGS_H
 
-#include "cli/command.h"
-#include "reports/format/ci.h"
+#include "cli/session.h"
 #include "scenarios/compare/compare.h"
 
 typedef struct {
@@ -12,17 +11,14 @@ typedef struct {
 } NamedPairing;
 
 typedef struct {
-    GArray *list;         // of NamedPairing
-    GPtrArray *errors;    // the messages about files that did not load
-    GPtrArray *unmatched; // the titles of cases that stored results lack
-    bool stored;          // the base is a database
-    Status status;
+    GArray *list;                    // of NamedPairing
+    GPtrArray *unmatched;            // the titles of cases that stored results lack
+    bool stored;                     // the base is a database
     GPtrArray *scenarios, *searches; // which the list points into
 } Pairings;
 
-// Each side is its option's values, or NULL. A file that does not load goes into `ci`.
-Pairings *pairings_load(const Options *options, char **const sides[SIDES], CiReport *ci,
-                        GError **error);
+// Each side is its option's values, or NULL.
+Pairings *pairings_load(Session *session, char **const sides[SIDES], GError **error);
 void pairings_free(Pairings *pairings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pairings, pairings_free)
 

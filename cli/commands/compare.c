@@ -3,9 +3,8 @@
 #include "cli/jobs.h"
 #include "cli/options.h"
 #include "cli/pairings.h"
-#include "cli/publish.h"
+#include "cli/session.h"
 #include "reports/format/escape.h"
-#include "reports/format/wording.h"
 #include "reports/output.h"
 #include "reports/store/comparisons.h"
 
@@ -17,18 +16,15 @@ static struct {
 
 typedef struct {
     Work work;
-    const Options *options;
+    Session *session;
     ComparePlan plan;
     Runner *runner;
     Pairings *pairings;
-    Results *results; // or NULL
-    CiReport *ci;
     Firings *firings;
-    GPtrArray *comparisons;
-    GError *error;
-} Session;
+    GPtrArray *comparisons; // of ComparisonRecord
+} Comparer;
 
-static bool check_usage(const Options *options, ComparePlan *plan, GError **error) {
+static bool read_plan(const Options *options, ComparePlan *plan, GError **error) {
     if (given.sides[BASE] == NULL && given.sides[WITH] == NULL)
         return fail_input(error,
                           "say what to compare, as in --base mcm=v0.62.1 --with my-policy.yaml");
@@ -48,20 +44,17 @@ static bool check_stored(const Pairings *pairings, GError **error) {
     return true;
 }
 
-// The bytes are a comparison after a 1, or else a message after a 0.
-static void produce(Work *work, size_t index, GByteArray *out) {
-    Session *session = CONTAINER_OF(work, Session, work);
-    NamedPairing *named = &g_array_index(session->pairings->list, NamedPairing, index);
-    g_autoptr(GError) error = NULL;
+static bool produce(Work *work, size_t index, GByteArray *out, GError **error) {
+    Comparer *comparer = CONTAINER_OF(work, Comparer, work);
+    NamedPairing *named = &g_array_index(comparer->pairings->list, NamedPairing, index);
+    g_autoptr(GError) problem = NULL;
     g_autoptr(ComparisonRecord) comparison =
-        compare_case(session->runner, &named->pairing, &session->plan, &error);
-    g_byte_array_append(out, &(guint8){comparison != NULL}, 1);
-    if (comparison == NULL) {
-        g_byte_array_append(out, (const guint8 *)error->message, (guint)strlen(error->message) + 1);
-        return;
-    }
+        compare_case(comparer->runner, &named->pairing, &comparer->plan, &problem);
+    if (comparison == NULL)
+        return fail_environment(error, "%s", problem->message);
     comparison->cases = named->names->str;
     pack_comparison(out, comparison);
+    return true;
 }
 
 static bool save_scenarios(ComparisonRecord *comparison, GError **error) {
@@ -77,18 +70,16 @@ static bool save_scenarios(ComparisonRecord *comparison, GError **error) {
     return true;
 }
 
-static bool collect(Work *work, size_t index, const guint8 *bytes, size_t length) {
-    Session *session = CONTAINER_OF(work, Session, work);
-    if (*bytes++ == 0)
-        return fail_environment(&session->error, "%s", (const char *)bytes);
+static bool collect(Work *work, size_t index, const guint8 *bytes, size_t length, GError **error) {
+    Comparer *comparer = CONTAINER_OF(work, Comparer, work);
+    const Session *session = comparer->session;
     ComparisonRecord *comparison = unpack_comparison(&bytes);
-    g_ptr_array_add(session->comparisons, comparison);
-    if (!save_scenarios(comparison, &session->error) ||
-        (session->results != NULL &&
-         !results_save_comparison(session->results, comparison, &session->error)))
+    g_ptr_array_add(comparer->comparisons, comparison);
+    if (!save_scenarios(comparison, error) ||
+        (session->results != NULL && !results_save_comparison(session->results, comparison, error)))
         return false;
     comparison_add_to_ci(session->ci, comparison);
-    comparison_add_firings(session->firings, comparison);
+    comparison_add_firings(comparer->firings, comparison);
     if (!session->options->json && !given.markdown &&
         (comparison->shift != SHIFT_SAME || given.verbose)) {
         g_autoptr(GString) text = g_string_new(NULL);
@@ -99,90 +90,78 @@ static bool collect(Work *work, size_t index, const guint8 *bytes, size_t length
     return true;
 }
 
-static void append_totals(GString *out, const Session *session) {
-    guint unmatched = session->pairings->unmatched->len, bad = session->pairings->errors->len;
-    comparisons_append_totals(out, session->comparisons);
+static void append_totals(GString *out, const Comparer *comparer) {
+    guint unmatched = comparer->pairings->unmatched->len;
+    comparisons_append_totals(out, comparer->comparisons);
     if (unmatched > 0)
         g_string_append_printf(out, ", %u not in the base", unmatched);
-    if (bad > 0)
-        g_string_append_printf(out, ", %u file%s not loaded", bad, plural(bad));
+    session_append_bad_files(out, comparer->session);
 }
 
-static void append_text(GString *out, const Session *session, Status status) {
+static void append_text(GString *out, const Comparer *comparer) {
     const Palette *palette = palette_for(stdout);
-    for (guint i = 0; i < session->pairings->unmatched->len; i++)
+    for (guint i = 0; i < comparer->pairings->unmatched->len; i++)
         ESCAPE_FILL(out, ESCAPE_TERMINAL, "not in the base: {}\n",
-                    session->pairings->unmatched->pdata[i]);
-    firings_append_text(out, session->firings, palette);
-    append_totals(g_string_append(out, status == STATUS_OK ? palette->good : palette->bad),
-                  session);
+                    comparer->pairings->unmatched->pdata[i]);
+    firings_append_text(out, comparer->firings, palette);
+    g_string_append(out, comparer->session->status == STATUS_OK ? palette->good : palette->bad);
+    append_totals(out, comparer);
     g_string_append_printf(out, "%s\n", palette->reset);
 }
 
-static void append_markdown(GString *out, const Session *session) {
-    append_totals(g_string_append(out, "### scalerace compare: "), session);
+static void append_markdown(GString *out, const Comparer *comparer) {
+    append_totals(g_string_append(out, "### scalerace compare: "), comparer);
     g_string_append(out, "\n\n");
-    escape_code_block(out, "sh", session->options->command_line);
-    firings_append_markdown(out, session->firings);
-    comparisons_append_markdown(out, session->comparisons);
+    escape_code_block(out, "sh", comparer->session->options->command_line);
+    firings_append_markdown(out, comparer->firings);
+    comparisons_append_markdown(out, comparer->comparisons);
 }
 
-static void append_json(GString *out, const Session *session) {
+static void append_json(GString *out, const Comparer *comparer) {
     Json json = {.out = out};
     json_open_object(&json, NULL);
-    comparisons_write_json(&json, session->comparisons);
-    firings_write_json(&json, session->firings);
-    json_strings(&json, "not_in_base", session->pairings->unmatched);
-    json_strings(&json, "errors", session->pairings->errors);
+    comparisons_write_json(&json, comparer->comparisons);
+    firings_write_json(&json, comparer->firings);
+    json_strings(&json, "not_in_base", comparer->pairings->unmatched);
+    json_strings(&json, "errors", comparer->session->bad_files);
     json_close_object(&json);
 }
 
-static Status compare_all(Session *session, GError **error) {
-    const Options *options = session->options;
-    guint count = session->pairings->list->len;
-    session->plan.jobs = MAX(options->jobs / MAX(count, 1), 1); // those that the cases leave over
-    session->work = (Work){count, produce, collect};
-    if (!jobs_run(&session->work, options->jobs, error))
-        return STATUS_ENVIRONMENT;
-    if (session->error != NULL) {
-        g_propagate_error(error, session->error);
-        return STATUS_ENVIRONMENT;
-    }
-    Status status = session->pairings->status;
-    if (comparisons_count(session->comparisons, SHIFT_REGRESSED) > 0)
-        status_raise(&status, STATUS_VIOLATED);
+static void print_summary(const Comparer *comparer) {
     g_autoptr(GString) out = g_string_new(NULL);
-    if (options->json)
-        append_json(out, session);
+    if (comparer->session->options->json)
+        append_json(out, comparer);
     else if (given.markdown)
-        append_markdown(out, session);
+        append_markdown(out, comparer);
     else
-        append_text(out, session, status);
+        append_text(out, comparer);
     fputs(out->str, stdout);
-    publish_to_ci(options, session->ci, error);
-    return status;
 }
 
 static Status compare(const Options *options, GError **error) {
-    Session session = {.options = options};
-    if (!check_usage(options, &session.plan, error))
+    ComparePlan plan;
+    if (!read_plan(options, &plan, error))
         return STATUS_BAD_INPUT;
-    g_autoptr(CiReport) ci = ci_report_new("scalerace compare");
-    g_autoptr(Pairings) pairings = pairings_load(options, given.sides, ci, error);
-    g_autoptr(Results) results = NULL;
+    g_auto(Session) session = session_new(options);
+    g_autoptr(Pairings) pairings = pairings_load(&session, given.sides, error);
     if (pairings == NULL || !check_stored(pairings, error) ||
-        !output_check_folder(given.save, error) || !publish_prepare(options, &results, error))
+        !output_check_folder(given.save, error) || !session_open_outputs(&session, error))
         return STATUS_BAD_INPUT;
+
+    guint count = pairings->list->len;
+    plan.jobs = MAX(options->jobs / MAX(count, 1), 1); // those that the cases leave over
     g_autoptr(Runner) runner = runner_new();
     g_autoptr(Firings) firings = firings_new();
     g_autoptr(GPtrArray) comparisons = comparisons_new();
-    session.runner = runner;
-    session.pairings = pairings;
-    session.results = results;
-    session.ci = ci;
-    session.firings = firings;
-    session.comparisons = comparisons;
-    return compare_all(&session, error);
+    Comparer comparer = {
+        {count, produce, collect}, &session, plan, runner, pairings, firings, comparisons};
+    if (!jobs_run(&comparer.work, options->jobs, error))
+        return STATUS_ENVIRONMENT;
+    if (comparisons_count(comparisons, SHIFT_REGRESSED) > 0)
+        status_raise(&session.status, STATUS_VIOLATED);
+    print_summary(&comparer);
+    session_publish(&session, error);
+    return session.status;
 }
 
 static const GOptionEntry own_options[] = {

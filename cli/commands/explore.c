@@ -4,7 +4,7 @@
 #include "cli/files.h"
 #include "cli/options.h"
 #include "cli/progress.h"
-#include "cli/publish.h"
+#include "cli/session.h"
 #include "reports/explore.h"
 #include "reports/output.h"
 #include "reports/store/searches.h"
@@ -20,7 +20,7 @@ static struct {
     char **known;
 } given;
 
-static const GOptionEntry explore_options[] = {
+static const GOptionEntry own_options[] = {
     {"runs", 0, 0, G_OPTION_ARG_FILENAME, &given.runs,
      "Run this many schedules of each case (default: 20000, for at most 1m)", "N"},
     {"time", 0, 0, G_OPTION_ARG_FILENAME, &given.time,
@@ -37,16 +37,11 @@ static const GOptionEntry explore_options[] = {
 };
 
 typedef struct {
-    const Options *options;
+    Session *session;
     SearchPlan plan;
     Runner *runner;
-    GHashTable *known;    // causes
-    GPtrArray *scenarios; // which it owns
-    GPtrArray *cases;     // those that --case lets through
-    GPtrArray *searches;  // of SearchRecord
-    CiReport *ci;
-    Results *results; // NULL with --no-db
-    Status status;
+    GHashTable *known;   // causes
+    GPtrArray *searches; // of SearchRecord
 } Exploration;
 
 static bool read_shard(SearchPlan *plan, GError **error) {
@@ -63,21 +58,26 @@ static bool read_shard(SearchPlan *plan, GError **error) {
     return true;
 }
 
+static bool read_time(SearchPlan *plan, GError **error) {
+    if (given.time == NULL)
+        return true;
+    const char *problem = parse_duration(given.time, &plan->time);
+    if (problem == NULL && (plan->time <= 0 || plan->time > MAX_DURATION))
+        problem = "give a time such as 30s or 2h";
+    return problem == NULL || fail_input(error, "--time %s: %s", given.time, problem);
+}
+
 static bool read_plan(const Options *options, SearchPlan *plan, GError **error) {
     uint64_t depth = 0;
     *plan = (SearchPlan){.seed = options->seed, .jobs = options->jobs};
     if (!option_number("--runs", given.runs, 1, (uint64_t)1 << 40, &plan->runs, error) ||
         !option_number("--depth", given.depth, 1, MAX_SEARCH_DEPTH, &depth, error) ||
-        !read_shard(plan, error))
+        !read_shard(plan, error) || !read_time(plan, error))
         return false;
     plan->depth = (uint32_t)depth;
     if (given.runs != NULL && given.depth != NULL)
         return fail_input(
             error, "--depth sets the number of runs itself; limit it with --time, not --runs");
-    const char *problem = given.time != NULL ? parse_duration(given.time, &plan->time) : NULL;
-    if (problem != NULL || (given.time != NULL && (plan->time <= 0 || plan->time > MAX_DURATION)))
-        return fail_input(error, "--time %s: %s", given.time,
-                          problem != NULL ? problem : "give a time such as 30s or 2h");
     if (given.runs == NULL && given.depth == NULL && given.time == NULL) {
         plan->runs = DEFAULT_RUNS;
         plan->time = DEFAULT_TIME;
@@ -94,41 +94,15 @@ static bool learn_known_file(Exploration *exploration, const char *path, GError 
     return scenario != NULL;
 }
 
-// A folder without scenarios is how a list of known findings starts.
+// A folder without scenarios is no error: that is how a list of known findings starts.
 static bool learn_known(Exploration *exploration, GError **error) {
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     for (char **path = given.known; path != NULL && *path != NULL; path++)
-        if (!files_find(paths, *path, g_file_test(*path, G_FILE_TEST_IS_DIR) ? NULL : error) &&
-            !g_file_test(*path, G_FILE_TEST_IS_DIR))
-            return false;
+        files_find(paths, *path, NULL);
     for (guint i = 0; i < paths->len; i++)
         if (!learn_known_file(exploration, paths->pdata[i], error))
             return false;
     return true;
-}
-
-static bool load_cases(Exploration *exploration, GError **error) {
-    const Options *options = exploration->options;
-    g_autoptr(Overrides) overrides = cases_overrides(options, error);
-    if (overrides == NULL)
-        return false;
-    g_autoptr(GPtrArray) paths = cases_find_files(options, &exploration->status);
-    for (guint i = 0; i < paths->len; i++) {
-        g_autoptr(GError) problem = NULL;
-        Scenario *scenario = cases_load(options, paths->pdata[i], overrides, &problem);
-        if (problem != NULL) {
-            status_raise(&exploration->status, STATUS_BAD_INPUT);
-            publish_bad_file(exploration->ci, paths->pdata[i], problem);
-        }
-        if (scenario == NULL)
-            continue;
-        g_ptr_array_add(exploration->scenarios, scenario);
-        for (size_t j = 0; j < scenario->case_count; j++)
-            if (cases_is_selected(options, &scenario->cases[j]))
-                g_ptr_array_add(exploration->cases, &scenario->cases[j]);
-    }
-    return exploration->cases->len > 0 || exploration->status != STATUS_OK ||
-           cases_fail_for_none(options, error);
 }
 
 static bool save_file(SearchRecord *search, const char *name, const char *ending, const char *text,
@@ -156,6 +130,7 @@ static bool save_findings(SearchRecord *search, GError **error) {
 
 // What was found is shown even if it cannot be kept.
 static bool explore_one(Exploration *exploration, const Case *c, SearchPlan plan, GError **error) {
+    const Session *session = exploration->session;
     ProgressLine progress = progress_start();
     plan.watcher = &progress.watcher;
     g_autoptr(GError) problem = NULL;
@@ -165,11 +140,10 @@ static bool explore_one(Exploration *exploration, const Case *c, SearchPlan plan
     if (search == NULL)
         return fail_environment(error, "%s", problem->message);
     g_ptr_array_add(exploration->searches, search);
-    bool kept =
-        save_findings(search, error) &&
-        (exploration->results == NULL || results_save_search(exploration->results, search, error));
-    search_add_to_ci(exploration->ci, search);
-    if (!exploration->options->json) {
+    bool kept = save_findings(search, error) &&
+                (session->results == NULL || results_save_search(session->results, search, error));
+    search_add_to_ci(session->ci, search);
+    if (!session->options->json) {
         g_autoptr(GString) text = g_string_new(NULL);
         search_append_text(text, palette_for(stdout), search);
         puts(text->str);
@@ -178,15 +152,15 @@ static bool explore_one(Exploration *exploration, const Case *c, SearchPlan plan
     return kept;
 }
 
-static bool explore_all(Exploration *exploration, GError **error) {
+static bool explore_all(Exploration *exploration, const GPtrArray *cases, GError **error) {
     gint64 began_us = g_get_monotonic_time();
     progress_catch_signals();
-    for (guint i = 0; i < exploration->cases->len && !progress_was_interrupted(); i++) {
+    for (guint i = 0; i < cases->len && !progress_was_interrupted(); i++) {
         SearchPlan plan = exploration->plan;
         Duration left = plan.time - (g_get_monotonic_time() - began_us) / 1000;
         if (given.time != NULL)
-            plan.time = GREATER(left / (exploration->cases->len - i), MILLISECOND);
-        if (!explore_one(exploration, exploration->cases->pdata[i], plan, error))
+            plan.time = GREATER(left / (cases->len - i), MILLISECOND);
+        if (!explore_one(exploration, cases->pdata[i], plan, error))
             return false;
     }
     return true;
@@ -195,7 +169,7 @@ static bool explore_all(Exploration *exploration, GError **error) {
 static void print_summary(const Exploration *exploration) {
     g_autoptr(GString) text = g_string_new(NULL);
     bool found = searches_count_findings(exploration->searches, FINDING_NEW) > 0;
-    if (exploration->options->json) {
+    if (exploration->session->options->json) {
         searches_write_json(&(Json){.out = text}, exploration->searches);
     } else if (exploration->searches->len > 0) {
         searches_append_totals(text, palette_for(stdout), exploration->searches);
@@ -209,31 +183,33 @@ static void print_summary(const Exploration *exploration) {
 }
 
 static Status explore(const Options *options, GError **error) {
+    SearchPlan plan;
+    g_autoptr(Overrides) overrides =
+        read_plan(options, &plan, error) ? cases_overrides(options, error) : NULL;
+    if (overrides == NULL)
+        return STATUS_BAD_INPUT;
+    g_auto(Session) session = session_new(options);
+    g_autoptr(GPtrArray) paths = cases_find_files(&session);
+    g_auto(CaseList) list = case_list_load(&session, (char **)paths->pdata, paths->len, overrides);
+    if (list.cases->len == 0 && session.status == STATUS_OK) {
+        cases_fail_for_none(options, error);
+        return STATUS_BAD_INPUT;
+    }
+
     g_autoptr(Runner) runner = runner_new();
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) scenarios = g_ptr_array_new_with_free_func((GDestroyNotify)scenario_free);
-    g_autoptr(GPtrArray) cases = g_ptr_array_new();
     g_autoptr(GPtrArray) searches = search_records_new();
-    g_autoptr(CiReport) ci = ci_report_new("scalerace explore");
-    g_autoptr(Results) results = NULL;
-    Exploration exploration = {.options = options,
-                               .runner = runner,
-                               .known = known,
-                               .scenarios = scenarios,
-                               .cases = cases,
-                               .searches = searches,
-                               .ci = ci};
-    if (!read_plan(options, &exploration.plan, error) || !load_cases(&exploration, error) ||
-        !learn_known(&exploration, error) || !output_check_folder(given.save, error) ||
-        !publish_prepare(options, &results, error))
+    Exploration exploration = {&session, plan, runner, known, searches};
+    if (!learn_known(&exploration, error) || !output_check_folder(given.save, error) ||
+        !session_open_outputs(&session, error))
         return STATUS_BAD_INPUT;
-    exploration.results = results;
-    bool explored = explore_all(&exploration, error);
+    bool explored = explore_all(&exploration, list.cases, error);
     print_summary(&exploration);
-    if (!explored || !publish_to_ci(options, ci, error))
+    if (!explored || !session_publish(&session, error))
         return STATUS_ENVIRONMENT;
-    bool found = searches_count_findings(searches, FINDING_NEW) > 0;
-    return MAX(exploration.status, found ? STATUS_VIOLATED : STATUS_OK);
+    if (searches_count_findings(searches, FINDING_NEW) > 0)
+        status_raise(&session.status, STATUS_VIOLATED);
+    return session.status;
 }
 
 const Command explore_command = {
@@ -252,6 +228,6 @@ const Command explore_command = {
                 "junit.xml\n",
     .shared = OPTION_DB | OPTION_NO_DB | OPTION_POLICY | OPTION_CASE | OPTION_SEED | OPTION_JOBS |
               OPTION_JSON | OPTION_JUNIT,
-    .options = explore_options,
+    .options = own_options,
     .run = explore,
 };

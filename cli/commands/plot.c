@@ -142,10 +142,6 @@ static bool write_files(const char *path, Canvas *canvas, GError **error) {
     return true;
 }
 
-static void free_record(gpointer record) {
-    run_record_free(record);
-}
-
 static Status plot(const Options *options, GError **error) {
     const char *path = output != NULL ? output : "timeline.svg";
     Zoom zoom;
@@ -155,7 +151,7 @@ static Status plot(const Options *options, GError **error) {
         return STATUS_BAD_INPUT;
     }
     g_autoptr(Runner) runner = runner_new();
-    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func(free_record);
+    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)run_record_free);
     g_autoptr(Canvas) canvas = canvas_new();
     const bool done = picture_check(path, error) &&
                       (run_ids != NULL ? load_stored(options, records, error)

@@ -21,14 +21,6 @@ typedef struct {
     GPtrArray *canvases; // one for each entry
 } Draft;
 
-static void free_record(gpointer record) {
-    run_record_free(record);
-}
-
-static void free_canvas(gpointer canvas) {
-    canvas_free(canvas);
-}
-
 static void free_entry(gpointer pointer) {
     ReportedRun *entry = pointer;
     g_clear_pointer(&entry->explanation, explanation_free);
@@ -160,9 +152,9 @@ static Status report(const Options *options, GError **error) {
     g_autoptr(Runner) runner = runner_new();
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
     g_autoptr(GPtrArray) findings = g_ptr_array_new();
-    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func(free_record);
+    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)run_record_free);
     g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(free_entry);
-    g_autoptr(GPtrArray) canvases = g_ptr_array_new_with_free_func(free_canvas);
+    g_autoptr(GPtrArray) canvases = g_ptr_array_new_with_free_func((GDestroyNotify)canvas_free);
     Draft draft = {
         {options->db, NULL, cases, findings, searches, compared_by, comparisons, differing},
         runner,

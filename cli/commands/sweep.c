@@ -10,7 +10,7 @@
 static char **varied;
 static char *picture;
 
-static const GOptionEntry sweep_options[] = {
+static const GOptionEntry own_options[] = {
     {"vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &varied,
      "What to vary, once or twice: PATH=FROM..TO, PATH=FROM..TO/STEP or PATH=A,B,C", "PATH=VALUES"},
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &picture, "Also draw the windows: .svg, .png or .pdf",
@@ -18,50 +18,44 @@ static const GOptionEntry sweep_options[] = {
     {0},
 };
 
-// A cell's result is a series of texts, each after one of these and ending in a NUL.
-typedef enum { MARK_ALLOWED, MARK_VIOLATED, MARK_ERROR } Mark;
-
 typedef struct {
     Work work;
     Runner *runner;
     const Case *c;
     uint64_t seed;
     SweepRecord *record;
-    bool violated;
-    GError *error;
+    bool violated; // a check that the case does not list
 } Sweeping;
 
-static void append_text(GByteArray *out, Mark mark, const char *text) {
-    g_byte_array_append(out, &(guint8){(guint8)mark}, 1);
-    g_byte_array_append(out, (const guint8 *)text, (guint)strlen(text) + 1);
+// A cell's result is a series of these: whether the case allows it, and the check's name.
+static void pack_breach(GByteArray *out, bool allowed, const char *check) {
+    g_byte_array_append(out, &(guint8){allowed}, 1);
+    g_byte_array_append(out, (const guint8 *)check, (guint)strlen(check) + 1);
 }
 
-static void run_cell(Work *work, size_t cell, GByteArray *out) {
+static bool run_cell(Work *work, size_t cell, GByteArray *out, GError **error) {
     const Sweeping *sweeping = CONTAINER_OF(work, Sweeping, work);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Scenario) scenario = sweep_load_cell(sweeping->record, sweeping->c, cell, &error);
-    if (scenario == NULL) {
-        append_text(out, MARK_ERROR, error->message);
-        return;
-    }
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(Scenario) scenario = sweep_load_cell(sweeping->record, sweeping->c, cell, &problem);
+    if (scenario == NULL)
+        return fail_input(error, "%s", problem->message);
     const Trial *trial =
         runner_try(sweeping->runner, &(RunPlan){.c = &scenario->cases[0], .seed = sweeping->seed});
     for (size_t i = 0; i < trial->breach_count; i++)
-        append_text(out, trial->breaches[i].allowed ? MARK_ALLOWED : MARK_VIOLATED,
-                    trial->breaches[i].check);
+        pack_breach(out, trial->breaches[i].allowed, trial->breaches[i].check);
     if (trial->status != SIM_OK)
-        append_text(out, MARK_VIOLATED, ABORTED_CHECK);
+        pack_breach(out, false, ABORTED_CHECK);
+    return true;
 }
 
-static bool collect_cell(Work *work, size_t cell, const guint8 *bytes, size_t length) {
+static bool collect_cell(Work *work, size_t cell, const guint8 *bytes, size_t length,
+                         GError **error) {
     Sweeping *sweeping = CONTAINER_OF(work, Sweeping, work);
     for (size_t at = 0; at < length;) {
-        const char *text = (const char *)bytes + at + 1;
-        if (bytes[at] == MARK_ERROR)
-            return fail_input(&sweeping->error, "%s", text);
-        sweeping->violated |= bytes[at] == MARK_VIOLATED;
-        sweep_mark(sweeping->record, cell, text);
-        at += strlen(text) + 2;
+        const char *check = (const char *)bytes + at + 1;
+        sweeping->violated |= !bytes[at];
+        sweep_mark(sweeping->record, cell, check);
+        at += strlen(check) + 2;
     }
     return true;
 }
@@ -72,20 +66,15 @@ static SweepRecord *sweep_case(const Options *options, const Case *c, Status *st
     g_autoptr(SweepRecord) record = sweep_plan(runner, c, varied, error);
     if (record == NULL)
         return NULL;
-    Sweeping sweeping = {{sweep_cell_count(record), run_cell, collect_cell},
-                         runner,
-                         c,
-                         options->seed,
-                         record,
-                         false,
-                         NULL};
+    Sweeping sweeping = {.work = {sweep_cell_count(record), run_cell, collect_cell},
+                         .runner = runner,
+                         .c = c,
+                         .seed = options->seed,
+                         .record = record};
     if (!jobs_run(&sweeping.work, options->jobs, error))
         return NULL;
-    if (sweeping.error != NULL) {
-        g_propagate_error(error, sweeping.error);
-        return NULL;
-    }
-    *status = sweeping.violated ? STATUS_VIOLATED : *status;
+    if (sweeping.violated)
+        status_raise(status, STATUS_VIOLATED);
     return g_steal_pointer(&record);
 }
 
@@ -107,10 +96,6 @@ static void print_sweeps(const Options *options, const GPtrArray *records) {
     fputs(text->str, stdout);
 }
 
-static void free_sweep(gpointer record) {
-    sweep_record_free(record);
-}
-
 static bool draw_sweeps(const Scenario *scenario, const GPtrArray *records, GError **error) {
     g_autoptr(Canvas) canvas = canvas_new();
     figure_draw_title(canvas, scenario->name, scenario->description);
@@ -127,7 +112,8 @@ static Status sweep(const Options *options, GError **error) {
     g_autoptr(Scenario) scenario = cases_load_one(options, error);
     if (scenario == NULL || (picture != NULL && !picture_check(picture, error)))
         return STATUS_BAD_INPUT;
-    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func(free_sweep);
+    g_autoptr(GPtrArray) records =
+        g_ptr_array_new_with_free_func((GDestroyNotify)sweep_record_free);
     Status status = STATUS_OK;
     for (size_t i = 0; i < scenario->case_count; i++) {
         if (!cases_is_selected(options, &scenario->cases[i]))
@@ -156,6 +142,6 @@ const Command sweep_command = {
                 "policy.mcm=v0.61.2,v0.62.1\n",
     .shared = OPTION_POLICY | OPTION_CASE | OPTION_SEED | OPTION_JOBS | OPTION_JSON | OPTION_DB |
               OPTION_NO_DB,
-    .options = sweep_options,
+    .options = own_options,
     .run = sweep,
 };

@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "cli/cases.h"
-#include "cli/publish.h"
+#include "cli/session.h"
 #include "reports/format/escape.h"
 #include "reports/format/json.h"
 #include "reports/format/wording.h"
@@ -30,15 +30,15 @@ static bool validate_file(const char *path, const Overrides *overrides, Counts *
     return true;
 }
 
-static void print_json(Counts counts, const GPtrArray *errors, Status status) {
+static void print_json(Counts counts, const Session *session) {
     g_autoptr(GString) text = g_string_new(NULL);
     Json json = {.out = text};
     json_open_object(&json, NULL);
-    json_boolean(&json, "valid", status == STATUS_OK);
+    json_boolean(&json, "valid", session->status == STATUS_OK);
     json_integer(&json, "scenarios", counts.scenarios);
     json_integer(&json, "cases", (int64_t)counts.cases);
     json_integer(&json, "policies", counts.policies);
-    json_strings(&json, "errors", errors);
+    json_strings(&json, "errors", session->bad_files);
     json_close_object(&json);
     fputs(text->str, stdout);
 }
@@ -54,31 +54,26 @@ static void print_totals(Counts counts, guint invalid) {
 }
 
 static Status validate(const Options *options, GError **error) {
-    Status status = STATUS_OK;
     g_autoptr(Overrides) overrides = cases_overrides(options, error);
     if (overrides == NULL)
         return STATUS_BAD_INPUT;
-    g_autoptr(GPtrArray) paths = cases_find_files(options, &status);
-    g_autoptr(GPtrArray) errors = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(CiReport) ci = ci_report_new("scalerace validate");
+    g_auto(Session) session = session_new(options);
+    g_autoptr(GPtrArray) paths = cases_find_files(&session);
     Counts counts = {0};
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
         g_autoptr(GError) problem = NULL;
-        if (validate_file(path, overrides, &counts, &problem)) {
-            ci_report_add(ci, (CiCase){.path = path, .name = path, .result = CI_PASSED});
-        } else {
-            publish_bad_file(ci, path, problem);
-            g_ptr_array_add(errors, g_strdup(problem->message));
-            status = STATUS_BAD_INPUT;
-        }
+        if (validate_file(path, overrides, &counts, &problem))
+            ci_report_add(session.ci, (CiCase){.path = path, .name = path, .result = CI_PASSED});
+        else
+            session_add_bad_file(&session, path, problem);
     }
     if (options->json)
-        print_json(counts, errors, status);
+        print_json(counts, &session);
     else if (paths->len > 0)
-        print_totals(counts, errors->len);
-    publish_to_ci(options, ci, error);
-    return status;
+        print_totals(counts, session.bad_files->len);
+    session_publish(&session, error);
+    return session.status;
 }
 
 const Command validate_command = {
