@@ -26,6 +26,8 @@ libscalerace_a_SOURCES += \
 	scenarios/lang/scenario.h \
 	scenarios/lang/schedule.c \
 	scenarios/lang/schedule.h \
+	scenarios/lang/size.c \
+	scenarios/lang/size.h \
 	scenarios/lang/step_keys.c \
 	scenarios/lang/step_keys.h \
 	scenarios/lang/tags.c \

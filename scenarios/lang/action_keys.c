@@ -22,11 +22,24 @@ static void read_actor_key(Reader *reader, const Doc *doc, const Key *key, void 
     *(Actor *)member = read_actor(reader, doc);
 }
 
+// For keys that are by default any.
+static bool is_wildcard(const Doc *doc) {
+    return strcmp(doc->text, "*") == 0;
+}
+
+static void read_any_actor(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    if (!is_wildcard(doc))
+        *(Actor *)member = read_actor(reader, doc);
+}
+
 static void read_kind_key(Reader *reader, const Doc *doc, const Key *key, void *member) {
-    *(Kind *)member = read_kind(reader, doc);
+    if (!is_wildcard(doc))
+        *(Kind *)member = read_kind(reader, doc);
 }
 
 static void read_verb(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    if (is_wildcard(doc))
+        return;
     Verb verb = *(Verb *)member =
         (Verb)READ_ROW(reader, doc, "verb", verb_words, VERB_CACHE_GET + 1);
     if (verb_is_cloud_call(verb))
@@ -93,10 +106,6 @@ static void describe_actor(GString *out, const Key *key) {
         DESCRIBE_ROWS(out, actor_info, ACTOR_COUNT);
 }
 
-static void describe_verb(GString *out, const Key *key) {
-    DESCRIBE_ROWS(out, verb_words, VERB_CACHE_GET + 1);
-}
-
 static void describe_cloud_error(GString *out, const Key *key) {
     DESCRIBE_ROWS(out, cloud_code_words + 1, CLOUD_CODE_COUNT - 1);
 }
@@ -107,8 +116,9 @@ static void describe_phase(GString *out, const Key *key) {
 
 const KeyType key_target = {read_target, SCHEMA_TEXTS, NULL};
 const KeyType key_actor = {read_actor_key, NULL, describe_actor};
+const KeyType key_any_actor = {read_any_actor, SCHEMA_TEXT, NULL};
 const KeyType key_kind = {read_kind_key, SCHEMA_TEXT, NULL};
-const KeyType key_verb = {read_verb, NULL, describe_verb};
+const KeyType key_verb = {read_verb, SCHEMA_TEXT, NULL};
 const KeyType key_api_error = {read_api_error_key, SCHEMA_TEXT, NULL};
 const KeyType key_cloud_error = {read_cloud_error, NULL, describe_cloud_error};
 const KeyType key_phase = {read_phase, NULL, describe_phase};

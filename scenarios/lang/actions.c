@@ -296,7 +296,7 @@ static bool fail_requests(ActionCall *call) {
 
 static void read_fault_object(Reader *reader, const Doc *doc, Arguments *arguments) {
     const Doc *name = doc_get(doc, "name");
-    if (name == NULL)
+    if (name == NULL || strcmp(name->text, "*") == 0)
         return;
     if (arguments->kind == KIND_COUNT) {
         reader_fail(reader, name->key_place, "'name' needs a 'kind' beside it");
@@ -317,7 +317,9 @@ static void read_fault_object(Reader *reader, const Doc *doc, Arguments *argumen
 #define MACHINE TARGET("machine", KIND_MACHINE)
 #define FOR NEEDS("for", key_duration, length, "How long it lasts.")
 #define PROCESS NEEDS("process", key_actor, actor, "The process.", .words = "mcm|provider|mco|autoscaler")
-#define TAINT_KEY NEEDS("key", key_taint, taint, "The taint's key.")
+#define TAINT KEYS(NODE, NEEDS("key", key_taint, taint, "The taint's key."), \
+                   MAY_HAVE("value", key_text, text, "Nothing reads it, since no pod has tolerations."), \
+                   MAY_HAVE("effect", key_choice, choice, "By default NoSchedule.", .words = "NoSchedule|PreferNoSchedule"))
 #define TAGGED KEYS(MAY_HAVE("node", key_target, target, "The target.", .kind = KIND_NODE), \
                     MAY_HAVE("machine", key_target, target, "The target.", .kind = KIND_MACHINE), \
                     MAY_HAVE("machineset", key_target, target, "The target.", .kind = KIND_MACHINESET), \
@@ -346,9 +348,8 @@ const Action actions[] = {
     {"delete-node", KEYS(NODE), ACTS_ON_EACH, delete_object, .meaning = "As kubectl; the kubelet does not register again."},
     {"cordon", KEYS(NODE), ACTS_ON_EACH, cordon, .meaning = "As kubectl."},
     {"uncordon", KEYS(NODE), EDITS_EACH, uncordon, .meaning = "As kubectl."},
-    {"taint", KEYS(NODE, TAINT_KEY, MAY_HAVE("effect", key_choice, choice, "By default NoSchedule.", .words = "NoSchedule|PreferNoSchedule")),
-     EDITS_EACH, taint, .meaning = "Adds a taint.", .read_rest = read_effect},
-    {"untaint", KEYS(NODE, TAINT_KEY), EDITS_EACH, untaint, .meaning = "Removes a taint."},
+    {"taint", TAINT, EDITS_EACH, taint, .meaning = "Adds a taint.", .read_rest = read_effect},
+    {"untaint", TAINT, EDITS_EACH, untaint, .meaning = "Removes the taint that has this key."},
     {"annotate", TAGGED, EDITS_EACH, edit_tags, .meaning = "Sets annotations; null removes one.", .read_rest = read_annotations, .open = true},
     {"label", TAGGED, EDITS_EACH, edit_tags, .meaning = "Sets labels; null removes one.", .read_rest = read_labels, .open = true},
     {"set-condition", KEYS(NODE, NEEDS("type", key_condition_type, condition, "Such as KernelDeadlock."),
@@ -384,7 +385,7 @@ const Action actions[] = {
      ACTS_ONCE, restart, .meaning = "The process dies, with its caches and queues, and starts again."},
     {"api-outage", KEYS(NEEDS("cluster", key_choice, choice, "Whose API server is down.", .words = "control|target|both"), FOR),
      ACTS_ONCE, cut_off, .meaning = "Controllers' requests fail with 503, and watch events wait."},
-    {"api-fault", KEYS(MAY_HAVE("actor", key_actor, actor, "An actor, a controller or a process; by default any."),
+    {"api-fault", KEYS(MAY_HAVE("actor", key_any_actor, actor, "An actor, a controller or a process; by default any."),
                        MAY_HAVE("verb", key_verb, verb, "By default any request; cache-get makes a lister fail."),
                        MAY_HAVE("kind", key_kind, kind, "By default any."),
                        {"name", NULL, .meaning = "One object of that kind; by default any."},

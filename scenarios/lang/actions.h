@@ -86,6 +86,7 @@ void action_read(Reader *reader, const Action *action, const Doc *doc, Arguments
 // For the table's keys; each with the type of its member.
 extern const KeyType key_target;         // Target, of the key's kind
 extern const KeyType key_actor;          // Actor
+extern const KeyType key_any_actor;      // Actor; `*` leaves this and the next two as they are
 extern const KeyType key_kind;           // Kind
 extern const KeyType key_verb;           // Verb, of a request or a lister
 extern const KeyType key_api_error;      // ApiError

@@ -5,6 +5,7 @@
 #include "scenarios/lang/cluster_keys.h"
 #include "scenarios/lang/policy_keys.h"
 #include "scenarios/lang/schedule.h"
+#include "scenarios/lang/size.h"
 #include "scenarios/lang/step_keys.h"
 #include "scenarios/lang/verdict_keys.h"
 
@@ -152,4 +153,5 @@ void read_case(Reader *reader, Case *c) {
     reader->spec = &c->spec;
     read_keys(reader, c->document, scenario_keys, c);
     read_triggers(reader, c);
+    check_size(reader, c);
 }

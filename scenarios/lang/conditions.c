@@ -103,6 +103,9 @@ static void check_comparison(Reader *reader, const Doc *doc, const Field *field,
 
 static Test read_test(Reader *reader, const Doc *doc, const Field *field) {
     Test test = {COMPARE_EQUAL, {0}};
+    if (doc->type == DOC_MAP)
+        reader_fail(reader, doc->place,
+                    "write a test as one text, such as \">= 2\" or \"has KEY\"");
     const char *text = doc->type == DOC_NULL ? "" : read_text(reader, doc);
     for (size_t i = 0; i < COUNT_OF(operators); i++) {
         if (g_str_has_prefix(text, operators[i].symbol)) {
@@ -165,6 +168,8 @@ static const Doc *find_subject(Reader *reader, const Doc *map) {
                         subject->key);
         subject = entry;
     }
+    if (subject == NULL && doc_get(map, "verb") != NULL)
+        reader_fail(reader, map->place, "a condition on requests starts as in {request: evict}");
     if (subject == NULL && map->count > 0)
         reader_fail_unknown(reader, map->items[0]->key_place, "kind", map->items[0]->key,
                             WORDS_OF(reader, kind_info, KIND_COUNT));

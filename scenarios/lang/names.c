@@ -168,6 +168,10 @@ static uint32_t read_word(Reader *reader, const Doc *doc, const char *what, cons
 }
 
 Taint read_taint(Reader *reader, const Doc *doc) {
+    if (strpbrk(doc->text, "=:") != NULL)
+        reader_fail(reader, doc->place,
+                    "'%s' is more than a taint's key; 'value' and 'effect' are keys of their own",
+                    doc->text);
     return (Taint)read_word(reader, doc, "taint key", reader->spec->taint_keys, TAINT_CAPACITY);
 }
 

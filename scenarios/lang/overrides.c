@@ -74,6 +74,8 @@ static bool add_setting(Overrides *overrides, const char *argument, GError **err
     g_autofree char *origin = g_strconcat("--policy ", argument, NULL);
     g_autoptr(Doc) policy = doc_new(DOC_MAP);
     const char *key = parts[0] + (*parts[0] == '+'); // as a summary spells it
+    if (g_str_has_prefix(key, "switches.") || g_str_has_prefix(key, "flags."))
+        key = strchr(key, '.') + 1; // as a policy file nests it
     Doc *parent = policy;
     if (FIND_ROW(key, switch_info, SWITCH_COUNT) < SWITCH_COUNT) {
         parent = doc_set(policy, "switches", doc_new(DOC_MAP));

@@ -76,6 +76,18 @@ const Key request_keys[] = {
     {0},
 };
 
+// An object may name its kind, as for kubectl: machine/worker-2.
+static Doc take_kind(const Doc *object, Kinds *kinds) {
+    size_t length = strcspn(object->text, "/");
+    g_autofree char *word = g_strndup(object->text, length);
+    size_t kind =
+        strcmp(word, "machinedeployment") == 0 ? KIND_POOL : FIND_ROW(word, kind_info, KIND_COUNT);
+    if (kind == KIND_COUNT || object->text[length] != '/')
+        return *object;
+    *kinds &= KIND_BIT(kind);
+    return doc_excerpt(object->text + length + 1, object->place);
+}
+
 const RequestPattern *read_request_pattern(Reader *reader, const Doc *doc) {
     RequestPattern *pattern = ARENA_NEW(reader->arena, RequestPattern);
     const Doc *request = doc_get(doc, "request");
@@ -101,12 +113,12 @@ const RequestPattern *read_request_pattern(Reader *reader, const Doc *doc) {
     pattern->function = parts.function;
     Kinds kinds =
         parts.kind != NULL ? (Kinds)read_set(reader, parts.kind, kinds_of) & ALL_KINDS : ALL_KINDS;
-    Doc any = doc_excerpt("*", doc->place);
+    Doc object =
+        parts.object != NULL ? take_kind(parts.object, &kinds) : doc_excerpt("*", doc->place);
     if (kinds == 0)
         reader_fail(reader, parts.kind->place, "this leaves no kind");
     else
-        read_names_by_kind(reader, parts.object != NULL ? parts.object : &any, kinds,
-                           pattern->names);
+        read_names_by_kind(reader, &object, kinds, pattern->names);
     return pattern;
 }
 

@@ -61,6 +61,10 @@ static const Doc *find_action(Reader *reader, const Doc *doc) {
 static void read_step(Reader *reader, const Doc *doc, Step *step) {
     *step = (Step){.id = "", .line = doc->place.line, .actor = ACTOR_USER};
     const Doc *action = read_is(reader, doc, DOC_MAP) ? find_action(reader, doc) : NULL;
+    const Doc *after = doc_get(doc, "after");
+    if (after != NULL && doc_get(doc, "when") == NULL)
+        reader_fail(reader, after->key_place,
+                    "'after' counts from a 'when'; without one, give the time itself as 'at'");
     read_known_keys(reader, doc, step_keys, step);
     if (action == NULL || !reader_ok(reader))
         return;
@@ -82,9 +86,6 @@ static void check_timing(Reader *reader, const Doc *doc, const Step *step, Durat
     const Doc *at = doc_get(doc, "at"), *after = doc_get(doc, "after");
     if ((at == NULL) == (doc_get(doc, "when") == NULL))
         reader_fail(reader, doc->place, "a step has either 'at', a time, or 'when', a condition");
-    else if (at != NULL && after != NULL)
-        reader_fail(reader, after->key_place,
-                    "'after' counts from a 'when'; with 'at', give the time itself");
     else if (step->at.start + step->at.length >= duration)
         reader_fail(
             reader, (at != NULL ? at : after)->place,
@@ -137,8 +138,7 @@ static void read_initial(Reader *reader, const Doc *doc, const Key *key, void *m
         const Doc *item = doc->items[c->initial_count];
         Step *step = &steps[c->initial_count];
         read_step(reader, item, step);
-        if (doc_get(item, "at") != NULL || doc_get(item, "when") != NULL ||
-            doc_get(item, "after") != NULL)
+        if (doc_get(item, "at") != NULL || doc_get(item, "when") != NULL)
             reader_fail(
                 reader, item->place,
                 "'initial' comes before the controllers start; what has a time goes under 'steps'");

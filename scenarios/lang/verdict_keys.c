@@ -77,6 +77,9 @@ static void read_expect(Reader *reader, const Doc *doc, const Key *key, void *me
         const Doc *item = doc->items[c->expectation_count];
         Expectation *expectation = &expectations[c->expectation_count];
         *expectation = (Expectation){.line = item->place.line, .within = FOREVER};
+        if (doc_get(item, "count") != NULL)
+            reader_fail(reader, doc_get(item, "count")->key_place,
+                        "'count' goes inside the condition, as in {node: \"*\", count: 2}");
         read_keys(reader, item, expectation_keys, expectation);
         read_type(reader, item, expectation);
         if (doc_get(item, "after") != NULL)
@@ -84,6 +87,12 @@ static void read_expect(Reader *reader, const Doc *doc, const Key *key, void *me
         if (reader_ok(reader))
             check_expectation(reader, item, c, expectation);
     }
+}
+
+static void reject_checks(Reader *reader, const Doc *doc) {
+    reader_fail(
+        reader, doc->place,
+        "give each check 'off' or its limit, as in {no-leak: off, no-stranded-cordon: 30m}");
 }
 
 static void read_checks(Reader *reader, const Doc *doc, const Key *key, void *member) {
@@ -94,12 +103,15 @@ static void read_checks(Reader *reader, const Doc *doc, const Key *key, void *me
             settings->off[check] = off;
         return;
     }
-    for (guint i = 0; doc->type != DOC_NULL && read_is(reader, doc, DOC_MAP) && i < doc->count;
-         i++) {
+    if (doc->type == DOC_LIST)
+        reject_checks(reader, doc);
+    for (guint i = 0; reader_ok(reader) && i < doc->count; i++) {
         const Doc *entry = doc->items[i];
         Doc name = doc_excerpt(entry->key, entry->key_place);
         Check check = (Check)READ_ROW(reader, &name, "check", check_info, CHECK_COUNT);
-        if (!g_ascii_isdigit(*entry->text))
+        if (entry->type != DOC_TEXT)
+            reject_checks(reader, entry);
+        else if (!g_ascii_isdigit(*entry->text))
             settings->off[check] = !read_boolean(reader, entry);
         else if (check_info[check].limit != NULL)
             settings->limits[check] = read_duration(reader, entry);

@@ -1,8 +1,9 @@
-#include "scenarios/runner/run.h"
+#include "scenarios/lang/size.h"
 
 #include <string.h>
 
 #include "model/kube/decide.h"
+#include "scenarios/lang/size.h"
 #include "scenarios/runner/meter.h"
 #include "scenarios/runner/steps.h"
 #include "scenarios/runner/write_up.h"

@@ -5,8 +5,6 @@
 #include "scenarios/lang/scenario.h"
 #include "scenarios/runner/record.h"
 
-enum { MAX_EVENTS_OF_RUN = 200000000 };
-
 // Owns a Sim, and serves any number of runs of any scenarios.
 typedef struct Runner Runner;
 

@@ -48,6 +48,28 @@ static const char *const mistakes[][2] = {
     {STEP("{at: 2s..1s, cordon: worker-1}"), "ends before it starts"},
     {STEP("{cordon: worker-1}"), "either 'at'"},
     {STEP("{at: 1s}"), "no action"},
+    {STEP("{after: up, cordon: worker-1}"), "'after' counts from a 'when'"},
+    {STEP("{at: 1s, taint: {node: worker-1, key: 'a:PreferNoSchedule'}}"),
+     "more than a taint's key"},
+    {STEP("{at: 1s, scale-up: {pool: worker, by: 60000}}, {at: 2s, scale-up: {pool: worker, by: "
+          "60000}}"),
+     "add more machines together than the limit"},
+    {STEP("{at: 1s, scale-workload: {name: '*', replicas: 600000}}") "\nworkloads: [{name: a, "
+                                                                     "replicas: 1, copies: 2}]",
+     "more pods together than the limit"},
+    {"duration: 3650d\npools: [{name: a, replicas: 1000}]", "change the number of machines"},
+    {"duration: 1d\npools: [{name: a, replicas: 1}]\nflags: {machine-safety-orphan-vms-period: "
+     "1ms}",
+     "change machine-safety-orphan-vms-period"},
+    {"duration: 3650d\npools: [{name: a, replicas: 1}]\nworkloads: [{name: w, demand: {repeat: 2s, "
+     "replicas: {0s: 1, 1s: 2}}}]",
+     "change a demand's 'repeat'"},
+    {BASE "checks: {no-leak: {after: 5m}}", "as in {no-leak: off"},
+    {BASE "checks: [no-leak]", "as in {no-leak: off"},
+    {EXPECT("{never: {node: '*', taints: {has: a}}}"), "as one text"},
+    {EXPECT("{never: {verb: evict}}"), "as in {request: evict}"},
+    {EXPECT("{never: {node: '*'}, count: 2}"), "goes inside the condition"},
+    {EXPECT("{never: {request: get, kind: pod, object: node/worker-1}}"), "leaves no kind"},
     {STEP("{at: 1s, cordon: worker-1, uncordon: worker-1}"), "one action"},
     {STEP("{at: 1s, cordon: $name}"), "has no 'when'"},
     {STEP("{when: {pool: worker}, cordon: $name}"), "$name is a pool here"},

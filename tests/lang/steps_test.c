@@ -135,3 +135,12 @@ TEST(a_cluster_may_start_unsettled) {
     CU_ASSERT_PTR_NOT_NULL(story_violation(run, "no-stranded-cordon"));
     CHECK_INT(story_when(run, "machine", "a-2", "deleting", "true") / SECOND, 0);
 }
+
+TEST(a_fault_takes_wildcards_and_a_request_takes_kind_and_name_together) {
+    g_autoptr(RunRecord) run =
+        story_run(STEPS("{at: 1m, api-fault: {actor: '*', verb: create, kind: '*', name: '*'}}, "
+                        "{at: 1m, scale: {pool: a, replicas: 3}}, {when: {request: cloud-create, "
+                        "object: vm/a-*}, taint: {node: a-1, key: k, value: v}}"));
+    CHECK_INT(story_requests(run, NULL, "create", NULL, "InternalError"), 1);
+    CHECK_TEXT(story_final(run, "node", "a-1", "taints"), "k");
+}

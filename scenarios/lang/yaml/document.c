@@ -187,9 +187,9 @@ bool doc_set_path(Doc *root, const char *path, Doc *value, GError **error) {
         Doc **slot = find_part(parent, *key);
         if (slot == NULL && (parent->type == DOC_LIST || parent->type == DOC_TEXT)) {
             input_error(error, INPUT_ERROR_INVALID, parent->place,
-                        parent->type == DOC_LIST
-                            ? "%s: this list has no item with the id, name or position '%s'"
-                            : "%s: this is a single value, which has no '%s'",
+                        parent->type == DOC_LIST ? "%s: this list has no item with the id, name or "
+                                                   "position '%s'; positions count from 1"
+                                                 : "%s: this is a single value, which has no '%s'",
                         path, *key);
             return false;
         }
