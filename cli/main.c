@@ -1,3 +1,4 @@
+// Finding the command, running it, and turning its error into the exit status.
 #include "config.h"
 
 #include <errno.h>

@@ -31,46 +31,46 @@ static bool ended_early(const RunRecord *record) {
 }
 
 // Returns NULL, or else why it cannot.
-static const char *trace(ShownRun *shown, Runner *runner, const Case *c) {
-    const RunRecord *record = shown->record;
-    const RunRecord *traced = shown->traced =
+static const char *repeat_with_trace(TracedRun *traced, Runner *runner, const Case *c) {
+    const RunRecord *record = traced->record;
+    const RunRecord *repeat = traced->repeat =
         c != NULL ? runner_record(runner, &(RunPlan){.c = c, .seed = record->seed}, KEEP_TRACE)
                   : NULL;
-    if (traced != NULL && ended_early(traced) && !ended_early(record))
+    if (repeat != NULL && ended_early(repeat) && !ended_early(record))
         return "The run is too long to trace, so its cause is not shown. A shorter duration would "
                "show it.";
-    if (traced == NULL || traced->events_simulated != record->events_simulated ||
-        traced->violations->len != record->violations->len ||
-        traced->changes->len != record->changes->len)
+    if (repeat == NULL || repeat->events_simulated != record->events_simulated ||
+        repeat->violations->len != record->violations->len ||
+        repeat->changes->len != record->changes->len)
         return "This version of scalerace does not repeat the stored run, so its cause is not "
                "shown.";
-    shown->record = traced;
+    traced->record = repeat;
     return NULL;
 }
 
-ShownRun shown_run(Runner *runner, const RunRecord *record, const RecordedViolation *violation,
-                   const Zoom *zoom) {
-    ShownRun shown = {.record = record, .scenario = load_as_recorded(record)};
+TracedRun traced_run(Runner *runner, const RunRecord *record, const RecordedViolation *violation,
+                     const Zoom *zoom) {
+    TracedRun traced = {.record = record, .scenario = load_as_recorded(record)};
     const Case *c =
-        shown.scenario != NULL ? scenario_find_case(shown.scenario, record->case_name) : NULL;
+        traced.scenario != NULL ? scenario_find_case(traced.scenario, record->case_name) : NULL;
     if (c != NULL)
-        shown.settings = c->plot;
+        traced.settings = c->plot;
     if (zoom != NULL)
-        shown.settings.zoom = *zoom;
+        traced.settings.zoom = *zoom;
     if (record->kept < KEEP_TRACE &&
-        (violation != NULL || shown.settings.zoom.mode == ZOOM_ON_WINDOW))
-        shown.no_trace = trace(&shown, runner, c);
-    if (violation != NULL && shown.record->kept == KEEP_TRACE) {
+        (violation != NULL || traced.settings.zoom.mode == ZOOM_ON_WINDOW))
+        traced.no_trace = repeat_with_trace(&traced, runner, c);
+    if (violation != NULL && traced.record->kept == KEEP_TRACE) {
         const ptrdiff_t index =
             violation - &g_array_index(record->violations, RecordedViolation, 0);
-        shown.explanation = explanation_new(
-            shown.record, &g_array_index(shown.record->violations, RecordedViolation, index));
+        traced.explanation = explanation_new(
+            traced.record, &g_array_index(traced.record->violations, RecordedViolation, index));
     }
-    return shown;
+    return traced;
 }
 
-void shown_run_clear(ShownRun *shown) {
-    g_clear_pointer(&shown->explanation, explanation_free);
-    g_clear_pointer(&shown->traced, run_record_free);
-    g_clear_pointer(&shown->scenario, scenario_free);
+void traced_run_clear(TracedRun *traced) {
+    g_clear_pointer(&traced->explanation, explanation_free);
+    g_clear_pointer(&traced->repeat, run_record_free);
+    g_clear_pointer(&traced->scenario, scenario_free);
 }

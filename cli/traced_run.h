@@ -8,13 +8,13 @@
 
 // Owns its members, but for the record that it was made from.
 typedef struct {
-    const RunRecord *record;  // that one, or `traced`
+    const RunRecord *record;  // that one, or `repeat`
     PlotSettings settings;    // the case's `plot:`
     Explanation *explanation; // or NULL
     const char *no_trace;     // why the run lacks the trace that it needs, or NULL
-    RunRecord *traced;
+    RunRecord *repeat;
     Scenario *scenario;
-} ShownRun;
+} TracedRun;
 
 // The one to explain: a surprise before an expected one, and a built-in check, which knows its
 // cause, before an expectation. NULL if there is none.
@@ -22,9 +22,9 @@ const RecordedViolation *most_telling_violation(const RunRecord *record);
 
 // Explains `violation`, which is one of the record's, or NULL. `zoom` overrides the case's, unless
 // it is NULL.
-ShownRun shown_run(Runner *runner, const RunRecord *record, const RecordedViolation *violation,
-                   const Zoom *zoom);
-void shown_run_clear(ShownRun *shown);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ShownRun, shown_run_clear)
+TracedRun traced_run(Runner *runner, const RunRecord *record, const RecordedViolation *violation,
+                     const Zoom *zoom);
+void traced_run_clear(TracedRun *traced);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TracedRun, traced_run_clear)
 
 #endif

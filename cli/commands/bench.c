@@ -1,3 +1,4 @@
+// `scalerace bench`: the speed of the kernel, or of one scenario.
 #include "config.h"
 
 #include <inttypes.h>
@@ -103,9 +104,7 @@ static bool bench_scenario(const Options *options, GString *out, GError **error)
     uint64_t runs = 0;
     if (!option_number("--runs", runs_text, 1, INT32_MAX, &runs, error))
         return false;
-    g_autoptr(Overrides) overrides = cases_overrides(options, error);
-    g_autoptr(Scenario) scenario =
-        overrides != NULL ? scenario_load(options->arguments[0], overrides, error) : NULL;
+    g_autoptr(Scenario) scenario = cases_load_one(options, error);
     const Case *c = scenario != NULL ? cases_select_one(options, scenario, error) : NULL;
     if (c != NULL)
         bench_case(options, c, runs, out);

@@ -1,3 +1,4 @@
+// `scalerace compare`: cases under two policies.
 #include "reports/compare.h"
 
 #include "cli/jobs.h"

@@ -1,3 +1,4 @@
+// `scalerace explain`: the chain of events behind each violation.
 #include "reports/explain.h"
 
 #include "cli/cases.h"

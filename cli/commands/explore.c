@@ -1,3 +1,4 @@
+// `scalerace explore`: searching each case's schedules, and saving the findings.
 #include "scenarios/search/explore.h"
 
 #include "cli/cases.h"

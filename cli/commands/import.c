@@ -1,3 +1,4 @@
+// `scalerace import`: from dumps of a cluster to a scenario.
 #include "scenarios/import/import.h"
 
 #include <errno.h>

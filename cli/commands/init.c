@@ -1,3 +1,4 @@
+// `scalerace init`: copying the built-in library to a folder.
 #include <stdio.h>
 
 #include "cli/command.h"

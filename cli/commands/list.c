@@ -1,3 +1,4 @@
+// `scalerace list`: the tables that declare policies, checks, actions and fields.
 #include <string.h>
 
 #include "cli/options.h"

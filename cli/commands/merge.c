@@ -1,3 +1,4 @@
+// `scalerace merge`: joining results databases.
 #include <inttypes.h>
 #include <stdio.h>
 

@@ -1,7 +1,9 @@
+// `scalerace plot`: choosing one or two runs, and drawing them.
 #include <stdio.h>
 #include <string.h>
 
 #include "cli/cases.h"
+#include "cli/files.h"
 #include "cli/options.h"
 #include "cli/traced_run.h"
 #include "reports/format/escape.h"
@@ -10,21 +12,23 @@
 #include "reports/store/store.h"
 #include "scenarios/search/benign.h"
 
-static char *output, *with, *window, *lanes, *script;
-static char **run_ids;
-static gboolean keep_script;
+static struct {
+    char *output, *with, *window, *lanes, *script;
+    char **run_ids;
+    bool keep_script;
+} given;
 
 static bool load_stored(const Options *options, GPtrArray *records, GError **error) {
-    if (options->argument_count > 0 || with != NULL || options->case_name != NULL ||
+    if (options->argument_count > 0 || given.with != NULL || options->case_name != NULL ||
         options->policies[0] != NULL || options->has_seed)
         return fail_input(error, "--run draws a run as it was stored, so it takes no scenario, "
                                  "--case, --with, --policy or --seed");
-    if (g_strv_length(run_ids) > MAX_RUNS_IN_FIGURE)
+    if (g_strv_length(given.run_ids) > MAX_RUNS_IN_FIGURE)
         return fail_input(error, "a picture shows one run or two");
     if (options->db == NULL)
         return fail_input(error, "--run and --no-db exclude each other");
     g_autoptr(Results) results = results_open(options->db, RESULTS_READ, error);
-    for (char **text = run_ids; results != NULL && *text != NULL; text++) {
+    for (char **text = given.run_ids; results != NULL && *text != NULL; text++) {
         uint64_t id = 0;
         RunRecord *record = option_number("--run", *text, 1, INT64_MAX, &id, error)
                                 ? results_load(results, (int64_t)id, KEEP_TRACE, error)
@@ -57,21 +61,22 @@ static const Case *contrasting_case(Runner *runner, const Options *options,
 // `with` names a case or, failing that, a policy for the same case.
 static RunRecord *record_other(Runner *runner, const Options *options, const Case *first,
                                GError **error) {
-    const Case *named = scenario_find_case(first->scenario, with);
+    const Case *named = scenario_find_case(first->scenario, given.with);
     if (named != NULL)
         return record_case(runner, options, named);
-    if (strchr(with, '=') == NULL && !g_file_test(with, G_FILE_TEST_EXISTS)) {
+    if (strchr(given.with, '=') == NULL && !g_file_test(given.with, G_FILE_TEST_EXISTS)) {
         fail_input(error,
                    "--with takes a case of the scenario, KEY=VALUE or a policy file, and '%s' is "
                    "none of them",
-                   with);
+                   given.with);
         return NULL;
     }
-    output_protect(with);
+    output_protect(given.with);
     g_autoptr(Overrides) changed = cases_overrides(options, error);
-    g_autoptr(Scenario) scenario = changed != NULL && overrides_add_policy(changed, with, error)
-                                       ? scenario_load(first->scenario->path, changed, error)
-                                       : NULL;
+    g_autoptr(Scenario) scenario =
+        changed != NULL && overrides_add_policy(changed, given.with, error)
+            ? scenario_load(first->scenario->path, changed, error)
+            : NULL;
     return scenario != NULL
                ? record_case(runner, options, scenario_find_case(scenario, first->name))
                : NULL;
@@ -88,7 +93,7 @@ static bool run_scenario(Runner *runner, const Options *options, GPtrArray *reco
                             ? scenario_find_case(scenario, options->case_name)
                             : scenario->cases;
     g_ptr_array_add(records, record_case(runner, options, first));
-    if (with != NULL) {
+    if (given.with != NULL) {
         g_ptr_array_add(records, record_other(runner, options, first, error));
         return records->pdata[1] != NULL;
     }
@@ -103,17 +108,17 @@ static bool run_scenario(Runner *runner, const Options *options, GPtrArray *reco
 
 static bool draw(Canvas *canvas, Runner *runner, const GPtrArray *records, const Zoom *zoom,
                  GError **error) {
-    g_auto(GStrv) names = lanes != NULL ? g_strsplit(lanes, ",", 0) : NULL;
-    ShownRun shown[MAX_RUNS_IN_FIGURE] = {0};
+    g_auto(GStrv) names = given.lanes != NULL ? g_strsplit(given.lanes, ",", 0) : NULL;
+    TracedRun traced[MAX_RUNS_IN_FIGURE] = {0};
     FigureRun runs[MAX_RUNS_IN_FIGURE] = {0};
     for (guint i = 0; i < records->len; i++) {
-        shown[i] =
-            shown_run(runner, records->pdata[i], most_telling_violation(records->pdata[i]), zoom);
-        runs[i] = (FigureRun){shown[i].record, shown[i].explanation};
-        if (shown[i].no_trace != NULL)
-            fprintf(stderr, "%s\n", shown[i].no_trace);
+        traced[i] =
+            traced_run(runner, records->pdata[i], most_telling_violation(records->pdata[i]), zoom);
+        runs[i] = (FigureRun){traced[i].record, traced[i].explanation};
+        if (traced[i].no_trace != NULL)
+            fprintf(stderr, "%s\n", traced[i].no_trace);
     }
-    PlotSettings settings = shown[0].settings;
+    PlotSettings settings = traced[0].settings;
     for (GStrv name = names; name != NULL && *name != NULL; name++)
         g_strstrip(*name);
     if (names != NULL)
@@ -125,38 +130,38 @@ static bool draw(Canvas *canvas, Runner *runner, const GPtrArray *records, const
         figure_draw(canvas, runs, records->len, &settings);
     }
     for (guint i = 0; i < records->len; i++)
-        shown_run_clear(&shown[i]);
+        traced_run_clear(&traced[i]);
     return possible;
 }
 
 static bool write_files(const char *path, Canvas *canvas, GError **error) {
     g_autofree char *beside = g_strdup_printf("%.*s.gp", (int)(strrchr(path, '.') - path), path);
-    const char *script_path = script != NULL ? script : beside;
-    if ((keep_script && !picture_write_script(script_path, path, canvas, error)) ||
+    const char *script_path = given.script != NULL ? given.script : beside;
+    if ((given.keep_script && !picture_write_script(script_path, path, canvas, error)) ||
         !picture_write(path, canvas, error))
         return false;
     g_autoptr(GString) told = g_string_new(NULL);
-    ESCAPE_FILL(told, ESCAPE_TERMINAL, keep_script ? "wrote {} and {}\n" : "wrote {}\n", path,
-                keep_script ? script_path : NULL);
+    ESCAPE_FILL(told, ESCAPE_TERMINAL, given.keep_script ? "wrote {} and {}\n" : "wrote {}\n", path,
+                given.keep_script ? script_path : NULL);
     fputs(told->str, stdout);
     return true;
 }
 
 static Status plot(const Options *options, GError **error) {
-    const char *path = output != NULL ? output : "timeline.svg";
+    const char *path = given.output != NULL ? given.output : "timeline.svg";
     Zoom zoom;
-    const char *problem = window != NULL ? parse_zoom(window, &zoom) : NULL;
+    const char *problem = given.window != NULL ? parse_zoom(given.window, &zoom) : NULL;
     if (problem != NULL) {
-        fail_input(error, "--window %s: %s", window, problem);
+        fail_input(error, "--window %s: %s", given.window, problem);
         return STATUS_BAD_INPUT;
     }
     g_autoptr(Runner) runner = runner_new();
     g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)run_record_free);
     g_autoptr(Canvas) canvas = canvas_new();
     const bool done = picture_check(path, error) &&
-                      (run_ids != NULL ? load_stored(options, records, error)
-                                       : run_scenario(runner, options, records, error)) &&
-                      draw(canvas, runner, records, window != NULL ? &zoom : NULL, error) &&
+                      (given.run_ids != NULL ? load_stored(options, records, error)
+                                             : run_scenario(runner, options, records, error)) &&
+                      draw(canvas, runner, records, given.window != NULL ? &zoom : NULL, error) &&
                       write_files(path, canvas, error);
     return done ? STATUS_OK : STATUS_BAD_INPUT;
 }
@@ -164,23 +169,24 @@ static Status plot(const Options *options, GError **error) {
 static gboolean take_script(const char *option, const char *value, gpointer unused,
                             GError **error) {
     // In `--script my.yaml` the option swallows the scenario.
-    if (value != NULL && (g_str_has_suffix(value, ".yaml") || g_str_has_suffix(value, ".yml")))
+    if (value != NULL && files_is_yaml(value))
         return fail_input(error, "--script would replace %s; put it after the scenario", value);
-    keep_script = TRUE;
-    g_free(script);
-    script = g_strdup(value);
+    given.keep_script = true;
+    g_free(given.script);
+    given.script = g_strdup(value);
     return TRUE;
 }
 
 static const GOptionEntry own_options[] = {
-    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &given.output,
      "The picture: .svg, .png or .pdf (default: timeline.svg)", "FILE"},
-    {"run", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &run_ids, "Draw a stored run; twice for two", "ID"},
-    {"with", 0, 0, G_OPTION_ARG_FILENAME, &with, "Draw another case or policy below the first",
-     "CASE|KEY=VALUE|FILE"},
-    {"window", 0, 0, G_OPTION_ARG_FILENAME, &window, "What the zoomed panel shows (default: auto)",
-     "FROM..TO|auto|none"},
-    {"lanes", 0, 0, G_OPTION_ARG_FILENAME, &lanes,
+    {"run", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.run_ids, "Draw a stored run; twice for two",
+     "ID"},
+    {"with", 0, 0, G_OPTION_ARG_FILENAME, &given.with,
+     "Draw another case or policy below the first", "CASE|KEY=VALUE|FILE"},
+    {"window", 0, 0, G_OPTION_ARG_FILENAME, &given.window,
+     "What the zoomed panel shows (default: auto)", "FROM..TO|auto|none"},
+    {"lanes", 0, 0, G_OPTION_ARG_FILENAME, &given.lanes,
      "The machines and nodes that get a lane; * matches anything", "NAME,..."},
     {"script", 0, G_OPTION_FLAG_OPTIONAL_ARG | G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK,
      G_GNUC_EXTENSION(gpointer) take_script,

@@ -1,3 +1,4 @@
+// `scalerace report`: gathering the latest stored results for the HTML page.
 #include <stdio.h>
 
 #include "cli/command.h"
@@ -12,7 +13,7 @@
 
 static char *output;
 
-// A report while it is being put together, and whatever its entries point to.
+// A report while it is being put together. It owns the report's arrays.
 typedef struct {
     Report report;
     Runner *runner;
@@ -29,18 +30,47 @@ static void free_entry(gpointer pointer) {
     g_free(entry);
 }
 
-static ReportedRun *add_entry(Draft *draft, const RunRecord *record,
-                              const RecordedViolation *violation) {
-    g_auto(ShownRun) shown = shown_run(draft->runner, record, violation, NULL);
+static Draft draft_new(const char *source) {
+    return (Draft){.report = {.source = source,
+                              .cases = g_ptr_array_new(),
+                              .findings = g_ptr_array_new(),
+                              .differing = g_ptr_array_new()},
+                   .runner = runner_new(),
+                   .records = g_ptr_array_new_with_free_func((GDestroyNotify)run_record_free),
+                   .entries = g_ptr_array_new_with_free_func(free_entry),
+                   .canvases = g_ptr_array_new_with_free_func((GDestroyNotify)canvas_free)};
+}
+
+static void draft_clear(Draft *draft) {
+    g_ptr_array_unref(draft->canvases);
+    g_ptr_array_unref(draft->entries);
+    g_ptr_array_unref(draft->records);
+    runner_free(draft->runner);
+    g_ptr_array_unref(draft->report.cases);
+    g_ptr_array_unref(draft->report.findings);
+    g_ptr_array_unref(draft->report.differing);
+    g_clear_pointer(&draft->report.searches, g_ptr_array_unref);
+    g_clear_pointer(&draft->report.comparisons, g_ptr_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
+
+static ReportedRun *add_entry(Draft *draft, const FigureRun *runs, size_t count,
+                              const PlotSettings *settings, ReportedRun entry) {
     Canvas *canvas = canvas_new();
-    figure_draw(canvas, &(FigureRun){shown.record, shown.explanation}, 1, &shown.settings);
+    figure_draw(canvas, runs, count, settings);
     g_ptr_array_add(draft->canvases, canvas);
-    ReportedRun *entry = g_new(ReportedRun, 1);
-    *entry = (ReportedRun){.record = record,
-                           .explanation = g_steal_pointer(&shown.explanation),
-                           .no_trace = shown.no_trace};
-    g_ptr_array_add(draft->entries, entry);
-    return entry;
+    ReportedRun *added = g_memdup2(&entry, sizeof entry);
+    g_ptr_array_add(draft->entries, added);
+    return added;
+}
+
+static ReportedRun *add_run(Draft *draft, const RunRecord *record,
+                            const RecordedViolation *violation) {
+    g_auto(TracedRun) traced = traced_run(draft->runner, record, violation, NULL);
+    Explanation *explanation = g_steal_pointer(&traced.explanation);
+    return add_entry(
+        draft, &(FigureRun){traced.record, explanation}, 1, &traced.settings,
+        (ReportedRun){.record = record, .explanation = explanation, .no_trace = traced.no_trace});
 }
 
 static bool add_cases(Draft *draft, Results *results, GError **error) {
@@ -51,7 +81,7 @@ static bool add_cases(Draft *draft, Results *results, GError **error) {
         if (record == NULL)
             return false;
         g_ptr_array_add(draft->records, record);
-        ReportedRun *entry = add_entry(draft, record, most_telling_violation(record));
+        ReportedRun *entry = add_run(draft, record, most_telling_violation(record));
         entry->replay = g_steal_pointer(&run->replay);
         g_ptr_array_add(draft->report.cases, entry);
     }
@@ -78,7 +108,7 @@ static void add_findings(Draft *draft) {
                                   finding->cause, NULL);
             ReportedRun *entry = g_hash_table_lookup(entries, key);
             if (entry == NULL) {
-                entry = add_entry(draft, finding->run, finding_violation(finding));
+                entry = add_run(draft, finding->run, finding_violation(finding));
                 entry->finding = finding;
                 entry->replay = replay_finding(search, finding);
                 g_ptr_array_add(draft->report.findings, entry);
@@ -90,15 +120,12 @@ static void add_findings(Draft *draft) {
 }
 
 static void add_comparison(Draft *draft, const ComparisonRecord *comparison) {
-    g_auto(ShownRun) with =
-        shown_run(draft->runner, comparison->runs[WITH], NULL, &(Zoom){.mode = ZOOM_NONE});
-    Canvas *canvas = canvas_new();
-    figure_draw(canvas, (FigureRun[]){{.record = comparison->runs[BASE]}, {.record = with.record}},
-                SIDES, &with.settings);
-    g_ptr_array_add(draft->canvases, canvas);
-    ReportedRun *entry = g_new(ReportedRun, 1);
-    *entry = (ReportedRun){.record = comparison->runs[WITH], .comparison = comparison};
-    g_ptr_array_add(draft->entries, entry);
+    g_auto(TracedRun) with =
+        traced_run(draft->runner, comparison->runs[WITH], NULL, &(Zoom){.mode = ZOOM_NONE});
+    const FigureRun runs[SIDES] = {{.record = comparison->runs[BASE]}, {.record = with.record}};
+    ReportedRun *entry =
+        add_entry(draft, runs, SIDES, &with.settings,
+                  (ReportedRun){.record = comparison->runs[WITH], .comparison = comparison});
     g_ptr_array_add(draft->report.differing, entry);
 }
 
@@ -106,6 +133,22 @@ static void add_comparisons(Draft *draft) {
     g_autoptr(GPtrArray) differing = comparisons_that_differ(draft->report.comparisons);
     for (guint i = 0; i < differing->len; i++)
         add_comparison(draft, differing->pdata[i]);
+}
+
+static bool add_results(Draft *draft, Results *results, GError **error) {
+    Report *report = &draft->report;
+    report->searches = latest_searches(results, error);
+    if (report->searches == NULL)
+        return false;
+    report->comparisons = latest_comparisons(results, &report->compared_by, error);
+    if (report->comparisons == NULL || !add_cases(draft, results, error))
+        return false;
+    add_findings(draft);
+    add_comparisons(draft);
+    return report->cases->len + report->searches->len + report->comparisons->len > 0 ||
+           fail_input(error,
+                      "%s holds no results yet; `scalerace run` and `scalerace explore` store them",
+                      report->source);
 }
 
 static bool add_pictures(Draft *draft, GError **error) {
@@ -124,54 +167,29 @@ static bool write_report(Draft *draft, const char *path, GError **error) {
         return false;
     }
     g_autoptr(GString) page = report_html(&draft->report);
-    if (!output_write(path, page->str, (gssize)page->len, error))
-        return false;
+    return output_write(path, page->str, (gssize)page->len, error);
+}
+
+static void print_totals(const Report *report, const char *path) {
+    const guint cases = report->cases->len, findings = report->findings->len;
+    const guint comparisons = report->comparisons->len;
     g_autofree char *shown_path = escape_text(ESCAPE_TERMINAL, path);
-    const guint cases = draft->report.cases->len, findings = draft->report.findings->len;
-    const guint comparisons = draft->report.comparisons->len;
-    g_autofree char *more =
-        comparisons > 0 ? g_strdup_printf(", %u comparison%s", comparisons, plural(comparisons))
-                        : g_strdup("");
-    if (!g_str_equal(path, "-"))
-        printf("wrote %s, with %u case%s%s and %u finding%s\n", shown_path, cases, plural(cases),
-               more, findings, plural(findings));
-    return true;
+    printf("wrote %s, with %u case%s", shown_path, cases, plural(cases));
+    if (comparisons > 0)
+        printf(", %u comparison%s", comparisons, plural(comparisons));
+    printf(" and %u finding%s\n", findings, plural(findings));
 }
 
 static Status report(const Options *options, GError **error) {
     const char *path = output != NULL ? output : "report.html";
     g_autoptr(Results) results = results_open(options->db, RESULTS_READ, error);
-    g_autoptr(GPtrArray) searches =
-        results != NULL && output_check(path, error) ? latest_searches(results, error) : NULL;
-    const char *compared_by = NULL;
-    g_autoptr(GPtrArray) comparisons =
-        searches != NULL ? latest_comparisons(results, &compared_by, error) : NULL;
-    if (comparisons == NULL)
+    g_auto(Draft) draft = draft_new(options->db);
+    if (results == NULL || !output_check(path, error) || !add_results(&draft, results, error) ||
+        !write_report(&draft, path, error))
         return STATUS_BAD_INPUT;
-    g_autoptr(GPtrArray) differing = g_ptr_array_new();
-    g_autoptr(Runner) runner = runner_new();
-    g_autoptr(GPtrArray) cases = g_ptr_array_new();
-    g_autoptr(GPtrArray) findings = g_ptr_array_new();
-    g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)run_record_free);
-    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(free_entry);
-    g_autoptr(GPtrArray) canvases = g_ptr_array_new_with_free_func((GDestroyNotify)canvas_free);
-    Draft draft = {
-        {options->db, NULL, cases, findings, searches, compared_by, comparisons, differing},
-        runner,
-        records,
-        entries,
-        canvases};
-    if (!add_cases(&draft, results, error))
-        return STATUS_BAD_INPUT;
-    if (cases->len + searches->len + comparisons->len == 0) {
-        fail_input(error,
-                   "%s holds no results yet; `scalerace run` and `scalerace explore` store them",
-                   options->db);
-        return STATUS_BAD_INPUT;
-    }
-    add_findings(&draft);
-    add_comparisons(&draft);
-    return write_report(&draft, path, error) ? STATUS_OK : STATUS_BAD_INPUT;
+    if (!g_str_equal(path, "-"))
+        print_totals(&draft.report, path);
+    return STATUS_OK;
 }
 
 static const GOptionEntry own_options[] = {

@@ -1,3 +1,4 @@
+// `scalerace run`: each case against what its file says.
 #include "cli/cases.h"
 #include "cli/jobs.h"
 #include "cli/session.h"

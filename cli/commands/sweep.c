@@ -1,3 +1,4 @@
+// `scalerace sweep`: a run for each value of one or two settings.
 #include "scenarios/search/sweep.h"
 
 #include "cli/cases.h"

@@ -1,3 +1,4 @@
+// `scalerace validate`: loading files without running them.
 #include <stdio.h>
 
 #include "cli/cases.h"

@@ -97,13 +97,6 @@ void canvas_heading(Canvas *canvas, const char *name, const char *note) {
     canvas->y += 32;
 }
 
-Box label_box(const Label *label) {
-    const double width = text_width(label->text, label->style.font);
-    const double left = label->at.x - width * (double)label->style.align / (double)ALIGN_RIGHT;
-    const double half = label->style.font.size / 2.0;
-    return (Box){left, label->at.y - half, left + width, label->at.y + half};
-}
-
 bool boxes_overlap(Box a, Box b) {
     return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }

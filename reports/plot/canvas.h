@@ -104,7 +104,6 @@ void canvas_paragraph(Canvas *canvas, const char *text, TextStyle style, guint m
 // A rule, and below it a panel's name followed by a quieter note. Without a name, the note is one.
 void canvas_heading(Canvas *canvas, const char *name, const char *note);
 
-Box label_box(const Label *label);
 bool boxes_overlap(Box a, Box b);
 
 // Black or white, whichever reads better on it.

@@ -1,3 +1,4 @@
+// A panel's charts: counts over time.
 #include <math.h>
 
 #include "reports/plot/panel.h"

@@ -1,3 +1,4 @@
+// A panel's lanes: a machine and its node, as bars.
 #include <math.h>
 
 #include "reports/plot/panel.h"

@@ -15,9 +15,9 @@ typedef struct {
     bool decisive; // the action that completed the violation
 } Moment;
 
-// An array of Moment in order of time. They are the explanation's
-// lines or, for a window that holds too few of those, whatever happened in it. Sets how many more
-// there were than fit. `explanation` may be NULL.
+// An array of Moment in order of time. They are the explanation's lines or, for a window that holds
+// too few of those, whatever happened in it. Sets how many more there were than fit. `explanation`
+// may be NULL.
 GArray *moments_new(const RunRecord *record, const Explanation *explanation, Zoom zoom,
                     guint *left_out);
 

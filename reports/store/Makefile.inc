@@ -12,6 +12,8 @@ libscalerace_a_SOURCES += \
 	reports/store/pack.c \
 	reports/store/pack.h \
 	reports/store/save.c \
+	reports/store/schema.c \
+	reports/store/schema.h \
 	reports/store/searches.c \
 	reports/store/searches.h \
 	reports/store/store.h

@@ -72,14 +72,6 @@ const Layout comparison_layout =
 const Layout compared_cause_layout = INVOCATION_LAYOUT("compared_causes", CauseRow, cause_columns);
 const Layout measure_layout = INVOCATION_LAYOUT("measures", MeasureRow, measure_columns);
 
-static CauseRow cause_row(const ComparisonRecord *comparison, guint index) {
-    return (CauseRow){*comparison_cause(comparison, index), comparison->id};
-}
-
-static MeasureRow measure_row(const ComparisonRecord *comparison, guint index) {
-    return (MeasureRow){g_array_index(comparison->measures, Measure, index), comparison->id};
-}
-
 bool results_save_comparison(Results *results, ComparisonRecord *comparison, GError **error) {
     if (!results_begin(results, error))
         return false;
@@ -90,11 +82,11 @@ bool results_save_comparison(Results *results, ComparisonRecord *comparison, GEr
                                     &(ComparisonRow){*comparison, {runs[BASE]->id, runs[WITH]->id}},
                                     &comparison->id, error);
     for (guint i = 0; succeeded && i < comparison->causes->len; i++) {
-        CauseRow row = cause_row(comparison, i);
+        CauseRow row = {*comparison_cause(comparison, i), comparison->id};
         succeeded = results_append(results, &compared_cause_layout, &row, NULL, error);
     }
     for (guint i = 0; succeeded && i < comparison->measures->len; i++) {
-        MeasureRow row = measure_row(comparison, i);
+        MeasureRow row = {g_array_index(comparison->measures, Measure, i), comparison->id};
         succeeded = results_append(results, &measure_layout, &row, NULL, error);
     }
     return results_end(results, succeeded, error);

@@ -1,21 +1,19 @@
-// Opening a database, its schema, and transactions.
+// Opening and closing a database, its statements and its transactions.
 #include "reports/store/database.h"
 
 #include <sys/stat.h>
 
 #include "reports/output.h"
+#include "reports/store/schema.h"
 
-enum {
-    APPLICATION_ID = 0x53524143, // "SRAC"
-    SCHEMA_VERSION = 1,
-    LOCK_PATIENCE_MS = 5 * 60 * 1000,
-};
+enum { LOCK_PATIENCE_MS = 5 * 60 * 1000 };
 
 static bool fail_foreign(const char *path, GError **error) {
     return fail_input(error, "%s is not a database of scalerace's", path);
 }
 
-bool database_fail(const Results *results, GError **error) {
+// Sets the error from the connection's last one, and returns false.
+static bool database_fail(const Results *results, GError **error) {
     const char *message = sqlite3_errmsg(results->db);
     int cause = sqlite3_system_errno(results->db);
     switch (sqlite3_errcode(results->db)) {
@@ -84,73 +82,6 @@ bool results_end(Results *results, bool succeeded, GError **error) {
         return true;
     database_execute(results, "ROLLBACK", NULL); // fails if SQLite has rolled back by itself
     return false;
-}
-
-void layout_append_names(const Layout *layout, GString *sql) {
-    for (size_t i = 0; i < layout->column_count; i++)
-        g_string_append_printf(sql, ", %s", layout->columns[i].name);
-}
-
-static void append_definitions(GString *sql, const Layout *layout) {
-    g_string_append_printf(sql, "  %s INTEGER NOT NULL,\n  seq INTEGER NOT NULL,\n",
-                           layout_owner_column(layout));
-    for (size_t i = 0; i < layout->column_count; i++) {
-        const Column *column = &layout->columns[i];
-        bool is_text = column_has_words(column) && layout->interned_name == NULL;
-        g_string_append_printf(sql, "  %s %s,\n", column->name,
-                               is_text                       ? "TEXT"
-                               : column->type == COLUMN_REAL ? "REAL"
-                                                             : "INTEGER");
-    }
-}
-
-static void append_view(GString *sql, const Layout *layout) {
-    g_string_append_printf(sql, "CREATE VIEW %s AS SELECT run_id, seq", layout->name);
-    for (size_t i = 0; i < layout->column_count; i++) {
-        const char *name = layout->columns[i].name;
-        if (column_has_words(&layout->columns[i]))
-            g_string_append_printf(
-                sql, ",\n  (SELECT text FROM words WHERE run_id = r.run_id AND seq = r.%s) AS %s",
-                name, name);
-        else
-            g_string_append_printf(sql, ",\n  %s", name);
-    }
-    g_string_append_printf(sql, "\nFROM %s AS r;\n", layout->interned_name);
-}
-
-static const char views[] =
-    "CREATE VIEW changes AS\n"
-    "  SELECT run_id, seq, time_ms, kind, name, field, value FROM caused_changes;\n"
-    "CREATE VIEW causes AS\n"
-    "  SELECT scenario, case_name, profiles, check_name, cause, sum(f.runs) AS runs,\n"
-    "    t.searched, min(f.run_id) AS run_id\n"
-    "  FROM findings AS f\n"
-    "  JOIN searches AS s ON s.invocation_id = f.invocation_id AND s.seq = f.search\n"
-    "  JOIN (SELECT scenario, case_name, profiles, sum(runs) AS searched FROM searches\n"
-    "        GROUP BY scenario, case_name, profiles) AS t USING (scenario, case_name, profiles)\n"
-    "  GROUP BY scenario, case_name, profiles, check_name, cause;\n";
-
-// Rows arrive in the order of their primary keys, and no other index slows them down.
-static char *schema_sql(void) {
-    GString *sql = g_string_new(
-        "CREATE TABLE invocations (\n  id INTEGER PRIMARY KEY,\n  uuid TEXT NOT NULL UNIQUE,\n"
-        "  started_at TEXT,\n  command TEXT,\n  command_line TEXT);\n"
-        "CREATE TABLE words (\n  run_id INTEGER NOT NULL,\n  seq INTEGER NOT NULL,\n  text TEXT,\n"
-        "  PRIMARY KEY (run_id, seq)) WITHOUT ROWID;\n"
-        "CREATE TABLE runs (\n  id INTEGER PRIMARY KEY AUTOINCREMENT,\n");
-    append_definitions(sql, &run_layout);
-    g_string_append(sql, "  UNIQUE (invocation_id, seq));\n");
-    for (const Layout *const *layout = row_layouts; *layout != NULL; layout++) {
-        g_string_append_printf(sql, "CREATE TABLE %s (\n", layout_table(*layout));
-        append_definitions(sql, *layout);
-        g_string_append_printf(sql, "  PRIMARY KEY (%s, seq)) WITHOUT ROWID;\n",
-                               layout_owner_column(*layout));
-        if ((*layout)->interned_name != NULL)
-            append_view(sql, *layout);
-    }
-    g_string_append_printf(sql, "%s PRAGMA application_id = %d; PRAGMA user_version = %d;", views,
-                           APPLICATION_ID, SCHEMA_VERSION);
-    return g_string_free(sql, FALSE);
 }
 
 // Fails unless the database is ours, or has nothing in it yet.

@@ -59,10 +59,10 @@ typedef struct {
     GArray *candidates;
     GHashTable *places; // in `candidates`, by path, case and policy
     GHashTable *texts;  // the latest, by path
-} Sieve;
+} RunIndex;
 
-static bool sift_invocation(Sieve sieve, Results *results, const Invocation *invocation,
-                            GError **error) {
+static bool index_invocation(RunIndex index, Results *results, const Invocation *invocation,
+                             GError **error) {
     g_autoptr(GArray) ids = results_run_ids(results, invocation->id, error);
     for (guint i = 0; ids != NULL && i < ids->len; i++) {
         RunRecord *record =
@@ -71,11 +71,11 @@ static bool sift_invocation(Sieve sieve, Results *results, const Invocation *inv
             return false;
         char *path = g_canonicalize_filename(record->path, "/");
         const guint place =
-            place_of(sieve.places, g_strjoin("\n", path, record->case_name, record->policy, NULL),
-                     sieve.candidates->len);
-        g_hash_table_insert(sieve.texts, path, g_strdup(record->text));
-        g_array_set_size(sieve.candidates, MAX(sieve.candidates->len, place + 1));
-        Candidate *candidate = &g_array_index(sieve.candidates, Candidate, place);
+            place_of(index.places, g_strjoin("\n", path, record->case_name, record->policy, NULL),
+                     index.candidates->len);
+        g_hash_table_insert(index.texts, path, g_strdup(record->text));
+        g_array_set_size(index.candidates, MAX(index.candidates->len, place + 1));
+        Candidate *candidate = &g_array_index(index.candidates, Candidate, place);
         clear_candidate(candidate);
         *candidate = (Candidate){record, invocation->command_line};
     }
@@ -93,7 +93,7 @@ GArray *latest_runs(Results *results, GError **error) {
     for (guint i = 0; i < invocations->len; i++) {
         const Invocation *invocation = &g_array_index(invocations, Invocation, i);
         if (g_str_equal(invocation->command, "run") &&
-            !sift_invocation((Sieve){candidates, places, texts}, results, invocation, error))
+            !index_invocation((RunIndex){candidates, places, texts}, results, invocation, error))
             return NULL;
     }
     GArray *runs = g_array_new(FALSE, FALSE, sizeof(LatestRun));
@@ -108,13 +108,9 @@ GArray *latest_runs(Results *results, GError **error) {
     return runs;
 }
 
-static void free_search(gpointer search) {
-    search_record_free(search);
-}
-
 GPtrArray *latest_searches(Results *results, GError **error) {
     g_autoptr(GArray) invocations = results_invocations(results, error);
-    g_autoptr(GPtrArray) latest = g_ptr_array_new_with_free_func(free_search);
+    g_autoptr(GPtrArray) latest = search_records_new();
     g_autoptr(GHashTable) places = text_table_new();
     for (guint i = 0; invocations != NULL && i < invocations->len; i++) {
         g_autoptr(GPtrArray) searches = results_load_searches(

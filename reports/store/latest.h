@@ -1,4 +1,4 @@
-// What a report is about: the latest stored result of each case, and of each search.
+// The latest stored results: of each case, of each search, and of `compare`.
 #ifndef REPORTS_STORE_LATEST_H
 #define REPORTS_STORE_LATEST_H
 

@@ -77,18 +77,30 @@ const Layout run_layout = INVOCATION_LAYOUT("runs", RunRecord, run_columns);
             interned                                                                               \
     }
 
-const Layout *const row_layouts[] = {
+const Layout *const layouts_of_run[] = {
     ROWS_OF_RUN("violations", RecordedViolation, violation_columns, violations, NULL),
     ROWS_OF_RUN("remarks", RecordedRemark, remark_columns, remarks, NULL),
     ROWS_OF_RUN("caused_changes", RecordedChange, change_columns, changes, "change_rows"),
     ROWS_OF_RUN("events", RecordedEvent, event_columns, events, "event_rows"),
-    &search_layout,
-    &finding_layout,
-    &comparison_layout,
-    &compared_cause_layout,
-    &measure_layout,
     NULL,
 };
+
+const Layout *const layouts_of_invocation[] = {
+    &search_layout,         &finding_layout, &comparison_layout,
+    &compared_cause_layout, &measure_layout, NULL,
+};
+
+static const Column word_column = COLUMN(Word, text, "text");
+const Layout word_layout = {.name = "words",
+                            .owner = OWNER_RUN,
+                            .row_size = sizeof(Word),
+                            .columns = &word_column,
+                            .column_count = 1};
+
+void layout_append_names(const Layout *layout, GString *sql) {
+    for (size_t i = 0; i < layout->column_count; i++)
+        g_string_append_printf(sql, ", %s", layout->columns[i].name);
+}
 
 void layout_copy_texts(const Layout *layout, void *row, GStringChunk *strings) {
     for (size_t i = 0; i < layout->column_count; i++) {

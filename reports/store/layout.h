@@ -58,11 +58,36 @@ typedef struct {
         .column_count = COUNT_OF(its_columns)                                                      \
     }
 
-extern const Layout run_layout;           // of RunRecord
-extern const Layout *const row_layouts[]; // every other table; ends with NULL
+extern const Layout run_layout; // of RunRecord
+
+// The other tables, by their owner. Each list ends with NULL.
+extern const Layout *const layouts_of_run[];
+extern const Layout *const layouts_of_invocation[];
+
+// A row of `words`, whose `seq` is the number that stands for the text.
+typedef struct {
+    const char *text;
+} Word;
+
+extern const Layout word_layout;
 
 // Replaces each of the row's texts by a copy in `strings`.
 void layout_copy_texts(const Layout *layout, void *row, GStringChunk *strings);
+
+// Appends ", name" for each column.
+void layout_append_names(const Layout *layout, GString *sql);
+
+static inline const char *layout_table(const Layout *layout) {
+    return layout->interned_name != NULL ? layout->interned_name : layout->name;
+}
+
+static inline const char *layout_owner_column(const Layout *layout) {
+    return layout->owner == OWNER_RUN ? "run_id" : "invocation_id";
+}
+
+static inline bool column_has_words(const Column *column) {
+    return column->type == COLUMN_TEXT || column->type == COLUMN_ENUM;
+}
 
 static inline void *column_in(const Column *column, const void *row) {
     return (char *)row + column->offset;

@@ -1,4 +1,5 @@
-// A database may have been edited by hand, so no number from it is trusted as an index.
+// Loading runs and other rows. A database may have been edited by hand, so no number from it is
+// trusted as an index.
 #include <inttypes.h>
 #include <string.h>
 
@@ -97,7 +98,6 @@ static GArray *list_rows(Results *results, const Layout *layout, const char *cla
 GArray *results_invocations(Results *results, GError **error) {
     static const Column columns[] = {
         COLUMN(Invocation, id, "id"),
-        COLUMN(Invocation, started_at, "started_at"),
         COLUMN(Invocation, command, "command"),
         COLUMN(Invocation, command_line, "command_line"),
     };
@@ -124,15 +124,10 @@ GArray *results_joined_findings(Results *results, GError **error) {
 }
 
 GArray *results_run_ids(Results *results, int64_t invocation_id, GError **error) {
-    static const Column column = {.name = "runs.id", .type = COLUMN_INT64};
+    static const Column column = {.name = "id", .type = COLUMN_INT64};
     static const Layout layout = {
         .name = "runs", .row_size = sizeof(int64_t), .columns = &column, .column_count = 1};
-    if (invocation_id != ALL_INVOCATIONS)
-        return results_rows(results, &layout, invocation_id, error);
-    return list_rows(results, &layout,
-                     "JOIN invocations AS i ON i.id = invocation_id ORDER BY "
-                     "started_at, i.id, seq",
-                     0, error);
+    return results_rows(results, &layout, invocation_id, error);
 }
 
 static bool read_head(Results *results, RunRecord *record, GError **error) {
@@ -179,10 +174,10 @@ RunRecord *results_load(Results *results, int64_t run_id, Keep keep, GError **er
         record->kept = KEEP_VERDICTS;
     else if (!read_rows(results, &word_layout, of_run, run_id, words, plain, error))
         return NULL;
-    for (const Layout *const *each = row_layouts; *each != NULL; each++) {
+    for (const Layout *const *each = layouts_of_run; *each != NULL; each++) {
         const Layout *layout = *each;
         bool is_long = layout->interned_name != NULL;
-        if (layout->owner != OWNER_RUN || (is_long && keep == KEEP_VERDICTS))
+        if (is_long && keep == KEEP_VERDICTS)
             continue;
         if (!read_rows(results, layout, of_run, run_id, layout_rows_of(layout, record),
                        is_long ? interned : plain, error))

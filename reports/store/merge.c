@@ -1,5 +1,5 @@
-// An invocation is known everywhere by its uuid, and a run or other row by its invocation and
-// `seq`. Only the ids differ from one database to the next.
+// Merging databases. An invocation is known everywhere by its uuid, and a run or other row by its
+// invocation and `seq`. Only the ids differ from one database to the next.
 #include "reports/store/database.h"
 
 static const char map_invocations[] =
@@ -48,7 +48,9 @@ static bool copy_all(Results *results, int64_t *added_runs, GError **error) {
 
     g_string_assign(sql, map_runs);
     append_copy(sql, &word_layout);
-    for (const Layout *const *layout = row_layouts; *layout != NULL; layout++)
+    for (const Layout *const *layout = layouts_of_run; *layout != NULL; layout++)
+        append_copy(sql, *layout);
+    for (const Layout *const *layout = layouts_of_invocation; *layout != NULL; layout++)
         append_copy(sql, *layout);
     g_string_append(sql, "DROP TABLE invocation_map; DROP TABLE run_map; DROP TABLE before;");
     return database_execute(results, sql->str, error);

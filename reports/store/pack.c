@@ -15,9 +15,7 @@ void pack_row(GByteArray *out, const Layout *layout, const void *row) {
 
 void pack_record(GByteArray *out, const RunRecord *record) {
     pack_row(out, &run_layout, record);
-    for (const Layout *const *layout = row_layouts; *layout != NULL; layout++) {
-        if ((*layout)->owner != OWNER_RUN)
-            continue;
+    for (const Layout *const *layout = layouts_of_run; *layout != NULL; layout++) {
         const GArray *rows = layout_rows_of(*layout, record);
         g_byte_array_append(out, (const guint8 *)&rows->len, sizeof rows->len);
         for (guint i = 0; i < rows->len; i++)
@@ -47,9 +45,7 @@ RunRecord *unpack_record(const guint8 **at) {
     unpack_row(at, &run_layout, &head);
     layout_copy_texts(&run_layout, &head, record->strings);
     head.strings = record->strings;
-    for (const Layout *const *layout = row_layouts; *layout != NULL; layout++) {
-        if ((*layout)->owner != OWNER_RUN)
-            continue;
+    for (const Layout *const *layout = layouts_of_run; *layout != NULL; layout++) {
         GArray *rows = layout_rows_of(*layout, record);
         memcpy((char *)&head + (*layout)->array_offset, &rows, sizeof(GArray *));
         guint count;

@@ -1,3 +1,4 @@
+// Saving runs and other rows.
 #include "reports/store/database.h"
 
 // Executing a statement costs several times what a row does.
@@ -8,13 +9,6 @@ typedef struct {
     GHashTable *numbers; // by address
     GArray *words;       // of Word; the first is number 1
 } Vocabulary;
-
-static const Column word_column = COLUMN(Word, text, "text");
-const Layout word_layout = {.name = "words",
-                            .owner = OWNER_RUN,
-                            .row_size = sizeof(Word),
-                            .columns = &word_column,
-                            .column_count = 1};
 
 static int number_of(Vocabulary *vocabulary, const char *text) {
     guint number = GPOINTER_TO_UINT(g_hash_table_lookup(vocabulary->numbers, text));
@@ -156,17 +150,19 @@ static bool insert_rows_of_run(Results *results, const RunRecord *record, int64_
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) words = g_array_new(FALSE, FALSE, sizeof(Word));
     Vocabulary vocabulary = {numbers, words};
-    for (const Layout *const *layout = row_layouts; *layout != NULL; layout++) {
-        if ((*layout)->owner != OWNER_RUN)
-            continue;
+    for (const Layout *const *layout = layouts_of_run; *layout != NULL; layout++) {
         const GArray *rows = layout_rows_of(*layout, record);
-        Insertion todo = {*layout,   id,
-                          0,         rows->data,
-                          rows->len, (*layout)->interned_name != NULL ? &vocabulary : NULL};
+        Insertion todo = {.layout = *layout,
+                          .owner_id = id,
+                          .rows = rows->data,
+                          .count = rows->len,
+                          .vocabulary = (*layout)->interned_name != NULL ? &vocabulary : NULL};
         if (!insert(results, todo, error))
             return false;
     }
-    return insert(results, (Insertion){&word_layout, id, 0, words->data, words->len, NULL}, error);
+    Insertion todo = {
+        .layout = &word_layout, .owner_id = id, .rows = words->data, .count = words->len};
+    return insert(results, todo, error);
 }
 
 bool results_save(Results *results, RunRecord *record, GError **error) {

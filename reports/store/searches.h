@@ -12,7 +12,6 @@ bool results_save_search(Results *results, SearchRecord *search, GError **error)
 GPtrArray *results_load_searches(Results *results, int64_t invocation_id, Keep keep,
                                  GError **error);
 
-extern const Layout search_layout;
-extern const Layout finding_layout;
+extern const Layout search_layout, finding_layout;
 
 #endif

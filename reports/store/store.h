@@ -38,8 +38,7 @@ bool results_end(Results *results, bool succeeded, GError **error);
 
 typedef struct {
     int64_t id;
-    const char *started_at; // as in 2027-01-31T12:00:00Z
-    const char *command;    // "run", "explore" and so on
+    const char *command; // "run", "explore" and so on
     const char *command_line;
 } Invocation;
 
@@ -62,8 +61,7 @@ typedef struct {
 // Of JoinedFinding, by case, and the rarest last.
 GArray *results_joined_findings(Results *results, GError **error);
 
-// Of int64_t, in order of saving; for ALL_INVOCATIONS, by the age of the invocation first.
-#define ALL_INVOCATIONS 0
+// Of int64_t, in order of saving.
 GArray *results_run_ids(Results *results, int64_t invocation_id, GError **error);
 
 // The run as it was saved or, with KEEP_VERDICTS, quickly and without changes and events.

@@ -82,6 +82,9 @@ test_the_script_draws_the_same_picture_by_itself() {
     cmp a.gp kept.gnuplot
     expect 2 scalerace plot --script race.yaml
     has race.yaml "name: race"
+    cp race.yaml OTHER.YAML
+    expect 2 scalerace plot --script OTHER.YAML race.yaml
+    cmp race.yaml OTHER.YAML
 }
 
 test_options_override_the_plot_key() {

@@ -47,15 +47,14 @@ static int exit_status_of(pid_t child) {
 static int64_t check_all_whole(const char *path) {
     g_autoptr(Results) results = scratch_open(path);
     g_autoptr(RunRecord) expected = sample_run(1, ROWS);
-    g_autoptr(GArray) ids = results_run_ids(results, ALL_INVOCATIONS, NULL);
-    for (guint i = 0; i < ids->len; i++) {
-        g_autoptr(RunRecord) loaded =
-            results_load(results, g_array_index(ids, int64_t, i), KEEP_TRACE, NULL);
-        CU_ASSERT(runs_are_equal(loaded, expected));
+    int64_t count = scratch_query(path, "SELECT count(*) FROM runs");
+    for (int64_t id = 1; id <= count; id++) {
+        g_autoptr(RunRecord) loaded = results_load(results, id, KEEP_TRACE, NULL);
+        CU_ASSERT(loaded != NULL && runs_are_equal(loaded, expected));
     }
-    CHECK_INT(scratch_query(path, "SELECT count(*) FROM change_rows"), ids->len * ROWS);
+    CHECK_INT(scratch_query(path, "SELECT count(*) FROM change_rows"), count * ROWS);
     CHECK_INT(scratch_query(path, "SELECT integrity_check = 'ok' FROM pragma_integrity_check"), 1);
-    return ids->len;
+    return count;
 }
 
 TEST(a_writer_may_be_killed_at_any_moment) {

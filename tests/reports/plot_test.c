@@ -15,6 +15,13 @@
     "{at: 59s, pause: {controller: machinedeployment, for: 5s}}, "                                 \
     "{at: 60s, scale-down: {nodes: [worker-2]}}, {at: 60050ms, scale-up: {pool: worker, by: 1}}]}"
 
+static Box label_box(const Label *label) {
+    const double width = text_width(label->text, label->style.font);
+    const double left = label->at.x - width * (double)label->style.align / (double)ALIGN_RIGHT;
+    const double half = label->style.font.size / 2.0;
+    return (Box){left, label->at.y - half, left + width, label->at.y + half};
+}
+
 static const Label *label_at(const Canvas *canvas, guint index) {
     return &g_array_index(canvas->labels, Label, index);
 }

@@ -57,8 +57,6 @@ TEST(runs_are_grouped_by_invocation) {
     g_autoptr(GArray) ids =
         results_run_ids(first, g_array_index(invocations, Invocation, 1).id, NULL);
     CU_ASSERT(ids->len == 2 && memcmp(ids->data, (int64_t[]){1, 3}, 2 * sizeof(int64_t)) == 0);
-    g_autoptr(GArray) all = results_run_ids(first, ALL_INVOCATIONS, NULL);
-    CU_ASSERT(all->len == 3 && memcmp(all->data, (int64_t[]){2, 1, 3}, 3 * sizeof(int64_t)) == 0);
 }
 
 static void check_refused_untouched(const char *path, const char *reason) {
