@@ -33,9 +33,24 @@ bool cases_is_policy_file(const char *path) {
     return document != NULL && document_is_policy(document);
 }
 
+// What a scenario took in from the policies and CSVs that it names still has their places.
+static void protect_sources(const Doc *doc, const char *known) {
+    if (doc->place.file != NULL && doc->place.file != known)
+        output_protect(doc->place.file);
+    for (guint i = 0; i < doc->count; i++)
+        protect_sources(doc->items[i], doc->place.file);
+}
+
+static Scenario *load_protected(const char *path, const Overrides *overrides, GError **error) {
+    Scenario *scenario = scenario_load(path, overrides, error);
+    if (scenario != NULL)
+        protect_sources(scenario->document, NULL);
+    return scenario;
+}
+
 Scenario *cases_load(Session *session, const char *path, const Overrides *overrides) {
     g_autoptr(GError) error = NULL;
-    Scenario *scenario = scenario_load(path, overrides, &error);
+    Scenario *scenario = load_protected(path, overrides, &error);
     if (scenario == NULL &&
         (g_strv_contains((const char *const *)session->options->arguments, path) ||
          !cases_is_policy_file(path)))
@@ -98,8 +113,16 @@ Scenario *cases_load_one(const Options *options, GError **error) {
     g_autoptr(Overrides) overrides = cases_overrides(options, error);
     if (overrides == NULL)
         return NULL;
-    output_protect(options->arguments[0]);
-    g_autoptr(Scenario) scenario = scenario_load(options->arguments[0], overrides, error);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    if (!files_find(paths, options->arguments[0], error))
+        return NULL;
+    if (paths->len > 1) {
+        fail_input(
+            error, "%s takes one scenario, and the folder %s has %u files; name one, such as %s",
+            options->command->name, options->arguments[0], paths->len, (char *)paths->pdata[0]);
+        return NULL;
+    }
+    g_autoptr(Scenario) scenario = load_protected(paths->pdata[0], overrides, error);
     if (scenario == NULL ||
         (options->case_name != NULL && cases_select_one(options, scenario, error) == NULL))
         return NULL;

@@ -1,9 +1,11 @@
 #include "cli/files.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
+#include "reports/format/json.h"
 #include "reports/output.h"
 
 typedef struct Ancestor {
@@ -15,10 +17,19 @@ static int compare_names(gconstpointer a, gconstpointer b) {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-bool files_is_yaml(const char *name) {
+static bool is_yaml(const char *name) {
     const char *ending = strrchr(name, '.');
     return ending != NULL &&
            (g_ascii_strcasecmp(ending, ".yaml") == 0 || g_ascii_strcasecmp(ending, ".yml") == 0);
+}
+
+bool files_check_ending(const char *option, const char *path, GError **error) {
+    if (path == NULL ||
+        !(is_yaml(path) || g_str_has_suffix(path, ".csv") || g_str_has_suffix(path, ".db")))
+        return true;
+    return fail_input(error,
+                      "%s would replace %s, which by its ending is an input; name another file",
+                      option, path);
 }
 
 // Symbolic links can lead in a circle.
@@ -52,7 +63,7 @@ static bool add_folder(GPtrArray *paths, const char *path, bool with_json, const
         if (stat(child, &inner.folder) == 0 && S_ISDIR(inner.folder.st_mode)) {
             if (!is_own_ancestor(&inner) && !add_folder(paths, child, with_json, &inner, error))
                 return false;
-        } else if (files_is_yaml(child) || (with_json && g_str_has_suffix(child, ".json"))) {
+        } else if (is_yaml(child) || (with_json && g_str_has_suffix(child, ".json"))) {
             add_file(paths, child);
         }
     }
@@ -77,4 +88,16 @@ bool files_find(GPtrArray *paths, const char *path, GError **error) {
 
 bool files_find_dumps(GPtrArray *paths, const char *path, GError **error) {
     return find(paths, path, true, error);
+}
+
+void files_print_json(const char *const *paths) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    Json json = {.out = text};
+    json_open_object(&json, NULL);
+    json_open_array(&json, "files");
+    for (; *paths != NULL; paths++)
+        json_string(&json, NULL, *paths);
+    json_close_array(&json);
+    json_close_object(&json);
+    fputs(text->str, stdout);
 }

@@ -1,4 +1,4 @@
-// Finding the scenario files that a command line names.
+// The files that a command line names.
 #ifndef CLI_FILES_H
 #define CLI_FILES_H
 
@@ -12,6 +12,11 @@ bool files_find(GPtrArray *paths, const char *path, GError **error);
 // The same, and .json as well.
 bool files_find_dumps(GPtrArray *paths, const char *path, GError **error);
 
-bool files_is_yaml(const char *name); // by its ending
+// Refuses an output whose ending is that of an input, as when `--junit *.yaml` swallows a scenario.
+// NULL passes.
+bool files_check_ending(const char *option, const char *path, GError **error);
+
+// The answer to --json of a command whose results are files. `paths` ends with NULL.
+void files_print_json(const char *const *paths);
 
 #endif

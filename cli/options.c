@@ -43,14 +43,25 @@ static const struct {
     {0, {"help", 'h', 0, G_OPTION_ARG_NONE, &given.help, "Show this help", NULL}},
 };
 
-GArray *options_of(const Command *command) {
+static GArray *entries_of(const Command *command, unsigned shared) {
     GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
     for (const GOptionEntry *own = command->options; own != NULL && own->long_name != NULL; own++)
         g_array_append_vals(entries, own, 1);
     for (size_t i = 0; i < COUNT_OF(shared_options); i++)
-        if ((shared_options[i].bit & ~command->shared) == 0)
+        if ((shared_options[i].bit & ~shared) == 0)
             g_array_append_vals(entries, &shared_options[i].entry, 1);
     return entries;
+}
+
+GArray *options_of(const Command *command) {
+    return entries_of(command, command->shared);
+}
+
+// So that a script can give every command the same options, each takes those that change nothing
+// for it. Only a command that cannot do without its database refuses --no-db.
+static unsigned accepted_by(const Command *command) {
+    unsigned storage = (command->shared & OPTION_DB) != 0 ? 0 : OPTION_DB | OPTION_NO_DB;
+    return command->shared | storage | OPTION_SEED | OPTION_JOBS;
 }
 
 bool option_number(const char *option, const char *text, uint64_t least, uint64_t most,
@@ -141,10 +152,8 @@ static bool take_shared_options(Options *options, GError **error) {
         return false;
     if (given.no_db && given.db != NULL)
         return fail_input(error, "--db and --no-db exclude each other");
-    // In `--junit *.yaml` the option swallows a scenario.
-    if (given.junit != NULL &&
-        (files_is_yaml(given.junit) || g_str_has_suffix(given.junit, ".csv")))
-        return fail_input(error, "--junit would replace %s; name an XML file", given.junit);
+    if (!files_check_ending("--junit", given.junit, error))
+        return false;
     options->db = given.no_db ? NULL : given.db != NULL ? given.db : "scalerace.db";
     options->policies = given.policies != NULL ? given.policies : none;
     options->case_name = given.case_name;
@@ -186,7 +195,7 @@ const Options *options_parse(const Command *command, char **argv, GError **error
     static Options options;
     options = (Options){.command = command, .command_line = quote_command_line(argv)};
 
-    g_autoptr(GArray) entries = options_of(command);
+    g_autoptr(GArray) entries = entries_of(command, accepted_by(command));
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_help_enabled(context, FALSE);
     g_option_context_set_ignore_unknown_options(context, TRUE);

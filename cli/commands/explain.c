@@ -91,13 +91,15 @@ static void explain_run(GString *out, Json *json, const RunRecord *run) {
         append_nothing_to_explain(out, run);
 }
 
-static bool check_is_known(const Scenario *scenario, GError **error) {
+static bool check_is_known(const GPtrArray *cases, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (size_t i = 0; i < CHECK_COUNT; i++)
         g_ptr_array_add(names, (gpointer)check_info[i].name);
-    for (size_t i = 0; i < scenario->case_count; i++)
-        for (size_t j = 0; j < scenario->cases[i].expectation_count; j++)
-            g_ptr_array_add(names, (gpointer)scenario->cases[i].expectations[j].name);
+    for (guint i = 0; i < cases->len; i++) {
+        const Case *c = cases->pdata[i];
+        for (size_t j = 0; j < c->expectation_count; j++)
+            g_ptr_array_add(names, (gpointer)c->expectations[j].name);
+    }
     return given.check == NULL ||
            option_word("check", given.check, (const char *const *)names->pdata, names->len,
                        &(size_t){0}, error);
@@ -108,8 +110,15 @@ static Status explain(const Options *options, GError **error) {
         fail_input(error, "--json does not go with --markdown or --mermaid");
         return STATUS_BAD_INPUT;
     }
-    g_autoptr(Scenario) scenario = cases_load_one(options, error);
-    if (scenario == NULL || !check_is_known(scenario, error))
+    g_autoptr(Overrides) overrides = cases_overrides(options, error);
+    if (overrides == NULL)
+        return STATUS_BAD_INPUT;
+    g_auto(Session) session = session_new(options);
+    g_autoptr(GPtrArray) paths = cases_find_files(&session);
+    g_auto(CaseList) list = case_list_load(&session, (char **)paths->pdata, paths->len, overrides);
+    if (list.cases->len == 0 && session.status == STATUS_OK)
+        cases_fail_for_none(options, error);
+    if (list.cases->len == 0 || !check_is_known(list.cases, error))
         return STATUS_BAD_INPUT;
     g_autoptr(Runner) runner = runner_new();
     g_autoptr(GString) out = g_string_new(NULL);
@@ -118,11 +127,9 @@ static Status explain(const Options *options, GError **error) {
         json_open_object(&json, NULL);
         json_open_array(&json, "explanations");
     }
-    for (size_t i = 0; i < scenario->case_count; i++) {
-        if (!cases_is_selected(options, &scenario->cases[i]))
-            continue;
+    for (guint i = 0; i < list.cases->len; i++) {
         g_autoptr(RunRecord) run = runner_record_schedules(
-            runner, &(RunPlan){.c = &scenario->cases[i], .seed = options->seed}, KEEP_TRACE);
+            runner, &(RunPlan){.c = list.cases->pdata[i], .seed = options->seed}, KEEP_TRACE);
         explain_run(out, options->json ? &json : NULL, run);
     }
     if (options->json) {
@@ -130,18 +137,17 @@ static Status explain(const Options *options, GError **error) {
         json_close_object(&json);
     }
     fputs(out->str, stdout);
-    return STATUS_OK;
+    return session.status;
 }
 
 const Command explain_command = {
     .name = "explain",
-    .arguments = "FILE",
+    .arguments = "PATH...",
     .least_arguments = 1,
-    .most_arguments = 1,
+    .most_arguments = ANY_NUMBER,
     .summary = "Show the few events that led to a violation",
-    .description =
-        "Runs the scenario, and gives the chain of causes of each violated check: who saw\n"
-        "what, what was true, what it then did, and in which upstream function.",
+    .description = "Runs each case, and gives the chain of causes of each violated check: who saw\n"
+                   "what, what was true, what it then did, and in which upstream function.",
     .examples = "scalerace explain found/x.yaml\n"
                 "scalerace explain my.yaml --case before --markdown --mermaid\n",
     .shared = OPTION_POLICY | OPTION_CASE | OPTION_SEED | OPTION_JSON | OPTION_DB | OPTION_NO_DB,

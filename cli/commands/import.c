@@ -38,6 +38,10 @@ static bool find_inputs(const Options *options, GPtrArray *paths, GError **error
 
 static Status import(const Options *options, GError **error) {
     const char *target = output != NULL ? output : "-";
+    if (options->json && strcmp(target, "-") == 0) {
+        fail_input(error, "the scenario is YAML; with --json, name its file with -o");
+        return STATUS_BAD_INPUT;
+    }
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(Inventory) inventory = inventory_new();
     if (!find_inputs(options, paths, error) || !output_check(target, error))
@@ -46,7 +50,11 @@ static Status import(const Options *options, GError **error) {
         if (!read_file(inventory, paths->pdata[i], error))
             return STATUS_BAD_INPUT;
     g_autofree char *text = import_scenario(inventory, error);
-    return text != NULL && output_write(target, text, -1, error) ? STATUS_OK : STATUS_BAD_INPUT;
+    if (text == NULL || !output_write(target, text, -1, error))
+        return STATUS_BAD_INPUT;
+    if (options->json)
+        files_print_json((const char *[]){target, NULL});
+    return STATUS_OK;
 }
 
 static const GOptionEntry own_options[] = {
@@ -66,6 +74,7 @@ const Command import_command = {
                    "left out, and holds nothing from Secrets or provider settings.",
     .examples = "scalerace import shoot.yaml -o cluster.yaml\n"
                 "scalerace import machines.yaml nodes-and-pods.json > cluster.yaml\n",
+    .shared = OPTION_JSON,
     .options = own_options,
     .run = import,
 };

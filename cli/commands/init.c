@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "cli/files.h"
 #include "cli/library.h"
 #include "reports/format/escape.h"
 #include "reports/format/wording.h"
@@ -42,6 +43,11 @@ static Status init(const Options *options, GError **error) {
     if (!copy_library(folder, &counts, error))
         return STATUS_ENVIRONMENT;
     g_autofree char *library = g_build_filename(folder, "scenarios", NULL);
+    if (options->json) {
+        g_autofree char *schema = g_build_filename(folder, SCHEMA_FILE, NULL);
+        files_print_json((const char *[]){library, schema, NULL});
+        return STATUS_OK;
+    }
     g_autofree char *word = escape_shell_word(library);
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "Wrote %u file%s", counts.written, plural(counts.written));
@@ -63,5 +69,6 @@ const Command init_command = {
     .summary = "Copy the scenario library and an editor's schema to a folder",
     .description = "It writes DIR/scenarios/ and DIR/" SCHEMA_FILE ", and overwrites nothing.",
     .examples = "scalerace init races\n",
+    .shared = OPTION_JSON,
     .run = init,
 };

@@ -134,12 +134,16 @@ static bool draw(Canvas *canvas, Runner *runner, const GPtrArray *records, const
     return possible;
 }
 
-static bool write_files(const char *path, Canvas *canvas, GError **error) {
+static bool write_files(const Options *options, const char *path, Canvas *canvas, GError **error) {
     g_autofree char *beside = g_strdup_printf("%.*s.gp", (int)(strrchr(path, '.') - path), path);
     const char *script_path = given.script != NULL ? given.script : beside;
     if ((given.keep_script && !picture_write_script(script_path, path, canvas, error)) ||
         !picture_write(path, canvas, error))
         return false;
+    if (options->json) {
+        files_print_json((const char *[]){path, given.keep_script ? script_path : NULL, NULL});
+        return true;
+    }
     g_autoptr(GString) told = g_string_new(NULL);
     ESCAPE_FILL(told, ESCAPE_TERMINAL, given.keep_script ? "wrote {} and {}\n" : "wrote {}\n", path,
                 given.keep_script ? script_path : NULL);
@@ -162,15 +166,14 @@ static Status plot(const Options *options, GError **error) {
                       (given.run_ids != NULL ? load_stored(options, records, error)
                                              : run_scenario(runner, options, records, error)) &&
                       draw(canvas, runner, records, given.window != NULL ? &zoom : NULL, error) &&
-                      write_files(path, canvas, error);
+                      write_files(options, path, canvas, error);
     return done ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
 static gboolean take_script(const char *option, const char *value, gpointer unused,
                             GError **error) {
-    // In `--script my.yaml` the option swallows the scenario.
-    if (value != NULL && files_is_yaml(value))
-        return fail_input(error, "--script would replace %s; put it after the scenario", value);
+    if (!files_check_ending(option, value, error))
+        return FALSE;
     given.keep_script = true;
     g_free(given.script);
     given.script = g_strdup(value);
@@ -206,7 +209,7 @@ const Command plot_command = {
     .examples = "scalerace plot my.yaml -o timeline.svg\n"
                 "scalerace plot my.yaml --policy mcm=v0.61.2 --with mcm=v0.61.3 -o fix.png\n"
                 "scalerace plot --run 12 --window 59s..65s --lanes worker-2 -o race.pdf\n",
-    .shared = OPTION_POLICY | OPTION_CASE | OPTION_SEED | OPTION_DB | OPTION_NO_DB,
+    .shared = OPTION_POLICY | OPTION_CASE | OPTION_SEED | OPTION_DB | OPTION_NO_DB | OPTION_JSON,
     .options = own_options,
     .run = plot,
 };

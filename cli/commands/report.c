@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "cli/command.h"
+#include "cli/files.h"
 #include "cli/traced_run.h"
 #include "reports/compare.h"
 #include "reports/format/escape.h"
@@ -184,10 +185,15 @@ static Status report(const Options *options, GError **error) {
     const char *path = output != NULL ? output : "report.html";
     g_autoptr(Results) results = results_open(options->db, RESULTS_READ, error);
     g_auto(Draft) draft = draft_new(options->db);
-    if (results == NULL || !output_check(path, error) || !add_results(&draft, results, error) ||
+    if (results == NULL || !output_check(path, error) ||
+        !files_check_ending("--output", path, error) || !add_results(&draft, results, error) ||
         !write_report(&draft, path, error))
         return STATUS_BAD_INPUT;
-    if (!g_str_equal(path, "-"))
+    if (g_str_equal(path, "-"))
+        return STATUS_OK;
+    if (options->json)
+        files_print_json((const char *[]){path, NULL});
+    else
         print_totals(&draft.report, path);
     return STATUS_OK;
 }
@@ -208,7 +214,7 @@ const Command report_command = {
         "has no timelines.",
     .examples = "scalerace report -o report.html\n"
                 "scalerace report --db nightly.db -o nightly.html\n",
-    .shared = OPTION_DB,
+    .shared = OPTION_DB | OPTION_JSON,
     .options = own_options,
     .run = report,
 };
