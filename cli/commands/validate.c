@@ -3,7 +3,6 @@
 
 #include "cli/cases.h"
 #include "cli/session.h"
-#include "reports/format/escape.h"
 #include "reports/format/json.h"
 #include "reports/format/wording.h"
 

@@ -2,6 +2,7 @@
 
 #include "model/objects/actor.h"
 #include "reports/plot/callouts.h"
+#include "reports/plot/moments.h"
 
 enum { MOMENT_WIDTH = 340, MOST_OBJECTS = 3, LANE_PADDING = 5 };
 

@@ -3,8 +3,9 @@
 #ifndef REPORTS_PLOT_ZOOM_H
 #define REPORTS_PLOT_ZOOM_H
 
-#include "reports/plot/moments.h"
 #include "reports/plot/panel.h"
+#include "scenarios/lang/plot_settings.h"
+#include "scenarios/search/explanation.h"
 
 // Draws nothing if there is neither a window nor an explanation.
 void zoom_draw(const Panel *overview, const Explanation *explanation, const PlotSettings *settings);
