@@ -1,14 +1,9 @@
 #!/usr/bin/env bash
+# `compare`, and rules from policy files.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
 
 library=$SOURCE_DIR/scenarios
-
-# query SQL: about the last comparison's database.
-query() { sqlite3 scalerace.db "$1"; }
-
-# json PATH: a value of the JSON in `out`.
-json() { sqlite3 :memory: "SELECT json_extract(CAST(readfile('out') AS TEXT), '\$.$1')"; }
 
 # The fates of a scenario's causes of one check, with what is to blame.
 fate_of() {
@@ -31,17 +26,6 @@ rules:
     decide: machineset.victim
     if: {machine: "worker*", node.unschedulable: true}
     then: first
-END
-}
-
-write_race() {
-    cat >race.yaml <<'END'
-duration: 20m
-pools: [{name: worker, replicas: 2}]
-steps:
-  - {at: 59s, pause: {controller: machinedeployment, for: 5s}}
-  - {at: 60s, scale-down: {nodes: [worker-2]}}
-  - {at: 61s, scale-up: {pool: worker, by: 1}}
 END
 }
 
@@ -69,9 +53,9 @@ test_preserving_by_taint_keeps_the_users_cordon() {
 test_a_yaml_policy_changes_which_machine_is_deleted() {
     write_shrink
     expect 0 scalerace compare shrink.yaml --with cordoned.yaml --bisect --json
-    equal "$(json 'comparisons[0].verdict')" changed
-    equal "$(json 'comparisons[0].parting.due_to[0]')" 'rule cordoned-first'
-    equal "$(json 'rules[0].cases')" 1
+    equal "$(json '.comparisons[0].verdict')" changed
+    equal "$(json '.comparisons[0].parting.due_to[0]')" 'rule cordoned-first'
+    equal "$(json '.rules[0].cases')" 1
     equal "$(query "SELECT group_concat(name) FROM (SELECT name FROM changes
                     WHERE kind = 'machine' AND field = 'deleting' ORDER BY run_id)")" worker-1,worker-3
 }
@@ -108,12 +92,7 @@ END
 }
 
 test_cases_that_differ_only_by_policy_are_compared_once() {
-    write_race
-    cat >>race.yaml <<'END'
-cases:
-  - {name: before, policy: {mcm: v0.61.2}, violates: [no-stranded-cordon]}
-  - {name: after, policy: {mcm: v0.61.3}}
-END
+    both_cases >race.yaml
     expect 1 scalerace compare race.yaml --base mcm=v0.61.3 --with mcm=v0.61.2
     has out '1 regressed, 0 fixed, 0 changed, 0 same'
     has out 'a shrunk scenario for no-stranded-cordon'
@@ -123,7 +102,7 @@ END
 }
 
 test_the_new_policy_starts_from_the_bases_profiles_alone() {
-    write_race
+    race >race.yaml
     expect 1 scalerace compare race.yaml --base 'mcm=v0.61.3 sort-by-mark-time=off' --with delete-marked=off
     has out 'mcm=v0.61.3 +sort-by-mark-time=off -> mcm=v0.61.3 +delete-marked=off'
 }
@@ -176,8 +155,8 @@ END
     local -a compare=(scalerace compare down.yaml down2.yaml --base mcm=v0.61.2 --with mcm=v0.61.0 --runs 1000 --json)
     cp down.yaml down2.yaml
     expect 1 "${compare[@]}" --jobs 1
-    equal "$(json 'comparisons[0].causes[0].fate')" new
-    equal "$(json 'comparisons[0].causes[0].base.runs')" 0
+    equal "$(json '.comparisons[0].causes[0].fate')" new
+    equal "$(json '.comparisons[0].causes[0].base.runs')" 0
     equal "$(query "SELECT count(*) FROM measures WHERE name = 'any violation' AND samples = 1000
                     AND with_low < with_mean AND with_mean < with_high AND difference_low > 0")" 2
     mv out one-job
@@ -208,7 +187,7 @@ test_a_saved_finding_is_fixed_only_by_a_search() {
 }
 
 test_the_base_can_be_stored_results() {
-    write_race
+    race >race.yaml
     write_shrink
     mkdir old
     cp race.yaml old/
@@ -233,8 +212,7 @@ test_the_base_can_be_stored_results() {
 }
 
 test_every_output_keeps_names_as_text() {
-    write_race
-    echo "name: '<b>a|b</b>'" >>race.yaml
+    race | sed "1c name: '<b>a|b</b>'" >race.yaml
     local -a compare=(scalerace compare race.yaml --base mcm=v0.61.3 --with mcm=v0.61.2)
     GITHUB_ACTIONS=true GITHUB_STEP_SUMMARY=summary.md expect 1 "${compare[@]}" --markdown
     has out '### scalerace compare: 1 regressed'
@@ -252,7 +230,7 @@ test_every_output_keeps_names_as_text() {
 }
 
 test_bad_usage_is_explained() {
-    write_race
+    race >race.yaml
     expect 2 scalerace compare race.yaml
     has err 'say what to compare'
     expect 2 scalerace compare race.yaml --with mcm=v0.61.1

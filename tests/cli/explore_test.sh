@@ -21,9 +21,6 @@ write_forced_story() {
     echo '  - {id: stall, at: 59s, pause: {controller: machineset, for: 5s}}' >>story.yaml
 }
 
-# number KEY FILE: the first value of a key in JSON.
-number() { sed -n "s/^ *\"$1\": \([0-9]*\).*/\1/p" "$2" | sed -n 1p; }
-
 test_a_plain_story_yields_findings_that_run_fails() {
     write_story
     expect 0 scalerace run story.yaml
@@ -46,7 +43,7 @@ test_findings_do_not_depend_on_the_jobs() {
     write_story
     expect 1 scalerace explore story.yaml --runs 700 --seed 3 --json --jobs 1
     grep -v seconds out >one
-    equal "$(number runs one)" 700
+    equal "$(json .runs)" 700
     expect 1 scalerace explore story.yaml --runs 700 --seed 3 --json --jobs 3
     equal "$(grep -v seconds out)" "$(<one)"
 }
@@ -55,7 +52,7 @@ test_shards_merge_into_the_whole_search() {
     write_story
     expect 1 scalerace explore story.yaml --runs 900 --json --no-db
     local whole shard='scalerace explore story.yaml --runs 900 --shard {}/3 --db shard-{}.db'
-    whole=$(sed -n '/"findings"/,$p' out >findings && number runs findings)
+    whole=$(json '.findings[0].runs')
     if command -v parallel >/dev/null; then
         HOME=$PWD parallel "$shard; test \$? -le 1" ::: 1 2 3 >shards
     else
@@ -63,8 +60,8 @@ test_shards_merge_into_the_whole_search() {
     fi
     expect 0 scalerace merge shard-?.db --db all.db --json
     has out no-stranded-cordon
-    equal "$(number searched out)" 900
-    equal "$(number runs out)" "$whole"
+    equal "$(json '.findings[0].searched')" 900
+    equal "$(json '.findings[0].runs')" "$whole"
 }
 
 test_an_exhaustive_search_says_what_it_covered() {

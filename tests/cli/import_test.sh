@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# `import`: where its input comes from, and where its output goes.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
 data=$SOURCE_DIR/tests/import/data

@@ -32,6 +32,34 @@ lacks() { [[ $(grep -cF -- "$2" "$1") == 0 ]] || fail "$1 has: $2"; }
 # equal ACTUAL EXPECTED
 equal() { [[ $1 == "$2" ]] || fail "got '$1', not '$2'"; }
 
+# query SQL: asks scalerace.db.
+query() { sqlite3 scalerace.db "$1"; }
+
+# json FILTER: asks jq about `out`.
+json() { jq --raw-output --compact-output "$1" out; }
+
+# race [LINE...]: prints the rapid scale-down and scale-up, with more lines from line 9 on.
+race() {
+    cat <<'END'
+name: race
+duration: 30m
+world: {preset: bare}
+pools: [{name: worker, replicas: 3}]
+steps:
+  - {at: 59s, pause: {controller: machinedeployment, for: 5s}}
+  - {at: 60s, scale-down: {nodes: [worker-2]}}
+  - {id: up, at: 61s, scale-up: {pool: worker, by: 1}}
+END
+    printf '%s\n' "$@"
+}
+
+# The same, with a case before its fix and one after.
+both_cases() {
+    race 'cases:' \
+        '  - {name: before, policy: {mcm: v0.61.2}, violates: [no-stranded-cordon]}' \
+        '  - {name: after, policy: {mcm: v0.61.3}}'
+}
+
 # Reports in the Test Anything Protocol.
 run_tests() {
     local name scratch

@@ -3,21 +3,6 @@
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
 
-write_race() {
-    cat >race.yaml <<'YAML'
-name: race
-duration: 20m
-pools: [{name: worker, replicas: 3}]
-steps:
-  - {at: 59s, pause: {controller: machinedeployment, for: 5s}}
-  - {at: 60s, scale-down: {nodes: [worker-2]}}
-  - {id: up, at: 61s, scale-up: {pool: worker, by: 1}}
-cases:
-  - {name: before, policy: {mcm: v0.61.2}, violates: [no-stranded-cordon], may-violate: [converges]}
-  - {name: after, policy: {mcm: v0.61.3}}
-YAML
-}
-
 # without_gnuplot COMMAND...
 without_gnuplot() {
     mkdir -p bare
@@ -26,7 +11,7 @@ without_gnuplot() {
 }
 
 test_the_ending_chooses_the_format() {
-    write_race
+    both_cases >race.yaml
     expect 0 scalerace plot race.yaml -o a.svg
     xmllint --noout a.svg
     expect 0 scalerace plot race.yaml -o a.PNG
@@ -38,7 +23,7 @@ test_the_ending_chooses_the_format() {
 }
 
 test_two_cases_or_policies_part() {
-    write_race
+    both_cases >race.yaml
     expect 0 scalerace plot race.yaml
     has timeline.svg "the runs part: machine worker-2 is deleted"
     has timeline.svg "How no-stranded-cordon came to be violated (before)"
@@ -52,7 +37,7 @@ test_two_cases_or_policies_part() {
 }
 
 test_a_stored_run_is_drawn_like_its_scenario() {
-    write_race
+    both_cases >race.yaml
     expect 1 scalerace run race.yaml --case after --policy mcm=v0.61.2
     expect 0 scalerace plot race.yaml --case after --policy mcm=v0.61.2 -o live.svg
     rm race.yaml
@@ -63,9 +48,9 @@ test_a_stored_run_is_drawn_like_its_scenario() {
 }
 
 test_a_run_that_no_longer_replays_is_drawn_as_stored() {
-    write_race
+    both_cases >race.yaml
     expect 0 scalerace run race.yaml
-    sqlite3 scalerace.db "UPDATE runs SET events_simulated = 1"
+    query "UPDATE runs SET events_simulated = 1"
     expect 0 scalerace plot --run 1
     has err "does not repeat the stored run"
     has timeline.svg cordoned
@@ -73,7 +58,7 @@ test_a_run_that_no_longer_replays_is_drawn_as_stored() {
 }
 
 test_the_script_draws_the_same_picture_by_itself() {
-    write_race
+    both_cases >race.yaml
     expect 0 scalerace plot race.yaml -o a.svg --script
     mkdir elsewhere
     (cd elsewhere && gnuplot --default-settings ../a.gp)
@@ -88,7 +73,7 @@ test_the_script_draws_the_same_picture_by_itself() {
 }
 
 test_options_override_the_plot_key() {
-    write_race
+    both_cases >race.yaml
     echo "plot: {window: 58s..66s, lanes: [worker-2]}" >>race.yaml
     expect 0 scalerace plot race.yaml
     has timeline.svg "From 58s to 1m6s (after)"
@@ -100,7 +85,7 @@ test_options_override_the_plot_key() {
 }
 
 test_bad_windows_and_lanes_are_refused() {
-    write_race
+    both_cases >race.yaml
     local option
     for option in --window=5s --window=9s..3s --window=1..2 --window=1h..2h --lanes=wroker-1; do
         expect 2 scalerace plot race.yaml "$option"
@@ -108,11 +93,11 @@ test_bad_windows_and_lanes_are_refused() {
     [[ ! -e timeline.svg ]]
     echo "plot: {window: soon}" >>race.yaml
     expect 2 scalerace validate race.yaml
-    has err "race.yaml:11:16"
+    has err "race.yaml:12:16"
 }
 
 test_a_sweep_becomes_a_strip_or_a_map() {
-    write_race
+    both_cases >race.yaml
     expect 0 scalerace sweep race.yaml --case before --vary steps.up.at=61s..70s/1s -o strip.svg
     has strip.svg "1m1s to "
     expect 0 scalerace sweep race.yaml --case before --vary steps.up.at=61s..70s/1s \
@@ -121,7 +106,7 @@ test_a_sweep_becomes_a_strip_or_a_map() {
 }
 
 test_only_pictures_need_gnuplot() {
-    write_race
+    both_cases >race.yaml
     expect 3 without_gnuplot scalerace plot race.yaml
     has err "apt install gnuplot"
     expect 0 without_gnuplot scalerace run race.yaml
@@ -132,7 +117,7 @@ test_only_pictures_need_gnuplot() {
 }
 
 test_the_report_puts_failures_first_and_replays_them() {
-    write_race
+    both_cases >race.yaml
     expect 0 scalerace run race.yaml
     expect 1 scalerace run race.yaml --case after --policy mcm=v0.61.2
     expect 0 scalerace report
@@ -146,7 +131,7 @@ test_the_report_puts_failures_first_and_replays_them() {
 }
 
 test_the_report_forgets_what_was_replaced() {
-    write_race
+    both_cases >race.yaml
     expect 1 scalerace run race.yaml --policy mcm=v0.61.2
     echo "description: Edited." >>race.yaml
     expect 0 scalerace run race.yaml
@@ -157,7 +142,7 @@ test_the_report_forgets_what_was_replaced() {
 }
 
 test_the_report_has_each_finding_once() {
-    write_race
+    both_cases >race.yaml
     sed -i '/pause/d; s/, violates.*}/}/' race.yaml
     local shard
     for shard in 1/2 2/2; do
@@ -166,7 +151,7 @@ test_the_report_has_each_finding_once() {
     expect 0 scalerace report
     has report.html "What brings it about"
     equal "$(grep -c "class='entry" report.html)" \
-        "$(sqlite3 scalerace.db 'SELECT count(DISTINCT cause) FROM findings')"
+        "$(query 'SELECT count(DISTINCT cause) FROM findings')"
 }
 
 test_a_report_needs_results() {

@@ -1,27 +1,7 @@
 #!/usr/bin/env bash
+# `run`, `validate`, `merge` and `bench`.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
-
-# race [LINE...]: prints the rapid scale-down and scale-up, with more lines from line 9 on.
-race() {
-    cat <<'END'
-name: race
-duration: 30m
-world: {preset: bare}
-pools: [{name: worker, replicas: 3}]
-steps:
-  - {at: 59s, pause: {controller: machinedeployment, for: 5s}}
-  - {at: 60s, scale-down: {nodes: [worker-2]}}
-  - {at: 61s, scale-up: {pool: worker, by: 1}}
-END
-    printf '%s\n' "$@"
-}
-
-both_cases() {
-    race 'cases:' \
-        '  - {name: before, policy: {mcm: v0.61.2}, violates: [no-stranded-cordon]}' \
-        '  - {name: after, policy: {mcm: v0.61.3}}'
-}
 
 test_one_file_shows_a_race_and_its_fix() {
     both_cases >race.yaml
@@ -30,9 +10,9 @@ test_one_file_shows_a_race_and_its_fix() {
     grep -q '^PASS race/after ' out
     has out '2 passed, 0 failed'
     lacks out $'\033'
-    equal "$(sqlite3 scalerace.db "SELECT run_id, time_ms FROM changes
+    equal "$(query "SELECT run_id, time_ms FROM changes
         WHERE kind = 'node' AND name = 'worker-2' AND field = 'unschedulable'")" $'1|60000\n2|60000'
-    equal "$(sqlite3 scalerace.db 'SELECT scenario_text FROM runs WHERE id = 1')" "$(<race.yaml)"
+    equal "$(query 'SELECT scenario_text FROM runs WHERE id = 1')" "$(<race.yaml)"
 }
 
 test_a_failure_shows_expected_against_actual_and_the_last_changes() {
@@ -55,7 +35,7 @@ expect: [{never: {node: worker-1, unschedulable: true}}]
 END
     expect 1 scalerace run long.yaml
     mv out whole
-    equal "$(sqlite3 scalerace.db 'SELECT count(*) > 50000 FROM changes')" 1
+    equal "$(query 'SELECT count(*) > 50000 FROM changes')" 1
     expect 1 scalerace run long.yaml --no-db
     has out 'node worker-1 unschedulable=true'
     cmp out whole
@@ -85,7 +65,7 @@ test_json() {
     both_cases >race.yaml
     expect 0 scalerace run race.yaml --json --requests -v
     # The cordon at 60 s, then 4 s in which the controller is paused, then the check's 15 minutes.
-    equal "$(jq -c '[.cases[] | [.passed, (.violations[] | .check, .object, .time_ms)]]' out)" \
+    equal "$(json '[.cases[] | [.passed, (.violations[] | .check, .object, .time_ms)]]')" \
         '[[true,"no-stranded-cordon","worker-2",964000],[true]]'
     jq -e '.cases[1] | (.requests | length > 50) and (.changes | length > 20)' out
 }
@@ -105,7 +85,7 @@ test_a_bad_file_does_not_hide_the_others() {
     equal "$(xmllint --xpath 'concat(count(//testcase), count(//failure), count(//error))' out.d/junit.xml)" 412
 
     expect 2 scalerace validate 'my földer' --json
-    equal "$(jq -c '[.valid, .scenarios, .policies, (.errors | length)]' out)" '[false,2,1,1]'
+    equal "$(json '[.valid, .scenarios, .policies, (.errors | length)]')" '[false,2,1,1]'
     mkdir empty
     expect 2 scalerace run empty
     has err 'has no .yaml or .yml file'
@@ -126,9 +106,9 @@ test_names_stay_text_everywhere() {
     race 'cases:' "  - {name: $(jq -n --arg name "$name" '$name'), policy: {mcm: v0.61.2}}" >'a,b.yaml'
     export GITHUB_ACTIONS=true GITHUB_STEP_SUMMARY=summary.md
     expect 1 scalerace run a,b.yaml --json --junit junit.xml
-    equal "$(jq -r '.cases[0].case' out)" "$name"
+    equal "$(json '.cases[0].case')" "$name"
     equal "$(xmllint --xpath 'string(//testcase/@name)' junit.xml)" "race/$name"
-    equal "$(sqlite3 scalerace.db 'SELECT case_name FROM runs')" "$name"
+    equal "$(query 'SELECT case_name FROM runs')" "$name"
     equal "$(wc -l <err)" 1
     has err '::error file=a%2Cb.yaml,line=10,title=race/<script>'
     has summary.md '#### race/\<script\>'
@@ -155,7 +135,7 @@ test_a_full_disk_is_the_environments_fault() {
     race >race.yaml
     expect 0 scalerace run race.yaml
     expect 3 bash -c 'ulimit -f 40 && scalerace run race.yaml --requests'
-    equal "$(sqlite3 scalerace.db 'SELECT count(*) FROM runs')" 1
+    equal "$(query 'SELECT count(*) FROM runs')" 1
     expect 3 bash -c 'ulimit -f 1 && scalerace run race.yaml --no-db --requests'
     has err 'cannot write to standard output'
 }
@@ -169,7 +149,7 @@ test_merging_twice_adds_nothing() {
     has out 'b.db: 1 new run'
     has err "race.yaml is not a database of scalerace's"
     expect 0 scalerace merge ./*.db --db all.db --json
-    equal "$(jq .runs_added out)" 0
+    equal "$(json .runs_added)" 0
     equal "$(sqlite3 all.db 'SELECT group_concat(case_name) FROM runs')" before,after,after
 }
 

@@ -51,7 +51,7 @@ test_on_the_terminal_and_as_json() {
 test_in_the_database() {
     write_scenario
     expect 1 scalerace run odd.yaml
-    sqlite3 scalerace.db 'SELECT scenario, case_name, description FROM runs; SELECT * FROM violations' >text
+    query 'SELECT scenario, case_name, description FROM runs; SELECT * FROM violations' >text
     has_names text
     grep -qxF -- "$second_line" text
 }

@@ -1,4 +1,5 @@
 #!/usr/bin/env bash
+# Help, typos, the manual page, completion, `list` and `init`.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
 
