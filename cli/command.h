@@ -36,7 +36,7 @@ typedef enum {
 
 typedef struct Command Command;
 
-// The parsed command line. A command's own options are in its own variables.
+// The parsed command line. A command's own options are in a struct `given` in its file.
 typedef struct {
     const Command *command;
     const char *command_line; // quoted for a shell

@@ -4,6 +4,8 @@
 
 #include "cli/command.h"
 
+#define MAX_SEARCHED_RUNS ((uint64_t)1 << 40)
+
 // The command's own options, then its shared ones: GOptionEntry, ending with an empty one.
 GArray *options_of(const Command *command);
 

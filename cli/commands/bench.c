@@ -16,7 +16,7 @@
 enum { ROUNDS = 5, WAKEUPS_A_ROUND = 4000000 };
 static const double seconds_a_round = 0.2;
 
-static char *runs_text;
+static struct { char *runs; } given;
 
 static double cpu_seconds(void) {
     struct timespec now;
@@ -102,7 +102,7 @@ static void bench_case(const Options *options, const Case *c, uint64_t runs, GSt
 
 static bool bench_scenario(const Options *options, GString *out, GError **error) {
     uint64_t runs = 0;
-    if (!option_number("--runs", runs_text, 1, INT32_MAX, &runs, error))
+    if (!option_number("--runs", given.runs, 1, INT32_MAX, &runs, error))
         return false;
     g_autoptr(Scenario) scenario = cases_load_one(options, error);
     const Case *c = scenario != NULL ? cases_select_one(options, scenario, error) : NULL;
@@ -115,7 +115,7 @@ static Status bench(const Options *options, GError **error) {
     g_autoptr(GString) out = g_string_new(NULL);
     if (options->argument_count > 0)
         bench_scenario(options, out, error);
-    else if (runs_text != NULL || options->case_name != NULL || options->policies[0] != NULL)
+    else if (given.runs != NULL || options->case_name != NULL || options->policies[0] != NULL)
         fail_input(error, "--runs, --case and --policy need a scenario");
     else
         bench_kernel(options, out);
@@ -124,7 +124,7 @@ static Status bench(const Options *options, GError **error) {
 }
 
 static const GOptionEntry own_options[] = {
-    {"runs", 0, 0, G_OPTION_ARG_FILENAME, &runs_text,
+    {"runs", 0, 0, G_OPTION_ARG_FILENAME, &given.runs,
      "Runs in each of five rounds (default: 0.2 s worth)", "N"},
     {0},
 };

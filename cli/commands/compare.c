@@ -32,7 +32,7 @@ static bool read_plan(const Options *options, ComparePlan *plan, GError **error)
     if (options->json && given.markdown)
         return fail_input(error, "--json and --markdown exclude each other");
     *plan = (ComparePlan){.seed = options->seed, .bisect = given.bisect};
-    return option_number("--runs", given.runs, 1, (uint64_t)1 << 40, &plan->runs, error);
+    return option_number("--runs", given.runs, 1, MAX_SEARCHED_RUNS, &plan->runs, error);
 }
 
 static bool check_stored(const Pairings *pairings, GError **error) {

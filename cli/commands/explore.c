@@ -71,7 +71,7 @@ static bool read_time(SearchPlan *plan, GError **error) {
 static bool read_plan(const Options *options, SearchPlan *plan, GError **error) {
     uint64_t depth = 0;
     *plan = (SearchPlan){.seed = options->seed, .jobs = options->jobs};
-    if (!option_number("--runs", given.runs, 1, (uint64_t)1 << 40, &plan->runs, error) ||
+    if (!option_number("--runs", given.runs, 1, MAX_SEARCHED_RUNS, &plan->runs, error) ||
         !option_number("--depth", given.depth, 1, MAX_SEARCH_DEPTH, &depth, error) ||
         !read_shard(plan, error) || !read_time(plan, error))
         return false;

@@ -9,7 +9,7 @@
 #include "cli/files.h"
 #include "reports/output.h"
 
-static char *output;
+static struct { char *output; } given;
 
 static bool read_file(Inventory *inventory, const char *path, GError **error) {
     if (strcmp(path, "-") == 0)
@@ -37,7 +37,7 @@ static bool find_inputs(const Options *options, GPtrArray *paths, GError **error
 }
 
 static Status import(const Options *options, GError **error) {
-    const char *target = output != NULL ? output : "-";
+    const char *target = given.output != NULL ? given.output : "-";
     if (options->json && strcmp(target, "-") == 0) {
         fail_input(error, "the scenario is YAML; with --json, name its file with -o");
         return STATUS_BAD_INPUT;
@@ -58,8 +58,8 @@ static Status import(const Options *options, GError **error) {
 }
 
 static const GOptionEntry own_options[] = {
-    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The scenario (default: standard output)",
-     "FILE"},
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &given.output,
+     "The scenario (default: standard output)", "FILE"},
     {0},
 };
 

@@ -5,27 +5,29 @@
 #include "model/policy/policy.h"
 #include "reports/topics.h"
 
-static gboolean as_markdown;
-static char *component;
+static struct {
+    gboolean markdown;
+    char *component;
+} given;
 
 // Drops the rows of other components, where a listing has such a column.
 static void keep_component(Listing *listing) {
-    if (component == NULL || strcmp(listing->headings[1], "component") != 0)
+    if (given.component == NULL || strcmp(listing->headings[1], "component") != 0)
         return;
     for (guint i = listing->rows->len; i-- > 0;)
-        if (strcmp(((char **)listing->rows->pdata[i])[1], component) != 0)
+        if (strcmp(((char **)listing->rows->pdata[i])[1], given.component) != 0)
             g_ptr_array_remove_index(listing->rows, i);
 }
 
 static bool check_usage(const Options *options, GError **error) {
-    if (options->json && as_markdown)
+    if (options->json && given.markdown)
         return fail_input(error, "--json and --markdown exclude each other");
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const Topic *topic = topics; topic->name != NULL; topic++)
         g_ptr_array_add(names, (gpointer)topic->name);
     return option_word("topic", options->arguments[0], (const char *const *)names->pdata,
                        names->len, NULL, error) &&
-           option_word("component", component, component_names, COMPONENT_COUNT, NULL, error);
+           option_word("component", given.component, component_names, COMPONENT_COUNT, NULL, error);
 }
 
 static Status list(const Options *options, GError **error) {
@@ -45,7 +47,7 @@ static Status list(const Options *options, GError **error) {
             g_string_append_printf(out, "%s## %s\n\n", topic > topics ? "\n" : "", topic->name);
         if (options->json)
             listing_write_json(&json, topic->name, listing);
-        else if (as_markdown)
+        else if (given.markdown)
             listing_append_markdown(out, listing);
         else
             listing_append_text(out, listing, palette_for(stdout));
@@ -57,9 +59,9 @@ static Status list(const Options *options, GError **error) {
 }
 
 static const GOptionEntry own_options[] = {
-    {"component", 0, 0, G_OPTION_ARG_FILENAME, &component, "Only those of mcm, mco or autoscaler",
-     "NAME"},
-    {"markdown", 0, 0, G_OPTION_ARG_NONE, &as_markdown, "Print Markdown tables", NULL},
+    {"component", 0, 0, G_OPTION_ARG_FILENAME, &given.component,
+     "Only those of mcm, mco or autoscaler", "NAME"},
+    {"markdown", 0, 0, G_OPTION_ARG_NONE, &given.markdown, "Print Markdown tables", NULL},
     {0},
 };
 

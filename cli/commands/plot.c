@@ -58,7 +58,7 @@ static const Case *contrasting_case(Runner *runner, const Options *options,
     return &scenario->cases[1];
 }
 
-// `with` names a case or, failing that, a policy for the same case.
+// --with names a case or, failing that, a policy for the same case.
 static RunRecord *record_other(Runner *runner, const Options *options, const Case *first,
                                GError **error) {
     const Case *named = scenario_find_case(first->scenario, given.with);
@@ -106,9 +106,15 @@ static bool run_scenario(Runner *runner, const Options *options, GPtrArray *reco
     return true;
 }
 
+static GStrv split_names(const char *list) {
+    GStrv names = g_strsplit(list, ",", 0);
+    for (GStrv name = names; *name != NULL; name++)
+        g_strstrip(*name);
+    return names;
+}
+
 static bool draw(Canvas *canvas, Runner *runner, const GPtrArray *records, const Zoom *zoom,
                  GError **error) {
-    g_auto(GStrv) names = given.lanes != NULL ? g_strsplit(given.lanes, ",", 0) : NULL;
     TracedRun traced[MAX_RUNS_IN_FIGURE] = {0};
     FigureRun runs[MAX_RUNS_IN_FIGURE] = {0};
     for (guint i = 0; i < records->len; i++) {
@@ -119,10 +125,9 @@ static bool draw(Canvas *canvas, Runner *runner, const GPtrArray *records, const
             fprintf(stderr, "%s\n", traced[i].no_trace);
     }
     PlotSettings settings = traced[0].settings;
-    for (GStrv name = names; name != NULL && *name != NULL; name++)
-        g_strstrip(*name);
-    if (names != NULL)
-        settings.lanes = (const char *const *)names;
+    g_auto(GStrv) lanes = given.lanes != NULL ? split_names(given.lanes) : NULL;
+    if (lanes != NULL)
+        settings.lanes = (const char *const *)lanes;
     const bool possible = figure_check(runs, records->len, &settings, error);
     if (possible) {
         const RunRecord *first = records->pdata[0];
@@ -144,10 +149,10 @@ static bool write_files(const Options *options, const char *path, Canvas *canvas
         files_print_json((const char *[]){path, given.keep_script ? script_path : NULL, NULL});
         return true;
     }
-    g_autoptr(GString) told = g_string_new(NULL);
-    ESCAPE_FILL(told, ESCAPE_TERMINAL, given.keep_script ? "wrote {} and {}\n" : "wrote {}\n", path,
+    g_autoptr(GString) text = g_string_new(NULL);
+    ESCAPE_FILL(text, ESCAPE_TERMINAL, given.keep_script ? "wrote {} and {}\n" : "wrote {}\n", path,
                 given.keep_script ? script_path : NULL);
-    fputs(told->str, stdout);
+    fputs(text->str, stdout);
     return true;
 }
 

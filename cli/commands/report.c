@@ -12,7 +12,7 @@
 #include "reports/plot/gnuplot.h"
 #include "reports/store/latest.h"
 
-static char *output;
+static struct { char *output; } given;
 
 // A report while it is being put together. It owns the report's arrays.
 typedef struct {
@@ -182,7 +182,7 @@ static void print_totals(const Report *report, const char *path) {
 }
 
 static Status report(const Options *options, GError **error) {
-    const char *path = output != NULL ? output : "report.html";
+    const char *path = given.output != NULL ? given.output : "report.html";
     g_autoptr(Results) results = results_open(options->db, RESULTS_READ, error);
     g_auto(Draft) draft = draft_new(options->db);
     if (results == NULL || !output_check(path, error) ||
@@ -199,7 +199,8 @@ static Status report(const Options *options, GError **error) {
 }
 
 static const GOptionEntry own_options[] = {
-    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "The page (default: report.html)", "FILE"},
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &given.output, "The page (default: report.html)",
+     "FILE"},
     {0},
 };
 

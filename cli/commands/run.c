@@ -10,7 +10,7 @@
 // So many files are in memory at once.
 enum { FILES_A_BATCH = 256 };
 
-static gboolean verbose, with_requests;
+static struct { gboolean verbose, requests; } given;
 
 typedef struct {
     Work work;
@@ -26,9 +26,9 @@ static RunRecord *run_case(const Suite *suite, const Case *c, double *seconds) {
     const Session *session = suite->session;
     gint64 start = g_get_monotonic_time();
     RunPlan plan = {.c = c, .seed = session->options->seed};
-    Keep keep = with_requests                         ? KEEP_TRACE
-                : verbose || session->results != NULL ? KEEP_CHANGES
-                                                      : KEEP_VERDICTS;
+    Keep keep = given.requests                              ? KEEP_TRACE
+                : given.verbose || session->results != NULL ? KEEP_CHANGES
+                                                            : KEEP_VERDICTS;
     RunRecord *record = runner_record_schedules(suite->runner, &plan, keep);
     if (!record->passed && keep == KEEP_VERDICTS) { // a failure is shown with its last changes
         plan.excerpt_before = verdict_time_of_failure(record) + 1;
@@ -43,7 +43,7 @@ static bool report_case(Suite *suite, RunRecord *record, double seconds, GError 
     const Session *session = suite->session;
     if (session->results != NULL && !results_save(session->results, record, error))
         return false;
-    Detail detail = {.changes = verbose, .requests = with_requests};
+    Detail detail = {.changes = given.verbose, .requests = given.requests};
     suite->passed += record->passed;
     suite->failed += !record->passed;
     firings_add_run(suite->firings, record);
@@ -156,8 +156,8 @@ static Status run(const Options *options, GError **error) {
 }
 
 static const GOptionEntry own_options[] = {
-    {"verbose", 'v', 0, G_OPTION_ARG_NONE, &verbose, "Show every step and change", NULL},
-    {"requests", 0, 0, G_OPTION_ARG_NONE, &with_requests, "Show every API request and cloud call",
+    {"verbose", 'v', 0, G_OPTION_ARG_NONE, &given.verbose, "Show every step and change", NULL},
+    {"requests", 0, 0, G_OPTION_ARG_NONE, &given.requests, "Show every API request and cloud call",
      NULL},
     {0},
 };

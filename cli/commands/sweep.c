@@ -8,14 +8,16 @@
 #include "reports/plot/sweep_figure.h"
 #include "reports/sweep.h"
 
-static char **varied;
-static char *picture;
+static struct {
+    char **vary;
+    char *output;
+} given;
 
 static const GOptionEntry own_options[] = {
-    {"vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &varied,
+    {"vary", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.vary,
      "What to vary, once or twice: PATH=FROM..TO, PATH=FROM..TO/STEP or PATH=A,B,C", "PATH=VALUES"},
-    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &picture, "Also draw the windows: .svg, .png or .pdf",
-     "FILE"},
+    {"output", 'o', 0, G_OPTION_ARG_FILENAME, &given.output,
+     "Also draw the windows: .svg, .png or .pdf", "FILE"},
     {0},
 };
 
@@ -64,7 +66,7 @@ static bool collect_cell(Work *work, size_t cell, const guint8 *bytes, size_t le
 static SweepRecord *sweep_case(const Options *options, const Case *c, Status *status,
                                GError **error) {
     g_autoptr(Runner) runner = runner_new();
-    g_autoptr(SweepRecord) record = sweep_plan(runner, c, varied, error);
+    g_autoptr(SweepRecord) record = sweep_plan(runner, c, given.vary, error);
     if (record == NULL)
         return NULL;
     Sweeping sweeping = {.work = {sweep_cell_count(record), run_cell, collect_cell},
@@ -102,16 +104,16 @@ static bool draw_sweeps(const Scenario *scenario, const GPtrArray *records, GErr
     figure_draw_title(canvas, scenario->name, scenario->description);
     for (guint i = 0; i < records->len; i++)
         sweep_figure_draw(canvas, records->pdata[i]);
-    return picture_write(picture, canvas, error);
+    return picture_write(given.output, canvas, error);
 }
 
 static Status sweep(const Options *options, GError **error) {
-    if (varied == NULL) {
+    if (given.vary == NULL) {
         fail_input(error, "say what to vary, as in --vary steps.up.at=60s..70s");
         return STATUS_BAD_INPUT;
     }
     g_autoptr(Scenario) scenario = cases_load_one(options, error);
-    if (scenario == NULL || (picture != NULL && !picture_check(picture, error)))
+    if (scenario == NULL || (given.output != NULL && !picture_check(given.output, error)))
         return STATUS_BAD_INPUT;
     g_autoptr(GPtrArray) records =
         g_ptr_array_new_with_free_func((GDestroyNotify)sweep_record_free);
@@ -125,7 +127,8 @@ static Status sweep(const Options *options, GError **error) {
         g_ptr_array_add(records, record);
     }
     print_sweeps(options, records);
-    return picture == NULL || draw_sweeps(scenario, records, error) ? status : STATUS_ENVIRONMENT;
+    return given.output == NULL || draw_sweeps(scenario, records, error) ? status
+                                                                         : STATUS_ENVIRONMENT;
 }
 
 const Command sweep_command = {
