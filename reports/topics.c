@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "model/checks/checks.h"
-#include "scenarios/lang/policy_keys.h"
+#include "scenarios/lang/policy_text.h"
 #include "scenarios/lang/reference.h"
 
 static Listing *list_policies(void) {

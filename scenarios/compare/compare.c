@@ -3,7 +3,7 @@
 #include "scenarios/compare/bisect.h"
 #include "scenarios/compare/flaws.h"
 #include "scenarios/compare/measures.h"
-#include "scenarios/lang/policy_keys.h"
+#include "scenarios/lang/policy_text.h"
 #include "scenarios/lang/schedule.h"
 #include "scenarios/runner/parting.h"
 

@@ -1,6 +1,6 @@
 #include "scenarios/compare/differences.h"
 
-#include "scenarios/lang/policy_keys.h"
+#include "scenarios/lang/policy_text.h"
 
 static const Doc *own_policy(const Case *c) {
     return doc_get(c->document, "policy");

@@ -1,6 +1,6 @@
 #include "scenarios/compare/flaws.h"
 
-#include "scenarios/lang/policy_keys.h"
+#include "scenarios/lang/policy_text.h"
 #include "scenarios/search/diagnosis.h"
 #include "scenarios/search/findings.h"
 #include "sim/search/aim.h"

@@ -43,16 +43,6 @@ bool is_true_at(const Doc *object, const char *path) {
     return g_strv_contains(truths, text);
 }
 
-void fail_at(GError **error, const Doc *doc, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    if (*error == NULL)
-        input_error(error, INPUT_ERROR_INVALID, doc != NULL ? doc->place : (Place){0}, "%s",
-                    message);
-}
-
 int32_t count_at(const Doc *object, const char *path, int32_t fallback, GError **error) {
     const Doc *field = field_at(object, path);
     gint64 count = fallback;

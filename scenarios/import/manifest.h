@@ -49,6 +49,11 @@ Doc *resources_to_doc(Resources resources);
 // Sets the key to a copy of the value, unless that is NULL. The copy keeps its place in the dump.
 void copy_field(Doc *map, const char *key, const Doc *value);
 
-void fail_at(GError **error, const Doc *doc, const char *format, ...) G_GNUC_PRINTF(3, 4);
+static inline Place place_of_doc(const Doc *doc) {
+    return doc != NULL ? doc->place : (Place){0};
+}
+
+#define fail_at(error, doc, ...)                                                                   \
+    input_error((error), INPUT_ERROR_INVALID, place_of_doc(doc), __VA_ARGS__)
 
 #endif

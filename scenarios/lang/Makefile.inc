@@ -11,15 +11,19 @@ libscalerace_a_SOURCES += \
 	scenarios/lang/demand.c \
 	scenarios/lang/demand.h \
 	scenarios/lang/names.c \
+	scenarios/lang/names.h \
 	scenarios/lang/overrides.c \
 	scenarios/lang/overrides.h \
 	scenarios/lang/plot_settings.c \
 	scenarios/lang/plot_settings.h \
 	scenarios/lang/policy_keys.c \
 	scenarios/lang/policy_keys.h \
+	scenarios/lang/policy_text.c \
+	scenarios/lang/policy_text.h \
 	scenarios/lang/reference.c \
 	scenarios/lang/reference.h \
 	scenarios/lang/request_pattern.c \
+	scenarios/lang/request_pattern.h \
 	scenarios/lang/rule_keys.c \
 	scenarios/lang/rule_keys.h \
 	scenarios/lang/scenario.c \

@@ -3,6 +3,7 @@
 
 #include "model/objects/words.h"
 #include "scenarios/lang/actions.h"
+#include "scenarios/lang/yaml/schema.h"
 
 static void read_target(Reader *reader, const Doc *doc, const Key *key, void *member) {
     Target *target = member;
@@ -91,27 +92,19 @@ static void read_new_name(Reader *reader, const Doc *doc, const Key *key, void *
     *(Name *)member = read_any_name(reader, doc, key->kind);
 }
 
-static void describe_rows(GString *out, const void *table, size_t row_size, size_t count) {
-    Arena arena = {0};
-    schema_append_words(out, reader_words(&(Reader){.arena = &arena}, table, row_size, count));
-    arena_destroy(&arena);
-}
-
-#define DESCRIBE_ROWS(out, table, count) describe_rows((out), (table), sizeof *(table), (count))
-
 static void describe_actor(GString *out, const Key *key) {
     if (key->words != NULL)
         schema_append_words(out, key->words);
     else
-        DESCRIBE_ROWS(out, actor_info, ACTOR_COUNT);
+        SCHEMA_APPEND_ROWS(out, actor_info, ACTOR_COUNT);
 }
 
 static void describe_cloud_error(GString *out, const Key *key) {
-    DESCRIBE_ROWS(out, cloud_code_words + 1, CLOUD_CODE_COUNT - 1);
+    SCHEMA_APPEND_ROWS(out, cloud_code_words + 1, CLOUD_CODE_COUNT - 1);
 }
 
 static void describe_phase(GString *out, const Key *key) {
-    DESCRIBE_ROWS(out, phase_words, PHASE_COUNT);
+    SCHEMA_APPEND_ROWS(out, phase_words, PHASE_COUNT);
 }
 
 const KeyType key_target = {read_target, SCHEMA_TEXTS, NULL};

@@ -8,6 +8,7 @@
 #include "scenarios/lang/size.h"
 #include "scenarios/lang/step_keys.h"
 #include "scenarios/lang/verdict_keys.h"
+#include "scenarios/lang/yaml/schema.h"
 
 static const KeyType key_remark = {NULL, SCHEMA_TEXT, NULL};
 static const KeyType key_cases = {
@@ -25,10 +26,8 @@ static const Key explore_keys[] = {
     KEY("max-down", key_duration, ExploreBounds, max_down, "How long a killed process may be down; 1m by default."),
     {0},
 };
-// clang-format on
 
 // In the order of reading: names need the pools, expectations the steps, and `violates` both.
-// clang-format off
 const Key scenario_keys[] = {
     {"name", &key_remark, .meaning = "By default the file's name."},
     {"description", &key_remark, .meaning = "The story, in a sentence or two."},
@@ -44,8 +43,8 @@ const Key scenario_keys[] = {
     {"flags", &key_flags, .meaning = "Command-line flags, under upstream's names."},
     {"expect", &key_expect, .meaning = "What must hold, besides the built-in checks.", .keys = expectation_keys},
     {"checks", &key_checks, .meaning = "Turns built-in checks off, or sets their limits."},
-    {"may-violate", &key_tolerances, .meaning = "Checks and expectations that may be violated.", .least = MAY_BE_VIOLATED},
-    {"violates", &key_tolerances, .meaning = "Checks and expectations that must be violated.", .least = MUST_BE_VIOLATED},
+    {"may-violate", &key_may_violate, .meaning = "Checks and expectations that may be violated."},
+    {"violates", &key_violates, .meaning = "Checks and expectations that must be violated."},
     {"schedule", &key_schedule, .meaning = "Deviations from the plain run, as a saved finding has.", .keys = deviation_keys},
     KEY("schedules", key_count, Case, schedules, "Runs the plain schedule, and this many in all with benign deviations.", .least = 1),
     KEY("explore", key_map, Case, explore, "Bounds the search.", .keys = explore_keys),
@@ -100,15 +99,13 @@ static void skip_steps(Reader *reader, Doc *whole, const Doc *ids) {
 }
 
 static void check_case_keys(Reader *reader, const Doc *entry) {
-    size_t shared = keys_count(scenario_keys) - 1, own = keys_count(case_only_keys); // not `cases`
+    size_t shared = keys_count(scenario_keys) - 1; // not `cases`
     for (guint i = 0; i < entry->count && reader_ok(reader); i++) {
         const char *key = entry->items[i]->key;
-        if (FIND_ROW(key, scenario_keys, shared) < shared ||
-            FIND_ROW(key, case_only_keys, own) < own || g_str_has_prefix(key, "x-"))
+        if (FIND_ROW(key, scenario_keys, shared) < shared || keys_allow(case_only_keys, key))
             continue;
-        g_autofree char *known = g_strjoin("|", WORDS_OF(reader, scenario_keys, shared),
-                                           WORDS_OF(reader, case_only_keys, own), NULL);
-        reader_reject_key(reader, entry->items[i], known);
+        g_autofree char *others = ROW_WORDS(scenario_keys, shared);
+        reader_reject_key(reader, entry->items[i], others, case_only_keys);
     }
 }
 

@@ -5,6 +5,7 @@
 
 #include "model/objects/words.h"
 #include "scenarios/lang/demand.h"
+#include "scenarios/lang/yaml/schema.h"
 #include "scenarios/lang/yaml/syntax.h"
 
 static void read_duration_setting(Reader *reader, const Doc *doc, const Key *key, void *member) {

@@ -170,9 +170,10 @@ static const Doc *find_subject(Reader *reader, const Doc *map) {
     }
     if (subject == NULL && doc_get(map, "verb") != NULL)
         reader_fail(reader, map->place, "a condition on requests starts as in {request: evict}");
-    if (subject == NULL && map->count > 0)
-        reader_fail_unknown(reader, map->items[0]->key_place, "kind", map->items[0]->key,
-                            WORDS_OF(reader, kind_info, KIND_COUNT));
+    if (subject == NULL && map->count > 0) {
+        Doc first = doc_key(map->items[0]);
+        read_kind(reader, &first); // for its suggestion
+    }
     if (subject == NULL)
         reader_fail(reader, map->place,
                     "a condition names an object, as in {node: worker-1, ready: true}");
@@ -184,7 +185,7 @@ static void read_predicate(Reader *reader, const Doc *doc, Predicate *predicate,
     const Doc *subject = read_is(reader, doc, DOC_MAP) ? find_subject(reader, doc) : NULL;
     if (subject == NULL)
         return;
-    Doc kind = doc_excerpt(subject->key, subject->key_place);
+    Doc kind = doc_key(subject);
     Term *terms = ARENA_ARRAY(reader->arena, Term, doc->count);
     *predicate = (Predicate){.kind = read_kind(reader, &kind), .terms = terms};
     predicate->names = read_names(reader, subject, predicate->kind);

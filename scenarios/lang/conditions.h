@@ -1,21 +1,8 @@
-// Reads names and predicates.
+// Reads what triggers, expectations and rules say of objects and requests.
 #ifndef SCENARIOS_LANG_CONDITIONS_H
 #define SCENARIOS_LANG_CONDITIONS_H
 
-#include "model/kube/request.h"
-#include "scenarios/lang/yaml/reader.h"
-
-typedef struct {
-    Kind kind; // KIND_COUNT for no object
-    Name name;
-} ObjectName;
-
-// Matches requests and cloud calls. Each set has a bit for every value that it accepts.
-typedef struct {
-    uint32_t verbs, actors, results, cloud_results;
-    Names names[KIND_COUNT]; // empty for a kind that it does not accept
-    const char *function;    // NULL for any
-} RequestPattern;
+#include "scenarios/lang/request_pattern.h"
 
 // What a trigger or an expectation waits for.
 typedef struct {
@@ -25,39 +12,13 @@ typedef struct {
     Tests count; // on the number of matches; empty if the condition has no `count`
 } Condition;
 
+// Whether it is about a number of matches, rather than about each object by itself.
+static inline bool condition_counts(const Condition *condition) {
+    return condition->request != NULL || condition->count.count > 0;
+}
+
 #define CONDITION_SCHEMA "\"$ref\": \"#/definitions/condition\""
 extern const KeyType key_condition; // const Condition *
 extern const KeyType key_predicate; // Predicate, which has no `count` and is never of requests
-
-enum { MAX_NAMES = 5000, MAX_STRAY_NAMES = 1000 };
-
-// The text of a name that the scenario brings in.
-const char *read_object_text(Reader *reader, const Doc *doc);
-
-// One object, without a wildcard.
-Name read_name(Reader *reader, const Doc *doc, Kind kind);
-
-// One name or a list. Each may end in `*`, and a pool over zones stands for all of its parts.
-Names read_names(Reader *reader, const Doc *doc, Kind kind);
-
-// The same where a name may suit several kinds, as worker-1 is a machine, a node and a VM.
-void read_names_by_kind(Reader *reader, const Doc *doc, Kinds kinds, Names *by_kind);
-
-// Of a machine, a node or a VM. A text of no pool's form becomes one of the stray names.
-Name read_any_name(Reader *reader, const Doc *doc, Kind kind);
-
-Kind read_kind(Reader *reader, const Doc *doc); // `machinedeployment` is `pool`, too
-Actor read_actor(Reader *reader, const Doc *doc);
-
-// These add a word that the cluster does not know yet.
-Taint read_taint(Reader *reader, const Doc *doc);
-ConditionType read_condition_type(Reader *reader, const Doc *doc);
-Preserve read_preserve(Reader *reader, const Doc *doc);
-
-ApiError read_api_error(Reader *reader, const Doc *doc); // by its name or its HTTP status
-
-extern const Key request_keys[];
-const RequestPattern *read_request_pattern(Reader *reader, const Doc *doc);
-bool request_matches(const RequestPattern *pattern, const Request *request);
 
 #endif

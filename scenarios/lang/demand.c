@@ -189,7 +189,7 @@ static void read_csv(Reader *reader, const Doc *doc, GArray *points) {
 
 static void read_pattern(Reader *reader, const Doc *doc, GArray *points) {
     for (guint i = 0; read_is(reader, doc, DOC_MAP) && i < doc->count; i++) {
-        Doc time = doc_excerpt(doc->items[i]->key, doc->items[i]->key_place);
+        Doc time = doc_key(doc->items[i]);
         Time at = read_duration(reader, &time);
         add_point(reader, points,
                   (DemandPoint){at, (int32_t)read_integer(reader, doc->items[i], 0, MAX_PODS)},

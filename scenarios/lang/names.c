@@ -1,8 +1,8 @@
-// Reads the names of objects, and the words that a scenario may add to the model's own.
+#include "scenarios/lang/names.h"
+
 #include <string.h>
 
 #include "model/objects/words.h"
-#include "scenarios/lang/conditions.h"
 
 static const Name nobody = {INT32_MAX - 1, 1};
 
@@ -200,4 +200,13 @@ const char *read_object_text(Reader *reader, const Doc *doc) {
         reader_fail(reader, doc->place,
                     "'%s' cannot be a name, since '*' and '$name' stand for other objects", text);
     return reader_ok(reader) ? text : "";
+}
+
+ApiError read_api_error(Reader *reader, const Doc *doc) {
+    guint64 status = 0;
+    if (g_ascii_string_to_unsigned(doc->text, 10, 1, 599, &status, NULL))
+        for (ApiError error = 0; error < API_ERROR_COUNT; error++)
+            if (api_error_statuses[error] == status)
+                return error;
+    return (ApiError)READ_ROW(reader, doc, "API error", api_error_words, API_ERROR_COUNT);
 }

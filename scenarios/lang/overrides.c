@@ -5,15 +5,15 @@
 #include "scenarios/lang/policy_keys.h"
 #include "scenarios/lang/rule_keys.h"
 
-// A list of policies, a map from paths to values, and a schedule or NULL.
+// A list of policies, and a schedule or NULL.
 struct Overrides {
-    Doc *policies, *edits, *schedule;
+    Doc *policies, *schedule;
 };
 
 Overrides *overrides_copy(const Overrides *overrides) {
     Overrides *copy = g_new0(Overrides, 1);
     copy->policies = overrides != NULL ? doc_copy(overrides->policies) : doc_new(DOC_LIST);
-    copy->edits = overrides != NULL ? doc_copy(overrides->edits) : doc_new(DOC_MAP);
+
     if (overrides != NULL && overrides->schedule != NULL)
         copy->schedule = doc_copy(overrides->schedule);
     return copy;
@@ -27,7 +27,7 @@ void overrides_free(Overrides *overrides) {
     if (overrides == NULL)
         return;
     doc_free(overrides->policies);
-    doc_free(overrides->edits);
+
     doc_free(overrides->schedule);
     g_free(overrides);
 }
@@ -59,13 +59,12 @@ static void set_place(Doc *doc, const char *origin) {
 }
 
 static void reject_setting(const char *key, const char *origin, GError **error) {
-    Arena arena = {0};
-    Reader reader = {.arena = &arena};
-    g_autofree char *known = g_strjoin("|", WORDS_OF(&reader, component_names, COMPONENT_COUNT),
-                                       WORDS_OF(&reader, switch_info, SWITCH_COUNT),
-                                       WORDS_OF(&reader, flag_info, FLAG_COUNT), NULL);
+    Reader reader = {0};
+    g_autofree char *components = ROW_WORDS(component_names, COMPONENT_COUNT);
+    g_autofree char *switches = ROW_WORDS(switch_info, SWITCH_COUNT);
+    g_autofree char *flags = ROW_WORDS(flag_info, FLAG_COUNT);
+    g_autofree char *known = g_strjoin("|", components, switches, flags, NULL);
     reader_fail_unknown(&reader, (Place){.file = origin}, "component, switch or flag", key, known);
-    arena_destroy(&arena);
     g_propagate_error(error, reader.error);
 }
 
@@ -126,49 +125,10 @@ void overrides_add_profiles(Overrides *overrides, const Overrides *other) {
     }
 }
 
-bool overrides_add_edit(Overrides *overrides, const char *path, const char *value, GError **error) {
-    g_autofree char *origin = g_strjoin("=", path, value, NULL);
-    Doc *doc = doc_parse(value, origin, error);
-    if (doc != NULL)
-        set_place(doc_set(overrides->edits, path, doc), origin);
-    return doc != NULL;
-}
-
 bool overrides_set_schedule(Overrides *overrides, const char *text, GError **error) {
     doc_free(overrides->schedule);
     overrides->schedule = doc_parse(text, "schedule", error);
     return overrides->schedule != NULL;
-}
-
-bool overrides_have_edits(const Overrides *overrides) {
-    return overrides != NULL && overrides->edits->count > 0;
-}
-
-static bool edit_case(Doc *entry, const Doc *edit) {
-    g_autofree char *first = g_strndup(edit->key, strcspn(edit->key, "."));
-    g_autofree char *added = g_strconcat("add-", edit->key, NULL);
-    if (doc_get(entry, first) != NULL && doc_set_path(entry, edit->key, doc_copy(edit), NULL))
-        return true;
-    // A position counts the scenario's own steps, so only an id can mean an added one.
-    return g_str_has_prefix(edit->key, "steps.") && !g_ascii_isdigit(edit->key[strlen("steps.")]) &&
-           doc_get(entry, "add-steps") != NULL && doc_set_path(entry, added, doc_copy(edit), NULL);
-}
-
-bool overrides_edit(const Overrides *overrides, Doc *scenario, GError **error) {
-    for (guint i = 0; overrides != NULL && i < overrides->edits->count; i++) {
-        const Doc *edit = overrides->edits->items[i];
-        const Doc *cases = doc_get(scenario, "cases");
-        bool in_a_case = false;
-        for (guint k = 0; cases != NULL && k < cases->count; k++)
-            in_a_case |= edit_case(cases->items[k], edit);
-        if (in_a_case && g_str_has_prefix(edit->key, "steps.") &&
-            doc_get(scenario, "steps") == NULL)
-            continue;
-        if (!doc_set_path(scenario, edit->key, doc_copy(edit), in_a_case ? NULL : error) &&
-            !in_a_case)
-            return false;
-    }
-    return true;
 }
 
 void overrides_lay_over(const Overrides *overrides, Doc *whole_case) {

@@ -4,13 +4,7 @@
 
 #include "scenarios/lang/scenario.h"
 
-// Each takes NULL for no overrides.
-bool overrides_have_edits(const Overrides *overrides);
-
-// To a file's document, and to those of its cases that would hide the edit.
-bool overrides_edit(const Overrides *overrides, Doc *scenario, GError **error);
-
-// The policies and the schedule, to one case's whole document.
+// The policies and the schedule, to one case's whole document. `overrides` may be NULL.
 void overrides_lay_over(const Overrides *overrides, Doc *whole_case);
 
 #endif

@@ -1,5 +1,6 @@
 #include "scenarios/lang/plot_settings.h"
 
+#include "scenarios/lang/yaml/schema.h"
 #include "scenarios/lang/yaml/syntax.h"
 
 const char *parse_zoom(const char *text, Zoom *zoom) {

@@ -1,4 +1,4 @@
-// Policies as YAML: reading one, laying one over a scenario, and writing one out.
+// Policies as YAML: reading one, and laying one over a scenario.
 #ifndef SCENARIOS_LANG_POLICY_KEYS_H
 #define SCENARIOS_LANG_POLICY_KEYS_H
 
@@ -13,14 +13,5 @@ typedef enum { SWITCHES_STAY, SWITCHES_GO } OldSwitches;
 
 // Lays a policy's document over a scenario's.
 void policy_lay_over(Doc *scenario, const Doc *policy, OldSwitches old);
-
-// "mcm=v0.61.2 +on-node-error=retry": the profiles that matter here, and what departs from them.
-char *policy_summary(const Case *c, const Policy *policy);
-
-// A policy file with every switch and flag.
-Doc *policy_to_document(const Case *c, const Policy *policy);
-
-// A flag's value as a scenario would give it, for the caller to free; NULL for one that is unset.
-char *flag_text(const ClusterSpec *spec, Flag flag, int64_t value);
 
 #endif

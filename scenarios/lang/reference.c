@@ -3,6 +3,7 @@
 #include "scenarios/lang/actions.h"
 #include "scenarios/lang/case_keys.h"
 #include "scenarios/lang/step_keys.h"
+#include "scenarios/lang/yaml/schema.h"
 
 const char *action_name(size_t index) {
     return actions[index].name;

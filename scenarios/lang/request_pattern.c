@@ -1,8 +1,8 @@
-// Conditions on requests: `{request: evict, actor: termination, result: "!= OK", count: 3}`.
+#include "scenarios/lang/request_pattern.h"
+
 #include <string.h>
 
 #include "model/objects/words.h"
-#include "scenarios/lang/conditions.h"
 
 #define EVERY UINT32_MAX
 
@@ -35,15 +35,6 @@ static uint64_t actors_of(Reader *reader, const Doc *doc) {
     for (Actor actor = 0; actor < ACTOR_COUNT; actor++)
         actors |= (uint64_t)actor_covers(named, actor) << actor;
     return actors;
-}
-
-ApiError read_api_error(Reader *reader, const Doc *doc) {
-    guint64 status = 0;
-    if (g_ascii_string_to_unsigned(doc->text, 10, 1, 599, &status, NULL))
-        for (ApiError error = 0; error < API_ERROR_COUNT; error++)
-            if (api_error_statuses[error] == status)
-                return error;
-    return (ApiError)READ_ROW(reader, doc, "API error", api_error_words, API_ERROR_COUNT);
 }
 
 // The API's results in the lower half, and the cloud's in the upper.

@@ -1,6 +1,7 @@
 #include "scenarios/lang/rule_keys.h"
 
 #include "scenarios/lang/conditions.h"
+#include "scenarios/lang/yaml/schema.h"
 
 enum { MAX_RULES = 64 };
 
@@ -10,9 +11,7 @@ static void read_decision(Reader *reader, const Doc *doc, const Key *key, void *
 }
 
 static void describe_decision(GString *out, const Key *key) {
-    Arena arena = {0};
-    schema_append_words(out, WORDS_OF(&(Reader){.arena = &arena}, decision_info, DECISION_COUNT));
-    arena_destroy(&arena);
+    SCHEMA_APPEND_ROWS(out, decision_info, DECISION_COUNT);
 }
 
 static void read_answer(Reader *reader, const Doc *doc, const Key *key, void *member) {

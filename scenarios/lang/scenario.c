@@ -154,13 +154,11 @@ static void read_heading(Loader *loader, const char *text) {
 static Scenario *compile(Doc *root, const char *text, const char *path, const Overrides *overrides,
                          GError **error) {
     g_autoptr(Scenario) scenario = g_new0(Scenario, 1);
-    Loader loader = {.reader = {.arena = &scenario->arena},
-                     .scenario = scenario,
-                     .rewritten = overrides_have_edits(overrides)};
+    Loader loader = {.reader = {.arena = &scenario->arena}, .scenario = scenario};
     scenario->path = reader_keep(&loader.reader, path);
     scenario->document = root;
     check_root(&loader.reader, root);
-    if (reader_ok(&loader.reader) && overrides_edit(overrides, root, &loader.reader.error)) {
+    if (reader_ok(&loader.reader)) {
         const Doc *cases = doc_get(root, "cases");
         include_files(&loader, root);
         for (guint i = 0; cases != NULL && i < cases->count; i++)

@@ -98,8 +98,9 @@ typedef struct {
 struct Scenario {
     const char *path;
     const char *name, *description;
-    // Enough to load it again without any other file: the file's own text, unless edits or a CSV
-    // went into it. Policy overrides are not in it.
+    // Enough to load it again without any other file: the file's own text, unless it names other
+    // files.
+    // Policy overrides are not in it.
     const char *text;
     Doc *document; // likewise
     Case *cases;
@@ -125,9 +126,6 @@ bool overrides_add_policy_text(Overrides *overrides, const char *text, const cha
 
 // The profiles that `other` names, without its switches, flags and rules.
 void overrides_add_profiles(Overrides *overrides, const Overrides *other);
-
-// Sets the value, given as YAML, at a path of doc_set_path's: ("steps.up.at", "65s").
-bool overrides_add_edit(Overrides *overrides, const char *path, const char *value, GError **error);
 
 // Replaces the `schedule:`, from a record's `schedule`.
 bool overrides_set_schedule(Overrides *overrides, const char *text, GError **error);

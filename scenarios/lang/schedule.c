@@ -2,6 +2,7 @@
 
 #include "model/objects/words.h"
 #include "scenarios/lang/step_keys.h"
+#include "scenarios/lang/yaml/schema.h"
 
 typedef struct {
     Duration amount;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scenarios/lang/actions.h"
+#include "scenarios/lang/yaml/schema.h"
 
 static void read_window(Reader *reader, const Doc *doc, const Key *key, void *member) {
     Window *window = member;
@@ -18,7 +19,7 @@ static void read_window(Reader *reader, const Doc *doc, const Key *key, void *me
 }
 
 static const KeyType key_window = {read_window, SCHEMA_TEXT, NULL};
-static const KeyType key_trigger = {NULL, "\"$ref\": \"#/definitions/condition\"", NULL};
+static const KeyType key_trigger = {NULL, CONDITION_SCHEMA, NULL};
 
 static const Key step_keys[] = {
     KEY("id", key_text, Step, id,
@@ -31,19 +32,22 @@ static const Key step_keys[] = {
     {0},
 };
 
+// NULL if there is none of this name.
+static const Action *action_find(const char *name) {
+    size_t index = FIND_ROW(name, actions, action_count());
+    return index < action_count() ? &actions[index] : NULL;
+}
+
 // The step's one key that is not in step_keys.
-static const Doc *find_action(Reader *reader, const Doc *doc) {
-    size_t own_keys = keys_count(step_keys);
+static const Doc *action_entry(Reader *reader, const Doc *doc) {
     const Doc *action = NULL;
     for (guint i = 0; i < doc->count && reader_ok(reader); i++) {
         const Doc *entry = doc->items[i];
-        if (FIND_ROW(entry->key, step_keys, own_keys) < own_keys ||
-            g_str_has_prefix(entry->key, "x-"))
+        if (keys_allow(step_keys, entry->key))
             continue;
-        if (FIND_ROW(entry->key, actions, action_count()) == action_count()) {
-            g_autofree char *known = g_strjoin("|", WORDS_OF(reader, actions, action_count()),
-                                               WORDS_OF(reader, step_keys, own_keys), NULL);
-            reader_reject_key(reader, entry, known);
+        if (action_find(entry->key) == NULL) {
+            g_autofree char *others = ROW_WORDS(actions, action_count());
+            reader_reject_key(reader, entry, others, step_keys);
         } else if (action != NULL) {
             reader_fail(
                 reader, entry->key_place,
@@ -60,7 +64,7 @@ static const Doc *find_action(Reader *reader, const Doc *doc) {
 
 static void read_step(Reader *reader, const Doc *doc, Step *step) {
     *step = (Step){.id = "", .line = doc->place.line, .actor = ACTOR_USER};
-    const Doc *action = read_is(reader, doc, DOC_MAP) ? find_action(reader, doc) : NULL;
+    const Doc *action = read_is(reader, doc, DOC_MAP) ? action_entry(reader, doc) : NULL;
     const Doc *after = doc_get(doc, "after");
     if (after != NULL && doc_get(doc, "when") == NULL)
         reader_fail(reader, after->key_place,
@@ -69,7 +73,7 @@ static void read_step(Reader *reader, const Doc *doc, Step *step) {
     if (action == NULL || !reader_ok(reader))
         return;
     Arguments *arguments = ARENA_NEW(reader->arena, Arguments);
-    step->action = &actions[FIND_ROW(action->key, actions, action_count())];
+    step->action = action_find(action->key);
     step->arguments = arguments;
     if (step->action->actor != ACTOR_NOBODY)
         step->actor = step->action->actor;
@@ -162,7 +166,7 @@ const Step *read_step_reference(Reader *reader, const Doc *doc, const Case *c) {
 }
 
 static void describe_action(GString *out, const Key *key) {
-    const Action *action = &actions[FIND_ROW(key->name, actions, action_count())];
+    const Action *action = action_find(key->name);
     g_string_append(out, "\"anyOf\": [{\"type\": [\"string\", \"array\"]}, {");
     if (action->open)
         g_string_append(out, "\"type\": \"object\"");

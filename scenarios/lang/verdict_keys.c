@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "scenarios/lang/step_keys.h"
+#include "scenarios/lang/yaml/schema.h"
 
 // The first four are in the order of ExpectationType.
 const Key expectation_keys[] = {
@@ -107,7 +108,7 @@ static void read_checks(Reader *reader, const Doc *doc, const Key *key, void *me
         reject_checks(reader, doc);
     for (guint i = 0; reader_ok(reader) && i < doc->count; i++) {
         const Doc *entry = doc->items[i];
-        Doc name = doc_excerpt(entry->key, entry->key_place);
+        Doc name = doc_key(entry);
         Check check = (Check)READ_ROW(reader, &name, "check", check_info, CHECK_COUNT);
         if (entry->type != DOC_TEXT)
             reject_checks(reader, entry);
@@ -145,18 +146,23 @@ static void tolerate(Reader *reader, const Doc *doc, Case *c, Tolerance toleranc
     }
     if (known)
         return;
-    g_autofree char *names = g_strjoin(c->expectation_count > 0 ? "|" : "",
-                                       WORDS_OF(reader, c->expectations, c->expectation_count),
-                                       WORDS_OF(reader, check_info, CHECK_COUNT), NULL);
+    g_autofree char *own = ROW_WORDS(c->expectations, c->expectation_count);
+    g_autofree char *built_in = ROW_WORDS(check_info, CHECK_COUNT);
+    g_autofree char *names = g_strjoin(*own != '\0' ? "|" : "", own, built_in, NULL);
     reader_fail_unknown(reader, doc->place, "check or expectation", doc->text, names);
 }
 
-// The key's `least` is the Tolerance that it grants.
-static void read_tolerances(Reader *reader, const Doc *doc, const Key *key, void *member) {
+static void read_may_violate(Reader *reader, const Doc *doc, const Key *key, void *member) {
     for (guint i = 0; i < doc_length(doc) && reader_ok(reader); i++)
-        tolerate(reader, doc_item(doc, i), member, (Tolerance)key->least);
+        tolerate(reader, doc_item(doc, i), member, MAY_BE_VIOLATED);
+}
+
+static void read_violates(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    for (guint i = 0; i < doc_length(doc) && reader_ok(reader); i++)
+        tolerate(reader, doc_item(doc, i), member, MUST_BE_VIOLATED);
 }
 
 const KeyType key_expect = {read_expect, NULL, schema_append_maps};
 const KeyType key_checks = {read_checks, NULL, describe_checks};
-const KeyType key_tolerances = {read_tolerances, SCHEMA_TEXTS, NULL};
+const KeyType key_may_violate = {read_may_violate, SCHEMA_TEXTS, NULL};
+const KeyType key_violates = {read_violates, SCHEMA_TEXTS, NULL};

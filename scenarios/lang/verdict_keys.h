@@ -7,7 +7,7 @@
 enum { MAX_EXPECTATIONS = 1000 };
 
 // The member of each is the Case itself.
-extern const KeyType key_expect, key_checks, key_tolerances;
+extern const KeyType key_expect, key_checks, key_may_violate, key_violates;
 extern const Key expectation_keys[];
 
 #endif

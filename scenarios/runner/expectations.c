@@ -1,9 +1,5 @@
 #include "scenarios/runner/expectations.h"
 
-#include <inttypes.h>
-
-#include "model/objects/words.h"
-
 enum { MAX_FAILURES_OF_EXPECTATION = 100 };
 
 typedef struct Watcher Watcher;
@@ -41,10 +37,8 @@ struct Expectations {
     const Failure **last;
 };
 
-// Otherwise each object is judged by itself.
 static bool judges_whole(const Watcher *watcher) {
-    const Condition *condition = watcher->expectation->condition;
-    return condition->request != NULL || condition->count.count > 0;
+    return condition_counts(watcher->expectation->condition);
 }
 
 static bool is_awaited(const Watcher *watcher, const TrackedObject *tracked) {
@@ -272,53 +266,4 @@ const Failure *expectations_finish(Expectations *expectations) {
          i++)
         finish_watcher(expectations->run, &expectations->watchers[i]);
     return expectations->first;
-}
-
-static void append_state(GString *out, const Failure *failure, const ClusterSpec *spec) {
-    const Predicate *predicate = &failure->expectation->condition->predicate;
-    ObjectName object = failure->blame.object;
-    if (object.kind == KIND_COUNT) {
-        g_string_append(out, "there was no such object");
-        return;
-    }
-    g_string_append_printf(out, "%s %s %s", kind_info[object.kind].name,
-                           name_text(spec, object.kind, object.name).text,
-                           failure->values == NULL      ? "did not exist"
-                           : predicate->term_count == 0 ? "existed"
-                                                        : "had");
-    for (size_t i = 0; failure->values != NULL && i < predicate->term_count; i++) {
-        const Term *term = &predicate->terms[i];
-        g_string_append(out, i > 0 ? ", " : " ");
-        if (term->kind != predicate->kind)
-            g_string_append_printf(out, "%s.", kind_info[term->kind].name);
-        g_string_append_printf(out, "%s: ", term->field->name);
-        size_t before = out->len;
-        value_append(out, spec, term->field, failure->values[i]);
-        if (out->len == before)
-            g_string_append(out, "\"\"");
-    }
-}
-
-char *failure_message(const Failure *failure, const ClusterSpec *spec) {
-    static const char *const manners[] = {"at the end", "always", "never", "eventually"};
-    const Expectation *expectation = failure->expectation;
-    const Condition *condition = expectation->condition;
-    GString *out = g_string_new("");
-    g_string_printf(out, "expected %s %s", manners[expectation->type], condition->text);
-    if (expectation->lasting > 0 && expectation->type != EXPECT_ALWAYS)
-        g_string_append_printf(out, " for %s", duration_text(expectation->lasting).text);
-    if (expectation->within != FOREVER)
-        g_string_append_printf(out, " within %s", duration_text(expectation->within).text);
-    g_string_append(out, ", but ");
-    if (condition->request != NULL || condition->count.count > 0)
-        g_string_append_printf(
-            out, "%" PRId64 " %s%s matched", failure->matched,
-            condition->request != NULL ? "request" : kind_info[condition->predicate.kind].name,
-            failure->matched == 1 ? "" : "s");
-    else
-        append_state(out, failure, spec);
-    if (expectation->lasting > 0 && expectation->type == EXPECT_ALWAYS)
-        g_string_append_printf(out, ", and it had not held for %s",
-                               duration_text(expectation->lasting).text);
-    return g_string_free(out, FALSE);
 }

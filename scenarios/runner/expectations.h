@@ -25,7 +25,4 @@ void expectations_note_step(Expectations *expectations, const Step *step);
 // The failures, in order of time.
 const Failure *expectations_finish(Expectations *expectations);
 
-// What was expected and what was found, for the caller to free.
-char *failure_message(const Failure *failure, const ClusterSpec *spec);
-
 #endif

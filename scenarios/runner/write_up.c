@@ -1,7 +1,10 @@
 #include "scenarios/runner/write_up.h"
 
+#include <inttypes.h>
+
 #include "config.h"
-#include "scenarios/lang/policy_keys.h"
+#include "model/objects/words.h"
+#include "scenarios/lang/policy_text.h"
 #include "scenarios/lang/schedule.h"
 #include "scenarios/runner/expectations.h"
 
@@ -29,6 +32,56 @@ static void write_heading(RunRecord *record, const RunPlan *plan) {
     record->seed = plan_seed(plan);
     record->duration = c->duration;
     record->schedules = 1;
+}
+
+static void append_state(GString *out, const Failure *failure, const ClusterSpec *spec) {
+    const Predicate *predicate = &failure->expectation->condition->predicate;
+    ObjectName object = failure->blame.object;
+    if (object.kind == KIND_COUNT) {
+        g_string_append(out, "there was no such object");
+        return;
+    }
+    g_string_append_printf(out, "%s %s %s", kind_info[object.kind].name,
+                           name_text(spec, object.kind, object.name).text,
+                           failure->values == NULL      ? "did not exist"
+                           : predicate->term_count == 0 ? "existed"
+                                                        : "had");
+    for (size_t i = 0; failure->values != NULL && i < predicate->term_count; i++) {
+        const Term *term = &predicate->terms[i];
+        g_string_append(out, i > 0 ? ", " : " ");
+        if (term->kind != predicate->kind)
+            g_string_append_printf(out, "%s.", kind_info[term->kind].name);
+        g_string_append_printf(out, "%s: ", term->field->name);
+        size_t before = out->len;
+        value_append(out, spec, term->field, failure->values[i]);
+        if (out->len == before)
+            g_string_append(out, "\"\"");
+    }
+}
+
+// What was expected and what was found, for the caller to free.
+static char *failure_message(const Failure *failure, const ClusterSpec *spec) {
+    static const char *const manners[] = {"at the end", "always", "never", "eventually"};
+    const Expectation *expectation = failure->expectation;
+    const Condition *condition = expectation->condition;
+    GString *out = g_string_new("");
+    g_string_printf(out, "expected %s %s", manners[expectation->type], condition->text);
+    if (expectation->lasting > 0 && expectation->type != EXPECT_ALWAYS)
+        g_string_append_printf(out, " for %s", duration_text(expectation->lasting).text);
+    if (expectation->within != FOREVER)
+        g_string_append_printf(out, " within %s", duration_text(expectation->within).text);
+    g_string_append(out, ", but ");
+    if (condition_counts(condition))
+        g_string_append_printf(
+            out, "%" PRId64 " %s%s matched", failure->matched,
+            condition->request != NULL ? "request" : kind_info[condition->predicate.kind].name,
+            failure->matched == 1 ? "" : "s");
+    else
+        append_state(out, failure, spec);
+    if (expectation->lasting > 0 && expectation->type == EXPECT_ALWAYS)
+        g_string_append_printf(out, ", and it had not held for %s",
+                               duration_text(expectation->lasting).text);
+    return g_string_free(out, FALSE);
 }
 
 static void write_violation(Recorder *recorder, const Breach *breach) {

@@ -8,7 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     g_autoptr(GString) dump = g_string_new("");
-    // For some, an unwanted field fills the first window, so that they meet the sieve and a
+    // For some, an unwanted field fills the first window, so that they meet the prefilter and a
     // window's edge.
     if (length % 8 == 0) {
         g_autofree char *filler = g_strnfill(TAPE_WINDOW - length / 2, 'x');

@@ -1,4 +1,4 @@
-// Reading dumps: their forms, the sieve, and what is said of bad ones.
+// Reading dumps: their forms, the prefilter, and what is said of bad ones.
 #include <string.h>
 
 #include "scenarios/import/dump.h"
@@ -110,8 +110,8 @@ TEST(the_allow_list_lets_no_secret_into_memory) {
     CU_ASSERT_PTR_EQUAL(strstr(kept, "HIDDEN"), strstr(kept, "HIDDEN-name"));
 }
 
-// libyaml alone reads small YAML, and JSON after a comment; so it is the sieve's oracle.
-static void check_sieve(const char *text, const char *filler_form, Rng *rng) {
+// libyaml alone reads small YAML, and JSON after a comment; so it is the prefilter's oracle.
+static void check_prefilter(const char *text, const char *filler_form, Rng *rng) {
     g_autofree char *expected = kept_of("# first", text);
     for (int i = 0; i < 6; i++) {
         g_autofree char *filler = g_strnfill(TAPE_WINDOW - rng_next(rng) % strlen(text), ' ');
@@ -120,7 +120,7 @@ static void check_sieve(const char *text, const char *filler_form, Rng *rng) {
     }
 }
 
-TEST(the_sieve_changes_neither_values_nor_places_in_yaml) {
+TEST(the_prefilter_changes_neither_values_nor_places_in_yaml) {
     static const char awkward[] =
         "kind: Pod\r\nunwanted: |\r\n  kind: Trap\r\n\r\n  - \"\r\n# comment\r\nmetadata:  # here\n"
         "    finalizers:\n    - a\n    -   b: 'c\n\n          name: d'\n    name: \"long\n      "
@@ -131,11 +131,11 @@ TEST(the_sieve_changes_neither_values_nor_places_in_yaml) {
         "  tolerations: [\n    a\n  ]\n  nodeName: n\n";
     Rng rng = {1};
     g_autofree char *dump = fixtures("control target unsettled");
-    check_sieve(dump, "#", &rng);
-    check_sieve(awkward, "#", &rng);
+    check_prefilter(dump, "#", &rng);
+    check_prefilter(awkward, "#", &rng);
 }
 
-TEST(the_sieve_changes_neither_values_nor_places_in_json) {
+TEST(the_prefilter_changes_neither_values_nor_places_in_json) {
     g_autoptr(GString) dump = g_string_new("[");
     for (int i = 0; i < 60; i++)
         g_string_append_printf(
@@ -147,5 +147,5 @@ TEST(the_sieve_changes_neither_values_nor_places_in_json) {
             "\"spec\":{\"containers\":[{\"env\":[]},{\"resources\":{\"requests\":{\"cpu\":1}}}]}},",
             i % 2 ? "\n  " : "", i);
     g_string_append(dump, "null]");
-    check_sieve(dump->str, "", &(Rng){2});
+    check_prefilter(dump->str, "", &(Rng){2});
 }

@@ -167,17 +167,13 @@ TEST(overrides_lie_over_every_case) {
     CU_ASSERT(overrides_add_policy(overrides, "mcm=pr-1135", NULL));
     CU_ASSERT(overrides_add_policy(overrides, "on-node-error=retry", NULL));
     CU_ASSERT(overrides_add_policy(overrides, "safety-up=9", NULL));
-    CU_ASSERT(overrides_add_edit(overrides, "steps.late.at", "7s", NULL));
-    CU_ASSERT(overrides_add_edit(overrides, "pools.worker.maxSurge", "4", NULL));
+
     g_autoptr(Scenario) scenario = load(CASES, overrides);
     for (const Case *c = scenario->cases; c < scenario->cases + 2; c++) {
         CU_ASSERT(policy_is_on(&c->policy, SWITCH_PRESERVATION));
         CHECK_INT(c->policy.switches[SWITCH_ON_NODE_ERROR], NODE_ERROR_RETRY);
         CHECK_INT(c->policy.flags[FLAG_SAFETY_UP], 9);
-        CHECK_INT(c->spec.pools[0].max_surge.value, 4);
     }
-    g_autoptr(Scenario) again = load(scenario->text, NULL);
-    CHECK_INT(again->cases[1].steps[0].at.start, 7 * SECOND);
 }
 
 TEST(a_bad_override_is_refused_at_once) {

@@ -2,36 +2,6 @@
 
 #include <string.h>
 
-GQuark input_error_quark(void) {
-    return g_quark_from_static_string("scalerace-input-error");
-}
-
-// A message may quote megabytes of input. Its start and its end say what is wrong. Frees `text`.
-static char *shorten(char *text) {
-    enum { KEPT_BYTES = 400 };
-    g_autofree char *whole = text;
-    size_t length = strlen(whole);
-    if (length <= (size_t)3 * KEPT_BYTES)
-        return g_steal_pointer(&whole);
-    g_autofree char *ends =
-        g_strdup_printf("%.*s ... %s", KEPT_BYTES, whole, whole + length - KEPT_BYTES);
-    return g_utf8_make_valid(ends, -1);
-}
-
-void input_error(GError **error, InputError code, Place place, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = shorten(g_strdup_vprintf(format, arguments));
-    va_end(arguments);
-    if (place.file == NULL)
-        g_set_error_literal(error, INPUT_ERROR, (int)code, message);
-    else if (place.line == 0)
-        g_set_error(error, INPUT_ERROR, (int)code, "%s: %s", place.file, message);
-    else
-        g_set_error(error, INPUT_ERROR, (int)code, "%s:%d:%d: %s", place.file, place.line,
-                    place.column, message);
-}
-
 static Doc *make(DocType type, char *text) {
     Doc *doc = g_new(Doc, 1);
     *doc = (Doc){.type = type, .text = text};
@@ -102,6 +72,36 @@ Doc *doc_get(const Doc *map, const char *key) {
     return slot != NULL ? *slot : NULL;
 }
 
+static bool is_called(const Doc *item, const char *attribute, const char *name) {
+    const Doc *value = doc_get(item, attribute);
+    return value != NULL && strcmp(value->text, name) == 0;
+}
+
+guint doc_length(const Doc *doc) {
+    if (doc == NULL || doc->type == DOC_NULL)
+        return 0;
+    return doc->type == DOC_LIST ? doc->count : 1;
+}
+
+const Doc *doc_item(const Doc *doc, guint index) {
+    return doc->type == DOC_LIST ? doc->items[index] : doc;
+}
+
+guint doc_find_item(const Doc *list, const char *key, const Doc *wanted) {
+    guint index = wanted != NULL ? 0 : list->count;
+    while (index < list->count && !is_called(list->items[index], key, wanted->text))
+        index++;
+    return index;
+}
+
+Doc doc_excerpt(const char *text, Place place) {
+    return (Doc){.type = DOC_TEXT, .text = (char *)text, .place = place};
+}
+
+Doc doc_key(const Doc *entry) {
+    return doc_excerpt(entry->key, entry->key_place);
+}
+
 Doc *doc_insert(Doc *list, guint index, Doc *value) {
     if ((list->count & (list->count - 1)) == 0) // room doubles at each power of two
         list->items = g_renew(Doc *, list->items, MAX(1, list->count * 2));
@@ -151,11 +151,6 @@ void doc_merge(Doc *map, const Doc *overlay) {
         else
             doc_set(map, value->key, doc_copy(value));
     }
-}
-
-static bool is_called(const Doc *item, const char *attribute, const char *name) {
-    const Doc *value = doc_get(item, attribute);
-    return value != NULL && strcmp(value->text, name) == 0;
 }
 
 static Doc **find_part(const Doc *parent, const char *key) {

@@ -5,26 +5,14 @@
 #ifndef SCENARIOS_LANG_YAML_DOCUMENT_H
 #define SCENARIOS_LANG_YAML_DOCUMENT_H
 
-#include <glib.h>
-
-#include "sim/base.h"
-
-// Every message starts with "file:line:column: " as far as those are known.
-#define INPUT_ERROR (input_error_quark())
-GQuark input_error_quark(void);
-typedef enum { INPUT_ERROR_UNREADABLE, INPUT_ERROR_INVALID, INPUT_ERROR_TOO_LARGE } InputError;
+#include "scenarios/lang/yaml/input.h"
 
 enum {
-    MAX_FILE_BYTES = 16 << 20,
+
     MAX_NESTING = 32,
     MAX_DOCUMENT_NODES = 250000,
     MAX_KEYS_OF_MAP = 256
 };
-
-typedef struct {
-    const char *file; // interned; NULL for a node that a program made
-    int line, column; // from 1; 0 if unknown
-} Place;
 
 typedef enum { DOC_NULL, DOC_TEXT, DOC_LIST, DOC_MAP } DocType;
 
@@ -38,12 +26,6 @@ struct Doc {
     char *key;   // under which its parent, a map, holds it; otherwise NULL
     Place place, key_place;
 };
-
-void input_error(GError **error, InputError code, Place place, const char *format, ...)
-    G_GNUC_PRINTF(4, 5);
-
-// The text of a file of at most MAX_FILE_BYTES, as UTF-8 without a byte order mark.
-char *input_read(const char *path, GError **error);
 
 // `file` is for messages.
 Doc *doc_parse(const char *text, const char *file, GError **error);
@@ -68,6 +50,17 @@ bool text_is_null(const char *text);
 
 // NULL if `map` is NULL, no map, or lacks the key.
 Doc *doc_get(const Doc *map, const char *key);
+
+// Where a list is wanted, one value stands for a list of one, and nothing for an empty one.
+guint doc_length(const Doc *doc);
+const Doc *doc_item(const Doc *doc, guint index);
+
+// The index of the item that has this text under `key`; the list's length if none has.
+guint doc_find_item(const Doc *list, const char *key, const Doc *wanted);
+
+// A part of a text, or a key, to be read like a value. It borrows `text`.
+Doc doc_excerpt(const char *text, Place place);
+Doc doc_key(const Doc *entry); // the same, of the key under which a map holds it
 
 // These take ownership of `value` and return it. doc_set replaces in place, or else appends.
 Doc *doc_set(Doc *map, const char *key, Doc *value);

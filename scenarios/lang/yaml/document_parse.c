@@ -1,62 +1,9 @@
-// From a file to a tree, within the stated limits.
-#include <errno.h>
-#include <stdio.h>
+// From text to a tree, within the stated limits.
+
 #include <string.h>
 
 #include "scenarios/lang/yaml/document.h"
 #include "scenarios/lang/yaml/event.h"
-
-static Place place_at(const char *file, const char *text, size_t offset) {
-    Place place = {file, 1, 1};
-    for (size_t i = 0; i < offset; i++) {
-        place.line += text[i] == '\n';
-        place.column = text[i] == '\n' ? 1 : place.column + 1;
-    }
-    return place;
-}
-
-// Reads in pieces, since a pipe has no size to ask for.
-static GString *read_bytes(Place place, GError **error) {
-    g_autoptr(GString) bytes = g_string_new("");
-    FILE *file = fopen(place.file, "rb");
-    char piece[16384];
-    for (size_t length = 0;
-         file != NULL && bytes->len <= MAX_FILE_BYTES && !feof(file) && !ferror(file);) {
-        length = fread(piece, 1, sizeof piece, file);
-        g_string_append_len(bytes, piece, (gssize)length);
-    }
-    int failure = file == NULL || ferror(file) ? errno : 0;
-    if (file != NULL)
-        (void)fclose(file);
-    if (failure != 0)
-        input_error(error, INPUT_ERROR_UNREADABLE, place, "%s", g_strerror(failure));
-    else if (bytes->len > MAX_FILE_BYTES)
-        input_error(error, INPUT_ERROR_TOO_LARGE, place,
-                    "the file is larger than the limit of %d MiB", MAX_FILE_BYTES >> 20);
-    else
-        return g_steal_pointer(&bytes);
-    return NULL;
-}
-
-char *input_read(const char *path, GError **error) {
-    Place place = {.file = g_intern_string(path)};
-    g_autoptr(GString) bytes = read_bytes(place, error);
-    if (bytes == NULL)
-        return NULL;
-    bool wide =
-        g_str_has_prefix(bytes->str, "\xFF\xFE") || g_str_has_prefix(bytes->str, "\xFE\xFF");
-    gsize good = 0, length = 0;
-    g_autofree char *text = g_convert(bytes->str, (gssize)bytes->len, "UTF-8",
-                                      wide ? "UTF-16" : "UTF-8", &good, &length, NULL);
-    if (text == NULL || good < bytes->len || !g_utf8_validate_len(text, length, NULL)) {
-        input_error(error, INPUT_ERROR_INVALID,
-                    good < bytes->len ? place_at(place.file, bytes->str, good) : place,
-                    "this is not text in UTF-8, nor in UTF-16 with a byte order mark; save the "
-                    "file as UTF-8");
-        return NULL;
-    }
-    return g_strdup(g_str_has_prefix(text, "\xEF\xBB\xBF") ? text + 3 : text);
-}
 
 typedef struct {
     yaml_parser_t yaml;

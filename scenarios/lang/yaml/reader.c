@@ -5,62 +5,14 @@
 
 #include "scenarios/lang/yaml/syntax.h"
 
-enum { LONGEST_SUGGESTION = 64, LONGEST_LISTING = 300 };
-
-void reader_fail(Reader *reader, Place place, const char *format, ...) {
-    if (!reader_ok(reader))
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    input_error(&reader->error, INPUT_ERROR_INVALID, place, "%s", message);
-}
-
-// Edits between two words, where a swap of neighbours is one and case does not count.
-static size_t distance(const char *a, const char *b) {
-    size_t rows = strlen(a), columns = strlen(b);
-    if (rows > LONGEST_SUGGESTION || columns > LONGEST_SUGGESTION)
-        return SIZE_MAX;
-    uint8_t cost[LONGEST_SUGGESTION + 1][LONGEST_SUGGESTION + 1] = {{0}};
-    for (size_t i = 0; i <= rows; i++) {
-        for (size_t j = 0; j <= columns; j++) {
-            size_t best = i + j;
-            if (i > 0 && j > 0) {
-                size_t change = g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]);
-                best = MIN(cost[i - 1][j - 1] + change, MIN(cost[i - 1][j], cost[i][j - 1]) + 1U);
-            }
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                best = MIN(best, cost[i - 2][j - 2] + 1U);
-            cost[i][j] = (uint8_t)best;
-        }
-    }
-    return cost[rows][columns];
-}
-
-static const char *nearest(const char *text, char *const *known) {
-    const char *best = NULL, *containing = NULL;
-    size_t least = strlen(text) / 3 + 2, containers = 0;
-    for (; *known != NULL; known++) {
-        size_t edits = distance(text, *known);
-        if (edits < least && edits < strlen(text)) {
-            best = *known;
-            least = edits;
-        }
-        if (strlen(text) > 3 && strstr(*known, text) != NULL) {
-            containing = *known;
-            containers++;
-        }
-    }
-    return containers == 1 && least > 1 ? containing : best;
-}
+enum { LONGEST_LISTING = 300 };
 
 void reader_fail_unknown(Reader *reader, Place place, const char *what, const char *text,
                          const char *known) {
     if (!reader_ok(reader))
         return;
     g_auto(GStrv) words = g_strsplit(known, "|", -1);
-    const char *suggestion = nearest(text, words);
+    const char *suggestion = nearest_word(text, words);
     g_autofree char *all = g_strjoinv(", ", words);
     if (suggestion != NULL)
         reader_fail(reader, place, "unknown %s '%s'; did you mean '%s'?", what, text, suggestion);
@@ -71,21 +23,6 @@ void reader_fail_unknown(Reader *reader, Place place, const char *what, const ch
     else
         reader_fail(reader, place, "unknown %s '%s'; use one of: %.*s, ...", what, text,
                     (int)(LONGEST_LISTING + strcspn(all + LONGEST_LISTING, ",")), all);
-}
-
-static const char *row_name(const void *table, size_t row_size, size_t index) {
-    const char *name = NULL;
-    memcpy(&name, (const char *)table + index * row_size, sizeof name);
-    return name != NULL ? name : "";
-}
-
-const char *reader_words(Reader *reader, const void *table, size_t row_size, size_t count) {
-    g_autoptr(GString) words = g_string_new("");
-    for (size_t i = 0; i < count; i++)
-        if (*row_name(table, row_size, i) != '\0')
-            g_string_append_printf(words, "%s%s", words->len > 0 ? "|" : "",
-                                   row_name(table, row_size, i));
-    return reader_keep(reader, words->str);
 }
 
 const char *reader_keep(Reader *reader, const char *text) {
@@ -108,6 +45,16 @@ bool read_is(Reader *reader, const Doc *doc, DocType type) {
     else
         reader_fail(reader, doc->place, "expected %s, but here is %s", words[type], found);
     return false;
+}
+
+bool read_is_map(Reader *reader, const Doc *doc) {
+    return doc->type == DOC_NULL || read_is(reader, doc, DOC_MAP);
+}
+
+bool read_is_list(Reader *reader, const Doc *doc, guint most) {
+    if (doc->type != DOC_NULL && read_is(reader, doc, DOC_LIST) && doc->count > most)
+        reader_fail(reader, doc->place, "this list is longer than the limit of %u", most);
+    return reader_ok(reader);
 }
 
 const char *read_text(Reader *reader, const Doc *doc) {
@@ -166,50 +113,14 @@ uint32_t read_choice(Reader *reader, const Doc *doc, const char *what, const cha
     return 0;
 }
 
-size_t find_row(const char *name, const void *table, size_t row_size, size_t count) {
-    size_t index = *name != '\0' ? 0 : count;
-    while (index < count && strcmp(name, row_name(table, row_size, index)) != 0)
-        index++;
-    return index;
-}
-
 uint32_t read_row(Reader *reader, const Doc *doc, const char *what, const void *table,
                   size_t row_size, size_t count) {
     size_t index = find_row(read_text(reader, doc), table, row_size, count);
     if (index < count)
         return (uint32_t)index;
-    if (reader_ok(reader))
-        reader_fail_unknown(reader, doc->place, what, doc->text,
-                            reader_words(reader, table, row_size, count));
+    g_autofree char *known = reader_ok(reader) ? row_words(table, row_size, count) : NULL;
+    reader_fail_unknown(reader, doc->place, what, doc->text, known);
     return 0;
-}
-
-guint doc_length(const Doc *doc) {
-    if (doc == NULL || doc->type == DOC_NULL)
-        return 0;
-    return doc->type == DOC_LIST ? doc->count : 1;
-}
-
-const Doc *doc_item(const Doc *doc, guint index) {
-    return doc->type == DOC_LIST ? doc->items[index] : doc;
-}
-
-guint doc_find_item(const Doc *list, const char *key, const Doc *wanted) {
-    guint index = wanted != NULL ? 0 : list->count;
-    while (index < list->count &&
-           (doc_get(list->items[index], key) == NULL ||
-            strcmp(doc_get(list->items[index], key)->text, wanted->text) != 0))
-        index++;
-    return index;
-}
-
-Doc doc_excerpt(const char *text, Place place) {
-    return (Doc){.type = DOC_TEXT, .text = (char *)text, .place = place};
-}
-
-char *words_at(const char *words, uint32_t index) {
-    g_auto(GStrv) all = g_strsplit(words, "|", -1);
-    return g_strdup(all[index]);
 }
 
 size_t keys_count(const Key *keys) {
@@ -219,14 +130,21 @@ size_t keys_count(const Key *keys) {
     return count;
 }
 
-void reader_reject_key(Reader *reader, const Doc *entry, const char *known) {
+bool keys_allow(const Key *keys, const char *name) {
+    size_t count = keys_count(keys);
+    return FIND_ROW(name, keys, count) < count || g_str_has_prefix(name, "x-");
+}
+
+void reader_reject_key(Reader *reader, const Doc *entry, const char *others, const Key *keys) {
+    g_autofree char *own = ROW_WORDS(keys, keys_count(keys));
+    g_autofree char *known = others != NULL ? g_strjoin("|", others, own, NULL) : g_strdup(own);
     if (entry->type == DOC_NULL && strchr(entry->key, ':') != NULL)
         reader_fail(reader, entry->key_place, "'%s' needs a space after its colon", entry->key);
     reader_fail_unknown(reader, entry->key_place, "key", entry->key, known);
 }
 
 void read_known_keys(Reader *reader, const Doc *map, const Key *keys, void *target) {
-    if (map->type != DOC_NULL && !read_is(reader, map, DOC_MAP))
+    if (!read_is_map(reader, map))
         return;
     for (const Key *key = keys; key->name != NULL && reader_ok(reader); key++) {
         const Doc *value = doc_get(map, key->name);
@@ -238,17 +156,8 @@ void read_known_keys(Reader *reader, const Doc *map, const Key *keys, void *targ
 }
 
 void read_keys(Reader *reader, const Doc *map, const Key *keys, void *target) {
-    size_t count = keys_count(keys);
-    for (guint i = 0; map->type == DOC_MAP && i < map->count && reader_ok(reader); i++) {
-        const Doc *entry = map->items[i];
-        if (FIND_ROW(entry->key, keys, count) == count && !g_str_has_prefix(entry->key, "x-"))
-            reader_reject_key(reader, entry, WORDS_OF(reader, keys, count));
-    }
+    for (guint i = 0; map->type == DOC_MAP && i < map->count && reader_ok(reader); i++)
+        if (!keys_allow(keys, map->items[i]->key))
+            reader_reject_key(reader, map->items[i], NULL, keys);
     read_known_keys(reader, map, keys, target);
-}
-
-bool read_is_list(Reader *reader, const Doc *doc, guint most) {
-    if (doc->type != DOC_NULL && read_is(reader, doc, DOC_LIST) && doc->count > most)
-        reader_fail(reader, doc->place, "this list is longer than the limit of %u", most);
-    return reader_ok(reader);
 }

@@ -8,6 +8,7 @@
 
 #include "model/objects/predicate.h"
 #include "scenarios/lang/yaml/document.h"
+#include "scenarios/lang/yaml/vocabulary.h"
 
 #define MAX_DURATION (3650 * DAY)
 
@@ -57,7 +58,11 @@ void read_keys(Reader *reader, const Doc *map, const Key *keys, void *target);
 
 // The same for a map that has other keys too, which the caller reads or rejects.
 void read_known_keys(Reader *reader, const Doc *map, const Key *keys, void *target);
-void reader_reject_key(Reader *reader, const Doc *entry, const char *known);
+// Whether a table has the key, or it starts with `x-`, which any map may have.
+bool keys_allow(const Key *keys, const char *name);
+
+// For a map that takes `keys` and, unless that is NULL, the `|`-separated `others`.
+void reader_reject_key(Reader *reader, const Doc *entry, const char *others, const Key *keys);
 
 size_t keys_count(const Key *keys);
 
@@ -72,20 +77,18 @@ static inline bool reader_ok(const Reader *reader) {
     return reader->error == NULL;
 }
 
-void reader_fail(Reader *reader, Place place, const char *format, ...) G_GNUC_PRINTF(3, 4);
+#define reader_fail(reader, place, ...)                                                            \
+    input_error(&(reader)->error, INPUT_ERROR_INVALID, (place), __VA_ARGS__)
 
 // "unknown WHAT 'TEXT'", with the nearest of `known`, which are separated by `|`, or else all.
 void reader_fail_unknown(Reader *reader, Place place, const char *what, const char *text,
                          const char *known);
 
-// The `|`-separated words for a table whose rows start with their name; empty names are left out.
-#define WORDS_OF(reader, table, count) reader_words((reader), (table), sizeof *(table), (count))
-const char *reader_words(Reader *reader, const void *table, size_t row_size, size_t count);
-
 const char *reader_keep(Reader *reader, const char *text); // a copy in the arena
 
 // After an error these return something harmless: "", 0 or false.
 bool read_is(Reader *reader, const Doc *doc, DocType type);
+bool read_is_map(Reader *reader, const Doc *doc);              // or nothing
 bool read_is_list(Reader *reader, const Doc *doc, guint most); // or nothing
 const char *read_text(Reader *reader, const Doc *doc);         // the document's own
 bool read_boolean(Reader *reader, const Doc *doc);
@@ -98,32 +101,5 @@ uint32_t read_choice(Reader *reader, const Doc *doc, const char *what, const cha
     read_row((reader), (doc), (what), (table), sizeof *(table), (count))
 uint32_t read_row(Reader *reader, const Doc *doc, const char *what, const void *table,
                   size_t row_size, size_t count);
-
-// The same without an error: `count` if there is no such row.
-#define FIND_ROW(name, table, count) find_row((name), (table), sizeof *(table), (count))
-size_t find_row(const char *name, const void *table, size_t row_size, size_t count);
-
-// Where a list is wanted, one value stands for a list of one, and nothing for an empty one.
-guint doc_length(const Doc *doc);
-const Doc *doc_item(const Doc *doc, guint index);
-
-// The index of the item that has this text under `key`; the list's length if none has.
-guint doc_find_item(const Doc *list, const char *key, const Doc *wanted);
-
-// A part of a text, or a key, to be read like a value. It borrows `text`.
-Doc doc_excerpt(const char *text, Place place);
-
-// The word at an index of a `|`-separated list, for the caller to free.
-char *words_at(const char *words, uint32_t index);
-
-// For a KeyType's `describe`. Each appends to the inside of a JSON object.
-#define SCHEMA_TEXT "\"type\": [\"string\", \"number\", \"boolean\"]"
-#define SCHEMA_TEXTS "\"type\": [\"string\", \"array\", \"null\"]"
-void schema_append_text(GString *out, const char *text);
-void schema_append_words(GString *out, const char *words);
-void schema_append_map(GString *out, const Key *key);  // of the key's `keys`
-void schema_append_maps(GString *out, const Key *key); // a list of them
-void schema_open_map(GString *out);                    // for properties, and then a closing brace
-void schema_append_property(GString *out, const Key *key);
 
 #endif
