@@ -39,6 +39,11 @@ typedef struct {
     Duration amount;
 } Deviation;
 
+// Whether something only comes later: by a delay, or by losing a tie.
+static inline bool deviation_is_lateness(const Deviation *deviation) {
+    return deviation->kind == DEVIATION_DELAY || deviation->kind == DEVIATION_PICK;
+}
+
 enum { SCHEDULE_CAPACITY = 32 };
 
 // Empty for the plain run.

@@ -44,7 +44,6 @@ struct Timer {
 
 typedef enum {
     SIM_OK,
-    SIM_STOPPED,  // by sim_stop, with no fault
     SIM_LIVELOCK, // millions of events in one instant
     SIM_TOO_MANY_EVENTS,
     SIM_TOO_MANY_TASKS,

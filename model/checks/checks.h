@@ -83,12 +83,11 @@ typedef struct {
 // Lives in the Sim's arena.
 typedef struct {
     const Violation *violations; // in order of time; at most MAX_VIOLATIONS_PER_REASON of a reason
-    uint32_t violated;           // the set of checks, by CHECK_BIT
+
     Inconclusive inconclusive[CHECK_COUNT];
     Time settled_at; // since when every pool has been at its size and revision; -1 if one is not
 } Verdict;
 
-#define CHECK_BIT(check) ((uint32_t)1 << (check))
 enum { MAX_VIOLATIONS_PER_REASON = 100 };
 
 typedef struct Checks Checks;

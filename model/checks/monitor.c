@@ -52,7 +52,6 @@ void monitor_report(Monitor *monitor, Violation violation) {
     else
         context->verdict.violations = kept;
     context->last = kept;
-    context->verdict.violated |= CHECK_BIT(violation.check);
 }
 
 void monitor_leave_open(Monitor *monitor, const Violation *feared, Duration lacking) {

@@ -1,6 +1,5 @@
 #include "scenarios/compare/flaws.h"
 
-#include "scenarios/lang/policy_text.h"
 #include "scenarios/search/diagnosis.h"
 #include "scenarios/search/findings.h"
 #include "sim/search/aim.h"
@@ -58,14 +57,9 @@ static Flaw *enter(FlawSet *set, const RecordedViolation *violation, const char 
 
 // The schedule must show the symptom.
 static Flaw *enter_run(FlawSet *set, const Flaw *details) {
-    RunPlan plan = set->subject.plan;
-    plan.schedule = &details->schedule;
-    g_auto(Diagnosis) diagnosis = {0};
-    if (!diagnose(set->subject.runner, &plan, details->symptom, &diagnosis))
-        g_error("a schedule did not repeat its violation: the model is not deterministic");
-    return enter(set,
-                 &g_array_index(diagnosis.run->violations, RecordedViolation, diagnosis.violation),
-                 diagnosis.cause, details);
+    g_auto(Diagnosis) diagnosis =
+        diagnose_known(&set->subject, &details->schedule, details->symptom);
+    return enter(set, diagnosis_violation(&diagnosis), diagnosis.cause, details);
 }
 
 FlawSet *flaws_new(Runner *runner, const Case *c, uint64_t seed) {
@@ -204,10 +198,7 @@ SearchRecord *flaws_shrink(const FlawSet *set, const Flaw *flaw) {
     g_autoptr(GArray) sightings = g_array_new(FALSE, FALSE, sizeof(Sighting));
     g_array_append_vals(
         sightings, &(Sighting){.symptom = flaw->symptom, .runs = 1, .example = flaw->schedule}, 1);
-    SearchRecord *record = search_record_new();
-    record->scenario = search_record_intern(record, c->scenario->name);
-    g_autofree char *profiles = policy_summary(c, &c->policy);
-    record->profiles = search_record_intern(record, profiles);
+    SearchRecord *record = search_record_of_case(seeded->cases);
     findings_add(record, &subject, sightings, NULL);
     return record;
 }

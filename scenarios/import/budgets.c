@@ -29,10 +29,6 @@ static bool selects(const Doc *budget, const DumpedPod *pod) {
     return field_at(budget, "spec.selector") != NULL;
 }
 
-static void free_list(void *list) {
-    g_ptr_array_unref(list);
-}
-
 static GPtrArray *list_for(BudgetIndex *index, const Doc *budget, const Doc *label) {
     g_autofree char *key =
         g_strconcat(namespace_of(budget), "\n", label != NULL ? label->key : NULL, "=",
@@ -43,7 +39,7 @@ static GPtrArray *list_for(BudgetIndex *index, const Doc *budget, const Doc *lab
 }
 
 BudgetIndex *budget_index_new(const Inventory *inventory) {
-    BudgetIndex *index = text_tree_new(free_list);
+    BudgetIndex *index = text_tree_new(pointer_array_free);
     FOR_EACH_IN_TREE (entry, inventory->shelves[SHELF_BUDGETS]) {
         Doc *budget = g_tree_node_value(entry);
         GPtrArray *shortest = NULL;

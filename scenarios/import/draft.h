@@ -53,9 +53,16 @@ void draft_omit(Draft *draft, int64_t count, const char *format, ...) G_GNUC_PRI
 void find_pools(Draft *draft);
 void draft_pool_free(void *data);
 
-// The taints that every node of the pool is given, and whether the key is among them.
-const Doc *pool_taints(const DraftPool *pool);
+// Whether every node of the pool is given this taint.
 bool is_pool_taint(const DraftPool *pool, const char *key);
+
+// The model's own taint with this key, or TAINT_FIRST_CUSTOM.
+Taint model_taint(const char *key);
+
+// Of a pool that has a worker: among how many pools that worker's numbers are shared.
+static inline size_t zone_count(const DraftPool *pool) {
+    return pool->is_whole ? 1 : field_at(pool->worker, "zones")->count;
+}
 
 static inline const char *phase_of(const Doc *machine) {
     return text_at(machine, "status.currentStatus.phase");

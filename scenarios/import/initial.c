@@ -202,11 +202,6 @@ static void write_tags(Writer *writer, Member *member) {
         act_on(writer, "label", "node", member, with(NULL, "selected-for-update", "true"), NULL);
 }
 
-static Taint model_taint(const char *key) {
-    ClusterSpec defaults = cluster_spec_default();
-    return (Taint)FIND_ROW(key, defaults.taint_keys, TAINT_FIRST_CUSTOM);
-}
-
 static void write_taint(Writer *writer, Member *member, const Doc *taint) {
     static const char *const givers[TAINT_FIRST_CUSTOM + 1] = {
         [TAINT_TO_BE_DELETED] = "autoscaler",

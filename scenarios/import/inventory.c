@@ -26,6 +26,10 @@ GTree *text_tree_new(GDestroyNotify free_value) {
     return g_tree_new_full(compare_texts, NULL, g_free, free_value);
 }
 
+void pointer_array_free(void *array) {
+    g_ptr_array_unref(array);
+}
+
 void text_tree_count(GTree *tree, const char *text, guint count) {
     g_tree_insert(tree, g_strdup(text),
                   GUINT_TO_POINTER(GPOINTER_TO_UINT(g_tree_lookup(tree, text)) + count));

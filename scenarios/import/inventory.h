@@ -55,6 +55,8 @@ struct Inventory {
 // A tree by texts, which it owns.
 GTree *text_tree_new(GDestroyNotify free_value);
 
+void pointer_array_free(void *array); // g_ptr_array_unref, for a container of them
+
 // Adds to the count that a tree of counts has for the text.
 void text_tree_count(GTree *tree, const char *text, guint count);
 

@@ -5,6 +5,7 @@
 #include "scenarios/lang/cluster_keys.h"
 
 #define WORKER_LABEL "worker.gardener.cloud/pool"
+#define MACHINE_LABEL "node.gardener.cloud/machine-name"
 #define ZONE_LABEL "topology.kubernetes.io/zone"
 #define ROLE_PREFIX "node-role.kubernetes.io/"
 
@@ -190,7 +191,7 @@ static DraftPool *config_pool_of(Draft *draft, const Doc *node) {
 static DraftPool *worker_pool_of(Draft *draft, const Doc *node) {
     const char *family = label_of(node, WORKER_LABEL), *zone = label_of(node, ZONE_LABEL);
     g_autofree char *infix = g_strconcat("-", family, "-z", NULL);
-    const char *found = g_strrstr(label_of(node, "node.gardener.cloud/machine-name"), infix);
+    const char *found = g_strrstr(label_of(node, MACHINE_LABEL), infix);
     guint64 number = found != NULL ? g_ascii_strtoull(found + strlen(infix), NULL, 10) : 0;
     if (number > 0 && number <= MAX_POOLS)
         return ensure_zone(draft, family, (guint)number - 1);
@@ -221,8 +222,7 @@ static void join(Draft *draft, Member *member, const Doc *node) {
 static bool add_node(Draft *draft, const Doc *node) {
     void *member = NULL;
     if (!g_tree_lookup_extended(draft->member_by_node, name_of(node), NULL, &member) &&
-        !g_tree_lookup_extended(draft->member_by_machine,
-                                label_of(node, "node.gardener.cloud/machine-name"), NULL,
+        !g_tree_lookup_extended(draft->member_by_machine, label_of(node, MACHINE_LABEL), NULL,
                                 &member)) {
         DraftPool *pool = pool_of_node(draft, node);
         if (pool == NULL)
@@ -249,7 +249,12 @@ static void add_sole_pool(Draft *draft) {
     draft_omit(draft, 1, "The real pools, which nothing in the input names; all nodes are in one");
 }
 
-const Doc *pool_taints(const DraftPool *pool) {
+Taint model_taint(const char *key) {
+    ClusterSpec defaults = cluster_spec_default();
+    return (Taint)FIND_ROW(key, defaults.taint_keys, TAINT_FIRST_CUSTOM);
+}
+
+static const Doc *pool_taints(const DraftPool *pool) {
     const Doc *taints = field_at(pool->source, "spec.template.spec.nodeTemplate.spec.taints");
     return taints != NULL ? taints : field_at(pool->worker, "taints");
 }
@@ -266,10 +271,8 @@ static bool has_key(const Doc *taints, const char *key) {
 bool is_pool_taint(const DraftPool *pool, const char *key) {
     if (pool->worker != NULL || (pool->source != NULL && pool->manager == MANAGER_MCM))
         return has_key(pool_taints(pool), key);
-    ClusterSpec defaults = cluster_spec_default();
-    for (size_t i = 0; i < TAINT_FIRST_CUSTOM; i++)
-        if (strcmp(defaults.taint_keys[i], key) == 0)
-            return false;
+    if (model_taint(key) != TAINT_FIRST_CUSTOM)
+        return false;
     for (guint i = 0; i < pool->members->len; i++)
         if (!has_key(field_at(((Member *)pool->members->pdata[i])->node, "spec.taints"), key))
             return false;
@@ -308,7 +311,7 @@ static int32_t wanted_size(Draft *draft, const DraftPool *pool, int32_t seen) {
     if (pool->worker == NULL || pool->members->len > 0 || seen > 0)
         return seen;
     return zone_share(count_at(pool->worker, "minimum", 0, &draft->error), pool->zone_index,
-                      pool->is_whole ? 1 : field_at(pool->worker, "zones")->count);
+                      zone_count(pool));
 }
 
 static void finish_pool(Draft *draft, DraftPool *pool) {

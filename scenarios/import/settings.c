@@ -36,10 +36,6 @@ static const struct {
     {"maxGracefulTerminationSeconds", "max-graceful-termination-sec"},
 };
 
-static size_t zone_count(const DraftPool *pool) {
-    return pool->is_whole ? 1 : field_at(pool->worker, "zones")->count;
-}
-
 static void set_count(Doc *entry, const char *key, int32_t count) {
     doc_set(entry, key, doc_new_printf("%d", count));
 }

@@ -144,13 +144,9 @@ static char *signature(const Group *group, const char *key, Likeness likeness) {
                            likeness == EXCEPT_NOTHING ? key : "");
 }
 
-static void free_batch(void *batch) {
-    g_ptr_array_unref(batch);
-}
-
 // A batch is the groups of one entry.
 static GPtrArray *find_batches(GTree *groups, Likeness likeness) {
-    GPtrArray *batches = g_ptr_array_new_with_free_func(free_batch);
+    GPtrArray *batches = g_ptr_array_new_with_free_func(pointer_array_free);
     g_autoptr(GTree) by_signature = text_tree_new(NULL);
     FOR_EACH_IN_TREE (entry, groups) {
         char *text = signature(g_tree_node_value(entry), g_tree_node_key(entry), likeness);

@@ -137,7 +137,6 @@ static void write_firings(RunRecord *record, const Rule *rule, int64_t count) {
 
 static void write_abort(Recorder *recorder, SimStatus status) {
     static const char *const causes[] = {
-        [SIM_STOPPED] = "it was stopped",
         [SIM_LIVELOCK] = "livelock: millions of events happened while no time passed",
         [SIM_TOO_MANY_EVENTS] = "it reached the limit on events; shorten 'duration'",
         [SIM_TOO_MANY_TASKS] = "it reached the limit on reconciles and drains in progress at once",

@@ -62,6 +62,15 @@ bool diagnose(Runner *runner, const RunPlan *plan, Symptom symptom, Diagnosis *d
     return false;
 }
 
+Diagnosis diagnose_known(const CaseSubject *subject, const Schedule *schedule, Symptom symptom) {
+    RunPlan plan = subject->plan;
+    plan.schedule = schedule;
+    Diagnosis diagnosis;
+    if (!diagnose(subject->runner, &plan, symptom, &diagnosis))
+        g_error("a schedule did not repeat its violation: the model is not deterministic");
+    return diagnosis;
+}
+
 void diagnosis_clear(Diagnosis *diagnosis) {
     g_clear_pointer(&diagnosis->run, run_record_free);
     g_clear_pointer(&diagnosis->cause, g_free);

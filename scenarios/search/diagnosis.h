@@ -16,6 +16,14 @@ typedef struct {
 
 // Of the first violation with the symptom. Returns false if the run has none.
 bool diagnose(Runner *runner, const RunPlan *plan, Symptom symptom, Diagnosis *diagnosis);
+
+// The same for a schedule that is known to show the symptom. Aborts if it does not.
+Diagnosis diagnose_known(const CaseSubject *subject, const Schedule *schedule, Symptom symptom);
+
+static inline const RecordedViolation *diagnosis_violation(const Diagnosis *diagnosis) {
+    return &g_array_index(diagnosis->run->violations, RecordedViolation, diagnosis->violation);
+}
+
 void diagnosis_clear(Diagnosis *diagnosis);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Diagnosis, diagnosis_clear)
 

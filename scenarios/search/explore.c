@@ -80,17 +80,11 @@ static char *describe_coverage(const Case *c, const SearchPlan *plan, const Sear
     return g_string_free(out, FALSE);
 }
 
-static SearchRecord *record_of(Runner *runner, const Case *c, const SearchPlan *plan,
-                               const SearchResult *result) {
-    g_autoptr(RunRecord) plain = runner_record(runner, &(RunPlan){.c = c}, KEEP_VERDICTS);
+static SearchRecord *record_of(const Case *c, const SearchPlan *plan, const SearchResult *result) {
     g_autofree char *coverage = describe_coverage(c, plan, result);
-    SearchRecord *record = search_record_new();
-    record->path = search_record_intern(record, plain->path);
-    record->scenario = search_record_intern(record, plain->scenario);
-    record->case_name = search_record_intern(record, plain->case_name);
-    record->profiles = search_record_intern(record, plain->profiles);
+    SearchRecord *record = search_record_of_case(c);
     record->coverage = search_record_intern(record, coverage);
-    record->line = plain->line;
+
     record->seed = plan->seed;
     record->shard = GREATER(plan->shard, 1);
     record->shards = GREATER(plan->shards, 1);
@@ -117,7 +111,7 @@ SearchRecord *explore_case(Runner *runner, const Case *c, const SearchPlan *plan
         g_prefix_error(error, "%s: ", c->scenario->path);
         return NULL;
     }
-    SearchRecord *record = record_of(runner, c, plan, &result);
+    SearchRecord *record = record_of(c, plan, &result);
     findings_add(record, &subject, result.sightings, known);
     g_array_unref(result.sightings);
     record->seconds = (double)(g_get_monotonic_time() - began_us) / G_USEC_PER_SEC;

@@ -32,8 +32,7 @@ static uint64_t severity(const Sighting *sighting) {
     for (size_t i = 0; i < sighting->example.count; i++) {
         const Deviation *deviation = &sighting->example.deviations[i];
         Verb verb = (Verb)deviation->site.verb;
-        bool late = deviation->kind == DEVIATION_DELAY || deviation->kind == DEVIATION_PICK;
-        rarity += !late ? 2 : verb < VERB_WATCH;
+        rarity += !deviation_is_lateness(deviation) ? 2 : verb < VERB_WATCH;
         amounts += (uint64_t)deviation->amount;
     }
     return (uint64_t)sighting->example.count << 56 | (uint64_t)sighting->has_fault << 55 |
@@ -54,8 +53,7 @@ static Group *group_for(GPtrArray *groups, const Diagnosis *diagnosis) {
     for (guint i = 0; i < groups->len; i++)
         if (g_str_equal(((Group *)groups->pdata[i])->cause, diagnosis->cause))
             return groups->pdata[i];
-    const RecordedViolation *violation =
-        &g_array_index(diagnosis->run->violations, RecordedViolation, diagnosis->violation);
+    const RecordedViolation *violation = diagnosis_violation(diagnosis);
     Group *group = g_new(Group, 1);
     *group = (Group){g_strdup(diagnosis->cause), g_strdup(violation->check), violation->allowed, 0,
                      g_ptr_array_new()};
@@ -69,11 +67,8 @@ static GPtrArray *group_by_cause(CaseSubject *subject, GArray *sightings) {
         Sighting *sighting = &g_array_index(sightings, Sighting, i);
         schedule_shrink(&subject->subject, &sighting->example, sighting->symptom);
         sighting->has_fault = schedule_has_fault(&subject->subject, &sighting->example);
-        RunPlan plan = subject->plan;
-        plan.schedule = &sighting->example;
-        g_auto(Diagnosis) diagnosis = {0};
-        if (!diagnose(subject->runner, &plan, sighting->symptom, &diagnosis))
-            g_error("a schedule did not repeat its violation: the model is not deterministic");
+        g_auto(Diagnosis) diagnosis =
+            diagnose_known(subject, &sighting->example, sighting->symptom);
         Group *group = group_for(groups, &diagnosis);
         group->runs += (int64_t)sighting->runs;
         g_ptr_array_add(group->variants, sighting);
@@ -102,10 +97,7 @@ static bool confirm(const Witness *witness, const char *name, const char *cause,
     g_autofree char *text = titled_text(document, name, cause);
     g_autoptr(Scenario) scenario = scenario_parse(text, witness->scenario->path, NULL, NULL);
     g_auto(Diagnosis) diagnosis = {0};
-    if (scenario == NULL ||
-        !diagnose(witness->subject.runner, &(RunPlan){.c = &scenario->cases[0]}, witness->symptom,
-                  &diagnosis) ||
-        !g_str_equal(diagnosis.cause, cause))
+    if (!witness_replays(witness, scenario, cause, &diagnosis))
         return false;
     finding->run = g_steal_pointer(&diagnosis.run);
     finding->violation = diagnosis.violation;

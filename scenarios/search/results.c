@@ -1,5 +1,7 @@
 #include "scenarios/search/results.h"
 
+#include "scenarios/lang/policy_text.h"
+
 enum { STRING_CHUNK_BYTES = 1024, MAX_SLUG_LENGTH = 60, DIGEST_LENGTH = 6 };
 
 const char *const finding_status_words[FINDING_STATUSES] = {
@@ -17,6 +19,17 @@ SearchRecord *search_record_new(void) {
                              .coverage = "",
                              .findings = g_array_new(FALSE, TRUE, sizeof(FindingRecord)),
                              .strings = g_string_chunk_new(STRING_CHUNK_BYTES)};
+    return record;
+}
+
+SearchRecord *search_record_of_case(const Case *c) {
+    SearchRecord *record = search_record_new();
+    g_autofree char *profiles = policy_summary(c, &c->policy);
+    record->path = search_record_intern(record, c->scenario->path);
+    record->scenario = search_record_intern(record, c->scenario->name);
+    record->case_name = search_record_intern(record, c->name);
+    record->profiles = search_record_intern(record, profiles);
+    record->line = c->line;
     return record;
 }
 

@@ -3,6 +3,7 @@
 #ifndef SCENARIOS_SEARCH_RESULTS_H
 #define SCENARIOS_SEARCH_RESULTS_H
 
+#include "scenarios/lang/scenario.h"
 #include "scenarios/runner/record.h"
 
 // What a run violates that is cut short, by a livelock for one.
@@ -48,7 +49,8 @@ typedef struct {
 } SearchRecord;
 
 SearchRecord *search_record_new(void);
-void search_record_free(SearchRecord *record); // and its findings' runs
+SearchRecord *search_record_of_case(const Case *c); // with its path, names and profiles
+void search_record_free(SearchRecord *record);      // and its findings' runs
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SearchRecord, search_record_free)
 
 GPtrArray *search_records_new(void); // an array that owns them

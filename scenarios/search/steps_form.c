@@ -2,7 +2,6 @@
 
 #include "model/objects/field.h"
 #include "scenarios/lang/yaml/syntax.h"
-#include "scenarios/search/diagnosis.h"
 
 // A step is blunter than a deviation, and real timings differ a little from ours. So a fault is
 // first given whole seconds on both sides and a longer delay, and is narrowed only if that fails.
@@ -33,7 +32,7 @@ static Doc *step_for(const Case *c, const Deviation *deviation, Time time, Style
     const char *process = actor_process_name((Actor)deviation->site.actor);
     Time start = GREATER(time - style.lead / 2, 0) / style.lead * style.lead;
     Duration amount = GREATER(deviation->amount, GREATER(style.least_amount, 1));
-    bool late = deviation->kind == DEVIATION_DELAY || deviation->kind == DEVIATION_PICK;
+    bool late = deviation_is_lateness(deviation);
     Doc *step = NULL, *arguments = NULL;
     if (deviation->kind == DEVIATION_KILL) {
         step = new_step(time + c->spec.world.api_latency + 1, "restart", &arguments);
@@ -108,10 +107,7 @@ static bool shows(const Witness *witness, const Doc *document, const char *cause
     g_autoptr(Scenario) scenario =
         scenario_from_document(document, witness->scenario->path, NULL, NULL);
     g_auto(Diagnosis) diagnosis = {0};
-    return scenario != NULL &&
-           diagnose(witness->subject.runner, &(RunPlan){.c = &scenario->cases[0]}, witness->symptom,
-                    &diagnosis) &&
-           g_str_equal(diagnosis.cause, cause);
+    return witness_replays(witness, scenario, cause, &diagnosis);
 }
 
 Doc *steps_form(const Witness *witness, const char *cause) {

@@ -134,9 +134,10 @@ Scenario *sweep_load_cell(const SweepRecord *record, const Case *c, size_t cell,
 }
 
 void sweep_mark(SweepRecord *record, size_t cell, const char *check) {
-    guint index = record->checks->len;
+    guint index = 0;
     if (!g_ptr_array_find_with_equal_func(record->checks, check, g_str_equal, &index)) {
-        if (record->checks->len == SWEEP_MAX_CHECKS)
+        index = record->checks->len;
+        if (index == SWEEP_MAX_CHECKS)
             return;
         g_ptr_array_add(record->checks, g_string_chunk_insert(record->strings, check));
     }

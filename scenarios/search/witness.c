@@ -134,6 +134,14 @@ void witness_shrink(Witness *witness) {
     schedule_date(&witness->subject.subject, &witness->schedule, witness->times);
 }
 
+bool witness_replays(const Witness *witness, const Scenario *scenario, const char *cause,
+                     Diagnosis *diagnosis) {
+    return scenario != NULL &&
+           diagnose(witness->subject.runner, &(RunPlan){.c = &scenario->cases[0]}, witness->symptom,
+                    diagnosis) &&
+           g_str_equal(diagnosis->cause, cause);
+}
+
 Doc *witness_document(const Witness *witness) {
     Doc *document = doc_copy(witness_case(witness)->document);
     if (witness->schedule.count > 0)

@@ -3,7 +3,7 @@
 #ifndef SCENARIOS_SEARCH_WITNESS_H
 #define SCENARIOS_SEARCH_WITNESS_H
 
-#include "scenarios/search/case_subject.h"
+#include "scenarios/search/diagnosis.h"
 
 typedef struct {
     Scenario *scenario;
@@ -26,6 +26,11 @@ static inline const Case *witness_case(const Witness *witness) {
 
 // Takes out steps, machines and pods, as far as a bounded effort goes.
 void witness_shrink(Witness *witness);
+
+// Whether a scenario that was made from the witness shows its symptom for this cause. `scenario`
+// is NULL if it did not load. The caller clears `diagnosis` either way.
+bool witness_replays(const Witness *witness, const Scenario *scenario, const char *cause,
+                     Diagnosis *diagnosis);
 
 // The document with its `schedule:`, for the caller to free.
 Doc *witness_document(const Witness *witness);

@@ -88,11 +88,7 @@ void rig_set_taint(Rig *rig, Name node, Taint taint) {
 }
 
 void rig_fail(Rig *rig, Verb verb, Kind kind, ApiError error, int32_t times) {
-    faults_fail_requests(&rig->api.faults, (RequestFault){.verb = verb,
-                                                          .kind = kind,
-                                                          .name = {NAME_ANY, NAME_ANY},
-                                                          .error = error,
-                                                          .times = times});
+    fail_requests(&rig->api, verb, kind, error, times);
 }
 
 void rig_run(Rig *rig, Duration duration) {

@@ -173,8 +173,8 @@ TEST(each_story_violates_its_check_and_its_near_miss_does_not) {
 TEST(each_check_has_a_pair) {
     uint32_t covered = 0;
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
-        covered |= CHECK_BIT(reason_info[pairs[i].reason].check);
-    CHECK_INT(covered, CHECK_BIT(CHECK_COUNT) - 1);
+        covered |= 1U << reason_info[pairs[i].reason].check;
+    CHECK_INT(covered, (1U << CHECK_COUNT) - 1);
 }
 
 TEST(a_violation_names_its_object_time_actor_and_function) {

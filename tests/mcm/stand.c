@@ -40,11 +40,7 @@ void stand_add_set(Stand *stand, uint32_t first_moved) {
 }
 
 void stand_fail(Stand *stand, Verb verb, Kind kind, ApiError error) {
-    faults_fail_requests(&stand->api->faults, (RequestFault){.verb = verb,
-                                                             .kind = kind,
-                                                             .name = {NAME_ANY, NAME_ANY},
-                                                             .error = error,
-                                                             .times = INT32_MAX});
+    fail_requests(stand->api, verb, kind, error, INT32_MAX);
 }
 
 typedef struct {

@@ -6,7 +6,7 @@ static bool has_vm(const Fixture *f, uint32_t number) {
 
 TEST(a_vm_exists_from_the_start_of_its_creation_and_joins_bare) {
     Fixture *f = fixture(1, 0);
-    fixture_found(f);
+    fixture_populate(f);
     const CloudCode *code = call_cloud(f, cloud_create_machine, NTH(2));
     CHECK_BEGINS(f, 0, has_vm(f, 2));
     CHECK_BEGINS(f, 20 * SECOND, *code == CLOUD_OK);
@@ -18,7 +18,7 @@ TEST(a_vm_exists_from_the_start_of_its_creation_and_joins_bare) {
 
 TEST(calls_complete_after_their_caller_dies) {
     Fixture *f = fixture(1, 0);
-    fixture_found(f);
+    fixture_populate(f);
     call_cloud(f, cloud_delete_machine, NTH(1));
     call_cloud(f, cloud_create_machine, NTH(2));
     run_to(f, SECOND);
@@ -30,7 +30,7 @@ TEST(calls_complete_after_their_caller_dies) {
 
 TEST(an_absent_vm_is_not_found_at_once) {
     Fixture *f = fixture(1, 0);
-    fixture_found(f);
+    fixture_populate(f);
     const CloudCode *deletion = call_cloud(f, cloud_delete_machine, NTH(2));
     const CloudCode *status = call_cloud(f, cloud_machine_status, NTH(2));
     CHECK_BEGINS(f, 0, *deletion == CLOUD_NOT_FOUND && *status == CLOUD_NOT_FOUND);
@@ -38,7 +38,7 @@ TEST(an_absent_vm_is_not_found_at_once) {
 
 TEST(a_fault_covers_one_call_from_its_start_to_before_its_end) {
     Fixture *f = fixture(1, 0);
-    fixture_found(f);
+    fixture_populate(f);
     cloud_fault(world_cloud(f->world), VERB_CLOUD_STATUS, CLOUD_INTERNAL, MINUTE);
     const CloudCode *inside = call_cloud(f, cloud_machine_status, NTH(1));
     const CloudCode *other = call_cloud(f, cloud_create_machine, NTH(2));
@@ -53,7 +53,7 @@ TEST(a_fault_covers_one_call_from_its_start_to_before_its_end) {
 TEST(the_quota_counts_orphans_and_frees_with_a_vm) {
     Fixture *f = fixture(1, 0);
     f->pools[0].vm_quota = 2;
-    fixture_found(f);
+    fixture_populate(f);
     world_orphan_vm(f->world, 0, (Name){1, 1});
     const CloudCode *refused = call_cloud(f, cloud_create_machine, NTH(2));
     CHECK_BEGINS(f, 0, *refused == CLOUD_RESOURCE_EXHAUSTED);
@@ -64,7 +64,7 @@ TEST(the_quota_counts_orphans_and_frees_with_a_vm) {
 
 TEST(a_vm_does_not_join_after_a_join_fault_or_its_loss) {
     Fixture *f = fixture(0, 0);
-    fixture_found(f);
+    fixture_populate(f);
     world_join_fault(f->world, SECOND);
     call_cloud(f, cloud_create_machine, NTH(1));
     run_to(f, SECOND);
@@ -79,7 +79,7 @@ TEST(a_vm_does_not_join_after_a_join_fault_or_its_loss) {
 TEST(without_a_target_cluster_there_are_only_vms) {
     Fixture *f = fixture(1, 0);
     f->policy.flags[FLAG_TARGET_KUBECONFIG] = TARGET_NONE;
-    fixture_found(f);
+    fixture_populate(f);
     call_cloud(f, cloud_create_machine, NTH(2));
     run_to(f, HOUR);
     CHECK_INT(f->api.truth.counts[KIND_VM], 2);
@@ -92,7 +92,7 @@ TEST(a_zone_outage_silences_its_nodes_and_holds_up_new_ones) {
     f->pools[0].zone = "a";
     f->pools[1].zone = "b";
     f->pools[1].replicas = 1;
-    fixture_found(f);
+    fixture_populate(f);
     call_cloud(f, cloud_create_machine, NTH(3));
     run_to(f, SECOND);
     CU_ASSERT_FALSE(world_zone_outage(f->world, "c", MINUTE));

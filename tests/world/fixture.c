@@ -19,7 +19,7 @@ Fixture *fixture(int32_t nodes, int32_t pods) {
     return &f;
 }
 
-void fixture_found(Fixture *f) {
+void fixture_populate(Fixture *f) {
     sim_reset(f->sim, (SimOptions){.seed = f->seed});
     api_init(&f->api, f->sim, &f->spec);
     task_group_init(&f->tasks);
@@ -36,15 +36,11 @@ ApiError request(Fixture *f, Verb verb, Kind kind, Name name) {
 }
 
 void set_cordon(Fixture *f, Name node, bool cordoned) {
-    Node copy = *store_node(&f->api.truth, node);
-    copy.spec.unschedulable = cordoned;
-    api_put(&f->api, ACTOR_USER, &copy.meta);
+    API_EDIT(&f->api, Node, node, it.spec.unschedulable = cordoned);
 }
 
 void set_taint(Fixture *f, Name node, Taint taint, bool present) {
-    Node copy = *store_node(&f->api.truth, node);
-    node_set_taint(&copy, taint, present);
-    api_put(&f->api, ACTOR_USER, &copy.meta);
+    API_EDIT(&f->api, Node, node, node_set_taint(&it, taint, present));
 }
 
 typedef struct {

@@ -2,12 +2,13 @@
 //
 //     Fixture *f = fixture(3, 3);   // a bare world: one pool, one workload
 //     f->workloads[0].budget_type = ...;
-//     fixture_found(f);
+//     fixture_populate(f);
 #ifndef TESTS_WORLD_FIXTURE_H
 #define TESTS_WORLD_FIXTURE_H
 
 #include "model/world/cloud.h"
 #include "sim/task.h"
+#include "tests/edit.h"
 #include "tests/test.h"
 
 enum { FIXTURE_OWNERS = 4 };
@@ -29,7 +30,7 @@ typedef struct {
 
 // There is one, which each call starts afresh.
 Fixture *fixture(int32_t nodes, int32_t pods);
-void fixture_found(Fixture *f);
+void fixture_populate(Fixture *f);
 
 // Stops where a step at that time would act: what is due then has not happened yet.
 void run_to(Fixture *f, Time time);

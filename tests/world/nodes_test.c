@@ -8,7 +8,7 @@ static bool is_terminating(const Fixture *f, uint32_t pod) {
 
 TEST(a_silent_node_turns_unknown_and_later_loses_its_pods) {
     Fixture *f = fixture(2, 2);
-    fixture_found(f);
+    fixture_populate(f);
     world_fail_node(f->world, NTH(1));
     CHECK_BEGINS(f, 40 * SECOND, node_has_taint(node_at(f, 1), TAINT_UNREACHABLE));
     CHECK_INT(first_workload(f)->status.ready, 1);
@@ -23,7 +23,7 @@ TEST(a_silent_node_turns_unknown_and_later_loses_its_pods) {
 
 TEST(a_returning_kubelet_leaves_a_pod_its_shutdown_time) {
     Fixture *f = fixture(1, 1);
-    fixture_found(f);
+    fixture_populate(f);
     world_fail_node(f->world, NTH(1));
     evict(f, 1);
     run_to(f, 5 * SECOND);
@@ -33,7 +33,7 @@ TEST(a_returning_kubelet_leaves_a_pod_its_shutdown_time) {
 
 TEST(a_node_without_a_vm_does_not_recover) {
     Fixture *f = fixture(1, 0);
-    fixture_found(f);
+    fixture_populate(f);
     world_lose_vm(f->world, NTH(1));
     run_to(f, MINUTE);
     world_recover_node(f->world, NTH(1));
@@ -43,7 +43,7 @@ TEST(a_node_without_a_vm_does_not_recover) {
 
 TEST(pods_survive_a_reboot) {
     Fixture *f = fixture(1, 1);
-    fixture_found(f);
+    fixture_populate(f);
     world_reboot_node(f->world, ACTOR_DAEMON, NTH(1));
     CHECK_BEGINS(f, 40 * SECOND, !pod_at(f, 1)->status.ready);
     CHECK_BEGINS(f, 2 * MINUTE, pod_at(f, 1)->status.ready);
@@ -53,7 +53,7 @@ TEST(pods_survive_a_reboot) {
 TEST(the_cloud_controller_deletes_only_a_not_ready_node_without_a_vm) {
     Fixture *f = fixture(3, 0);
     f->spec.world.cloud_controller_manager = true;
-    fixture_found(f);
+    fixture_populate(f);
     run_to(f, SECOND);
     world_lose_vm(f->world, NTH(1));
     world_fail_node(f->world, NTH(2));
@@ -67,7 +67,7 @@ TEST(the_cloud_controller_deletes_only_a_not_ready_node_without_a_vm) {
 static Fixture *mass_failure(int32_t nodes, uint32_t failed) {
     Fixture *f = fixture(nodes, nodes);
     f->spec.world.mass_failure_protection = true;
-    fixture_found(f);
+    fixture_populate(f);
     for (uint32_t number = 1; number <= failed; number++)
         world_fail_node(f->world, NTH(number));
     return f;
@@ -108,7 +108,7 @@ TEST(a_lost_zone_is_emptied_while_another_lives) {
     f->spec.pool_count = 2;
     f->pools[0].zone = "a";
     f->pools[1].replicas = 1;
-    fixture_found(f);
+    fixture_populate(f);
     world_zone_outage(f->world, "a", HOUR);
     CHECK_BEGINS(f, 370 * SECOND, is_terminating(f, 4));
 }
@@ -124,7 +124,7 @@ static int failed_nodes(const Fixture *f) {
 TEST(random_failures_are_exponential) {
     Fixture *f = fixture(4000, 0);
     f->spec.world.mean_node_lifetime = 10 * DAY;
-    fixture_found(f);
+    fixture_populate(f);
     run_to(f, DAY);
     CU_ASSERT_TRUE(abs(failed_nodes(f) - 381) < 75);
     run_to(f, 10 * DAY);
@@ -141,7 +141,7 @@ static void offer_update(Fixture *f, uint32_t number) {
 
 TEST(the_node_agent_answers_as_faults_order) {
     Fixture *f = fixture(3, 0);
-    fixture_found(f);
+    fixture_populate(f);
     world_in_place_fault(f->world, IN_PLACE_FAULT_HANGS, SECOND);
     offer_update(f, 1);
     run_to(f, SECOND);
@@ -158,7 +158,7 @@ TEST(the_node_agent_answers_as_faults_order) {
 
 TEST(gardener_needs_a_live_kubelet) {
     Fixture *f = fixture(1, 0);
-    fixture_found(f);
+    fixture_populate(f);
     offer_update(f, 1);
     set_taint(f, NTH(1), TAINT_CRITICAL_COMPONENTS, true);
     world_fail_node(f->world, NTH(1));

@@ -3,7 +3,7 @@
 TEST(an_evicted_pod_is_replaced_at_once_and_goes_within_its_grace_period) {
     Fixture *f = fixture(2, 1);
     f->workloads[0].shutdown_time = MINUTE;
-    fixture_found(f);
+    fixture_populate(f);
     CHECK_INT(evict(f, 1), API_OK);
     CHECK_INT(pod_at(f, 1)->meta.deleter, ACTOR_MACHINE);
     CHECK_INT(pod_at(f, 2)->spec.node.number, 2);
@@ -13,7 +13,7 @@ TEST(an_evicted_pod_is_replaced_at_once_and_goes_within_its_grace_period) {
 
 TEST(scaling_in_takes_unscheduled_pods_and_then_the_newest) {
     Fixture *f = fixture(1, 130);
-    fixture_found(f);
+    fixture_populate(f);
     CHECK_INT(first_workload(f)->status.pending, 20);
     world_scale_workload(f->world, 0, 115);
     CU_ASSERT_TRUE(pod_at(f, 115) != NULL && pod_at(f, 116) == NULL);
@@ -31,16 +31,16 @@ static Fixture *with_budget(int32_t pods, BudgetType type, Quota quota) {
 
 TEST(budgets_round_percentages_up) {
     Fixture *f = with_budget(5, BUDGET_MIN_AVAILABLE, (Quota){50, true});
-    fixture_found(f);
+    fixture_populate(f);
     CHECK_INT(first_workload(f)->status.budget.allowed, 2);
     f = with_budget(5, BUDGET_MAX_UNAVAILABLE, (Quota){50, true});
-    fixture_found(f);
+    fixture_populate(f);
     CHECK_INT(first_workload(f)->status.budget.allowed, 3);
 }
 
 TEST(a_budget_guards_ready_pods_and_unready_ones_only_when_short) {
     Fixture *f = with_budget(3, BUDGET_MIN_AVAILABLE, (Quota){.value = 2});
-    fixture_found(f);
+    fixture_populate(f);
     CHECK_INT(evict(f, 1), API_OK);
     CHECK_INT(evict(f, 2), API_TOO_MANY_REQUESTS);
     CHECK_INT(evict(f, 4), API_OK);
@@ -52,7 +52,7 @@ TEST(a_budget_guards_ready_pods_and_unready_ones_only_when_short) {
 TEST(a_lagging_budget_shows_the_eviction_before_the_lost_pod) {
     Fixture *f = with_budget(3, BUDGET_MIN_AVAILABLE, (Quota){.value = 2});
     f->spec.world.lagging_budget_status = true;
-    fixture_found(f);
+    fixture_populate(f);
     const BudgetStatus *budget = &first_workload(f)->status.budget;
     CHECK_INT(evict(f, 1), API_OK);
     CHECK_INT(evict(f, 2), API_TOO_MANY_REQUESTS);
@@ -64,7 +64,7 @@ TEST(a_lagging_budget_shows_the_eviction_before_the_lost_pod) {
 TEST(a_daemon_set_follows_the_nodes_whatever_their_state) {
     Fixture *f = fixture(2, 0);
     f->workloads[0].daemon_set = true;
-    fixture_found(f);
+    fixture_populate(f);
     CHECK_INT(first_workload(f)->status.ready, 2);
     CU_ASSERT_FALSE(world_scale_workload(f->world, 0, 5));
     set_cordon(f, NTH(1), true);
@@ -83,7 +83,7 @@ TEST(a_daemon_set_follows_the_nodes_whatever_their_state) {
 static Fixture *with_volume(void) {
     Fixture *f = fixture(2, 1);
     f->workloads[0].has_volume = true;
-    fixture_found(f);
+    fixture_populate(f);
     set_cordon(f, NTH(1), true);
     return f;
 }

@@ -137,7 +137,7 @@ static void draw_cluster(Trial *trial) {
         workload->daemon_set = draw(trial, 8) == 0;
         workload->has_volume = draw(trial, 3) == 0;
     }
-    fixture_found(f);
+    fixture_populate(f);
 }
 
 // Any one object of the kind; a name with the number 0 if there is none.
