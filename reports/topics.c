@@ -1,7 +1,5 @@
 #include "reports/topics.h"
 
-#include <inttypes.h>
-
 #include "model/checks/checks.h"
 #include "scenarios/lang/policy_text.h"
 #include "scenarios/lang/reference.h"
