@@ -92,15 +92,12 @@ static void forget(ProcessPart *memory) {
 
 static void connect_clients(Autoscaler *autoscaler) {
     Process *process = &autoscaler->process;
-    autoscaler->control_limiter = rate_limiter(flag_of(process, FLAG_CONTROL_APISERVER_QPS),
-                                               flag_of(process, FLAG_CONTROL_APISERVER_BURST));
-    autoscaler->target_limiter = rate_limiter(flag_of(process, FLAG_KUBE_CLIENT_QPS),
-                                              flag_of(process, FLAG_KUBE_CLIENT_BURST));
-    for (Kind kind = 0; kind < KIND_COUNT; kind++)
-        process->limiter_for[kind] = kind_info[kind].cluster == CLUSTER_CONTROL
-                                         ? &autoscaler->control_limiter
-                                         : &autoscaler->target_limiter;
-    process->eviction_limiter = &autoscaler->target_limiter;
+    autoscaler->limiters[CLUSTER_CONTROL] =
+        rate_limiter(flag_of(process, FLAG_CONTROL_APISERVER_QPS),
+                     flag_of(process, FLAG_CONTROL_APISERVER_BURST));
+    autoscaler->limiters[CLUSTER_TARGET] = rate_limiter(flag_of(process, FLAG_KUBE_CLIENT_QPS),
+                                                        flag_of(process, FLAG_KUBE_CLIENT_BURST));
+    process_limit_by_cluster(process, autoscaler->limiters);
 }
 
 static void start(Process *process) {

@@ -9,7 +9,7 @@ static ApiError write_priority(Process *process, Name name, int32_t priority) {
     ApiError error = lister_get(process, name, &machine);
     if (error != API_OK || machine.tags.priority == priority)
         return ignore_not_found(error);
-    set_priority(&machine, priority);
+    machine_set_priority(&machine, priority);
     return client_update(process, &machine);
 }
 

@@ -65,7 +65,7 @@ typedef struct {
 struct Autoscaler {
     Process process;
     ProcessPart memory;
-    RateLimiter control_limiter, target_limiter;
+    RateLimiter limiters[CLUSTER_COUNT];
 
     WorkQueue loop;
     Time started;

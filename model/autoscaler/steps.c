@@ -25,7 +25,7 @@ static bool close_node(Api *api, Name name) {
 
 static void prioritize(Api *api, Name name) {
     Machine machine = *store_machine(&api->truth, name);
-    set_priority(&machine, PRIORITY_DELETE_FIRST);
+    machine_set_priority(&machine, PRIORITY_DELETE_FIRST);
     api_put(api, ACTOR_AUTOSCALER, &machine.meta);
 }
 

@@ -1,6 +1,5 @@
 #include "model/autoscaler/taints.h"
 
-#include "model/autoscaler/provider.h"
 #include "model/autoscaler/writes.h"
 
 #define CONFLICT_RETRY_INTERVAL (750 * MILLISECOND)

@@ -13,11 +13,6 @@ bool machine_is_leaving(const Policy *policy, const Machine *machine) {
            (policy_is_on(policy, SWITCH_SPARE_FAILED) && machine->status.phase == PHASE_FAILED);
 }
 
-void set_priority(Machine *machine, int32_t priority) {
-    machine->tags.priority = priority;
-    machine->tags.has_priority = true;
-}
-
 bool entry_is_understood(const Policy *policy, const DeletionEntry *entry) {
     return entry->marked_at == NO_STAMP || policy_is_on(policy, SWITCH_STAMP_DELETIONS);
 }

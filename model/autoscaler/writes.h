@@ -12,8 +12,6 @@ void mark_to_be_deleted(Node *node, Stamp now);
 // Whether the provider passes over a machine that is on its way out already.
 bool machine_is_leaving(const Policy *policy, const Machine *machine);
 
-void set_priority(Machine *machine, int32_t priority);
-
 // Whether this generation reads the entry as its machine's name
 // (getMachineNamesTriggeredForDeletion).
 bool entry_is_understood(const Policy *policy, const DeletionEntry *entry);

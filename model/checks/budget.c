@@ -1,4 +1,5 @@
-// budget-respected. The API server guards evictions itself, so this watches the ways around it.
+// The check `budget-respected`. The API server guards evictions itself, so this watches the ways
+// around it.
 #include "model/checks/force.h"
 
 typedef struct {

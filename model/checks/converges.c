@@ -1,4 +1,4 @@
-// converges. Only the end of a run shows that the steps are over, so it is judged then.
+// The check `converges`. Only the end of a run shows that the steps are over, so it is judged then.
 #include "model/checks/monitor.h"
 
 // Timeouts are polled each minute, and acting on one takes a few more steps.

@@ -1,4 +1,4 @@
-// drained-before-disruption
+// The check `drained-before-disruption`.
 #include "model/checks/force.h"
 
 typedef struct {

@@ -1,4 +1,5 @@
-// no-leak. A VM and its node share a name, so the node's clock starts when the VM is gone.
+// The check `no-leak`. A VM and its node share a name, so the node's clock starts when the VM is
+// gone.
 #include "model/checks/monitor.h"
 
 typedef struct {

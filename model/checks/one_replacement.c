@@ -1,4 +1,4 @@
-// one-replacement-at-a-time
+// The check `one-replacement-at-a-time`.
 #include "model/checks/monitor.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-// preservation-expires
+// The check `preservation-expires`.
 #include "model/checks/monitor.h"
 
 typedef struct {

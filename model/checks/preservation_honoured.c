@@ -1,4 +1,4 @@
-// preservation-honoured
+// The check `preservation-honoured`.
 #include "model/checks/monitor.h"
 
 typedef enum { WISH_NONE, WISH_KEEP, WISH_RELEASE } Wish;

@@ -1,4 +1,4 @@
-// preserved-node-drained
+// The check `preserved-node-drained`.
 #include "model/checks/monitor.h"
 
 // The taint of an unreachable node does not count: it goes when the kubelet returns.

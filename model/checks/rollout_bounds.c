@@ -1,4 +1,4 @@
-// rollout-within-bounds
+// The check `rollout-within-bounds`.
 //
 // A controller cannot have heard of what happened a moment ago. So the bounds go by the kindest of
 // the pool's recent sizes, and a machine that has only just been lost still counts as Running.

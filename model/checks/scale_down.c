@@ -1,4 +1,4 @@
-// scale-down-removes-chosen
+// The check `scale-down-removes-chosen`.
 //
 // The autoscaler names a machine by listing it, by tainting its node or, in its first generation,
 // by giving it priority 1. Taking the taint or the priority back before replicas fall withdraws the

@@ -1,4 +1,4 @@
-// no-stranded-cordon
+// The check `no-stranded-cordon`.
 #include "model/checks/monitor.h"
 
 // The ways in which controllers close a node, as a set.

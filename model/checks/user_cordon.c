@@ -1,4 +1,4 @@
-// user-cordon-kept
+// The check `user-cordon-kept`.
 #include "model/checks/monitor.h"
 
 typedef struct {

@@ -1,4 +1,4 @@
-// no-wasted-machine
+// The check `no-wasted-machine`.
 //
 // A fall of replicas takes a moment to reach the set, and a machine made in that moment is nobody's
 // fault, unless it replaces the very machine that the fall removed.

@@ -162,6 +162,12 @@ void process_crash(Process *process, Duration down) {
     task_sleep(process->sim, FOREVER);
 }
 
+void process_limit_by_cluster(Process *process, RateLimiter limiters[CLUSTER_COUNT]) {
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        process->limiter_for[kind] = &limiters[kind_info[kind].cluster];
+    process->eviction_limiter = &limiters[CLUSTER_TARGET];
+}
+
 void process_add_part(Process *process, ProcessPart *part) {
     list_append(&process->parts, &part->link);
 }

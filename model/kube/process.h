@@ -75,6 +75,9 @@ bool process_restart(Process *process, Duration down);
 // The same from one of its own tasks. Does not return.
 void process_crash(Process *process, Duration down);
 
+// Sends each request but a discovery through the limiter of its cluster.
+void process_limit_by_cluster(Process *process, RateLimiter limiters[CLUSTER_COUNT]);
+
 void process_add_part(Process *process, ProcessPart *part);
 
 static inline Task *process_spawn(Process *process, Actor actor, TaskBody body, void *context) {

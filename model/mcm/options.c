@@ -6,9 +6,7 @@ void mcm_init_clients(Process *process, RateLimiter limiters[CLUSTER_COUNT]) {
     for (ClusterId cluster = 0; cluster < CLUSTER_COUNT; cluster++)
         limiters[cluster] = rate_limiter(flag_of(process, FLAG_KUBE_API_QPS),
                                          flag_of(process, FLAG_KUBE_API_BURST));
-    for (Kind kind = 0; kind < KIND_COUNT; kind++)
-        process->limiter_for[kind] = &limiters[kind_info[kind].cluster];
-    process->eviction_limiter = &limiters[CLUSTER_TARGET];
+    process_limit_by_cluster(process, limiters);
     process->discovery_limiter = &limiters[CLUSTER_TARGET];
 }
 

@@ -165,6 +165,11 @@ static inline Name machine_class_name(const Machine *machine) {
     return (Name){machine->meta.name.owner, machine->spec.class_number};
 }
 
+static inline void machine_set_priority(Machine *machine, int32_t priority) {
+    machine->tags.priority = priority;
+    machine->tags.has_priority = true;
+}
+
 // IsMachineActive
 static inline bool machine_is_active(const Machine *machine) {
     return machine->status.phase != PHASE_FAILED && machine->status.phase != PHASE_TERMINATING;

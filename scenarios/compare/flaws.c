@@ -64,12 +64,11 @@ static Flaw *enter_run(FlawSet *set, const Flaw *details) {
 
 FlawSet *flaws_new(Runner *runner, const Case *c, uint64_t seed) {
     FlawSet *set = empty_set();
-    Subject *subject = &set->subject.subject;
     Flaw details = {.plain = true, .schedule = c->schedule};
     Outcome outcome;
     case_subject_init(&set->subject, runner, c);
     set->subject.plan.seed = seed;
-    subject->run(subject, &(Probe){.schedule = &c->schedule}, &outcome);
+    subject_try(&set->subject.subject, &c->schedule, &outcome);
     schedule_filter(&details.schedule, outcome.hit);
     for (size_t i = 0; i < outcome.symptom_count; i++) {
         details.symptom = outcome.symptoms[i];
@@ -128,18 +127,11 @@ static void add_similar(Subject *subject, Survey *survey, const Deviation *model
                         Schedule *schedule) {
     size_t chosen = 0, seen = 0;
     survey_take(survey, subject, schedule);
-    for (size_t i = 0; i < survey->count; i++) {
-        const Target *target = &survey->targets[i];
-        if (site_class(target->site) == site_class(model->site) && !target->taken &&
-            (target->traits.allowed >> model->kind & 1) != 0 && rng_below(rng, ++seen) == 0)
+    for (size_t i = 0; i < survey->count; i++)
+        if (target_suits(&survey->targets[i], model) && rng_below(rng, ++seen) == 0)
             chosen = i;
-    }
-    if (seen == 0)
-        return;
-    Deviation deviation = survey_address(survey, chosen);
-    deviation.kind = model->kind;
-    deviation.amount = model->amount;
-    schedule_put(schedule, deviation);
+    if (seen > 0)
+        schedule_put(schedule, survey_move(survey, chosen, model));
 }
 
 // Under another policy the same race may need other step times, and hit other objects. A hidden

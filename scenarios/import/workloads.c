@@ -7,7 +7,6 @@
 
 #include "scenarios/import/budgets.h"
 #include "scenarios/import/draft.h"
-#include "scenarios/lang/cluster_keys.h"
 
 enum { SHORT_ENOUGH = 30, NAMES_IN_LEGEND = 3 };
 

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "model/objects/words.h"
 #include "scenarios/lang/demand.h"
 #include "scenarios/lang/yaml/schema.h"
 #include "scenarios/lang/yaml/syntax.h"

@@ -1,7 +1,5 @@
 #include "scenarios/lang/step_keys.h"
 
-#include <string.h>
-
 #include "scenarios/lang/actions.h"
 #include "scenarios/lang/yaml/schema.h"
 

@@ -8,7 +8,7 @@ enum { MAX_BENIGN_DEVIATIONS = 4 };
 // Also drops the deviations that missed.
 static bool fails(CaseSubject *subject, Schedule *schedule) {
     Outcome outcome;
-    subject->subject.run(&subject->subject, &(Probe){.schedule = schedule}, &outcome);
+    subject_try(&subject->subject, schedule, &outcome);
     schedule_filter(schedule, outcome.hit);
     return !subject->trial->passed;
 }

@@ -80,7 +80,7 @@ void diagnose_all(Runner *runner, const Case *c, GHashTable *causes) {
     CaseSubject subject;
     Outcome outcome;
     case_subject_init(&subject, runner, c);
-    subject.subject.run(&subject.subject, &(Probe){.schedule = &c->schedule}, &outcome);
+    subject_try(&subject.subject, &c->schedule, &outcome);
     for (size_t i = 0; i < outcome.symptom_count; i++) {
         g_auto(Diagnosis) diagnosis = {0};
         if (diagnose(runner, &subject.plan, outcome.symptoms[i], &diagnosis))

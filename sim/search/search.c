@@ -22,7 +22,7 @@ enum { CACHE_LINE = 64, POLL_MILLISECONDS = 100, RUNS_BETWEEN_ORPHAN_CHECKS = 64
 // So many runs of a batch earn one more, for finding out which deviations a violation needs.
 enum { RUNS_TO_A_SPARE = 16, FIRST_SPARES = 4 };
 
-typedef struct Crew Crew;
+typedef struct Workers Workers;
 
 struct Worker {
     _Alignas(CACHE_LINE) _Atomic uint64_t runs;
@@ -31,12 +31,12 @@ struct Worker {
     uint64_t rank;             // of its next run
     uint64_t spare_runs;       // in parts of RUNS_TO_A_SPARE
     Schedule running;
-    Crew *crew;
+    Workers *all;
     Tally *tally;
 };
 
 // In memory that all the processes share.
-struct Crew {
+struct Workers {
     _Atomic uint64_t batches_taken;
     _Atomic bool stopping;
     pid_t parent;
@@ -65,7 +65,7 @@ static uint32_t symptoms_needing_all(const Batch *batch, const Schedule *schedul
         Outcome without;
         schedule_copy(&worker->running, schedule);
         schedule_filter(&worker->running, outcome->hit & ~(rest & -rest));
-        batch->subject->run(batch->subject, &(Probe){.schedule = &worker->running}, &without);
+        subject_try(batch->subject, &worker->running, &without);
         worker->spare_runs -= RUNS_TO_A_SPARE;
         for (size_t i = 0; i < outcome->symptom_count; i++)
             needing &= ~((uint32_t)outcome_shows(&without, outcome->symptoms[i]) << i);
@@ -75,10 +75,10 @@ static uint32_t symptoms_needing_all(const Batch *batch, const Schedule *schedul
 
 bool batch_try(const Batch *batch, const Schedule *schedule, Novelty *novelty, Outcome *outcome) {
     Worker *worker = batch->worker;
-    if (worker->rank % RUNS_BETWEEN_ORPHAN_CHECKS == 0 && getppid() != worker->crew->parent)
+    if (worker->rank % RUNS_BETWEEN_ORPHAN_CHECKS == 0 && getppid() != worker->all->parent)
         return false;
     // The plain run is never skipped, however short the time.
-    if (worker->crew->stopping && worker->rank != 0)
+    if (worker->all->stopping && worker->rank != 0)
         return false;
     schedule_copy(&worker->running, schedule);
     batch->subject->run(batch->subject, &(Probe){schedule, NULL, novelty}, outcome);
@@ -100,7 +100,7 @@ static void run_batches(Batch batch) {
                                         : GREATER(plan->depth * batch.plain->survey.count, 1);
     do {
         batch.number =
-            worker->crew->batches_taken++ * GREATER(plan->shards, 1) + GREATER(plan->shard, 1) - 1;
+            worker->all->batches_taken++ * GREATER(plan->shards, 1) + GREATER(plan->shard, 1) - 1;
         worker->rank = batch.number << 32;
         worker->spare_runs = (uint64_t)FIRST_SPARES * RUNS_TO_A_SPARE;
         worker->unfinished_batch = batch.number < batches ? batch.number : UINT64_MAX;
@@ -154,65 +154,65 @@ static bool collect_child(Child *child, Tally *tally) {
     return waitpid(child->pid, &status, 0) < 0 || status == 0;
 }
 
-static void add_up(const Crew *crew, SearchResult *result) {
+static void add_up(const Workers *all, SearchResult *result) {
     result->runs = 0;
     result->violating_runs = 0;
-    for (uint32_t i = 0; i < crew->size; i++) {
-        result->runs += crew->workers[i].runs;
-        result->violating_runs += crew->workers[i].violating_runs;
+    for (uint32_t i = 0; i < all->size; i++) {
+        result->runs += all->workers[i].runs;
+        result->violating_runs += all->workers[i].violating_runs;
     }
 }
 
-// Waits until the child has something to say, and stops the crew when the plan says so.
-static void await(Crew *crew, const Child *child, const SearchPlan *plan, gint64 deadline_us,
+// Waits until the child has something to say, and stops all workers when the plan says so.
+static void await(Workers *all, const Child *child, const SearchPlan *plan, gint64 deadline_us,
                   SearchResult *result) {
     struct pollfd channel = {.fd = fileno(child->stream), .events = POLLIN};
     for (int wait = 0; poll(&channel, 1, wait) <= 0;) {
         gint64 left = (deadline_us - g_get_monotonic_time()) / 1000;
-        add_up(crew, result);
+        add_up(all, result);
         if (plan->watcher != NULL &&
             !plan->watcher->go_on(plan->watcher, result->runs, result->violating_runs))
             result->end = SEARCH_INTERRUPTED;
         else if (left <= 0)
             result->end = SEARCH_OUT_OF_TIME;
         if (result->end != SEARCH_FINISHED)
-            crew->stopping = true;
+            all->stopping = true;
         wait = left > 0 ? (int)LESSER(left, POLL_MILLISECONDS) : POLL_MILLISECONDS;
     }
 }
 
-static bool run_crew(Crew *crew, Batch batch, Tally *tally, SearchResult *result, Schedule *fatal,
-                     GError **error) {
+static bool run_workers(Workers *all, Batch batch, Tally *tally, SearchResult *result,
+                        Schedule *fatal, GError **error) {
     const SearchPlan *plan = batch.plan;
     gint64 deadline_us = g_get_monotonic_time() + (plan->time > 0 ? plan->time : FOREVER) * 1000;
-    g_autofree Child *children = g_new0(Child, crew->size);
-    bool sound = true;
-    for (uint32_t i = 0; sound && i < crew->size; i++) {
-        batch.worker = &crew->workers[i];
-        batch.worker->crew = crew;
-        sound = start_child(&children[i], batch, error);
+    g_autofree Child *children = g_new0(Child, all->size);
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < all->size; i++) {
+        batch.worker = &all->workers[i];
+        batch.worker->all = all;
+        ok = start_child(&children[i], batch, error);
     }
-    for (uint32_t i = 0; i < crew->size && children[i].stream != NULL; i++) {
-        if (!sound)
-            crew->stopping = true;
-        await(crew, &children[i], plan, deadline_us, result);
-        if (!collect_child(&children[i], tally) && sound) {
-            sound = false;
-            *fatal = crew->workers[i].running;
+    for (uint32_t i = 0; i < all->size && children[i].stream != NULL; i++) {
+        if (!ok)
+            all->stopping = true;
+        await(all, &children[i], plan, deadline_us, result);
+        if (!collect_child(&children[i], tally) && ok) {
+            ok = false;
+            *fatal = all->workers[i].running;
             g_set_error(error, SEARCH_ERROR, 0, "a search process died");
         }
     }
-    return sound;
+    return ok;
 }
 
-static void sum_up(const Crew *crew, const SearchPlan *plan, const Survey *plain,
+static void sum_up(const Workers *all, const SearchPlan *plan, const Survey *plain,
                    SearchResult *result) {
-    add_up(crew, result);
+    add_up(all, result);
     for (size_t i = 0; i < plain->count; i++)
         result->targets += plain->targets[i].traits.allowed != 0;
     uint64_t unfinished = UINT64_MAX;
-    for (uint32_t i = 0; i < crew->size; i++)
-        unfinished = LESSER(unfinished, crew->workers[i].unfinished_batch);
+    for (uint32_t i = 0; i < all->size; i++)
+        unfinished = LESSER(unfinished, all->workers[i].unfinished_batch);
     if (unfinished == UINT64_MAX)
         result->end = SEARCH_FINISHED;
     result->depth_covered = (uint32_t)LESSER(unfinished / GREATER(plain->count, 1), plan->depth);
@@ -224,26 +224,26 @@ bool search_run(Subject *subject, const SearchPlan *plan, SearchResult *result, 
     *result = (SearchResult){0};
     fatal->count = 0;
     uint32_t jobs = CLAMP(plan->jobs, 1, MAX_SEARCH_JOBS);
-    size_t size = sizeof(Crew) + jobs * sizeof(Worker);
-    Crew *crew = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (crew == MAP_FAILED) {
+    size_t size = sizeof(Workers) + jobs * sizeof(Worker);
+    Workers *all = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (all == MAP_FAILED) {
         g_set_error(error, SEARCH_ERROR, 0, "cannot start a search: %s", g_strerror(errno));
         return false;
     }
-    crew->parent = getpid();
-    crew->size = jobs;
+    all->parent = getpid();
+    all->size = jobs;
     Aim plain = {0};
     aim_prepare(&plain, subject, &(Schedule){0});
     Tally *tally = tally_new();
-    bool sound = run_crew(crew, (Batch){.subject = subject, .plan = plan, .plain = &plain}, tally,
+    bool ok = run_workers(all, (Batch){.subject = subject, .plan = plan, .plain = &plain}, tally,
                           result, fatal, error);
-    if (sound) {
-        sum_up(crew, plan, &plain.survey, result);
+    if (ok) {
+        sum_up(all, plan, &plain.survey, result);
         result->sightings = tally_list(tally);
         sightings_fold(result->sightings);
     }
     tally_free(tally);
     aim_clear(&plain);
-    munmap(crew, size);
-    return sound;
+    munmap(all, size);
+    return ok;
 }

@@ -22,7 +22,7 @@ typedef struct {
 
 bool schedule_reproduces(Subject *subject, const Schedule *schedule, Symptom symptom) {
     Outcome outcome;
-    subject->run(subject, &(Probe){.schedule = schedule}, &outcome);
+    subject_try(subject, schedule, &outcome);
     return outcome_shows(&outcome, symptom) &&
            (size_t)__builtin_popcount(outcome.hit) == schedule->count;
 }
@@ -30,7 +30,7 @@ bool schedule_reproduces(Subject *subject, const Schedule *schedule, Symptom sym
 // Deviations that no longer hit anything go too.
 static bool adopt(const Shrinker *shrinker, Schedule *candidate) {
     Outcome outcome;
-    shrinker->subject->run(shrinker->subject, &(Probe){.schedule = candidate}, &outcome);
+    subject_try(shrinker->subject, candidate, &outcome);
     if (!outcome_shows(&outcome, shrinker->symptom))
         return false;
     schedule_filter(candidate, outcome.hit);
@@ -116,8 +116,7 @@ static size_t nearest_target(const Survey *survey, const Deviation *deviation, T
     size_t nearest = survey->count;
     for (size_t i = 0; i < survey->count; i++) {
         const Target *target = &survey->targets[i];
-        if (!target->taken && site_class(target->site) == site_class(deviation->site) &&
-            (target->traits.allowed >> deviation->kind & 1) != 0 &&
+        if (target_suits(target, deviation) &&
             (nearest == survey->count ||
              llabs(target->time - time) < llabs(survey->targets[nearest].time - time)))
             nearest = i;
@@ -141,10 +140,7 @@ static bool place_rest(const Shrinker *shrinker, const Time *times, Schedule *pl
         if (target == survey.count)
             break;
         survey.targets[target].taken = true;
-        Deviation moved = survey_address(&survey, target);
-        moved.kind = original->kind;
-        moved.amount = original->amount;
-        placed->deviations[index] = moved;
+        placed->deviations[index] = survey_move(&survey, target, original);
         placed->count = index + 1;
         done = place_rest(shrinker, times, placed);
     }

@@ -53,6 +53,10 @@ struct Subject {
     size_t max_deviations; // in a random schedule, windows aside
 };
 
+static inline void subject_try(Subject *subject, const Schedule *schedule, Outcome *outcome) {
+    subject->run(subject, &(Probe){.schedule = schedule}, outcome);
+}
+
 // Sites that differ only in their object are of one class.
 static inline uint32_t site_class(Site site) {
     return (uint32_t)site.actor << 16 | (uint32_t)site.verb << 8 | site.kind;

@@ -44,19 +44,19 @@ typedef struct {
     ChoiceListener listener;
     Schedule taken;
     Time *times;
-} Diary;
+} Timing;
 
 static void note_taken(ChoiceListener *listener, const ChoicePoint *point, const Deviation *taken) {
-    Diary *diary = CONTAINER_OF(listener, Diary, listener);
+    Timing *timing = CONTAINER_OF(listener, Timing, listener);
     if (taken == NULL)
         return;
-    diary->times[diary->taken.count] = point->time;
-    diary->taken.deviations[diary->taken.count++] = *taken;
+    timing->times[timing->taken.count] = point->time;
+    timing->taken.deviations[timing->taken.count++] = *taken;
 }
 
 void schedule_date(Subject *subject, Schedule *schedule, Time times[SCHEDULE_CAPACITY]) {
-    Diary diary = {.listener = {note_taken}, .times = times};
+    Timing timing = {.listener = {note_taken}, .times = times};
     Outcome outcome;
-    subject->run(subject, &(Probe){schedule, &diary.listener, NULL}, &outcome);
-    schedule_copy(schedule, &diary.taken);
+    subject->run(subject, &(Probe){schedule, &timing.listener, NULL}, &outcome);
+    schedule_copy(schedule, &timing.taken);
 }

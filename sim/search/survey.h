@@ -13,6 +13,12 @@ typedef struct {
     bool taken;        // the surveyed schedule deviates here
 } Target;
 
+// Whether the same sort of deviation could go there.
+static inline bool target_suits(const Target *target, const Deviation *deviation) {
+    return !target->taken && site_class(target->site) == site_class(deviation->site) &&
+           (target->traits.allowed >> deviation->kind & 1) != 0;
+}
+
 // A zeroed Survey is ready for use.
 typedef struct {
     ChoiceListener listener;
@@ -28,6 +34,15 @@ void survey_clear(Survey *survey);
 
 // A deviation with the target's address, whose kind and amount are yet to be set.
 Deviation survey_address(const Survey *survey, size_t target);
+
+// The same deviation at the target.
+static inline Deviation survey_move(const Survey *survey, size_t target,
+                                    const Deviation *deviation) {
+    Deviation moved = survey_address(survey, target);
+    moved.kind = deviation->kind;
+    moved.amount = deviation->amount;
+    return moved;
+}
 
 // Runs a schedule whose deviations all take effect, sorts them by when they do, and gives the
 // times.

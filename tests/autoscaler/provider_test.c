@@ -111,7 +111,7 @@ TEST(no_mark_means_no_scale_down) {
 static Rig *one_marked_machine(int32_t replicas) {
     Rig *rig = rig_new(PROFILE_GEN1);
     rig_node(rig, rig_pool(rig, replicas, 1000));
-    RIG_EDIT(rig, Machine, first, set_priority(&it, 1));
+    RIG_EDIT(rig, Machine, first, machine_set_priority(&it, 1));
     return rig;
 }
 

@@ -36,7 +36,7 @@ ApiError sync_newest_set(Deployment *d, SetLookup lookup);
 
 // scaling.c
 int32_t max_surge(const PoolSpec *spec, int32_t replicas);
-int32_t max_unavailable(const PoolSpec *spec, int32_t replicas);
+int32_t min_available(const Deployment *d);
 int32_t newest_set_replicas(const Deployment *d, int32_t current);
 bool is_scaling_event(const Deployment *d);
 ApiError scale_sets(Deployment *d);

@@ -37,15 +37,13 @@ static bool has_progressed(const PoolStatus *before, const PoolStatus *after) {
 // calculateDeploymentStatus
 static PoolStatus calculate_status(const Deployment *d) {
     SetTotals totals = set_totals(d);
-    int32_t replicas = d->pool.spec.replicas;
     PoolStatus status = d->pool.status;
     status.counts = totals.reported;
     status.counts.observed_generation = d->pool.meta.generation;
     status.updated = d->newest != NULL ? d->newest->status.counts.replicas : 0;
     status.unavailable = GREATER(totals.wanted - status.counts.available, 0);
-    status.minimum_available = status.counts.available >= replicas -
-                                                              max_unavailable(d->spec, replicas) -
-                                                              status.counts.preserved_failed;
+    status.minimum_available =
+        status.counts.available >= min_available(d) - status.counts.preserved_failed;
     return status;
 }
 

@@ -1,3 +1,4 @@
+// Chooses the old nodes that are updated in place next.
 #include "model/mcm/manager/in_place.h"
 
 typedef enum { LABEL_CANDIDATE, LABEL_SELECTED } UpdateLabel;
@@ -51,14 +52,12 @@ static ApiError survey(Process *process, const MachineSet *set, int32_t *selecte
 // How many more machines may leave service.
 static int32_t selectable(const Deployment *d, int32_t updating) {
     SetTotals totals = set_totals(d);
-    int32_t replicas = d->pool.spec.replicas;
-    int32_t min_available = replicas - max_unavailable(d->spec, replicas);
-    int32_t missing = replicas - d->newest->spec.replicas;
+    int32_t missing = d->pool.spec.replicas - d->newest->spec.replicas;
     int32_t newest_unavailable =
         GREATER(d->newest->spec.replicas - d->newest->status.counts.available, 0);
-    if (updating >= missing || totals.wanted - min_available - newest_unavailable <= updating)
+    if (updating >= missing || totals.wanted - min_available(d) - newest_unavailable <= updating)
         return 0;
-    return LESSER(totals.reported.available - updating - min_available, missing);
+    return LESSER(totals.reported.available - updating - min_available(d), missing);
 }
 
 ApiError select_for_update(const Deployment *d, bool *selected_any) {

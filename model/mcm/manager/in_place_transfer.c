@@ -1,3 +1,4 @@
+// Moves machines that have been updated in place to the newest set.
 #include "model/mcm/manager/in_place.h"
 
 // The opposite of isUpdateNotSuccessful.

@@ -85,9 +85,9 @@ static void start(Process *process) {
 
 void manager_launch(Api *api, const Policy *policy) {
     static const Program programs[] = {
-        [TARGET_CLUSTER] = {PROCESS_MCM, CONTROL_KINDS | KIND_BIT(KIND_NODE), 0, start, handle,
-                            NULL},
-        [TARGET_NONE] = {PROCESS_MCM, CONTROL_KINDS, 0, start, handle, NULL},
+        [TARGET_CLUSTER] = {PROCESS_MCM, CONTROL_KINDS | KIND_BIT(KIND_NODE), .start = start,
+                            .handle = handle},
+        [TARGET_NONE] = {PROCESS_MCM, CONTROL_KINDS, .start = start, .handle = handle},
     };
     ControllerManager *manager = ARENA_NEW(&api->sim->arena, ControllerManager);
     process_launch(&manager->process, api, policy,

@@ -32,8 +32,7 @@ static ApiError mark(Process *process, Machine *machine, Stamp time) {
                       (tags->marked_at != NO_STAMP && is_on(process, SWITCH_KEEP_FIRST_MARK_TIME));
     if (tags->priority == PRIORITY_DELETE_FIRST && keeps_time)
         return API_OK;
-    tags->priority = PRIORITY_DELETE_FIRST;
-    tags->has_priority = true;
+    machine_set_priority(machine, PRIORITY_DELETE_FIRST);
     if (!keeps_time)
         tags->marked_at = time;
     return client_update(process, machine);

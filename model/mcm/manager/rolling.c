@@ -2,10 +2,6 @@
 // availability allows.
 #include "model/mcm/manager/deployment.h"
 
-static int32_t min_available(const Deployment *d) {
-    return d->pool.spec.replicas - max_unavailable(d->spec, d->pool.spec.replicas);
-}
-
 // Takes up to `*budget` replicas from a set. Returns false if the write fails.
 static bool shrink(const Deployment *d, MachineSet *set, int32_t most, int32_t *budget) {
     int32_t taken = LESSER(most, *budget);

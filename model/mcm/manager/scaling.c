@@ -14,13 +14,17 @@ static int32_t rollout_surge(const PoolSpec *spec, int32_t replicas) {
 }
 
 // MaxUnavailable, ResolveFenceposts
-int32_t max_unavailable(const PoolSpec *spec, int32_t replicas) {
+static int32_t max_unavailable(const PoolSpec *spec, int32_t replicas) {
     if (spec->strategy == STRATEGY_RECREATE)
         return 0;
     int32_t unavailable = quota_of(spec->max_unavailable, replicas, ROUND_DOWN);
     if (unavailable == 0 && rollout_surge(spec, replicas) == 0)
         unavailable = 1;
     return LESSER(unavailable, replicas);
+}
+
+int32_t min_available(const Deployment *d) {
+    return d->pool.spec.replicas - max_unavailable(d->spec, d->pool.spec.replicas);
 }
 
 // Upstream counts what the sets report, not what they were told to have.

@@ -91,8 +91,9 @@ static void start(Process *process) {
 
 void provider_launch(Api *api, const Policy *policy, Cloud *cloud) {
     static const Program programs[] = {
-        [TARGET_CLUSTER] = {PROCESS_PROVIDER, CONTROL_KINDS | TARGET_KINDS, 3, start, handle, NULL},
-        [TARGET_NONE] = {PROCESS_PROVIDER, CONTROL_KINDS, 0, start, handle, NULL},
+        [TARGET_CLUSTER] = {PROCESS_PROVIDER, CONTROL_KINDS | TARGET_KINDS, .discoveries = 3,
+                            .start = start, .handle = handle},
+        [TARGET_NONE] = {PROCESS_PROVIDER, CONTROL_KINDS, .start = start, .handle = handle},
     };
     Provider *provider = ARENA_NEW(&api->sim->arena, Provider);
     provider->cloud = cloud;

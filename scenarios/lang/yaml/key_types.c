@@ -1,5 +1,4 @@
 // The plain types of keys: how each is read, and how the JSON Schema describes it.
-#include <inttypes.h>
 #include <string.h>
 
 #include "scenarios/lang/yaml/schema.h"
