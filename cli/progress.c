@@ -5,19 +5,31 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
 
 #define QUIET_SECONDS 0.25
+enum { SAME_REQUEST_MS = 500 };
 
 static volatile sig_atomic_t interrupted;
 
+// `timeout` and CI runners signal a process and then its group, which is one request to stop.
 static void note_signal(int number) {
+    static struct timespec first;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    if (!interrupted)
+        first = now;
     interrupted = 1;
+    if ((now.tv_sec - first.tv_sec) * 1000 + (now.tv_nsec - first.tv_nsec) / 1000000 >
+        SAME_REQUEST_MS) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
 }
 
 void progress_catch_signals(void) {
-    struct sigaction action = {.sa_handler = note_signal,
-                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
 }

@@ -10,7 +10,7 @@ typedef struct {
     bool shown;
 } ProgressLine;
 
-// From now on the first SIGINT or SIGTERM only stops searches; a second one ends the program.
+// From now on the first SIGINT or SIGTERM only stops searches; a later one ends the program.
 void progress_catch_signals(void);
 bool progress_was_interrupted(void);
 

@@ -69,13 +69,14 @@ Duration faults_lag_of(Faults *faults, ProcessId process, Kind kind) {
     return largest;
 }
 
-void faults_fail_requests(Faults *faults, RequestFault fault) {
+const RequestFault *faults_fail_requests(Faults *faults, RequestFault fault) {
     RequestFault **last = &faults->requests;
     while (*last != NULL)
         last = &(*last)->next;
     fault.next = NULL;
     *last = ARENA_NEW(&faults->sim->arena, RequestFault);
     **last = fault;
+    return *last;
 }
 
 static bool covers(const RequestFault *fault, const Request *request) {
@@ -91,6 +92,7 @@ ApiError faults_take_error(Faults *faults, const Request *request) {
         RequestFault *fault = *place;
         if (!covers(fault, request))
             continue;
+        fault->has_struck = true;
         if (--fault->times <= 0)
             *place = fault->next;
         return fault->error;

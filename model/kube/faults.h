@@ -15,6 +15,7 @@ typedef struct RequestFault {
     Name name;   // may have NAME_ANY
     ApiError error;
     int32_t times; // left
+    bool has_struck;
     struct RequestFault *next;
 } RequestFault;
 
@@ -37,7 +38,7 @@ typedef struct {
 
 void faults_cut_off(Faults *faults, ClusterId cluster, Duration length);
 void faults_lag(Faults *faults, ProcessId process, Kind kind, Duration by, Duration length);
-void faults_fail_requests(Faults *faults, RequestFault fault);
+const RequestFault *faults_fail_requests(Faults *faults, RequestFault fault);
 
 // Also holds every other actor of the same controller.
 void faults_pause(Faults *faults, Actor actor, Duration length);

@@ -228,6 +228,8 @@ static void write_taint(Writer *writer, Member *member, const Doc *taint) {
         with(arguments, "effect", "PreferNoSchedule");
     draft_omit(writer->draft, strcmp(effect, "NoExecute") == 0,
                "That a taint evicts; here it is NoSchedule");
+    draft_omit(writer->draft, known == TAINT_FIRST_CUSTOM,
+               "Tolerations of a node's own taints; here those keep every new pod off");
     act_on(writer, "taint", "node", member, arguments, givers[known]);
 }
 

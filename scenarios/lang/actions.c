@@ -283,7 +283,7 @@ static bool cut_off(ActionCall *call) {
 
 static bool fail_requests(ActionCall *call) {
     const Arguments *arguments = call->arguments;
-    faults_fail_requests(
+    call->scope->ordered_fault = faults_fail_requests(
         &call->api->faults,
         (RequestFault){.actor = arguments->actor,
                        .verb = arguments->verb,

@@ -39,9 +39,10 @@ struct Arguments {
 // What the actions of one run share.
 typedef struct {
     Cluster *cluster;
-    Checks *checks;   // NULL while the initial state is set up
-    Table templates;  // for actions.c
-    Table other_tags; // for tags.c
+    Checks *checks;                    // NULL while the initial state is set up
+    Table templates;                   // for actions.c
+    Table other_tags;                  // for tags.c
+    const RequestFault *ordered_fault; // by the step just taken, or NULL
 } ActionScope;
 
 // One action on one of its targets.

@@ -206,7 +206,7 @@ ApiError read_api_error(Reader *reader, const Doc *doc) {
     guint64 status = 0;
     if (g_ascii_string_to_unsigned(doc->text, 10, 1, 599, &status, NULL))
         for (ApiError error = 0; error < API_ERROR_COUNT; error++)
-            if (api_error_statuses[error] == status)
+            if (api_error_statuses[error] == (status / 100 == 2 ? 200 : status))
                 return error;
     return (ApiError)READ_ROW(reader, doc, "API error", api_error_words, API_ERROR_COUNT);
 }

@@ -104,10 +104,12 @@ const RequestPattern *read_request_pattern(Reader *reader, const Doc *doc) {
     pattern->function = parts.function;
     Kinds kinds =
         parts.kind != NULL ? (Kinds)read_set(reader, parts.kind, kinds_of) & ALL_KINDS : ALL_KINDS;
+    if (pattern->verbs == 1U << VERB_EVICT)
+        kinds &= KIND_BIT(KIND_POD);
     Doc object =
         parts.object != NULL ? take_kind(parts.object, &kinds) : doc_excerpt("*", doc->place);
     if (kinds == 0)
-        reader_fail(reader, parts.kind->place, "this leaves no kind");
+        reader_fail(reader, doc->place, "verb, kind and object together leave no kind to match");
     else
         read_names_by_kind(reader, &object, kinds, pattern->names);
     return pattern;

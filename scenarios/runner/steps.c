@@ -10,6 +10,7 @@ typedef struct {
     StepState state;
     Timer timer;
     ObjectName matched;
+    const RequestFault *fault; // that it ordered, or NULL
 } PendingStep;
 
 typedef struct {
@@ -53,6 +54,7 @@ static void perform(Sim *sim, Timer *timer) {
         recorder_begin_step(run->recorder, step);
     expectations_note_step(pending->steps->expectations, step);
     bool acted = step_perform(run, step, pending->matched);
+    pending->fault = g_steal_pointer(&run->actions.ordered_fault);
     if (run->recorder != NULL)
         recorder_end_step(run->recorder, acted);
     if (acted)
@@ -166,5 +168,9 @@ void steps_finish(Steps *steps) {
         else if (steps->items[i].state == AWAITS_TIME)
             run_note_vacuous(run, subject_of(step), step->line, step->optional,
                              "the run ended before the step '%s' was due", step->text);
+        // Excused, since a fix may be that the request is no longer made.
+        else if (steps->items[i].fault != NULL && !steps->items[i].fault->has_struck)
+            run_note_vacuous(run, subject_of(step), step->line, true,
+                             "no request matched the step '%s'", step->text);
     }
 }

@@ -4,6 +4,7 @@ SHELL_TESTS += tests/cli/compare_test.sh
 SHELL_TESTS += tests/cli/docs_test.sh
 SHELL_TESTS += tests/cli/explore_test.sh
 SHELL_TESTS += tests/cli/import_test.sh
+SHELL_TESTS += tests/cli/options_test.sh
 SHELL_TESTS += tests/cli/plot_test.sh
 SHELL_TESTS += tests/cli/run_test.sh
 SHELL_TESTS += tests/cli/typed_text_test.sh

@@ -82,6 +82,7 @@ test_an_interrupted_search_keeps_what_it_found() {
     until [[ -f scalerace.db ]]; do sleep 0.05; done
     sleep 0.5
     kill -INT "$search"
+    kill -INT "$search" # as `timeout` does
     wait "$search" || status=$?
     equal "$status" 1
     has out 'The search was interrupted'

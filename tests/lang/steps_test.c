@@ -144,3 +144,14 @@ TEST(a_fault_takes_wildcards_and_a_request_takes_kind_and_name_together) {
     CHECK_INT(story_requests(run, NULL, "create", NULL, "InternalError"), 1);
     CHECK_TEXT(story_final(run, "node", "a-1", "taints"), "k");
 }
+
+TEST(a_fault_that_no_request_matches_gets_a_note) {
+    g_autoptr(RunRecord) run = story_run(STEPS("{at: 1m, api-fault: {verb: evict}}"));
+    const RecordedRemark *remark = story_remark(run, REMARK_VACUOUS);
+    CHECK_TEXT(remark != NULL ? remark->message : "",
+               "no request matched the step 'api-fault: {verb: evict}'");
+    run_record_free(run);
+    run = story_run(STEPS("{at: 1m, api-fault: {verb: evict}}, {at: 1m, delete-machine: a-1}, "
+                          "{when: {request: evict, result: 201}, cordon: a-2}"));
+    CU_ASSERT_PTR_NULL(story_remark(run, REMARK_VACUOUS));
+}

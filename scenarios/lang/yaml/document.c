@@ -27,6 +27,7 @@ Doc *doc_new_printf(const char *format, ...) {
 Doc *doc_copy(const Doc *doc) {
     Doc *copy = make(doc->type, g_strdup(doc->text));
     copy->quoted = doc->quoted;
+    copy->anchored = doc->anchored;
     copy->place = doc->place;
     copy->key_place = doc->key_place;
     for (guint i = 0; i < doc->count; i++)

@@ -20,6 +20,7 @@ typedef struct Doc Doc;
 struct Doc {
     DocType type;
     bool quoted; // a text that must not read as a number or a boolean when printed
+    bool anchored;
     guint count; // of `items`
     Doc **items; // of a list, or the values of a map in their order
     char *text;  // "" unless DOC_TEXT

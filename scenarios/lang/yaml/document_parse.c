@@ -210,8 +210,10 @@ static Doc *parse_node(Parser *parser, size_t depth) {
     if (doc == NULL || (anchor != NULL && !afford(parser, doc_size(doc), depth)))
         return NULL;
     doc->place = place;
-    if (anchor != NULL)
+    if (anchor != NULL) {
         g_hash_table_insert(parser->anchors, g_steal_pointer(&anchor), doc_copy(doc));
+        doc->anchored = true;
+    }
     return g_steal_pointer(&doc);
 }
 

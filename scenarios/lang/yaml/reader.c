@@ -140,6 +140,10 @@ void reader_reject_key(Reader *reader, const Doc *entry, const char *others, con
     g_autofree char *known = others != NULL ? g_strjoin("|", others, own, NULL) : g_strdup(own);
     if (entry->type == DOC_NULL && strchr(entry->key, ':') != NULL)
         reader_fail(reader, entry->key_place, "'%s' needs a space after its colon", entry->key);
+    if (entry->anchored)
+        reader_fail(reader, entry->key_place,
+                    "unknown key '%s'; if it only holds an anchor, call it 'x-%s'", entry->key,
+                    entry->key);
     reader_fail_unknown(reader, entry->key_place, "key", entry->key, known);
 }
 
