@@ -367,7 +367,6 @@ char *pairing_identity(const Pairing *pairing) {
     for (size_t i = 0; i < COUNT_OF(ignored); i++)
         doc_remove(story, ignored[i]);
     for (Side side = BASE; side < SIDES; side++)
-        doc_set(story, side_words[side],
-                policy_to_document(pairing->cases[side], &pairing->cases[side]->policy));
+        doc_set(story, side_words[side], policy_to_document(pairing->cases[side]));
     return doc_to_line(story);
 }

@@ -68,8 +68,7 @@ static void compare_rules(Differences *differences) {
 
 Differences *differences_new(const Case *base, const Case *with) {
     Differences *differences = g_new(Differences, 1);
-    *differences = (Differences){base, with, policy_to_document(base, &base->policy),
-                                 policy_to_document(with, &with->policy),
+    *differences = (Differences){base, with, policy_to_document(base), policy_to_document(with),
                                  g_array_new(FALSE, FALSE, sizeof(Difference))};
     for (const SwitchInfo *info = switch_info; info < switch_info + SWITCH_COUNT; info++)
         if (runs_component(base, info->component) && !follows_mcm(differences, info))

@@ -2,7 +2,8 @@
 
 #include <inttypes.h>
 
-static bool matters(const Case *c, const Policy *policy, Component component) {
+static bool matters(const Case *c, Component component) {
+    const Policy *policy = &c->policy;
     if (component == COMPONENT_AUTOSCALER)
         return c->spec.autoscaler ||
                policy->profiles[component] != policy_suitable_autoscaler(policy);
@@ -10,10 +11,11 @@ static bool matters(const Case *c, const Policy *policy, Component component) {
                                     component == COMPONENT_MCM ? MANAGER_MCM : MANAGER_MCO);
 }
 
-char *policy_summary(const Case *c, const Policy *policy) {
+char *policy_summary(const Case *c) {
+    const Policy *policy = &c->policy;
     GString *out = g_string_new("");
     for (Component component = 0; component < COMPONENT_COUNT; component++)
-        if (matters(c, policy, component))
+        if (matters(c, component))
             g_string_append_printf(out, "%s%s=%s", out->len > 0 ? " " : "",
                                    component_names[component],
                                    profile_info[policy->profiles[component]].name);
@@ -52,7 +54,8 @@ char *flag_text(const ClusterSpec *spec, Flag flag, int64_t value) {
     }
 }
 
-Doc *policy_to_document(const Case *c, const Policy *policy) {
+Doc *policy_to_document(const Case *c) {
+    const Policy *policy = &c->policy;
     Doc *doc = doc_new(DOC_MAP);
     for (Component component = 0; component < COMPONENT_COUNT; component++)
         doc_set(doc, component_names[component],

@@ -1,4 +1,4 @@
-#include "scenarios/lang/size.h"
+#include "scenarios/runner/run.h"
 
 #include <string.h>
 
@@ -147,7 +147,7 @@ static const Trial *play(Runner *runner, const RunPlan *plan, Recorder *recorder
     Sim *sim = runner->sim;
     const Case *c = plan->c;
     reset(sim, plan, recorder);
-    Cluster *cluster = cluster_new(sim, &c->spec, plan_policy(plan));
+    Cluster *cluster = cluster_new(sim, &c->spec, &c->policy);
     RunState run = {.c = c,
                     .sim = sim,
                     .cluster = cluster,
@@ -165,7 +165,7 @@ static const Trial *play(Runner *runner, const RunPlan *plan, Recorder *recorder
     Meter *meter = plan->measured || recorder != NULL ? meter_start(&cluster->api) : NULL;
     run.actions.checks = checks_new(cluster, &c->checks);
     Expectations *expectations = expectations_start(&run);
-    Steps *steps = steps_start(&run, expectations, plan->left_out);
+    Steps *steps = steps_start(&run, expectations);
     cluster_launch(cluster);
     SimStatus status = sim_run(sim, c->duration);
 
@@ -178,7 +178,7 @@ static const Trial *play(Runner *runner, const RunPlan *plan, Recorder *recorder
                      .hit = sim->choices.hit,
                      .all_hit = choices_all_hit(&sim->choices),
                      .events = sim->events,
-                     .firings = count_firings(&run, plan_policy(plan)->rules)};
+                     .firings = count_firings(&run, c->policy.rules)};
     if (meter != NULL) {
         trial->outcomes = meter_finish(meter);
         trial->outcomes.time_to_converge =

@@ -11,14 +11,13 @@ typedef struct Runner Runner;
 // Only `c` is needed.
 typedef struct {
     const Case *c;
-    const Policy *policy;     // in place of the case's
     uint64_t seed;            // for what is random by design; the scenario's own `seed` wins
     const Schedule *schedule; // in place of the case's
     ChoiceListener *listener;
-    Observer *observer;   // hears of everything after the first objects have appeared
-    const bool *left_out; // for each step
-    bool measured;        // whether a Trial needs its outcomes
-    Time excerpt_before;  // if not 0, a record keeps only the latest changes before this time
+    Observer *observer; // hears of everything after the first objects have appeared
+
+    bool measured;       // whether a Trial needs its outcomes
+    Time excerpt_before; // if not 0, a record keeps only the latest changes before this time
 } RunPlan;
 
 typedef struct Failure Failure;

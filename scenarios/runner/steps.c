@@ -2,7 +2,7 @@
 
 #include "scenarios/lang/demand.h"
 
-typedef enum { LEFT_OUT, AWAITS_TRIGGER, AWAITS_TIME, PERFORMED } StepState;
+typedef enum { AWAITS_TRIGGER, AWAITS_TIME, PERFORMED } StepState;
 
 typedef struct {
     Steps *steps;
@@ -132,7 +132,7 @@ static void follow_demand(Sim *sim, Timer *timer) {
                     follow_demand);
 }
 
-Steps *steps_start(RunState *run, Expectations *expectations, const bool *left_out) {
+Steps *steps_start(RunState *run, Expectations *expectations) {
     const Case *c = run->c;
     Steps *steps =
         arena_alloc(&run->sim->arena, sizeof *steps + c->step_count * sizeof(PendingStep));
@@ -142,8 +142,6 @@ Steps *steps_start(RunState *run, Expectations *expectations, const bool *left_o
         PendingStep *pending = &steps->items[i];
         *pending =
             (PendingStep){.steps = steps, .step = &c->steps[i], .matched = {.kind = KIND_COUNT}};
-        if (left_out != NULL && left_out[i])
-            continue;
         if (pending->step->when != NULL)
             await_trigger(run, pending);
         else

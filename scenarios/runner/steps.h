@@ -9,8 +9,7 @@ typedef struct Steps Steps;
 // Carries out `initial`, before anything watches.
 void steps_apply_initial(RunState *run);
 
-// `left_out` may be NULL.
-Steps *steps_start(RunState *run, Expectations *expectations, const bool *left_out);
+Steps *steps_start(RunState *run, Expectations *expectations);
 
 // Reports the steps that never ran.
 void steps_finish(Steps *steps);

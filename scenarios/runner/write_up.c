@@ -17,7 +17,7 @@ static const char *adopt(RunRecord *record, char *text) {
 
 static void write_heading(RunRecord *record, const RunPlan *plan) {
     const Case *c = plan->c;
-    g_autoptr(Doc) policy = policy_to_document(c, plan_policy(plan));
+    g_autoptr(Doc) policy = policy_to_document(c);
     g_autoptr(Doc) schedule = schedule_to_document(c, plan_schedule(plan));
     record->path = run_record_intern(record, c->scenario->path);
     record->scenario = run_record_intern(record, c->scenario->name);
@@ -25,7 +25,7 @@ static void write_heading(RunRecord *record, const RunPlan *plan) {
     record->text = run_record_intern(record, c->scenario->text);
     record->case_name = run_record_intern(record, c->name);
     record->line = c->line;
-    record->profiles = adopt(record, policy_summary(c, plan_policy(plan)));
+    record->profiles = adopt(record, policy_summary(c));
     record->policy = adopt(record, doc_to_yaml(policy));
     record->schedule = schedule->count > 0 ? adopt(record, doc_to_yaml(schedule)) : "";
     record->version = PACKAGE_VERSION;
@@ -160,8 +160,8 @@ void write_up(Recorder *recorder, const RunPlan *plan, const Trial *trial, const
     for (size_t i = 0; i < trial->breach_count; i++)
         write_violation(recorder, &trial->breaches[i]);
     write_misses(record, plan, trial);
-    for (size_t i = 0; i < plan_policy(plan)->rules.count; i++)
-        write_firings(record, &plan_policy(plan)->rules.items[i], trial->firings[i]);
+    for (size_t i = 0; i < plan->c->policy.rules.count; i++)
+        write_firings(record, &plan->c->policy.rules.items[i], trial->firings[i]);
     for (Check check = 0; check < CHECK_COUNT; check++) {
         if (!verdict->inconclusive[check].open)
             continue;

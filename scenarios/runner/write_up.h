@@ -5,10 +5,6 @@
 #include "scenarios/runner/recorder.h"
 #include "scenarios/runner/run.h"
 
-static inline const Policy *plan_policy(const RunPlan *plan) {
-    return plan->policy != NULL ? plan->policy : &plan->c->policy;
-}
-
 static inline const Schedule *plan_schedule(const RunPlan *plan) {
     return plan->schedule != NULL ? plan->schedule : &plan->c->schedule;
 }

@@ -24,7 +24,7 @@ SearchRecord *search_record_new(void) {
 
 SearchRecord *search_record_of_case(const Case *c) {
     SearchRecord *record = search_record_new();
-    g_autofree char *profiles = policy_summary(c, &c->policy);
+    g_autofree char *profiles = policy_summary(c);
     record->path = search_record_intern(record, c->scenario->path);
     record->scenario = search_record_intern(record, c->scenario->name);
     record->case_name = search_record_intern(record, c->name);

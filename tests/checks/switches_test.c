@@ -101,7 +101,9 @@ static Scenario *load(const char *witness) {
 
 // A bit for each check and expectation.
 static uint64_t violated(Runner *runner, const Case *c, const Policy *policy) {
-    const Trial *trial = runner_try(runner, &(RunPlan){.c = c, .policy = policy});
+    Case changed = *c;
+    changed.policy = *policy;
+    const Trial *trial = runner_try(runner, &(RunPlan){.c = &changed});
     uint64_t set = 0;
     for (size_t i = 0; i < trial->breach_count; i++) {
         const Breach *breach = &trial->breaches[i];

@@ -149,16 +149,6 @@ TEST(a_deviation_that_hits_nothing_is_no_fix) {
     CU_ASSERT_FALSE(run->passed);
 }
 
-TEST(a_step_can_be_left_out) {
-    g_autoptr(Scenario) scenario = scenario_parse(RACE, "f", NULL, NULL);
-    g_autoptr(Runner) runner = runner_new();
-    CHECK_TEXT(runner_try(runner, &(RunPlan){.c = scenario->cases})->breaches[0].check,
-               "no-stranded-cordon");
-    CHECK_INT(runner_try(runner, &(RunPlan){.c = scenario->cases, .left_out = (bool[6]){true}})
-                  ->breach_count,
-              0);
-}
-
 TEST(a_stale_read_shows_what_was_seen_and_what_was_true) {
     g_autoptr(RunRecord) run =
         story_run("{duration: 2m, pools: [{name: a, replicas: 1}], steps: [{at: 59s, lag: "
