@@ -25,6 +25,25 @@ static void add_rounds(Rounds *rounds, const char *source, double count) {
     }
 }
 
+// The pods that one period of a demand makes or removes, and at least one for each point.
+static double changes_of(const Demand *demand) {
+    double changes = 0;
+    for (size_t i = 1; i < demand->count; i++)
+        changes += GREATER(1, ABS(demand->points[i].replicas - demand->points[i - 1].replicas));
+    return changes;
+}
+
+// The size that the last `scale` step sets stays until the end.
+static double machine_time_after_scaling(const Case *c) {
+    const Step *last = NULL;
+    for (size_t i = 0; i < c->step_count; i++)
+        if (strcmp(c->steps[i].action->name, "scale") == 0 &&
+            (last == NULL || c->steps[i].at.start >= last->at.start))
+            last = &c->steps[i];
+    return last != NULL ? (double)last->arguments->count * (double)(c->duration - last->at.start)
+                        : 0;
+}
+
 static void check_rounds(Reader *reader, const Case *c) {
     static const Flag periods[] = {FLAG_ORPHAN_VMS_PERIOD, FLAG_API_CHECK_PERIOD,
                                    FLAG_OVERSHOOTING_PERIOD};
@@ -35,14 +54,16 @@ static void check_rounds(Reader *reader, const Case *c) {
         has_mcm |= pool->manager == MANAGER_MCM;
         machines += pool->manager == MANAGER_MCM ? pool->replicas : 0;
     }
-    add_rounds(&rounds, "the number of machines", machines * duration / (double)MACHINE_PERIOD);
+    add_rounds(&rounds, "the number of machines",
+               GREATER(machines * duration, machine_time_after_scaling(c)) /
+                   (double)MACHINE_PERIOD);
     for (size_t i = 0; has_mcm && i < COUNT_OF(periods); i++)
         add_rounds(&rounds, flag_info[periods[i]].name,
                    duration / (double)c->policy.flags[periods[i]]);
     for (const Demand *demand = c->demands; demand != NULL; demand = demand->next)
-        if (demand->period != 0 && demand->count > 1)
+        if (demand->period != 0)
             add_rounds(&rounds, "a demand's 'repeat'",
-                       (double)demand->count * duration / (double)demand->period);
+                       changes_of(demand) * duration / (double)demand->period);
     if (rounds.all * EVENTS_OF_ROUND > MAX_EVENTS_OF_RUN)
         reader_fail(reader, doc_get(c->document, "duration")->place,
                     "periodic work alone would take this run past the limit of %d million events; "

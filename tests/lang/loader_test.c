@@ -65,6 +65,12 @@ static const char *const mistakes[][2] = {
      "replicas: {0s: 1, 1s: 2}}}]",
      "change a demand's 'repeat'"},
     {BASE "checks: {no-leak: {after: 5m}}", "as in {no-leak: off"},
+    {"duration: 300d\npools: [{name: a, replicas: 1}]\nsteps: [{at: 1m, scale: {pool: a, replicas: "
+     "99999}}]",
+     "change the number of machines"},
+    {"duration: 300d\npools: [{name: a, replicas: 1}]\nworkloads: [{name: w, demand: {repeat: 1h, "
+     "replicas: {0s: 1, 1s: 999999}}}]",
+     "change a demand's 'repeat'"},
     {BASE "checks: [no-leak]", "as in {no-leak: off"},
     {EXPECT("{never: {node: '*', taints: {has: a}}}"), "as one text"},
     {EXPECT("{never: {verb: evict}}"), "as in {request: evict}"},
