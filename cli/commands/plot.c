@@ -142,6 +142,8 @@ static bool draw(Canvas *canvas, Runner *runner, const GPtrArray *records, const
 static bool write_files(const Options *options, const char *path, Canvas *canvas, GError **error) {
     g_autofree char *beside = g_strdup_printf("%.*s.gp", (int)(strrchr(path, '.') - path), path);
     const char *script_path = given.script != NULL ? given.script : beside;
+    if (strcmp(script_path, path) == 0)
+        return fail_input(error, "the script and the picture cannot both be %s", path);
     if ((given.keep_script && !picture_write_script(script_path, path, canvas, error)) ||
         !picture_write(path, canvas, error))
         return false;

@@ -10,30 +10,38 @@ static double cost_of(const ClusterSpec *spec, Expander expander, const Expansio
     const PoolSpec *pool = &spec->pools[option->pool];
     switch (expander) {
     case EXPANDER_LEAST_WASTE:
+    case EXPANDER_PRIORITY_THEN_LEAST_WASTE:
         return wasted_share(pool->capacity.millicores, option->nodes, option->requests.millicores) +
                wasted_share(pool->capacity.bytes, option->nodes, option->requests.bytes);
     case EXPANDER_MOST_PODS:
+    case EXPANDER_PRIORITY_THEN_MOST_PODS:
         return -(double)option->pods;
     case EXPANDER_PRIORITY:
-        return -(double)pool->priority;
     case EXPANDER_RANDOM:
         break;
     }
     return 0;
 }
 
+// Above 0 if `a` is the worse option, and 0 for a tie.
+static double worse_by(const ClusterSpec *spec, Expander expander, const Expansion *a,
+                       const Expansion *b) {
+    double outranked = (double)spec->pools[b->pool].priority - spec->pools[a->pool].priority;
+    if (expander >= EXPANDER_PRIORITY && outranked != 0)
+        return outranked;
+    return cost_of(spec, expander, a) - cost_of(spec, expander, b);
+}
+
 // chainStrategy.BestOption
 const Expansion *expander_choose(const ClusterSpec *spec, Expander expander, Rng *rng,
                                  const Expansion *options, size_t count) {
     const Expansion *best = &options[0];
-    double least = cost_of(spec, expander, best);
     uint64_t ties = 1;
     for (size_t i = 1; i < count; i++) {
-        double cost = cost_of(spec, expander, &options[i]);
-        if (cost > least)
+        double difference = worse_by(spec, expander, &options[i], best);
+        if (difference > 0)
             continue;
-        ties = cost < least ? 1 : ties + 1;
-        least = cost;
+        ties = difference < 0 ? 1 : ties + 1;
         if (ties == 1 || rng_below(rng, ties) == 0)
             best = &options[i];
     }

@@ -205,6 +205,11 @@ void write_pools(Draft *draft, Doc *scenario) {
                                prefix);
 }
 
+static bool is_modelled_expander(const char *text) {
+    g_auto(GStrv) known = g_strsplit(flag_info[FLAG_EXPANDER].values, "|", -1);
+    return g_strv_contains((const char *const *)known, text);
+}
+
 static void write_flag(Draft *draft, Doc *flags, const Doc *setting) {
     size_t row = FIND_ROW(setting->key, autoscaler_settings, COUNT_OF(autoscaler_settings));
     if (row == COUNT_OF(autoscaler_settings)) {
@@ -212,8 +217,8 @@ static void write_flag(Draft *draft, Doc *flags, const Doc *setting) {
         return;
     }
     copy_field(flags, autoscaler_settings[row].flag, setting);
-    char *comma = strchr(doc_get(flags, autoscaler_settings[row].flag)->text, ',');
-    if (strcmp(setting->key, "expander") == 0 && comma != NULL) {
+    char *text = doc_get(flags, autoscaler_settings[row].flag)->text, *comma = strchr(text, ',');
+    if (strcmp(setting->key, "expander") == 0 && comma != NULL && !is_modelled_expander(text)) {
         *comma = '\0';
         draft_omit(draft, 1, "The autoscaler's expanders after the first");
     }

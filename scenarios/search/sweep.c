@@ -1,5 +1,7 @@
 #include "scenarios/search/sweep.h"
 
+#include <string.h>
+
 #include "model/objects/field.h"
 #include "scenarios/lang/yaml/syntax.h"
 
@@ -115,6 +117,19 @@ SweepRecord *sweep_plan(Runner *runner, const Case *c, char *const *arguments, G
     return g_steal_pointer(&record);
 }
 
+// A flag can stand in three places, of which `flags` has the last word. It, a switch and a
+// component may also go by their bare names, as for --policy.
+static char *whole_path(const char *path) {
+    const char *last = strrchr(path, '.') != NULL ? strrchr(path, '.') + 1 : path;
+    if (FIND_ROW(last, flag_info, FLAG_COUNT) < FLAG_COUNT)
+        return g_strconcat("flags.", last, NULL);
+    if (FIND_ROW(last, switch_info, SWITCH_COUNT) < SWITCH_COUNT)
+        return g_strconcat("policy.switches.", last, NULL);
+    if (FIND_ROW(path, component_names, COMPONENT_COUNT) < COMPONENT_COUNT)
+        return g_strconcat("policy.", path, NULL);
+    return g_strdup(path);
+}
+
 Scenario *sweep_load_cell(const SweepRecord *record, const Case *c, size_t cell, GError **error) {
     g_autoptr(Doc) document = doc_copy(c->document);
     g_autoptr(GString) setting = g_string_new("with");
@@ -124,7 +139,8 @@ Scenario *sweep_load_cell(const SweepRecord *record, const Case *c, size_t cell,
         const char *value = axis->values->pdata[cell % axis->values->len];
         cell /= axis->values->len;
         g_string_append_printf(setting, " %s=%s", axis->name, value);
-        edited = doc_set_path(document, axis->name, doc_new_text(value), error);
+        g_autofree char *path = whole_path(axis->name);
+        edited = doc_set_path(document, path, doc_new_text(value), error);
     }
     Scenario *scenario =
         edited ? scenario_from_document(document, c->scenario->path, NULL, error) : NULL;

@@ -86,6 +86,7 @@ TEST(chance_decides_among_the_best_options) {
     CHECK_INT(chosen_pools(rig, EXPANDER_MOST_PODS, options, 2), 1 << 1);
     CHECK_INT(chosen_pools(rig, EXPANDER_MOST_PODS, options, 3), 1 << 1 | 1 << 2);
     CHECK_INT(chosen_pools(rig, EXPANDER_PRIORITY, options, 3), 1 << 0 | 1 << 2);
+    CHECK_INT(chosen_pools(rig, EXPANDER_PRIORITY_THEN_MOST_PODS, options, 3), 1 << 2);
     CHECK_INT(chosen_pools(rig, EXPANDER_RANDOM, options, 3), 7);
 }
 

@@ -131,6 +131,11 @@ test_a_sweep_gives_the_window() {
     has out '"from": "5s"'
     expect 0 scalerace sweep story.yaml --vary steps.up.at=5m,6m
     has out 'Every check holds'
+    expect 1 scalerace sweep story.yaml --vary delete-marked=off,on
+    has out 'no-stranded-cordon fails at off'
+    echo '{duration: 20m, pools: [{name: a, replicas: 1}], steps: [{at: 1m, fail-node: a-1}],
+        flags: {machine-health-timeout: 1m}, expect: [{never: {machine: a-1, phase: Failed}}]}' >flag.yaml
+    expect 0 scalerace sweep flag.yaml --vary policy.flags.machine-health-timeout=1h,2h
     expect 2 scalerace sweep story.yaml --vary steps.upp.at=61s..70s
     expect 2 scalerace sweep story.yaml --vary steps.up.at=70s..61s
     has err 'ends before it starts'

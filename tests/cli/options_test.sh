@@ -28,6 +28,7 @@ test_no_output_replaces_a_file_that_a_scenario_names() {
     expect 2 scalerace explore a.yaml --runs 1 --junit policy.txt
     expect 2 scalerace compare a.yaml --with mcm=v0.61.2 --junit policy.txt
     expect 2 scalerace plot a.yaml --script demand.txt
+    expect 2 scalerace plot a.yaml --script a.svg -o a.svg
     expect 2 scalerace report -o a.yaml
     cksum demand.txt policy.txt a.yaml | cmp before
 }

@@ -35,7 +35,7 @@ TEST(a_whole_cluster_keeps_its_pools_and_workloads) {
     CHECK_TEXT(value(text, "workloads.proxy"),
                "{name: proxy, daemonSet: true, requests: {cpu: 20m}}");
     CHECK_TEXT(value(text, "autoscaler.flags"),
-               "{expander: priority, scale-down-unneeded-time: 20m0s}");
+               "{expander: \"priority,least-waste\", scale-down-unneeded-time: 20m0s}");
     CHECK_TEXT(value(text, "initial"), "");
     CHECK_CONTAINS(text, "# - Objects of kind Secret\n");
 }
