@@ -21,6 +21,8 @@ void *make_fcontext(void *top, size_t size, void (*entry)(Transfer));
 
 // Only touched pages cost memory. The guard is a whole page on every platform.
 enum { STACK_SIZE = 256 * 1024, GUARD_SIZE = 64 * 1024, MAPPING_SIZE = STACK_SIZE + GUARD_SIZE };
+// Stacks are mapped many at a time, since a short run spends much of its time in system calls.
+enum { SLAB_STACKS = 64, SLAB_SIZE = SLAB_STACKS * MAPPING_SIZE };
 enum { CACHE_LINE = 64, STAGGER_LINES = 16 };
 
 struct Fiber {
@@ -32,7 +34,8 @@ struct Fiber {
     Fiber *resumed_by;
     FiberEntry entry;
     Sim *sim;
-    char *mapping; // NULL for the host
+    size_t ordinal;
+    char *mapping; // its guard and stack; NULL for the host
     const void *stack;
     size_t stack_size;
     void *fake_stack; // AddressSanitizer's
@@ -106,28 +109,33 @@ Fiber *fiber_new_host(void) {
     return g_new0(Fiber, 1);
 }
 
-Fiber *fiber_new(size_t ordinal) {
-    char *mapping =
-        mmap(NULL, MAPPING_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+Fiber *fiber_new(const Fiber *previous) {
+    size_t ordinal = previous != NULL ? previous->ordinal + 1 : 0;
+    bool opens_slab = ordinal % SLAB_STACKS == 0;
+    char *mapping = opens_slab
+                        ? mmap(NULL, SLAB_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+                        : previous->mapping + MAPPING_SIZE;
     if (mapping == MAP_FAILED)
         return NULL;
-    if (mprotect(mapping, GUARD_SIZE, PROT_NONE) != 0) {
-        munmap(mapping, MAPPING_SIZE);
+    if (mprotect(mapping + GUARD_SIZE, STACK_SIZE, PROT_READ | PROT_WRITE) != 0) {
+        if (opens_slab)
+            munmap(mapping, SLAB_SIZE);
         return NULL;
     }
     Fiber *fiber = g_new0(Fiber, 1);
+    fiber->ordinal = ordinal;
     fiber->mapping = mapping;
     fiber->stack = mapping + GUARD_SIZE;
     // Staggered tops keep the stacks from competing for the same cache sets.
-    fiber->stack_size = STACK_SIZE - ordinal % STAGGER_LINES * 3 * CACHE_LINE;
+    fiber->stack_size = STACK_SIZE - ordinal % STAGGER_LINES * CACHE_LINE;
     return fiber;
 }
 
 void fiber_free(Fiber *fiber) {
-    if (fiber->mapping != NULL) {
+    if (fiber->mapping != NULL)
         sanitizer_allow(fiber->stack, fiber->stack_size);
-        munmap(fiber->mapping, MAPPING_SIZE);
-    }
+    if (fiber->mapping != NULL && fiber->ordinal % SLAB_STACKS == 0)
+        munmap(fiber->mapping, SLAB_SIZE);
     g_free(fiber);
 }
 

@@ -13,9 +13,10 @@ typedef void (*FiberEntry)(Sim *sim);
 // Stands for the caller's own stack.
 Fiber *fiber_new_host(void);
 
-// Returns NULL when the system maps no more stacks. `ordinal` counts the fibers made so far.
-Fiber *fiber_new(size_t ordinal);
+// Returns NULL when the system maps no more stacks. `previous` is the one made last, or NULL.
+Fiber *fiber_new(const Fiber *previous);
 
+// Fibers share mappings, so free them all, the latest first.
 void fiber_free(Fiber *fiber);
 
 // Drops whatever is on the stack. The next switch to the fiber calls `entry`.

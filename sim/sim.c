@@ -66,7 +66,8 @@ static Stack *take_stack(Stacks *stacks) {
         stacks->idle = stack->next_idle;
         return stack;
     }
-    Fiber *fiber = stacks->count < MAX_STACKS ? fiber_new(stacks->count) : NULL;
+    const Fiber *previous = stacks->made != NULL ? stacks->made->fiber : NULL;
+    Fiber *fiber = stacks->count < MAX_STACKS ? fiber_new(previous) : NULL;
     if (fiber == NULL)
         return NULL;
     stack = g_new(Stack, 1);

@@ -2,10 +2,13 @@
 
 #include <glib.h>
 
-enum { FIRST_CAPACITY = 1024 };
+// The limit keeps a survey of a run of years within 64 MB.
+enum { FIRST_CAPACITY = 1024, MAX_TARGETS = 1 << 21 };
 
 static void add_target(ChoiceListener *listener, const ChoicePoint *point, const Deviation *taken) {
     Survey *survey = CONTAINER_OF(listener, Survey, listener);
+    if (survey->count == MAX_TARGETS)
+        return;
     if (survey->count == survey->capacity) {
         survey->capacity = GREATER(survey->capacity * 2, FIRST_CAPACITY);
         survey->targets = g_renew(Target, survey->targets, survey->capacity);
