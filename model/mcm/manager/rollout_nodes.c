@@ -68,9 +68,13 @@ ApiError untaint_newest_nodes(const Deployment *d) {
     Members members = list_members(d->process, d->newest);
     for (size_t i = 0; i < members.count; i++) {
         Node node;
-        if (members.items[i].has_node &&
-            client_get(d->process, members.items[i].name, &node) == API_OK)
-            node_remove_taint(d->process, &node, TAINT_PREFER_NO_SCHEDULE);
+        ApiError error = members.items[i].has_node
+                             ? client_get(d->process, members.items[i].name, &node)
+                             : API_NOT_FOUND;
+        if (error == API_OK)
+            error = node_remove_taint(d->process, &node, TAINT_PREFER_NO_SCHEDULE);
+        if (error != API_OK && error != API_NOT_FOUND && is_on(d->process, SWITCH_RETRY_UNTAINT))
+            return error;
     }
     return note_taint(d->process, d->newest->meta.name, false);
 }

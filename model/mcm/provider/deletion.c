@@ -101,13 +101,16 @@ static Retry delete_attachments(Process *process, const Machine *machine) {
     return any ? SHORT_RETRY : advance(process, machine, NEXT_DELETE_VM, SHORT_RETRY);
 }
 
-// Every drain leaves the Terminating condition on the node that it finds.
+// A node that joined after its drain is open, and may have pods.
 static Retry drain_late_node(Process *process, const Machine *machine) {
     Node node;
     ApiError error = client_get(process, machine->meta.name, &node);
+    if (error == API_OK)
+        error = client_list(process, KIND_POD, NAME_ANY);
     if (error != API_OK)
         return error == API_NOT_FOUND ? CARRY_ON : SHORT_RETRY;
-    if (condition_status(&node.status.conditions, CONDITION_TERMINATING) == STATUS_TRUE)
+    bool closed = node.spec.unschedulable || (node.spec.taints & ~process->spec->soft_taints) != 0;
+    if (closed && store_node_load(client_answer(process), node.meta.name)->workload_pods == 0)
         return CARRY_ON;
     return advance(process, machine, NEXT_DRAIN, SHORT_RETRY);
 }

@@ -45,7 +45,7 @@ static ApiError record_preservation(Process *process, const Machine *machine, No
         condition.preserved_drain =
             drain_error == API_OK ? PRESERVED_DRAINED : PRESERVED_DRAIN_FAILED;
         if (before->preserved_drain == condition.preserved_drain)
-            return API_OK;
+            return is_on(process, SWITCH_RETRY_PRESERVED_DRAIN) ? drain_error : API_OK;
     }
     ApiError error = node_set_condition(process, node->meta.name, condition, node);
     return drain_error != API_OK ? drain_error : error;
