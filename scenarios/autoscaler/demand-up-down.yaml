@@ -1,25 +1,25 @@
 # https://github.com/gardener/machine-controller-manager/issues/1085
-# The drain runs beside the loop, so its scale-down comes after a later pass's scale-up.
+# No fault is needed. The drain runs beside the loop, so its scale-down comes after a later pass's
+# scale-up, and both fall into the deployment controller's periodic reading of every node.
 name: demand-up-down
-description: Demand rises while the autoscaler drains a node and the deployment controller is held up.
+description: Demand rises while the autoscaler drains a node and the deployment controller is busy.
 duration: 30m
 autoscaler:
-  flags: {scale-down-unneeded-time: 1m}
+  flags: {scale-down-unneeded-time: 10m10s}
 
 pools:
-  - {name: worker, replicas: 3, min: 1, max: 4, capacity: {cpu: 4}}
+  - {name: worker, replicas: 500, min: 1, max: 501, capacity: {cpu: 4}}
 workloads:
-  - {name: web, replicas: 2, requests: {cpu: 3}}
+  - {name: web, replicas: 499, requests: {cpu: 3}}
   - {name: cache, replicas: 1, requests: {cpu: 1}}
 
 steps:
-  - {at: 1m, pause: {controller: machinedeployment, for: 1m}}
-  - {at: 1m12s, scale-workload: {name: web, replicas: 4}}
+  - {id: up, at: 10m25s, scale-workload: {name: web, replicas: 501}}
 
 expect:
-  - {name: chosen-node-goes, at-end: {node: worker-3, exists: false}}
-  - {name: demand-is-met, at-end: {workload: web, ready: 4}}
+  - {name: chosen-node-goes, at-end: {node: worker-500, exists: false}}
+  - {name: demand-is-met, at-end: {workload: web, ready: 501}}
 
 cases:
   - {name: before, policy: {mcm: v0.61.2}, violates: [no-stranded-cordon, chosen-node-goes, demand-is-met]}
-  - {name: after, policy: {mcm: v0.61.3}, schedules: 20}
+  - {name: after, policy: {mcm: v0.61.3}}

@@ -61,9 +61,20 @@ void taint_old_nodes(const Deployment *d) {
     }
 }
 
+// Upstream goes by the set's note alone, which a failed request may have left out.
+static bool has_tainted_nodes(const Deployment *d) {
+    if (d->newest->tags.nodes_tainted || !is_on(d->process, SWITCH_RETRY_UNTAINT))
+        return d->newest->tags.nodes_tainted;
+    const Series *nodes = store_owned(&d->process->cache, KIND_NODE, d->pool.meta.name.owner);
+    FOR_EACH_NUMBER (number, nodes)
+        if (node_has_taint(series_find(nodes, number), TAINT_PREFER_NO_SCHEDULE))
+            return true;
+    return false;
+}
+
 ApiError untaint_newest_nodes(const Deployment *d) {
     UPSTREAM(d->process, "removeTaintNodesBackingMachineSet");
-    if (!d->newest->tags.nodes_tainted || !is_on(d->process, SWITCH_UNTAINT_AFTER_ROLLBACK))
+    if (!has_tainted_nodes(d) || !is_on(d->process, SWITCH_UNTAINT_AFTER_ROLLBACK))
         return API_OK;
     Members members = list_members(d->process, d->newest);
     for (size_t i = 0; i < members.count; i++) {
