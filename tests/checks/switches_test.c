@@ -70,6 +70,7 @@ static const char *const witnesses[SWITCH_COUNT] = {
     [SWITCH_SWEEP_SPARES_DELETING] = "findings/sweep-takes-terminating-vm",
     [SWITCH_RECHECK_VICTIMS] = "findings/scale-down-retried",
     [SWITCH_CLEAN_FAILED_TAINT] = "findings/taint-unanswered",
+        [SWITCH_CONFIRM_VOLUME_MOVE] = "findings/eviction-unanswered",
     [SWITCH_CONFIRM_PRESERVE_LIVE] = "preservation/only-last-applied-left",
     [SWITCH_DRAIN_AGAIN_AFTER_RECOVERY] = "races/preserved-fails-twice",
     [SWITCH_RETRY_PRESERVED_DRAIN] = "findings/preserved-drain-fails-twice",

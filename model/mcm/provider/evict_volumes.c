@@ -27,6 +27,8 @@ static ApiError await_detach(const Drain *drain, const Pod *pod) {
     for (Time deadline = within_drain(process, grace + flag_of(process, FLAG_PV_DETACH_TIMEOUT));
          process_now(process) < deadline; task_sleep(process->sim, DETACH_POLL)) {
         ApiError error = client_call(process, VERB_GET, KIND_NODE, drain->node, NULL);
+        if (error != API_OK && error != API_NOT_FOUND && is_on(process, SWITCH_CONFIRM_VOLUME_MOVE))
+            continue;
         const Volume *volume =
             store_volume(client_answer(process), volume_of(pod)); // volumesAttached
         if (error != API_OK || volume == NULL || !name_equal(volume->status.node, drain->node))
@@ -48,10 +50,26 @@ static void await_reattach(const Drain *drain, const Pod *pod) {
                          deadline - process_now(process)));
 }
 
+// An eviction that returned an error may still have taken effect.
+static bool is_leaving(Process *process, const Pod *pod) {
+    while (process_now(process) < process->sim->task->scope.deadline) {
+        Pod live;
+        ApiError error = client_get(process, pod->meta.name, &live);
+        if (error == API_OK || error == API_NOT_FOUND)
+            return error == API_NOT_FOUND || live.meta.deleted != NO_STAMP;
+        task_sleep(process->sim, DETACH_POLL);
+    }
+    return false;
+}
+
 // Returns whether to try the pod again.
+
 static bool move_pod(Round *round, const Pod *pod, bool evict) {
     const Drain *drain = round->drain;
     Removal removal = remove_pod(drain, pod, evict);
+    if (removal == POD_ERROR && is_on(drain->process, SWITCH_CONFIRM_VOLUME_MOVE) &&
+        is_leaving(drain->process, pod))
+        removal = POD_REMOVED;
     if (removal != POD_REMOVED) {
         round->failed |= removal == POD_NEVER_EVICTABLE;
         return removal == POD_REFUSED || removal == POD_ERROR;
@@ -81,9 +99,24 @@ static void run_round(Round *round, bool evict) {
     }
 }
 
+// A drain that was cut short may have left one on its way out.
+static void put_leaving_first(Pod *pods, size_t count) {
+    for (size_t i = 0, front = 0; i < count; i++) {
+        if (pods[i].meta.deleted == NO_STAMP)
+            continue;
+        Pod leaving = pods[i];
+        pods[i] = pods[front];
+        pods[front++] = leaving;
+    }
+}
+
 // evictPodsWithPv
+
 bool evict_pods_with_volumes(const Drain *drain, Pod *pods, size_t count) {
     Round round = {drain, pods, count, false, false};
+    if (is_on(drain->process, SWITCH_CONFIRM_VOLUME_MOVE))
+        put_leaving_first(pods, count);
+
     for (int64_t tries = 0; tries < drain->max_evict_retries && round.count > 0; tries++) {
         run_round(&round, true);
         if (round.count > 0)
