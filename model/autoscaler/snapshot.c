@@ -48,8 +48,7 @@ static void list_nodes(Autoscaler *autoscaler, Snapshot *snapshot) {
             (Bin){.pool = name.owner,
                   .pods = (int32_t)load->count,
                   .requests = load->requests,
-                  .open = !node->spec.unschedulable &&
-                          (node->spec.taints & ~process->spec->soft_taints) == 0};
+                  .open = node_is_open(process->spec, node)};
     }
 }
 

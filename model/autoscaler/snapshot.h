@@ -39,8 +39,4 @@ bool is_usable(const Node *node);
 // terminating.
 Time pod_written_off_at(const ClusterSpec *spec, const Pod *pod);
 
-static inline bool is_daemon_set_pod(const ClusterSpec *spec, Name pod) {
-    return spec->workloads[pod.owner].daemon_set;
-}
-
 #endif

@@ -13,7 +13,7 @@ static Table *uncordons(Monitor *monitor) {
 
 // One that was evicted while it still waited for its volume has nothing to lose.
 static bool is_at_risk(const CheckContext *context, const Pod *pod) {
-    return !context->spec->workloads[pod->meta.name.owner].daemon_set &&
+    return !is_daemon_set_pod(context->spec, pod->meta.name) &&
            (pod->meta.deleted == NO_STAMP || pod->status.started || pod->spec.volume == 0);
 }
 

@@ -62,7 +62,7 @@ static ApiError list_pods(Process *process, Name node, const Name **list, size_t
     for (size_t i = 0; i < listed; i++)
         pods[i] = load->pods[i];
     for (size_t i = 0; i < listed; i++) {
-        if (!process->spec->workloads[pods[i].owner].daemon_set)
+        if (!is_daemon_set_pod(process->spec, pods[i]))
             pods[(*count)++] = pods[i];
         else if (client_call(process, VERB_GET, KIND_WORKLOAD, name_of_owner(pods[i]), NULL) !=
                  API_OK)

@@ -132,4 +132,13 @@ static inline bool workload_may_run_in(const WorkloadSpec *workload, uint32_t po
     return pool - workload->first_pool < workload->pool_count;
 }
 
+static inline bool is_daemon_set_pod(const ClusterSpec *spec, Name pod) {
+    return spec->workloads[pod.owner].daemon_set;
+}
+
+// Neither a cordon nor a hard taint keeps pods off it.
+static inline bool node_is_open(const ClusterSpec *spec, const Node *node) {
+    return !node->spec.unschedulable && (node->spec.taints & ~spec->soft_taints) == 0;
+}
+
 #endif

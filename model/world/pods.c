@@ -69,7 +69,7 @@ void pod_terminate(World *world, Actor actor, Name name) {
 void pods_evict_from(World *world, Name node) {
     const NodeLoad *load = store_node_load(world->truth, node);
     for (uint32_t i = 0; i < load->count; i++)
-        if (!world->spec->workloads[load->pods[i].owner].daemon_set)
+        if (!is_daemon_set_pod(world->spec, load->pods[i]))
             pod_terminate(world, ACTOR_WORLD, load->pods[i]);
 }
 

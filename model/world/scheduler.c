@@ -11,8 +11,7 @@ static int64_t left_of(int64_t capacity, int64_t requested) {
 }
 
 static bool is_open(const World *world, const Node *node) {
-    return node != NULL && node_is_ready(node) && !node->spec.unschedulable &&
-           (node->spec.taints & ~world->spec->soft_taints) == 0;
+    return node != NULL && node_is_ready(node) && node_is_open(world->spec, node);
 }
 
 // Returns false if the node can take no pod.

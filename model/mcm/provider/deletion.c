@@ -109,7 +109,7 @@ static Retry drain_late_node(Process *process, const Machine *machine) {
         error = client_list(process, KIND_POD, NAME_ANY);
     if (error != API_OK)
         return error == API_NOT_FOUND ? CARRY_ON : SHORT_RETRY;
-    bool closed = node.spec.unschedulable || (node.spec.taints & ~process->spec->soft_taints) != 0;
+    bool closed = !node_is_open(process->spec, &node);
     if (closed && store_node_load(client_answer(process), node.meta.name)->workload_pods == 0)
         return CARRY_ON;
     return advance(process, machine, NEXT_DRAIN, SHORT_RETRY);

@@ -67,7 +67,7 @@ static void add_pods(Drain *drain, const Store *view, bool with_volume) {
     const NodeLoad *load = store_node_load(view, drain->node);
     for (uint32_t i = 0; i < load->count; i++) {
         const Pod *pod = store_pod(view, load->pods[i]);
-        if (!process->spec->workloads[pod->meta.name.owner].daemon_set &&
+        if (!is_daemon_set_pod(process->spec, pod->meta.name) &&
             (pod->spec.volume != 0 && !drain->force) == with_volume)
             drain->pods[drain->pod_count++] = *pod;
     }
