@@ -1,4 +1,4 @@
-# One fragment a folder. Everything but the command line goes into a library that the tests share.
+# One fragment a top folder. Everything but the command line goes into a library that the tests share.
 
 # Callbacks often ignore a parameter.
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
@@ -12,6 +12,8 @@ libscalerace_a_SOURCES =
 bin_PROGRAMS =
 check_PROGRAMS = tests/unit
 tests_unit_SOURCES =
+scalerace_SOURCES =
+SHELL_TESTS =
 TESTS =
 EXTRA_DIST = quickstart scripts
 CLEANFILES =
@@ -19,14 +21,16 @@ BUILT_SOURCES =
 
 include sim/Makefile.inc
 include model/Makefile.inc
-include scenarios/Makefile.inc
+include lang/Makefile.inc
+include runner/Makefile.inc
+include analysis/Makefile.inc
+include cluster/Makefile.inc
 include reports/Makefile.inc
-include reports/format/Makefile.inc
-include reports/html/Makefile.inc
-include reports/plot/Makefile.inc
-include reports/store/Makefile.inc
 include cli/Makefile.inc
 include tests/Makefile.inc
+
+# The library: every scenario in a folder there is installed and distributed.
+nobase_dist_pkgdata_DATA = $(library_files)
 
 # The manual is installed as it lies in the tree, so that its links hold.
 manual = README.md CHANGELOG.md $(shell cd $(srcdir) && find docs -type f | LC_ALL=C sort)

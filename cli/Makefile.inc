@@ -1,11 +1,24 @@
 bin_PROGRAMS += scalerace
 scalerace_CPPFLAGS = $(AM_CPPFLAGS) -DDOCDIR='"$(docdir)"'
 scalerace_LDADD = libscalerace.a $(DEPS_LIBS)
-scalerace_SOURCES = \
+scalerace_SOURCES += \
 	cli/cases.c \
 	cli/cases.h \
 	cli/command.h \
 	cli/commands.def \
+	cli/commands/bench.c \
+	cli/commands/compare.c \
+	cli/commands/explain.c \
+	cli/commands/explore.c \
+	cli/commands/import.c \
+	cli/commands/init.c \
+	cli/commands/list.c \
+	cli/commands/merge.c \
+	cli/commands/plot.c \
+	cli/commands/report.c \
+	cli/commands/run.c \
+	cli/commands/sweep.c \
+	cli/commands/validate.c \
 	cli/files.c \
 	cli/files.h \
 	cli/help.c \
@@ -23,20 +36,7 @@ scalerace_SOURCES = \
 	cli/session.c \
 	cli/session.h \
 	cli/traced_run.c \
-	cli/traced_run.h \
-	cli/commands/bench.c \
-	cli/commands/compare.c \
-	cli/commands/explain.c \
-	cli/commands/explore.c \
-	cli/commands/import.c \
-	cli/commands/init.c \
-	cli/commands/list.c \
-	cli/commands/merge.c \
-	cli/commands/plot.c \
-	cli/commands/report.c \
-	cli/commands/run.c \
-	cli/commands/sweep.c \
-	cli/commands/validate.c
+	cli/traced_run.h
 
 # The folders count too, so that removing a scenario is noticed.
 library_files = $(shell cd $(srcdir) && find scenarios -name '*.yaml' -o -name '*.csv' | LC_ALL=C sort)

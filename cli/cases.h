@@ -3,7 +3,7 @@
 #define CLI_CASES_H
 
 #include "cli/session.h"
-#include "scenarios/lang/scenario.h"
+#include "lang/scenario.h"
 
 // What the --policy options say.
 Overrides *cases_overrides(const Options *options, GError **error);

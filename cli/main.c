@@ -7,8 +7,8 @@
 
 #include "cli/help.h"
 #include "cli/options.h"
+#include "lang/reference.h"
 #include "reports/format/escape.h"
-#include "scenarios/lang/reference.h"
 
 const Command *const commands[] = {
 #define COMMAND(name) &name##_command,

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "cli/files.h"
+#include "lang/yaml/reader.h"
 #include "reports/format/escape.h"
 #include "reports/output.h"
-#include "scenarios/lang/yaml/reader.h"
 
 enum { MAX_JOBS = 256 };
 

@@ -2,8 +2,8 @@
 #ifndef CLI_PAIRINGS_H
 #define CLI_PAIRINGS_H
 
+#include "analysis/compare/compare.h"
 #include "cli/session.h"
-#include "scenarios/compare/compare.h"
 
 typedef struct {
     Pairing pairing;

@@ -4,7 +4,7 @@
 #define CLI_TRACED_RUN_H
 
 #include "reports/plot/figure.h"
-#include "scenarios/runner/run.h"
+#include "runner/run.h"
 
 // Owns its members, but for the record that it was made from.
 typedef struct {

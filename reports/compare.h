@@ -2,9 +2,9 @@
 #ifndef REPORTS_COMPARE_H
 #define REPORTS_COMPARE_H
 
+#include "analysis/compare/comparison.h"
 #include "reports/firings.h"
 #include "reports/format/ci.h"
-#include "scenarios/compare/comparison.h"
 
 // A line with the verdict, then what comparison_append_body gives. `verbose` adds the causes and
 // the measures that are alike under both policies.

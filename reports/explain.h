@@ -2,9 +2,9 @@
 #ifndef REPORTS_EXPLAIN_H
 #define REPORTS_EXPLAIN_H
 
+#include "analysis/explain/explanation.h"
 #include "reports/format/json.h"
 #include "reports/format/terminal.h"
-#include "scenarios/search/explanation.h"
 
 // Every line starts with `indent`.
 void explanation_append_text(GString *out, const Palette *palette, const char *indent,

@@ -2,10 +2,10 @@
 #ifndef REPORTS_EXPLORE_H
 #define REPORTS_EXPLORE_H
 
+#include "analysis/search/results.h"
 #include "reports/format/ci.h"
 #include "reports/format/json.h"
 #include "reports/format/terminal.h"
-#include "scenarios/search/results.h"
 
 void search_append_text(GString *out, const Palette *palette, const SearchRecord *search);
 void search_add_to_ci(CiReport *report, const SearchRecord *search);

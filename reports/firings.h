@@ -4,7 +4,7 @@
 
 #include "reports/format/json.h"
 #include "reports/format/terminal.h"
-#include "scenarios/runner/record.h"
+#include "runner/record.h"
 
 typedef struct Firings Firings;
 

@@ -95,7 +95,7 @@ static bool bears_on(const Moment *moment, const RecordedViolation *violation) {
     if (moment->event != NULL)
         return violation == NULL || moment->event->time <= violation->time;
     const RecordedChange *change = moment->changes;
-    if (change->time == 0 && change->event == NO_CAUSE)
+    if (change->time == 0 && change->event == NO_EVENT)
         return false; // the first objects
     return violation == NULL ||
            (change->time <= violation->time && is_about(change, violation->object));

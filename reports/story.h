@@ -2,7 +2,7 @@
 #ifndef REPORTS_STORY_H
 #define REPORTS_STORY_H
 
-#include "scenarios/runner/record.h"
+#include "runner/record.h"
 
 // Every change, with one line for each object and instant.
 void story_append_whole(GString *out, const RunRecord *run);

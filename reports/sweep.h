@@ -2,9 +2,9 @@
 #ifndef REPORTS_SWEEP_H
 #define REPORTS_SWEEP_H
 
+#include "analysis/sweep/sweep.h"
 #include "reports/format/json.h"
 #include "reports/format/terminal.h"
-#include "scenarios/search/results.h"
 
 // Neighbouring values of the first axis, by their indices. Both ends are included.
 typedef struct {

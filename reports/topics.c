@@ -1,8 +1,8 @@
 #include "reports/topics.h"
 
+#include "lang/policy_text.h"
+#include "lang/reference.h"
 #include "model/checks/checks.h"
-#include "scenarios/lang/policy_text.h"
-#include "scenarios/lang/reference.h"
 
 static Listing *list_policies(void) {
     static const char *const headings[] = {"name", "component", "default", "meaning", NULL};

@@ -5,7 +5,7 @@
 #include "reports/format/ci.h"
 #include "reports/format/json.h"
 #include "reports/format/terminal.h"
-#include "scenarios/runner/record.h"
+#include "runner/record.h"
 
 // What to show beyond the verdict.
 typedef struct {

@@ -1,5 +1,3 @@
-include sim/search/Makefile.inc
-
 libscalerace_a_SOURCES += \
 	sim/agenda.c \
 	sim/agenda.h \
@@ -17,6 +15,21 @@ libscalerace_a_SOURCES += \
 	sim/loop.h \
 	sim/rng.h \
 	sim/sanitizer.h \
+	sim/search/aim.c \
+	sim/search/aim.h \
+	sim/search/batch.h \
+	sim/search/exhaustive.c \
+	sim/search/random.c \
+	sim/search/search.c \
+	sim/search/search.h \
+	sim/search/shrink.c \
+	sim/search/shrink.h \
+	sim/search/subject.c \
+	sim/search/subject.h \
+	sim/search/survey.c \
+	sim/search/survey.h \
+	sim/search/tally.c \
+	sim/search/tally.h \
 	sim/sim.c \
 	sim/sim.h \
 	sim/task.c \

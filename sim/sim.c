@@ -157,7 +157,7 @@ void sim_free(Sim *sim) {
 void sim_reset(Sim *sim, SimOptions options) {
     sim->now = 0;
     sim->key = 0;
-    sim->cause = NO_CAUSE;
+    sim->cause = NO_EVENT;
     sim->status = SIM_OK;
     sim->events = 0;
     sim->max_events = options.max_events != 0 ? options.max_events : UINT64_MAX;

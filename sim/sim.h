@@ -30,8 +30,8 @@ typedef enum {
 
 // Names the recorded event that led to what is happening now. Whoever records a run hands these
 // out; the kernel carries them from the code that starts a timer to the code that it wakes.
-typedef uint32_t Cause;
-#define NO_CAUSE ((Cause)0)
+typedef uint32_t EventId;
+#define NO_EVENT ((EventId)0)
 
 typedef void (*TimerCallback)(Sim *sim, Timer *timer);
 
@@ -39,7 +39,7 @@ typedef void (*TimerCallback)(Sim *sim, Timer *timer);
 struct Timer {
     AgendaEntry entry;
     TimerCallback fire; // may not block; NULL wakes the task that this timer is part of
-    Cause cause;
+    EventId cause;
 };
 
 typedef enum {
@@ -55,7 +55,7 @@ struct Sim {
     AgendaKey key;   // now and the current turn
     AgendaKey limit; // where sim_run stops
     Task *task;      // the running one; NULL in a timer's callback
-    Cause cause;
+    EventId cause;
     SimStatus status;
     uint64_t events;
     uint64_t max_events;

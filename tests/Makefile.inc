@@ -1,22 +1,97 @@
-tests_unit_SOURCES += tests/edit.h tests/main.c tests/test.h
+tests_unit_SOURCES += \
+	tests/analysis/compare/differences_test.c \
+	tests/analysis/compare/statistics_test.c \
+	tests/analysis/search/explore_test.c \
+	tests/cluster/import/cluster_test.c \
+	tests/cluster/import/dump_test.c \
+	tests/cluster/import/importer.c \
+	tests/cluster/import/importer.h \
+	tests/edit.h \
+	tests/lang/demand_test.c \
+	tests/lang/document_test.c \
+	tests/lang/loader_test.c \
+	tests/lang/predicate_test.c \
+	tests/lang/rules_test.c \
+	tests/lang/story.c \
+	tests/lang/story.h \
+	tests/lang/syntax_test.c \
+	tests/main.c \
+	tests/model/autoscaler/cluster_state_test.c \
+	tests/model/autoscaler/loop_test.c \
+	tests/model/autoscaler/provider_test.c \
+	tests/model/autoscaler/rig.c \
+	tests/model/autoscaler/rig.h \
+	tests/model/autoscaler/scale_down_test.c \
+	tests/model/autoscaler/scale_up_test.c \
+	tests/model/autoscaler/story_test.c \
+	tests/model/checks/patience_test.c \
+	tests/model/checks/switches_test.c \
+	tests/model/checks/verdicts_test.c \
+	tests/model/kube/client_test.c \
+	tests/model/kube/rig.c \
+	tests/model/kube/rig.h \
+	tests/model/kube/store_test.c \
+	tests/model/kube/workqueue_test.c \
+	tests/model/mcm/deployment_test.c \
+	tests/model/mcm/drain_test.c \
+	tests/model/mcm/error_paths_test.c \
+	tests/model/mcm/in_place_deployment_test.c \
+	tests/model/mcm/in_place_machine_test.c \
+	tests/model/mcm/machine_test.c \
+	tests/model/mcm/stand.c \
+	tests/model/mcm/stand.h \
+	tests/model/mcm/zones_test.c \
+	tests/model/mco/mco_test.c \
+	tests/model/world/cloud_test.c \
+	tests/model/world/fixture.c \
+	tests/model/world/fixture.h \
+	tests/model/world/nodes_test.c \
+	tests/model/world/pods_test.c \
+	tests/model/world/production_test.c \
+	tests/model/world/property_test.c \
+	tests/recordings/history.c \
+	tests/recordings/history.h \
+	tests/recordings/recordings_test.c \
+	tests/reports/durability_test.c \
+	tests/reports/escape_test.c \
+	tests/reports/fixture_test.c \
+	tests/reports/palette_test.c \
+	tests/reports/plot_test.c \
+	tests/reports/sample.c \
+	tests/reports/sample.h \
+	tests/reports/store_test.c \
+	tests/runner/expect_test.c \
+	tests/runner/parting_test.c \
+	tests/runner/run_test.c \
+	tests/runner/steps_test.c \
+	tests/sim/agenda_test.c \
+	tests/sim/search/search_test.c \
+	tests/sim/search/toy.c \
+	tests/sim/search/toy.h \
+	tests/sim/task_test.c \
+	tests/test.h
 tests_unit_CPPFLAGS = $(AM_CPPFLAGS) $(CUNIT_CFLAGS) -DSOURCE_DIR='"$(abs_top_srcdir)"'
 tests_unit_LDADD = libscalerace.a $(DEPS_LIBS) $(CUNIT_LIBS)
 TESTS += tests/unit
-EXTRA_DIST += tests/reports/schema-1.sqlite
-EXTRA_DIST += tests/fuzz/run tests/fuzz/scenario_fuzz.c tests/fuzz/import_fuzz.c
-EXTRA_DIST += tests/import/data
 
-include tests/autoscaler/Makefile.inc
-include tests/checks/Makefile.inc
-include tests/cli/Makefile.inc
-include tests/compare/Makefile.inc
-include tests/import/Makefile.inc
-include tests/kube/Makefile.inc
-include tests/lang/Makefile.inc
-include tests/mcm/Makefile.inc
-include tests/mco/Makefile.inc
-include tests/recordings/Makefile.inc
-include tests/reports/Makefile.inc
-include tests/search/Makefile.inc
-include tests/sim/Makefile.inc
-include tests/world/Makefile.inc
+# End-to-end tests; cli/lib.sh says how to write one.
+SHELL_TESTS += \
+	tests/cli/compare_test.sh \
+	tests/cli/docs_test.sh \
+	tests/cli/explore_test.sh \
+	tests/cli/import_test.sh \
+	tests/cli/options_test.sh \
+	tests/cli/plot_test.sh \
+	tests/cli/run_test.sh \
+	tests/cli/typed_text_test.sh \
+	tests/cli/usage_test.sh
+TESTS += $(SHELL_TESTS)
+TEST_EXTENSIONS = .sh
+SH_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+SH_LOG_DRIVER_FLAGS = --ignore-exit
+SH_LOG_COMPILER = bash
+AM_TESTS_ENVIRONMENT = export SCALERACE='$(abs_top_builddir)/scalerace';
+
+# Fixtures, and whatever else the lists above leave out.
+EXTRA_DIST += $(shell cd $(srcdir) && find tests -type f ! -name '*.[oh]' ! -name '*.log' ! -name '*.trs' \
+	! -name unit ! -path '*/.*' | LC_ALL=C sort)

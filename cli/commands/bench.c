@@ -10,7 +10,7 @@
 #include "cli/options.h"
 #include "reports/format/escape.h"
 #include "reports/format/wording.h"
-#include "scenarios/runner/run.h"
+#include "runner/run.h"
 #include "sim/hold.h"
 
 enum { ROUNDS = 5, WAKEUPS_A_ROUND = 4000000 };

@@ -1,11 +1,11 @@
 // `scalerace explain`: the chain of events behind each violation.
 #include "reports/explain.h"
 
+#include "analysis/search/benign.h"
 #include "cli/cases.h"
 #include "cli/options.h"
 #include "reports/format/escape.h"
 #include "reports/format/wording.h"
-#include "scenarios/search/benign.h"
 
 static struct {
     gboolean markdown, mermaid;

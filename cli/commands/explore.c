@@ -1,16 +1,16 @@
 // `scalerace explore`: searching each case's schedules, and saving the findings.
-#include "scenarios/search/explore.h"
+#include "analysis/search/explore.h"
 
+#include "analysis/search/diagnosis.h"
 #include "cli/cases.h"
 #include "cli/files.h"
 #include "cli/options.h"
 #include "cli/progress.h"
 #include "cli/session.h"
+#include "lang/yaml/syntax.h"
 #include "reports/explore.h"
 #include "reports/output.h"
 #include "reports/store/searches.h"
-#include "scenarios/lang/yaml/syntax.h"
-#include "scenarios/search/diagnosis.h"
 
 // Without any budget: this many runs of each case, unless they take longer than this.
 enum { DEFAULT_RUNS = 20000 };

@@ -1,5 +1,5 @@
 // `scalerace import`: from dumps of a cluster to a scenario.
-#include "scenarios/import/import.h"
+#include "cluster/import/import.h"
 
 #include <errno.h>
 #include <string.h>

@@ -4,10 +4,10 @@
 #include "cli/command.h"
 #include "cli/files.h"
 #include "cli/library.h"
+#include "lang/reference.h"
 #include "reports/format/escape.h"
 #include "reports/format/wording.h"
 #include "reports/output.h"
-#include "scenarios/lang/reference.h"
 
 #define SCHEMA_FILE "scenario.schema.json"
 

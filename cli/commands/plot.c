@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/search/benign.h"
 #include "cli/cases.h"
 #include "cli/files.h"
 #include "cli/options.h"
@@ -10,7 +11,6 @@
 #include "reports/output.h"
 #include "reports/plot/picture.h"
 #include "reports/store/store.h"
-#include "scenarios/search/benign.h"
 
 static struct {
     char *output, *with, *window, *lanes, *script;

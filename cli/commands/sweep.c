@@ -1,5 +1,5 @@
 // `scalerace sweep`: a run for each value of one or two settings.
-#include "scenarios/search/sweep.h"
+#include "analysis/sweep/sweep.h"
 
 #include "cli/cases.h"
 #include "cli/jobs.h"

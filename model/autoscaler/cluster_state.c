@@ -20,7 +20,8 @@ void list_instances(Autoscaler *autoscaler, uint32_t pool) {
         series_remove(instances, arena_of(autoscaler), gone);
     FOR_EACH_NUMBER (number, machines) {
         const Machine *machine = series_find(machines, number);
-        bool placeholder = !machine->tags.has_node || store_node(cache, machine->meta.name) == NULL;
+        bool placeholder =
+            !machine->labels.has_node || store_node(cache, machine->meta.name) == NULL;
         Instance *instance = series_find(instances, number);
         bool same_id = instance != NULL && instance->placeholder == placeholder;
         if (instance == NULL)

@@ -28,7 +28,8 @@ static bool is_candidate(Autoscaler *autoscaler, const ListedNode *listed, const
     if (node_has_taint(node, TAINT_TO_BE_DELETED) && node->spec.to_be_deleted_at != NO_STAMP &&
         !is_due(autoscaler, stamp_time(node->spec.to_be_deleted_at) + MAX_NODE_DELETION_TIME))
         return false;
-    return !node->tags.scale_down_disabled && is_underutilized(&autoscaler->process, listed, bin);
+    return !node->annotations.scale_down_disabled &&
+           is_underutilized(&autoscaler->process, listed, bin);
 }
 
 // FilterOutUnremovable, and the order of ScaleDownCandidatesSortingProcessor.

@@ -7,7 +7,7 @@
 static ApiError write_priority(Process *process, Name name, int32_t priority) {
     Machine machine;
     ApiError error = lister_get(process, name, &machine);
-    if (error != API_OK || machine.tags.priority == priority)
+    if (error != API_OK || machine.annotations.priority == priority)
         return ignore_not_found(error);
     machine_set_priority(&machine, priority);
     return client_update(process, &machine);
@@ -36,7 +36,7 @@ ApiError reset_needed_machines(Autoscaler *autoscaler, const Pool *pool) {
     size_t first = machines->count;
     FOR_EACH_NUMBER (number, machines) {
         const Machine *machine = series_find(machines, number);
-        if (machine_is_active(machine) && machine->tags.priority == PRIORITY_DELETE_FIRST)
+        if (machine_is_active(machine) && machine->annotations.priority == PRIORITY_DELETE_FIRST)
             newest_first[--first] = machine->meta.name;
     }
     int64_t needed = LESSER(pool->spec.replicas, (int64_t)machines->count) - (int64_t)first;

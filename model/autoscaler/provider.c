@@ -19,7 +19,7 @@ static void cordon(Autoscaler *autoscaler, Name name) {
     UPSTREAM(process, "cordonNodes");
     Node node;
     if (!is_on(process, SWITCH_CORDON_LISTED) || lister_get(process, name, &node) != API_OK ||
-        node.spec.unschedulable || node.tags.scale_down_disabled)
+        node.spec.unschedulable || node.annotations.scale_down_disabled)
         return;
     request_pass(autoscaler);
     node.spec.unschedulable = true;
@@ -31,7 +31,7 @@ static void cordon_listed_nodes(Autoscaler *autoscaler, const DeletionList *list
     Process *process = &autoscaler->process;
     for (size_t i = 0; list != NULL && i < list->count; i++) {
         const Machine *machine = store_machine(&process->cache, list->entries[i].machine);
-        if (machine != NULL && machine->tags.has_node &&
+        if (machine != NULL && machine->labels.has_node &&
             entry_is_understood(process->policy, &list->entries[i]))
             cordon(autoscaler, machine->meta.name);
     }
@@ -53,7 +53,7 @@ ApiError provider_refresh(Autoscaler *autoscaler) {
     for (uint32_t index = 0; index < process->spec->pool_count; index++) {
         if (is_autoscaled(autoscaler, index))
             cordon_listed_nodes(autoscaler,
-                                cached_pool(process, index)->tags.shared.trigger_deletion);
+                                cached_pool(process, index)->annotations.shared.trigger_deletion);
         const Pool *pool = cached_pool(process, index);
         if (pool != NULL && is_on(process, SWITCH_RESET_BY_COUNT) &&
             reset_needed_machines(autoscaler, pool) != API_OK)
@@ -148,7 +148,7 @@ static ApiError list_and_lower_replicas(Autoscaler *autoscaler, Victims victims)
 static bool is_spared(const Process *process, const Machine *machine, const Node *node) {
     return machine_is_leaving(process->policy, machine) ||
            (machine_is_preserved(machine) && is_on(process, SWITCH_SPARE_PRESERVED)) ||
-           (node != NULL && node->tags.scale_down_disabled);
+           (node != NULL && node->annotations.scale_down_disabled);
 }
 
 // ForceDeleteNodes and deleteMachines. Machines are judged before the wait for the mutex.

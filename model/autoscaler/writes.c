@@ -48,7 +48,7 @@ static void insert_entry(DeletionList *list, size_t first, DeletionEntry entry) 
 
 size_t list_for_deletion(Pool *pool, const Policy *policy, Arena *arena, Stamp now, Name *machines,
                          size_t count) {
-    const DeletionList *old = pool->tags.shared.trigger_deletion;
+    const DeletionList *old = pool->annotations.shared.trigger_deletion;
     size_t added = move_unlisted_to_front(policy, old, machines, count);
     if (added == 0 || (int64_t)added > pool->spec.replicas)
         return 0;
@@ -63,9 +63,9 @@ size_t list_for_deletion(Pool *pool, const Policy *policy, Arena *arena, Stamp n
             list, stamped ? kept : 0,
             (DeletionEntry){.machine = machines[i], .marked_at = stamped ? now : NO_STAMP});
 
-    pool->tags.shared.trigger_deletion = list;
+    pool->annotations.shared.trigger_deletion = list;
     if (stamped)
-        pool->tags.shared.scaler_time = now;
+        pool->annotations.shared.scaler_time = now;
     pool->spec.replicas -= (int32_t)added;
     return added;
 }

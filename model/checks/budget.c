@@ -25,12 +25,12 @@ static void report_if_below_budget(Monitor *monitor, Violation violation, Name p
     const Workload *workload = store_workload(monitor->context->truth, name_of_owner(pod));
     if (spec->budget_type == BUDGET_NONE || spec->daemon_set)
         return;
-    int32_t quota = quota_of(spec->budget, workload->spec.replicas, ROUND_UP);
+    int32_t amount = scaled_value(spec->budget, workload->spec.replicas, ROUND_UP);
     violation.kind = KIND_WORKLOAD;
     violation.name = workload->meta.name;
     violation.amount = workload->status.ready - lost; // its status has not followed yet
     violation.bound =
-        spec->budget_type == BUDGET_MIN_AVAILABLE ? quota : workload->spec.replicas - quota;
+        spec->budget_type == BUDGET_MIN_AVAILABLE ? amount : workload->spec.replicas - amount;
     if (violation.amount < violation.bound)
         monitor_report(monitor, violation);
 }

@@ -13,7 +13,7 @@ static void count_machine(PoolCensus *counts, const Machine *machine, int32_t si
 }
 
 static bool node_is_outdated(const Node *node, const Pool *pool) {
-    return node != NULL && (node->tags.mco.current_config != pool->spec.template_number ||
+    return node != NULL && (node->annotations.mco.current_config != pool->spec.template_number ||
                             node_is_being_reconfigured(node));
 }
 

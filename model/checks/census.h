@@ -50,7 +50,7 @@ static inline bool machine_is_kept_failed(const Machine *machine) {
 
 // Whether MCO has chosen the node, and is not done with it.
 static inline bool node_is_being_reconfigured(const Node *node) {
-    const McoTags *mco = &node->tags.mco;
+    const McoAnnotations *mco = &node->annotations.mco;
     return mco->current_config != mco->desired_config || mco->state != DAEMON_DONE;
 }
 

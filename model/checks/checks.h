@@ -2,7 +2,7 @@
 // logic with the controllers that they judge.
 //
 //     cluster_populate(cluster);                        // and whatever unsettles it
-//     Checks *checks = checks_new(cluster, &settings);  // after a recorder, which sets the Cause
+//     Checks *checks = checks_new(cluster, &settings);  // after a recorder, which sets the cause
 //     cluster_launch(cluster);
 //     sim_run(sim, duration);                           // steps call checks_note_step
 //     const Verdict *verdict = checks_finish(checks);
@@ -63,7 +63,7 @@ typedef struct Violation {
     Name name;
     Actor actor;          // who brought it about; ACTOR_NOBODY if that is not known
     const char *function; // the upstream function of the offending request, or NULL
-    Cause cause;          // the event that completed it or, if it only lasted too long, began it
+    EventId cause;        // the event that completed it or, if it only lasted too long, began it
     // For the message.
     const char *action; // a literal
     Kind other_kind;

@@ -30,7 +30,7 @@ static void pool_changed(Monitor *monitor, const Change *change) {
 static void machine_changed(Monitor *monitor, const Change *change) {
     const Machine *before = as_machine(change->before), *after = as_machine(change->after);
     if (before == NULL || after == NULL || before->status.phase != after->status.phase ||
-        before->tags.set != after->tags.set ||
+        before->labels.set != after->labels.set ||
         before->status.preserved_until != after->status.preserved_until ||
         before->status.operation.next < after->status.operation.next)
         note_progress(monitor, change);
@@ -39,9 +39,9 @@ static void machine_changed(Monitor *monitor, const Change *change) {
 static void node_changed(Monitor *monitor, const Change *change) {
     const Node *before = as_node(change->before), *after = as_node(change->after);
     if (before == NULL || after == NULL || node_is_ready(before) != node_is_ready(after) ||
-        before->tags.mco.desired_config != after->tags.mco.desired_config ||
-        before->tags.mco.current_config != after->tags.mco.current_config ||
-        before->tags.mco.applied_drain != after->tags.mco.applied_drain ||
+        before->annotations.mco.desired_config != after->annotations.mco.desired_config ||
+        before->annotations.mco.current_config != after->annotations.mco.current_config ||
+        before->annotations.mco.applied_drain != after->annotations.mco.applied_drain ||
         before->status.conditions.in_place != after->status.conditions.in_place)
         note_progress(monitor, change);
 }
@@ -56,9 +56,10 @@ static Time ends(const CheckContext *context, Stamp start, Duration setting, Fla
 
 static bool is_to_be_preserved(const CheckContext *context, const Machine *machine,
                                const Node *node) {
-    bool by_node = node != NULL && !preserve_is_blank(node->tags.preserve);
+    bool by_node = node != NULL && !preserve_is_blank(node->annotations.preserve);
     return policy_is_on(context->policy, SWITCH_PRESERVATION) &&
-           preserve_is_positive(by_node ? node->tags.preserve : machine->tags.preserve);
+           preserve_is_positive(by_node ? node->annotations.preserve
+                                        : machine->annotations.preserve);
 }
 
 // When the timeout that runs for this machine is over; 0 if none does.
@@ -70,7 +71,7 @@ static Time machine_timeout_end(const CheckContext *context, const Machine *mach
         return ends(context, machine->meta.deleted, config->drain_timeout, FLAG_DRAIN_TIMEOUT) +
                context->spec->world.vm_delete_time;
     if (phase_is_joining(status->phase)) {
-        Duration effective = machine->tags.effective_creation_seconds * SECOND;
+        Duration effective = machine->annotations.effective_creation_seconds * SECOND;
         return ends(context, machine->meta.created,
                     effective > 0 ? effective : config->creation_timeout, FLAG_CREATION_TIMEOUT) +
                context->spec->world.vm_create_time +

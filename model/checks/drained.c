@@ -58,7 +58,7 @@ static void vm_changed(Monitor *monitor, const Change *change) {
 
 static bool awaits_disruption(const CheckContext *context, const Node *node) {
     const Machine *machine = store_machine(context->truth, node->meta.name);
-    return node_is_being_reconfigured(node) || node->tags.update_selected ||
+    return node_is_being_reconfigured(node) || node->labels.update_selected ||
            node_has_taint(node, TAINT_TO_BE_DELETED) ||
            (machine != NULL && machine->meta.deleted != NO_STAMP);
 }

@@ -24,13 +24,14 @@ bool force_is_allowed(const CheckContext *context, const Node *node) {
         return true;
     Duration timeout = drain_timeout(context, machine);
     if (machine->meta.deleted != NO_STAMP &&
-        (machine->tags.force_deletion || has_lasted(context, machine->meta.deleted, timeout)))
+        (machine->labels.force_deletion || has_lasted(context, machine->meta.deleted, timeout)))
         return true;
-    if (node->tags.update_selected &&
-        (machine->tags.force_drain || has_lasted(context, conditions->in_place_since, timeout)))
+    if (node->labels.update_selected &&
+        (machine->labels.force_drain || has_lasted(context, conditions->in_place_since, timeout)))
         return true;
     return machine_is_preserved(machine) &&
-           (machine->tags.force_drain || has_lasted(context, machine->status.updated_at, timeout));
+           (machine->labels.force_drain ||
+            has_lasted(context, machine->status.updated_at, timeout));
 }
 
 int32_t force_retry_limit(const CheckContext *context, Name node) {

@@ -30,7 +30,7 @@ static void machine_changed(Monitor *monitor, const Change *change) {
     }
     bool was_kept = machine_is_kept_failed(before);
     if (change->actor == ACTOR_USER && before != NULL &&
-        before->tags.preserve != after->tags.preserve)
+        before->annotations.preserve != after->annotations.preserve)
         note_user(monitor, change->name);
     if (was_kept && machine_preservation_expired(before, monitor_now(monitor)))
         table_ensure(&state->expired, monitor_arena(monitor), change->name);
@@ -46,7 +46,7 @@ static void machine_changed(Monitor *monitor, const Change *change) {
 static void node_changed(Monitor *monitor, const Change *change) {
     const Node *before = as_node(change->before), *after = as_node(change->after);
     if (change->actor == ACTOR_USER && before != NULL && after != NULL &&
-        before->tags.preserve != after->tags.preserve)
+        before->annotations.preserve != after->annotations.preserve)
         note_user(monitor, change->name);
 }
 

@@ -33,7 +33,7 @@ static bool has_free_place(const CheckContext *context, const Machine *machine, 
                            const MachineSet *set) {
     const Machine *stored = store_machine(context->truth, machine->meta.name);
     int32_t taken = store_pool_counts(context->truth, pool->meta.name.owner).auto_preserved -
-                    (stored != NULL && stored->tags.preserve == PRESERVE_AUTO);
+                    (stored != NULL && stored->annotations.preserve == PRESERVE_AUTO);
     return taken < LESSER(pool->spec.auto_preserve_max, set->spec.auto_preserve_max);
 }
 
@@ -42,7 +42,7 @@ static bool had_to_go(const CheckContext *context, const Machine *machine, const
                       const MachineSet *set) {
     if (pool == NULL || set == NULL || pool->meta.deleted != NO_STAMP ||
         set->meta.deleted != NO_STAMP || set->spec.template_number != pool->spec.template_number ||
-        machine->tags.priority == PRIORITY_DELETE_FIRST)
+        machine->annotations.priority == PRIORITY_DELETE_FIRST)
         return true;
     const MachineCounts *counts = &store_set_index(context->truth, set->meta.name)->counts;
     const Machine *stored = store_machine(context->truth, machine->meta.name);
@@ -55,14 +55,14 @@ static Reason reason_for(const Change *change, const Machine *machine, const Nod
                          bool asked) {
     if (change->kind == KIND_VM)
         return REASON_PRESERVED_VM_SWEPT;
-    if (node == NULL && machine->tags.has_node)
+    if (node == NULL && machine->labels.has_node)
         return REASON_PRESERVED_WITHOUT_NODE;
     if (machine_is_preserved(machine))
         return REASON_PRESERVED_UNEXPIRED;
     if (asked)
         return REASON_PRESERVED_BY_USER;
-    return machine->tags.preserve == PRESERVE_AUTO ? REASON_PRESERVED_AUTOMATICALLY
-                                                   : REASON_PRESERVED_PLACE_FREE;
+    return machine->annotations.preserve == PRESERVE_AUTO ? REASON_PRESERVED_AUTOMATICALLY
+                                                          : REASON_PRESERVED_PLACE_FREE;
 }
 
 static void review_deletion(Monitor *monitor, const Change *change, const Machine *machine) {
@@ -75,16 +75,16 @@ static void review_deletion(Monitor *monitor, const Change *change, const Machin
     Preservation preservation = found != NULL ? *found : (Preservation){WISH_NONE, false};
     const Node *node = store_node(context->truth, change->name);
     // A node's annotation overrides its machine's, whichever is newer.
-    bool vetoed = node != NULL && !preserve_is_blank(node->tags.preserve) &&
-                  !preserve_is_positive(node->tags.preserve);
+    bool vetoed = node != NULL && !preserve_is_blank(node->annotations.preserve) &&
+                  !preserve_is_positive(node->annotations.preserve);
     const Pool *pool = store_pool(context->truth, name_of_owner(change->name));
     const MachineSet *set = store_machineset(context->truth, machine_set_name(machine));
     if (vetoed || preservation.spent || preservation.wish == WISH_RELEASE ||
         had_to_go(context, machine, pool, set))
         return;
     bool asked = preservation.wish == WISH_KEEP;
-    if (!asked &&
-        (machine->tags.preserve == PRESERVE_FALSE || !has_free_place(context, machine, pool, set)))
+    if (!asked && (machine->annotations.preserve == PRESERVE_FALSE ||
+                   !has_free_place(context, machine, pool, set)))
         return;
     Violation violation = monitor_blame(monitor, reason_for(change, machine, node, asked), change);
     violation.kind = KIND_MACHINE;
@@ -93,9 +93,10 @@ static void review_deletion(Monitor *monitor, const Change *change, const Machin
 
 static void follow(Monitor *monitor, const Change *change, const Machine *before,
                    const Machine *after) {
-    if (!actor_is_controller(change->actor) && after->tags.preserve != PRESERVE_AUTO &&
-        after->tags.preserve != (before != NULL ? before->tags.preserve : PRESERVE_ABSENT))
-        note_annotation(monitor, change->name, after->tags.preserve);
+    if (!actor_is_controller(change->actor) && after->annotations.preserve != PRESERVE_AUTO &&
+        after->annotations.preserve !=
+            (before != NULL ? before->annotations.preserve : PRESERVE_ABSENT))
+        note_annotation(monitor, change->name, after->annotations.preserve);
     if (before == NULL)
         return;
     if (machine_preservation_expired(before, monitor_now(monitor)) &&
@@ -122,8 +123,9 @@ static void machine_changed(Monitor *monitor, const Change *change) {
 static void node_changed(Monitor *monitor, const Change *change) {
     const Node *before = as_node(change->before), *after = as_node(change->after);
     if (after != NULL && !actor_is_controller(change->actor) &&
-        after->tags.preserve != (before != NULL ? before->tags.preserve : PRESERVE_ABSENT))
-        note_annotation(monitor, change->name, after->tags.preserve);
+        after->annotations.preserve !=
+            (before != NULL ? before->annotations.preserve : PRESERVE_ABSENT))
+        note_annotation(monitor, change->name, after->annotations.preserve);
 }
 
 static void vm_changed(Monitor *monitor, const Change *change) {
@@ -138,9 +140,9 @@ static void start(Monitor *monitor) {
     *preservations(monitor) = TABLE_OF(Preservation);
     FOR_EACH_OBJECT (Machine, machine, monitor->context->truth) {
         const Node *node = store_node(monitor->context->truth, machine->meta.name);
-        Preserve value = node != NULL && !preserve_is_blank(node->tags.preserve)
-                             ? node->tags.preserve
-                             : machine->tags.preserve;
+        Preserve value = node != NULL && !preserve_is_blank(node->annotations.preserve)
+                             ? node->annotations.preserve
+                             : machine->annotations.preserve;
         if (!preserve_is_blank(value) && value != PRESERVE_AUTO)
             note_annotation(monitor, machine->meta.name, value);
     }

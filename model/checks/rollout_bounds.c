@@ -37,12 +37,12 @@ static void pool_changed(Monitor *monitor, const Change *change) {
 }
 
 static int32_t most_undeleted(const PoolSpec *spec, int32_t replicas) {
-    return replicas + quota_of(spec->max_surge, replicas, ROUND_UP);
+    return replicas + scaled_value(spec->max_surge, replicas, ROUND_UP);
 }
 
 // Where both limits round to 0, one machine may be unavailable.
 static int32_t least_running(const PoolSpec *spec, int32_t replicas) {
-    int32_t unavailable = quota_of(spec->max_unavailable, replicas, ROUND_DOWN);
+    int32_t unavailable = scaled_value(spec->max_unavailable, replicas, ROUND_DOWN);
     return replicas -
            (unavailable == 0 && most_undeleted(spec, replicas) == replicas ? 1 : unavailable);
 }
@@ -62,7 +62,7 @@ static void report(Monitor *monitor, Reason reason, const Change *change, int32_
 static bool is_rolling(const CheckContext *context, const Pool *pool, const Machine *changed) {
     uint32_t owner = pool->meta.name.owner;
     return !pool->spec.paused && pool->meta.deleted == NO_STAMP &&
-           (changed->tags.set != context->census.pools[owner].current_set ||
+           (changed->labels.set != context->census.pools[owner].current_set ||
             census_outdated_machines(&context->census, owner) > 0);
 }
 
@@ -84,7 +84,7 @@ static void machine_changed(Monitor *monitor, const Change *change) {
         if (counts->undeleted > most && is_rolling(context, pool, after))
             report(monitor, REASON_ABOVE_SURGE, change, counts->undeleted, most);
     } else if (!change_is_choice_of_victim(change) ||
-               before->tags.priority == PRIORITY_DELETE_FIRST) {
+               before->annotations.priority == PRIORITY_DELETE_FIRST) {
         past->losses++;
         past->lost_at = monitor_clock(monitor);
     } else {

@@ -60,9 +60,10 @@ static void pool_changed(Monitor *monitor, const Change *change) {
     const Pool *before = as_pool(change->before), *after = as_pool(change->after);
     if (before == NULL || after == NULL || actor_info[change->actor].process == PROCESS_MCM)
         return;
-    const DeletionList *list = after->tags.shared.trigger_deletion;
+    const DeletionList *list = after->annotations.shared.trigger_deletion;
     for (size_t i = 0;
-         list != NULL && list != before->tags.shared.trigger_deletion && i < list->count; i++)
+         list != NULL && list != before->annotations.shared.trigger_deletion && i < list->count;
+         i++)
         set_named(monitor, list->entries[i].machine, true);
     if (after->spec.replicas < before->spec.replicas)
         note_fall(monitor, change, before->spec.replicas, after->spec.replicas);
@@ -87,7 +88,7 @@ static void node_changed(Monitor *monitor, const Change *change) {
 static bool is_healthy_and_wanted(const CheckContext *context, const Machine *machine) {
     const Node *node = store_node(context->truth, machine->meta.name);
     return phase_is_running(machine->status.phase) && (node == NULL || node_is_ready(node)) &&
-           machine->tags.set == context->census.pools[machine->meta.name.owner].current_set &&
+           machine->labels.set == context->census.pools[machine->meta.name.owner].current_set &&
            object_is_undeleted(
                store_find(context->truth, KIND_POOL, name_of_owner(machine->meta.name)));
 }
@@ -105,10 +106,10 @@ static Violation blame(Monitor *monitor, const Change *change, const Machine *vi
         violation.other_kind = KIND_MACHINE;
         violation.other = named->meta.name;
         violation.reason =
-            preserved                                        ? REASON_UNCHOSEN_FOR_PRESERVED
-            : named->tags.priority != PRIORITY_DELETE_FIRST  ? REASON_UNCHOSEN_FOR_UNMARKED
-            : victim->tags.priority <= PRIORITY_DELETE_FIRST ? REASON_UNCHOSEN_OLD_MARK
-                                                             : REASON_UNCHOSEN_FOR_MARKED;
+            preserved                                               ? REASON_UNCHOSEN_FOR_PRESERVED
+            : named->annotations.priority != PRIORITY_DELETE_FIRST  ? REASON_UNCHOSEN_FOR_UNMARKED
+            : victim->annotations.priority <= PRIORITY_DELETE_FIRST ? REASON_UNCHOSEN_OLD_MARK
+                                                                    : REASON_UNCHOSEN_FOR_MARKED;
     }
     return violation;
 }
@@ -118,8 +119,8 @@ static void machine_changed(Monitor *monitor, const Change *change) {
     const Machine *before = as_machine(change->before), *after = as_machine(change->after);
     Ledger *ledger = &state->pools[change->name.owner];
     if (change->actor == ACTOR_AUTOSCALER && before != NULL && after != NULL &&
-        before->tags.priority != after->tags.priority)
-        set_named(monitor, change->name, after->tags.priority == PRIORITY_DELETE_FIRST);
+        before->annotations.priority != after->annotations.priority)
+        set_named(monitor, change->name, after->annotations.priority == PRIORITY_DELETE_FIRST);
     bool named = after == NULL ? monitor_forget(monitor, &state->named, change->name)
                                : table_has(&state->named, change->name);
     if (named || !change_is_choice_of_victim(change) ||

@@ -13,7 +13,7 @@ typedef struct {
     Closures closures; // those that are a controller's, and that no user has adopted
     Actor actor;       // of the first
     const char *function;
-    Cause cause;
+    EventId cause;
 } ClosedNode;
 
 typedef struct {
@@ -42,12 +42,12 @@ static bool is_closed_for_a_purpose(const CheckContext *context, const Node *nod
         return node_is_being_reconfigured(node);
     // A node that has lost its Machine is for no-leak to judge.
     return machine == NULL || machine->meta.deleted != NO_STAMP || machine_is_preserved(machine) ||
-           node->meta.deleted != NO_STAMP || node->tags.update_selected;
+           node->meta.deleted != NO_STAMP || node->labels.update_selected;
 }
 
 static Reason reason_for(const ClosedNode *closed, const Machine *machine) {
     if ((closed->closures & BY_AUTOSCALER_TAINT) != 0 || closed->actor == ACTOR_AUTOSCALER)
-        return machine != NULL && machine->tags.priority == PRIORITY_DELETE_FIRST
+        return machine != NULL && machine->annotations.priority == PRIORITY_DELETE_FIRST
                    ? REASON_STRANDED_MARKED
                    : REASON_STRANDED_UNMARKED;
     return (closed->closures & BY_PRESERVED_TAINT) != 0 ? REASON_STRANDED_TAINT

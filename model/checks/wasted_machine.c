@@ -92,12 +92,12 @@ static void machine_changed(Monitor *monitor, const Change *change) {
     }
     PoolHistory *history = history_of(monitor, change->name);
     bool chosen = change_is_choice_of_victim(change);
-    history->marked_gone += chosen && before->tags.priority == PRIORITY_DELETE_FIRST;
+    history->marked_gone += chosen && before->annotations.priority == PRIORITY_DELETE_FIRST;
     const Newcomer *newcomer = table_find(newcomers, change->name);
     if (newcomer == NULL)
         return;
     if (chosen && newcomer->reductions == history->reductions &&
-        before->tags.priority >= PRIORITY_DEFAULT) {
+        before->annotations.priority >= PRIORITY_DEFAULT) {
         Violation violation = monitor_blame(monitor, newcomer->reason, change);
         violation.time_taken = monitor_now(monitor) - newcomer->created;
         monitor_report(monitor, violation);

@@ -53,7 +53,7 @@ static void announce(Api *api, Actor actor, const Object *before, const Object *
         if (api->watches[change.kind][process] != NULL)
             watch_send(api->watches[change.kind][process], &change);
     if (api->reactor != NULL) {
-        Cause cause = api->sim->cause; // what the world does in answer is a branch of its own
+        EventId cause = api->sim->cause; // what the world does in answer is a branch of its own
         api->reactor->changed(api->reactor, &change);
         api->sim->cause = cause;
     }
@@ -188,7 +188,7 @@ static ApiError serve_change(Api *api, Request *request, const Object *stored) {
         copy_part(&next.meta, sent, info->status_offset, info->size);
     } else {
         next.meta.finalizer = sent->finalizer;
-        next.meta.other_tags = sent->other_tags;
+        next.meta.other_metadata = sent->other_metadata;
         copy_part(&next.meta, sent, sizeof(Object), info->status_offset);
     }
     replace(api, request->actor, stored, &next);

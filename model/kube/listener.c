@@ -2,7 +2,7 @@
 
 struct Notification {
     Notification *next;
-    Cause cause;
+    EventId cause;
     bool has_before, has_after;
     AnyObject before, after;
 };

@@ -3,7 +3,7 @@
 struct WatchEvent {
     WatchEvent *next;
     Time due;
-    Cause cause;
+    EventId cause;
     bool removed;
     bool loses_ties;
     AnyObject object; // only as much is allocated as its kind needs

@@ -10,7 +10,7 @@ struct WorkItem {
     WorkQueue *queue;
     WorkItem *next;
     Name key;
-    Cause cause; // of its becoming dirty
+    EventId cause; // of its becoming dirty
     uint16_t requeues;
     bool processing;
 };

@@ -13,10 +13,8 @@ static Object settled_meta(Api *api, Kind kind, const Pool *pool) {
 static void settle_machine(Api *api, const Pool *pool, bool has_node) {
     Machine machine = {
         .meta = settled_meta(api, KIND_MACHINE, pool),
-        .tags = {.set = 1,
-                 .priority = PRIORITY_DEFAULT,
-                 .has_priority = true,
-                 .has_node = has_node},
+        .labels = {.set = 1, .has_node = has_node},
+        .annotations = {.priority = PRIORITY_DEFAULT, .has_priority = true},
         .spec = {.config = pool->spec.config, .class_number = 1, .has_provider_id = true},
         .status = {.operation = {OPERATION_CREATE, STATE_SUCCESSFUL, NEXT_NOTHING, CLOUD_OK},
                    .phase = has_node ? PHASE_RUNNING : PHASE_AVAILABLE},
@@ -36,7 +34,7 @@ void mcm_settle_pool(Api *api, const Policy *policy, Pool *pool) {
                             .available = replicas,
                             .observed_generation = 1};
     pool->meta.finalizer = true;
-    pool->tags.revision = 1;
+    pool->annotations.revision = 1;
     pool->status =
         (PoolStatus){.counts = counts,
                      .updated = replicas,
@@ -46,10 +44,11 @@ void mcm_settle_pool(Api *api, const Policy *policy, Pool *pool) {
 
     MachineSet set = {
         .meta = settled_meta(api, KIND_MACHINESET, pool),
-        .tags = {.revision = 1,
-                 .desired_replicas = replicas,
-                 .max_replicas =
-                     replicas + max_surge(&api->spec->pools[pool->meta.name.owner], replicas)},
+        .annotations = {.revision = 1,
+                        .desired_replicas = replicas,
+                        .max_replicas =
+                            replicas +
+                            max_surge(&api->spec->pools[pool->meta.name.owner], replicas)},
         .spec = pool->spec,
         .status = {.counts = counts},
     };

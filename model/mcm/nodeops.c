@@ -28,11 +28,11 @@ ApiError node_set_scale_down_disabled(Process *process, Name name, bool disabled
     ApiError error = client_get(process, name, &node);
     if (error != API_OK)
         return ignore_not_found(error);
-    if (node.tags.scale_down_disabled == disabled &&
-        node.tags.scale_down_disabled_by_mcm == disabled)
+    if (node.annotations.scale_down_disabled == disabled &&
+        node.annotations.scale_down_disabled_by_mcm == disabled)
         return API_OK;
-    node.tags.scale_down_disabled = disabled;
-    node.tags.scale_down_disabled_by_mcm = disabled;
+    node.annotations.scale_down_disabled = disabled;
+    node.annotations.scale_down_disabled_by_mcm = disabled;
     return opaque(client_update(process, &node));
 }
 

@@ -30,9 +30,9 @@ static inline Controller *controller_of(Process *process) {
 }
 
 static inline bool drain_request_is_applied(const Node *node) {
-    const McoTags *tags = &node->tags.mco;
-    return tags->desired_drain == tags->applied_drain &&
-           tags->desired_drain_config == tags->applied_drain_config;
+    const McoAnnotations *annotations = &node->annotations.mco;
+    return annotations->desired_drain == annotations->applied_drain &&
+           annotations->desired_drain_config == annotations->applied_drain_config;
 }
 
 // drain_controller.c

@@ -26,7 +26,7 @@ typedef struct {
     Sim *sim;
     Name node;
     Signal node_changed;
-    McoTags tags; // what it last wrote, or is about to
+    McoAnnotations annotations; // what it last wrote, or is about to
 } Daemon;
 
 static const Node *true_node(const Daemon *daemon) {
@@ -57,22 +57,23 @@ static ApiError send(const Daemon *daemon, Verb verb, Node *node, Patch patch) {
                                   .kind = KIND_NODE});
 }
 
-static void copy_own_tags(AnyObject *live, const AnyObject *wanted) {
-    McoTags *tags = &live->node.tags.mco;
-    tags->current_config = wanted->node.tags.mco.current_config;
-    tags->desired_drain = wanted->node.tags.mco.desired_drain;
-    tags->desired_drain_config = wanted->node.tags.mco.desired_drain_config;
-    tags->state = wanted->node.tags.mco.state;
+static void copy_own_annotations(AnyObject *live, const AnyObject *wanted) {
+    McoAnnotations *annotations = &live->node.annotations.mco;
+    annotations->current_config = wanted->node.annotations.mco.current_config;
+    annotations->desired_drain = wanted->node.annotations.mco.desired_drain;
+    annotations->desired_drain_config = wanted->node.annotations.mco.desired_drain_config;
+    annotations->state = wanted->node.annotations.mco.state;
 }
 
 static void clear_applied_drain(AnyObject *live, const AnyObject *wanted) {
-    live->node.tags.mco.applied_drain = DRAIN_VERB_NONE;
-    live->node.tags.mco.applied_drain_config = 0;
+    live->node.annotations.mco.applied_drain = DRAIN_VERB_NONE;
+    live->node.annotations.mco.applied_drain_config = 0;
 }
 
 static bool annotate(const Daemon *daemon, Patch patch) {
     for (;; task_sleep(daemon->sim, REACTION_TIME)) {
-        Node node = {.meta = {.name = daemon->node, .kind = KIND_NODE}, .tags.mco = daemon->tags};
+        Node node = {.meta = {.name = daemon->node, .kind = KIND_NODE},
+                     .annotations.mco = daemon->annotations};
         ApiError error = send(daemon, VERB_PATCH, &node, patch);
         if (error == API_OK || error == API_NOT_FOUND)
             return error == API_OK;
@@ -87,8 +88,8 @@ static bool await_controller(Daemon *daemon, Duration timeout) {
         if (error == API_NOT_FOUND || (error == API_OK && drain_request_is_applied(&node)))
             return error == API_OK;
     }
-    daemon->tags.state = DAEMON_DEGRADED;
-    if (!annotate(daemon, copy_own_tags) || !await(daemon, drain_request_is_applied))
+    daemon->annotations.state = DAEMON_DEGRADED;
+    if (!annotate(daemon, copy_own_annotations) || !await(daemon, drain_request_is_applied))
         return false;
     notice(daemon);
     return true;
@@ -105,8 +106,8 @@ static bool is_drained(const Daemon *daemon) {
 
 static bool perform_drain(Daemon *daemon) {
     daemon->sim->task->scope.function = "performDrain";
-    daemon->tags.desired_drain = DRAIN_VERB_DRAIN;
-    for (Patch ask = copy_own_tags;
+    daemon->annotations.desired_drain = DRAIN_VERB_DRAIN;
+    for (Patch ask = copy_own_annotations;
          annotate(daemon, ask) && await_controller(daemon, DRAIN_TIMEOUT);
          ask = clear_applied_drain)
         if (!policy_is_on(daemon->all->policy, SWITCH_DAEMON_CONFIRMS_DRAIN) || is_drained(daemon))
@@ -126,23 +127,24 @@ static bool reboot(Daemon *daemon) {
 static bool complete_update(Daemon *daemon) {
     daemon->sim->task->scope.function = "completeUpdate";
     task_sleep(daemon->sim, REACTION_TIME);
-    daemon->tags.desired_drain = DRAIN_VERB_UNCORDON;
-    if (!annotate(daemon, copy_own_tags) || !await_controller(daemon, UNCORDON_TIMEOUT))
+    daemon->annotations.desired_drain = DRAIN_VERB_UNCORDON;
+    if (!annotate(daemon, copy_own_annotations) || !await_controller(daemon, UNCORDON_TIMEOUT))
         return false;
     task_sleep(daemon->sim, REACTION_TIME);
-    daemon->tags.current_config = daemon->tags.desired_drain_config;
-    daemon->tags.state = DAEMON_DONE;
-    return annotate(daemon, copy_own_tags);
+    daemon->annotations.current_config = daemon->annotations.desired_drain_config;
+    daemon->annotations.state = DAEMON_DONE;
+    return annotate(daemon, copy_own_annotations);
 }
 
 static bool needs_update(const Node *node) {
-    return node != NULL && node->tags.mco.desired_config != node->tags.mco.current_config;
+    return node != NULL &&
+           node->annotations.mco.desired_config != node->annotations.mco.current_config;
 }
 
 static bool update(Daemon *daemon) {
-    daemon->tags = true_node(daemon)->tags.mco;
-    daemon->tags.desired_drain_config = daemon->tags.desired_config;
-    daemon->tags.state = DAEMON_WORKING;
+    daemon->annotations = true_node(daemon)->annotations.mco;
+    daemon->annotations.desired_drain_config = daemon->annotations.desired_config;
+    daemon->annotations.state = DAEMON_WORKING;
     notice(daemon);
     return perform_drain(daemon) && reboot(daemon) && complete_update(daemon);
 }

@@ -10,8 +10,10 @@
 void drain_handle_node(Controller *controller, const Node *before, const Node *after) {
     if (after == NULL)
         return;
-    if (before == NULL || before->tags.mco.desired_drain != after->tags.mco.desired_drain ||
-        before->tags.mco.desired_drain_config != after->tags.mco.desired_drain_config ||
+    if (before == NULL ||
+        before->annotations.mco.desired_drain != after->annotations.mco.desired_drain ||
+        before->annotations.mco.desired_drain_config !=
+            after->annotations.mco.desired_drain_config ||
         (is_on(&controller->process, SWITCH_SYNC_ON_CORDON_CHANGE) &&
          before->spec.unschedulable != after->spec.unschedulable) ||
         (is_on(&controller->process, SWITCH_DAEMON_CONFIRMS_DRAIN) &&
@@ -70,8 +72,9 @@ static bool drain_is_complete(Controller *controller, const Node *node) {
 }
 
 static void copy_applied_drain(AnyObject *live, const AnyObject *wanted) {
-    live->node.tags.mco.applied_drain = wanted->node.tags.mco.applied_drain;
-    live->node.tags.mco.applied_drain_config = wanted->node.tags.mco.applied_drain_config;
+    live->node.annotations.mco.applied_drain = wanted->node.annotations.mco.applied_drain;
+    live->node.annotations.mco.applied_drain_config =
+        wanted->node.annotations.mco.applied_drain_config;
 }
 
 static ApiError report_if_still_drained(Controller *controller, Node *live) {
@@ -93,10 +96,10 @@ static ApiError report_applied(Controller *controller, const Node *asking) {
     ApiError error = client_get(process, asking->meta.name, &live);
     if (error != API_OK)
         return error;
-    live.tags.mco.applied_drain = asking->tags.mco.desired_drain;
-    live.tags.mco.applied_drain_config = asking->tags.mco.desired_drain_config;
+    live.annotations.mco.applied_drain = asking->annotations.mco.desired_drain;
+    live.annotations.mco.applied_drain_config = asking->annotations.mco.desired_drain_config;
     if (is_on(process, SWITCH_CONFIRM_DRAIN_LIVE) &&
-        live.tags.mco.applied_drain == DRAIN_VERB_DRAIN)
+        live.annotations.mco.applied_drain == DRAIN_VERB_DRAIN)
         return report_if_still_drained(controller, &live);
     return client_patch(process, &live, copy_applied_drain);
 }
@@ -126,7 +129,7 @@ static ApiError sync_taint(Process *process, Name name) {
     ApiError error = client_get(process, name, &live);
     if (error != API_OK)
         return error;
-    bool wanted = live.tags.mco.desired_drain == DRAIN_VERB_DRAIN;
+    bool wanted = live.annotations.mco.desired_drain == DRAIN_VERB_DRAIN;
     if (node_has_taint(&live, TAINT_DRAINED) == wanted)
         return API_OK;
     node_set_taint(&live, TAINT_DRAINED, wanted);
@@ -144,7 +147,7 @@ ApiError drain_sync_node(Process *process, Name name) {
         return ignore_not_found(error);
     if (is_on(process, SWITCH_TAINT_WHILE_DRAINED) && (error = sync_taint(process, name)) != API_OK)
         return error;
-    return node.tags.mco.desired_drain == DRAIN_VERB_DRAIN
+    return node.annotations.mco.desired_drain == DRAIN_VERB_DRAIN
                ? sync_drain(controller_of(process), &node)
                : sync_uncordon(controller_of(process), &node);
 }

@@ -8,9 +8,10 @@ static bool is_schedulable(const Node *node) {
 
 // IsUnavailableForUpdate
 static bool is_unavailable(const Node *node) {
-    const McoTags *tags = &node->tags.mco;
-    bool done = tags->state == DAEMON_DONE && tags->current_config == tags->desired_config;
-    return !is_schedulable(node) || (!done && tags->state != DAEMON_DEGRADED);
+    const McoAnnotations *annotations = &node->annotations.mco;
+    bool done = annotations->state == DAEMON_DONE &&
+                annotations->current_config == annotations->desired_config;
+    return !is_schedulable(node) || (!done && annotations->state != DAEMON_DEGRADED);
 }
 
 void pool_index_node(Controller *controller, Name name) {
@@ -20,10 +21,10 @@ void pool_index_node(Controller *controller, Name name) {
     const Pool *pool = store_pool(&controller->process.cache, name_of_owner(name));
     series_mark(&index->unavailable, arena, name.number, node != NULL && is_unavailable(node));
     series_mark(&index->degraded, arena, name.number,
-                node != NULL && node->tags.mco.state == DAEMON_DEGRADED);
+                node != NULL && node->annotations.mco.state == DAEMON_DEGRADED);
     series_mark(&index->behind, arena, name.number,
                 node != NULL && pool != NULL &&
-                    node->tags.mco.desired_config != pool->spec.template_number);
+                    node->annotations.mco.desired_config != pool->spec.template_number);
 }
 
 // updateMachineConfigPool
@@ -43,9 +44,9 @@ void pool_handle_node(Controller *controller, const Node *before, const Node *af
     pool_index_node(controller, name);
     if (before == NULL || after == NULL || node_is_ready(before) != node_is_ready(after) ||
         is_schedulable(before) != is_schedulable(after) ||
-        before->tags.mco.current_config != after->tags.mco.current_config ||
-        before->tags.mco.desired_config != after->tags.mco.desired_config ||
-        before->tags.mco.state != after->tags.mco.state)
+        before->annotations.mco.current_config != after->annotations.mco.current_config ||
+        before->annotations.mco.desired_config != after->annotations.mco.desired_config ||
+        before->annotations.mco.state != after->annotations.mco.state)
         queue_add_after(&controller->pools, name_of_owner(name), UPDATE_DELAY);
 }
 
@@ -55,7 +56,7 @@ static size_t choose_nodes(Controller *controller, uint32_t pool, const Name **c
     const Store *cache = lister_view(process, KIND_NODE, (Name){pool, NAME_ANY});
     const PoolIndex *index = &controller->indexes[pool];
     int32_t nodes = (int32_t)store_owned(cache, KIND_NODE, pool)->count;
-    int32_t limit = quota_of(process->spec->pools[pool].max_unavailable, nodes, ROUND_DOWN);
+    int32_t limit = scaled_value(process->spec->pools[pool].max_unavailable, nodes, ROUND_DOWN);
     int64_t capacity = (int64_t)GREATER(limit, 1) - index->unavailable.count;
     FOR_EACH_NUMBER (number, &index->degraded)
         capacity -= !series_has(&index->behind, number);
@@ -75,7 +76,7 @@ static size_t choose_nodes(Controller *controller, uint32_t pool, const Name **c
 }
 
 static void copy_desired_config(AnyObject *live, const AnyObject *wanted) {
-    live->node.tags.mco.desired_config = wanted->node.tags.mco.desired_config;
+    live->node.annotations.mco.desired_config = wanted->node.annotations.mco.desired_config;
 }
 
 // Its client is not the drain controller's, and its limit is not modelled.
@@ -84,9 +85,9 @@ static ApiError target_node(Process *process, Name name, uint16_t config) {
     Node node;
     Request request = {.name = name, .object = &node.meta, .verb = VERB_GET, .kind = KIND_NODE};
     ApiError error = client_send_unlimited(process, &request);
-    if (error != API_OK || node.tags.mco.desired_config == config)
+    if (error != API_OK || node.annotations.mco.desired_config == config)
         return error;
-    node.tags.mco.desired_config = config;
+    node.annotations.mco.desired_config = config;
     request.verb = VERB_PATCH;
     request.patch = copy_desired_config;
     return client_send_unlimited(process, &request);

@@ -51,13 +51,13 @@ static int64_t named(Name name) {
 #define SCALABLE(F, Type) \
     EXISTS(F, Type) \
     F(Type, replicas, "replicas", it->spec.replicas, "The wanted number of machines.", COUNT, STORED) \
-    F(Type, frozen, "frozen", it->tags.frozen, "The safety controller has frozen it.", BOOLEAN, STORED) \
+    F(Type, frozen, "frozen", it->labels.frozen, "The safety controller has frozen it.", BOOLEAN, STORED) \
     F(Type, ready, "ready", it->status.counts.ready, "Ready machines, by its status.", COUNT, STORED) \
     F(Type, available, "available", it->status.counts.available, "Available machines, by its status.", COUNT) \
     F(Type, template, "template", it->spec.template_number, "Its machine class or rendered config, counted from 1.", COUNT, STORED) \
-    F(Type, revision, "revision", it->tags.revision, "The revision annotation.", COUNT) \
-    F(Type, trigger_deletion, "trigger-deletion", .deletions = it->tags.shared.trigger_deletion, "The entries of trigger-deletion-by-mcm; `has` takes a machine.", .type = VALUE_DELETIONS, STORED) \
-    F(Type, scaler_time, "scaler-time", it->tags.shared.scaler_time, "last-deployment-replica-change-by-scaler-time.", STAMP, STORED) \
+    F(Type, revision, "revision", it->annotations.revision, "The revision annotation.", COUNT) \
+    F(Type, trigger_deletion, "trigger-deletion", .deletions = it->annotations.shared.trigger_deletion, "The entries of trigger-deletion-by-mcm; `has` takes a machine.", .type = VALUE_DELETIONS, STORED) \
+    F(Type, scaler_time, "scaler-time", it->annotations.shared.scaler_time, "last-deployment-replica-change-by-scaler-time.", STAMP, STORED) \
     DELETING(F, Type) \
     FINALIZER(F, Type)
 
@@ -83,12 +83,12 @@ static int64_t named(Name name) {
     F(Machine, set, "set", named(machine_set_name(it)), "The MachineSet that owns it.", NAME(KIND_MACHINESET), STORED) \
     F(Machine, phase, "phase", it->status.phase, "Its phase.", WORDS(phase_words), STORED) \
     DELETING(F, Machine) \
-    F(Machine, priority, "priority", it->tags.priority, "The priority annotation; 1 goes first.", COUNT, STORED, .fallback = {PRIORITY_DEFAULT}) \
-    F(Machine, preserve, "preserve", shown(it->tags.preserve), "The preserve annotation.", .type = VALUE_PRESERVE, STORED) \
+    F(Machine, priority, "priority", it->annotations.priority, "The priority annotation; 1 goes first.", COUNT, STORED, .fallback = {PRIORITY_DEFAULT}) \
+    F(Machine, preserve, "preserve", shown(it->annotations.preserve), "The preserve annotation.", .type = VALUE_PRESERVE, STORED) \
     F(Machine, preserved, "preserved", machine_is_preserved(it), "An expiry time is set.", BOOLEAN, STORED) \
     F(Machine, preserved_until, "preserved-until", it->status.preserved_until, "That time.", STAMP) \
-    F(Machine, last_applied, "last-applied-preserve", shown(it->tags.last_applied_preserve), "The node's preserve annotation, as last copied.", .type = VALUE_PRESERVE, STORED) \
-    F(Machine, marked_at, "marked-at", it->tags.marked_at, "When the autoscaler marked it for deletion.", STAMP, STORED) \
+    F(Machine, last_applied, "last-applied-preserve", shown(it->annotations.last_applied_preserve), "The node's preserve annotation, as last copied.", .type = VALUE_PRESERVE, STORED) \
+    F(Machine, marked_at, "marked-at", it->annotations.marked_at, "When the autoscaler marked it for deletion.", STAMP, STORED) \
     F(Machine, deletion_step, "deletion-step", it->status.operation.next, "What its deletion does next.", WORDS(deletion_step_words), STORED) \
     F(Machine, operation, "operation", it->status.operation.type, "The type of its last operation.", WORDS(operation_words)) \
     F(Machine, state, "operation-state", it->status.operation.state, "The state of that operation.", WORDS(state_words)) \
@@ -96,7 +96,7 @@ static int64_t named(Name name) {
     F(Machine, template, "template", it->spec.class_number, "Its machine class, counted from 1.", COUNT) \
     F(Machine, created_at, "created-at", it->meta.created, "When it was created.", STAMP) \
     F(Machine, provider_id, "has-provider-id", it->spec.has_provider_id, "Its spec names a VM.", BOOLEAN) \
-    F(Machine, force_deletion, "force-deletion", it->tags.force_deletion, "It has that label.", BOOLEAN) \
+    F(Machine, force_deletion, "force-deletion", it->labels.force_deletion, "It has that label.", BOOLEAN) \
     F(Machine, conditions, "conditions", it->status.conditions.true_types, "Its copy of the node's true conditions.", .type = VALUE_CONDITIONS) \
     FINALIZER(F, Machine)
 
@@ -107,22 +107,22 @@ static int64_t named(Name name) {
     F(Node, cordoned_by, "cordoned-by", it->spec.cordoned_by, "Who cordoned it, which no real controller can know.", .type = VALUE_ACTOR, STORED, TRUTH_ONLY) \
     F(Node, taints, "taints", own_taints(store->spec, it), "Its taints' keys, without node.kubernetes.io/*.", .type = VALUE_TAINTS, STORED) \
     F(Node, unreachable, "unreachable", node_has_taint(it, TAINT_UNREACHABLE), "It has node.kubernetes.io/unreachable.", BOOLEAN) \
-    F(Node, preserve, "preserve", shown(it->tags.preserve), "The preserve annotation.", .type = VALUE_PRESERVE, STORED) \
-    F(Node, scale_down_disabled, "scale-down-disabled", it->tags.scale_down_disabled, "It has the autoscaler's annotation.", BOOLEAN, STORED) \
+    F(Node, preserve, "preserve", shown(it->annotations.preserve), "The preserve annotation.", .type = VALUE_PRESERVE, STORED) \
+    F(Node, scale_down_disabled, "scale-down-disabled", it->annotations.scale_down_disabled, "It has the autoscaler's annotation.", BOOLEAN, STORED) \
     F(Node, pods, "pods", store_node_load(store, it->meta.name)->workload_pods, "Bound pods of no DaemonSet, terminating ones too.", COUNT, STORED, .counted = KIND_BIT(KIND_POD)) \
-    F(Node, drain_requested, "drain-requested", it->tags.mco.desired_drain, "The verb of MCO's desiredDrain.", WORDS(drain_verb_words), STORED) \
-    F(Node, drain_applied, "drain-applied", it->tags.mco.applied_drain, "The verb of MCO's lastAppliedDrain.", WORDS(drain_verb_words), STORED) \
+    F(Node, drain_requested, "drain-requested", it->annotations.mco.desired_drain, "The verb of MCO's desiredDrain.", WORDS(drain_verb_words), STORED) \
+    F(Node, drain_applied, "drain-applied", it->annotations.mco.applied_drain, "The verb of MCO's lastAppliedDrain.", WORDS(drain_verb_words), STORED) \
     F(Node, rebooting, "rebooting", it->status.rebooting, "It is rebooting.", BOOLEAN, STORED, TRUTH_ONLY) \
-    F(Node, current_config, "current-config", it->tags.mco.current_config, "MCO's currentConfig, counted from 1.", COUNT, STORED) \
-    F(Node, desired_config, "desired-config", it->tags.mco.desired_config, "MCO's desiredConfig.", COUNT, STORED) \
-    F(Node, daemon_state, "daemon-state", it->tags.mco.state, "The state of MCO's daemon.", WORDS(daemon_state_words), STORED) \
+    F(Node, current_config, "current-config", it->annotations.mco.current_config, "MCO's currentConfig, counted from 1.", COUNT, STORED) \
+    F(Node, desired_config, "desired-config", it->annotations.mco.desired_config, "MCO's desiredConfig.", COUNT, STORED) \
+    F(Node, daemon_state, "daemon-state", it->annotations.mco.state, "The state of MCO's daemon.", WORDS(daemon_state_words), STORED) \
     F(Node, conditions, "conditions", it->status.conditions.true_types, "The types of its true conditions.", .type = VALUE_CONDITIONS, STORED) \
     F(Node, in_place, "in-place-update", it->status.conditions.in_place, "The reason on its InPlaceUpdate condition.", WORDS(in_place_words), STORED) \
-    F(Node, update_candidate, "update-candidate", it->tags.update_candidate, "It is labelled candidate-for-update.", BOOLEAN) \
-    F(Node, update_selected, "update-selected", it->tags.update_selected, "It is labelled selected-for-update.", BOOLEAN) \
-    F(Node, update_result, "update-result", it->tags.update_result, "The update-result label.", WORDS(update_result_words)) \
+    F(Node, update_candidate, "update-candidate", it->labels.update_candidate, "It is labelled candidate-for-update.", BOOLEAN) \
+    F(Node, update_selected, "update-selected", it->labels.update_selected, "It is labelled selected-for-update.", BOOLEAN) \
+    F(Node, update_result, "update-result", it->labels.update_result, "The update-result label.", WORDS(update_result_words)) \
     F(Node, volumes, "volumes", it->status.volumes_attached, "How many volumes are attached.", COUNT) \
-    F(Node, not_managed, "not-managed", it->tags.not_managed, "It is annotated not-managed-by-mcm.", BOOLEAN) \
+    F(Node, not_managed, "not-managed", it->annotations.not_managed, "It is annotated not-managed-by-mcm.", BOOLEAN) \
     DELETING(F, Node) \
     FINALIZER(F, Node)
 

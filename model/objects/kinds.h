@@ -47,7 +47,7 @@ typedef struct {
     const char *resource; // in the API
     ClusterId cluster;
     uint16_t size;
-    uint16_t spec_offset; // the tags lie before, and the status after
+    uint16_t spec_offset; // labels and annotations lie before, and the status after
     uint16_t status_offset;
 } KindInfo;
 

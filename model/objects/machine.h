@@ -101,19 +101,22 @@ typedef struct {
 } Operation;
 
 typedef struct {
-    uint32_t set;                        // the number of the MachineSet that owns it
+    uint32_t set;  // the number of the MachineSet that owns it, as the template's hash tells
+    bool has_node; // the `node` label
+    bool force_deletion;
+    bool force_drain;
+    bool update_successful; // it has just changed sets in place
+} MachineLabels;
+
+typedef struct {
     int32_t priority;                    // PRIORITY_DEFAULT while the annotation is absent
     Stamp marked_at;                     // marked-for-deletion-time
     uint32_t effective_creation_seconds; // the effective-creation-timeout annotation; 0 if absent
     Preserve preserve;
     Preserve last_applied_preserve;
     bool has_priority;
-    bool has_node; // the `node` label
-    bool force_deletion;
-    bool force_drain;
-    bool update_successful; // the label on a machine that has just changed sets in place
-    bool trigger_deletion;  // trigger-deletion-by-mcm is "true", here on the Machine itself
-} MachineTags;
+    bool trigger_deletion; // trigger-deletion-by-mcm is "true", here on the Machine itself
+} MachineAnnotations;
 
 typedef struct {
     const MachineConfig *config;
@@ -134,7 +137,8 @@ typedef struct {
 
 typedef struct {
     Object meta;
-    MachineTags tags;
+    MachineLabels labels;
+    MachineAnnotations annotations;
     MachineSpec spec;
     MachineStatus status;
 } Machine;
@@ -158,7 +162,7 @@ typedef struct {
 END_UNPADDED
 
 static inline Name machine_set_name(const Machine *machine) {
-    return (Name){machine->meta.name.owner, machine->tags.set};
+    return (Name){machine->meta.name.owner, machine->labels.set};
 }
 
 static inline Name machine_class_name(const Machine *machine) {
@@ -166,8 +170,8 @@ static inline Name machine_class_name(const Machine *machine) {
 }
 
 static inline void machine_set_priority(Machine *machine, int32_t priority) {
-    machine->tags.priority = priority;
-    machine->tags.has_priority = true;
+    machine->annotations.priority = priority;
+    machine->annotations.has_priority = true;
 }
 
 // IsMachineActive
@@ -188,7 +192,7 @@ static inline bool machine_is_preserved(const Machine *machine) {
 // Once a Node has had the preserve annotation, its value stands, even if that is none.
 static inline bool machine_node_overrides(const Machine *machine, Preserve node_value) {
     return !preserve_is_blank(node_value) ||
-           !preserve_is_blank(machine->tags.last_applied_preserve);
+           !preserve_is_blank(machine->annotations.last_applied_preserve);
 }
 
 // IsMachinePreservationExpired

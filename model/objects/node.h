@@ -41,19 +41,22 @@ typedef struct {
     DrainVerb applied_drain;
     DaemonState state;
     uint8_t spare;
-} McoTags;
+} McoAnnotations;
 
 typedef struct {
-    McoTags mco;
+    McoAnnotations mco;
     Preserve preserve;
     bool scale_down_disabled;
     bool scale_down_disabled_by_mcm;
-    bool not_managed;      // not-managed-by-mcm
-    bool has_machine_name; // the machine-name label
-    bool update_candidate; // these three labels drive an in-place update
+    bool not_managed; // not-managed-by-mcm
+} NodeAnnotations;
+
+typedef struct {
+    bool has_machine_name;
+    bool update_candidate; // these three drive an in-place update
     bool update_selected;
     UpdateResult update_result;
-} NodeTags;
+} NodeLabels;
 
 typedef struct {
     Taints taints;
@@ -72,7 +75,8 @@ typedef struct {
 
 typedef struct {
     Object meta;
-    NodeTags tags;
+    NodeLabels labels;
+    NodeAnnotations annotations;
     NodeSpec spec;
     NodeStatus status;
 } Node;

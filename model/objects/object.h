@@ -1,7 +1,7 @@
 // What all API objects have in common.
 //
-// An object is a small plain struct, copied by value: `meta`, then `tags` (its labels and
-// annotations), `spec` and `status`. The API server compares parts byte by byte, so no object may
+// An object is a small plain struct, copied by value: `meta`, then `labels`,
+// `annotations`, `spec` and `status`. The API server compares parts byte by byte, so no object may
 // have padding; the compiler enforces that between BEGIN_UNPADDED and END_UNPADDED. Whatever an
 // object points to is immutable and lasts for the whole run.
 #ifndef MODEL_OBJECTS_OBJECT_H
@@ -34,7 +34,7 @@ static inline bool stamp_is_time(Stamp stamp) {
 
 // A digest of the labels and annotations that no controller reads. Changing one still makes a
 // version, and so an event or a conflict.
-typedef uint32_t OtherTags;
+typedef uint32_t MetadataDigest;
 
 BEGIN_UNPADDED
 typedef struct {
@@ -43,7 +43,7 @@ typedef struct {
     uint32_t generation;
     Stamp created;
     Stamp deleted; // deletionTimestamp; on a pod, when it began to terminate
-    OtherTags other_tags;
+    MetadataDigest other_metadata;
     Kind kind;
     bool finalizer;
     Actor writer;  // of this version; for checks and explanations, never for controllers

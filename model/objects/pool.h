@@ -43,7 +43,7 @@ typedef struct {
     const DeletionList *trigger_deletion; // NULL if absent, never empty
     Stamp scaler_time;                    // last-deployment-replica-change-by-scaler-time
     uint32_t effective_creation_seconds;  // 0 if absent
-} SharedTags;
+} SharedAnnotations;
 
 typedef struct {
     int32_t replicas;
@@ -54,13 +54,18 @@ typedef struct {
     uint32_t observed_generation;
 } ReplicaStatus;
 
+// Of a deployment or a set.
 typedef struct {
-    SharedTags shared;
+    bool frozen; // `freeze`
+    uint8_t spare[7];
+} PoolLabels;
+
+typedef struct {
+    SharedAnnotations shared;
     uint32_t revision;
-    bool frozen;   // the `freeze` label
-    bool unfreeze; // the annotation that asks for a thaw
-    uint8_t spare[2];
-} PoolTags;
+    bool unfreeze; // asks for a thaw
+    uint8_t spare[3];
+} PoolAnnotations;
 
 typedef struct {
     const MachineConfig *config;
@@ -85,21 +90,22 @@ typedef struct {
 // What no step can change, such as the strategy, is in the pool's PoolSpec.
 typedef struct {
     Object meta;
-    PoolTags tags;
+    PoolLabels labels;
+    PoolAnnotations annotations;
     DeploymentSpec spec;
     PoolStatus status;
 } Pool;
 
 typedef struct {
-    SharedTags shared;
+    SharedAnnotations shared;
     uint32_t revision;
     int32_t desired_replicas; // of the deployment, when it last scaled this set
     int32_t max_replicas;     // the same plus the surge
-    bool frozen;
     bool unfreeze;
     bool nodes_tainted; // the prefer-no-schedule annotation
     bool scale_up_disabled;
-} MachineSetTags;
+    uint8_t spare;
+} MachineSetAnnotations;
 
 typedef struct {
     ReplicaStatus counts;
@@ -111,7 +117,8 @@ typedef struct {
 
 typedef struct {
     Object meta;
-    MachineSetTags tags;
+    PoolLabels labels;
+    MachineSetAnnotations annotations;
     DeploymentSpec spec; // `paused` is unused
     MachineSetStatus status;
 } MachineSet;

@@ -8,14 +8,14 @@
 typedef struct {
     int32_t value;
     bool percent;
-} Quota;
+} IntOrPercent;
 
 typedef enum { ROUND_DOWN, ROUND_UP } Rounding;
 
-static inline int32_t quota_of(Quota quota, int32_t total, Rounding rounding) {
-    if (!quota.percent)
-        return quota.value;
-    return (int32_t)(((int64_t)quota.value * total + (rounding == ROUND_UP ? 99 : 0)) / 100);
+static inline int32_t scaled_value(IntOrPercent amount, int32_t total, Rounding rounding) {
+    if (!amount.percent)
+        return amount.value;
+    return (int32_t)(((int64_t)amount.value * total + (rounding == ROUND_UP ? 99 : 0)) / 100);
 }
 
 typedef struct {
@@ -37,8 +37,8 @@ typedef struct {
     Manager manager;
     int32_t replicas;
     Strategy strategy;
-    Quota max_surge;
-    Quota max_unavailable;
+    IntOrPercent max_surge;
+    IntOrPercent max_unavailable;
     MachineConfig config;
     int32_t auto_preserve_max;
     bool paused;
@@ -59,7 +59,7 @@ typedef struct {
     Duration shutdown_time;
     Duration grace_period;
     BudgetType budget_type;
-    Quota budget;
+    IntOrPercent budget;
     Resources requests;
     bool daemon_set; // one pod on each node, whatever `replicas` says
     bool has_volume; // one for each replica

@@ -17,10 +17,10 @@ void machine_counts_add(MachineCounts *counts, const Machine *machine, int32_t s
     counts->total += sign;
     counts->in_phase[phase] += sign;
     counts->deleting += sign * (machine->meta.deleted != NO_STAMP);
-    counts->marked +=
-        sign * (machine->tags.priority == PRIORITY_DELETE_FIRST || machine->tags.trigger_deletion);
-    counts->auto_preserved += sign * (machine->tags.preserve == PRESERVE_AUTO);
-    counts->update_successful += sign * machine->tags.update_successful;
+    counts->marked += sign * (machine->annotations.priority == PRIORITY_DELETE_FIRST ||
+                              machine->annotations.trigger_deletion);
+    counts->auto_preserved += sign * (machine->annotations.preserve == PRESERVE_AUTO);
+    counts->update_successful += sign * machine->labels.update_successful;
     if (phase != PHASE_RUNNING && phase != PHASE_UNKNOWN)
         counts->unsettled += sign * (!preserved || phase == PHASE_TERMINATING);
     if (phase == PHASE_FAILED && preserved)
@@ -31,9 +31,10 @@ void machine_counts_add(MachineCounts *counts, const Machine *machine, int32_t s
 
 static bool is_unusual(const Machine *machine) {
     return machine->status.phase != PHASE_RUNNING || machine->meta.deleted != NO_STAMP ||
-           machine->tags.priority != PRIORITY_DEFAULT || machine->tags.marked_at != NO_STAMP ||
-           machine->tags.preserve == PRESERVE_AUTO || machine->tags.update_successful ||
-           machine->tags.trigger_deletion || machine_is_preserved(machine);
+           machine->annotations.priority != PRIORITY_DEFAULT ||
+           machine->annotations.marked_at != NO_STAMP ||
+           machine->annotations.preserve == PRESERVE_AUTO || machine->labels.update_successful ||
+           machine->annotations.trigger_deletion || machine_is_preserved(machine);
 }
 
 static void index_set(Store *store, const Machine *before, const Machine *after) {
@@ -41,7 +42,7 @@ static void index_set(Store *store, const Machine *before, const Machine *after)
     if (before != NULL) {
         SetIndex *set = table_find(&store->sets, machine_set_name(before));
         machine_counts_add(&set->counts, before, -1);
-        if (after == NULL || after->tags.set != before->tags.set) {
+        if (after == NULL || after->labels.set != before->labels.set) {
             series_remove(&set->members, store->arena, number);
             series_mark(&set->unusual, store->arena, number, false);
         }
@@ -57,7 +58,7 @@ static void index_set(Store *store, const Machine *before, const Machine *after)
 }
 
 static bool is_provisioned(const Machine *machine) {
-    return machine != NULL && machine->spec.has_provider_id && machine->tags.has_node;
+    return machine != NULL && machine->spec.has_provider_id && machine->labels.has_node;
 }
 
 static void index_machine(Store *store, const Machine *before, const Machine *after) {
@@ -74,8 +75,8 @@ static void index_machine(Store *store, const Machine *before, const Machine *af
 }
 
 static void index_node(Store *store, const Node *before, const Node *after) {
-    bool was = before != NULL && before->tags.not_managed;
-    bool is = after != NULL && after->tags.not_managed;
+    bool was = before != NULL && before->annotations.not_managed;
+    bool is = after != NULL && after->annotations.not_managed;
     if (was != is)
         table_mark(&store->unmanaged, store->arena, (is ? after : before)->meta.name, is);
 }

@@ -11,7 +11,7 @@ void world_in_place_fault(World *world, InPlaceFault fault, Duration length) {
 
 static void report(World *world, Name name, UpdateResult result) {
     Node node = *store_node(world->truth, name);
-    node.tags.update_result = result;
+    node.labels.update_result = result;
     api_put(world->api, ACTOR_WORLD, &node.meta);
 }
 
@@ -41,7 +41,7 @@ void agent_review(World *world, Name name) {
     const Node *node = store_node(world->truth, name);
     bool alive = node != NULL && !kubelet_is_silent(world, name);
     if (alive && node->status.conditions.in_place == IN_PLACE_READY &&
-        node->tags.update_result == UPDATE_RESULT_NONE)
+        node->labels.update_result == UPDATE_RESULT_NONE)
         update_in_place(world, name);
     else
         alarm_cancel(world, ALARM_IN_PLACE_UPDATE, name);

@@ -10,7 +10,7 @@
 static BudgetStatus true_status(const World *world, uint32_t workload) {
     const WorkloadSpec *spec = &world->spec->workloads[workload];
     const WorkloadState *state = &world->workloads[workload];
-    int32_t amount = quota_of(spec->budget, state->replicas, ROUND_UP);
+    int32_t amount = scaled_value(spec->budget, state->replicas, ROUND_UP);
     int32_t wanted =
         spec->budget_type == BUDGET_MIN_AVAILABLE ? amount : GREATER(state->replicas - amount, 0);
     return (BudgetStatus){.expected = state->replicas,

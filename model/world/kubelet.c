@@ -6,11 +6,11 @@
 void kubelet_register(World *world, Name name, Stamp since) {
     Node node = {.meta = {.name = name, .kind = KIND_NODE, .created = since}};
     if (!is_managed_by_mcm(world->spec, name))
-        node.tags.mco = (McoTags){.current_config = 1, .desired_config = 1};
+        node.annotations.mco = (McoAnnotations){.current_config = 1, .desired_config = 1};
     else if (!policy_has_target_cluster(world->policy))
         return;
     else if (world->populating)
-        node.meta.finalizer = node.tags.has_machine_name = true;
+        node.meta.finalizer = node.labels.has_machine_name = true;
     condition_set(&node.status.conditions, CONDITION_READY, STATUS_TRUE, since);
     api_put(world->api, ACTOR_WORLD, &node.meta);
 }

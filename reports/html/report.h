@@ -2,9 +2,9 @@
 #ifndef REPORTS_HTML_REPORT_H
 #define REPORTS_HTML_REPORT_H
 
-#include "scenarios/compare/comparison.h"
-#include "scenarios/search/explanation.h"
-#include "scenarios/search/results.h"
+#include "analysis/compare/comparison.h"
+#include "analysis/explain/explanation.h"
+#include "analysis/search/results.h"
 
 // What the page shows of one run.
 typedef struct {

@@ -4,7 +4,7 @@
 #include "reports/plot/legend.h"
 #include "reports/plot/overview.h"
 #include "reports/plot/zoom.h"
-#include "scenarios/runner/parting.h"
+#include "runner/parting.h"
 
 enum { MOST_TITLE_LINES = 3, MOST_DESCRIPTION_LINES = 8 };
 

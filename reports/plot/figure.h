@@ -2,9 +2,9 @@
 #ifndef REPORTS_PLOT_FIGURE_H
 #define REPORTS_PLOT_FIGURE_H
 
+#include "analysis/explain/explanation.h"
+#include "lang/plot_settings.h"
 #include "reports/plot/canvas.h"
-#include "scenarios/lang/plot_settings.h"
-#include "scenarios/search/explanation.h"
 
 enum { MAX_RUNS_IN_FIGURE = 2 };
 

@@ -1,6 +1,6 @@
 #include "reports/plot/marks.h"
 
-#include "scenarios/search/phrase.h"
+#include "analysis/explain/phrase.h"
 
 static int compare_marks(gconstpointer a, gconstpointer b) {
     const Time left = ((const Mark *)a)->time, right = ((const Mark *)b)->time;
@@ -12,7 +12,7 @@ static void clear_mark(gpointer mark) {
 }
 
 // A step for which there are no better words stands as it was written.
-static char *describe_mark(const Trace *trace, Cause id) {
+static char *describe_mark(const Trace *trace, EventId id) {
     const RecordedEvent *event = trace_event(trace, id);
     g_autofree char *phrase = phrase_of_event(trace, id);
     if (event->type != EVENT_STEP || g_str_equal(phrase, event->detail))
@@ -26,7 +26,7 @@ GArray *marks_new(const RunRecord *record) {
     g_array_set_clear_func(marks, clear_mark);
     Trace trace;
     trace_init(&trace, record);
-    for (Cause id = 1; id <= trace.last; id++) {
+    for (EventId id = 1; id <= trace.last; id++) {
         const RecordedEvent *event = trace_event(&trace, id);
         if (event->type != EVENT_STEP && event->type != EVENT_DEVIATION)
             continue;

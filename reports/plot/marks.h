@@ -2,7 +2,7 @@
 #ifndef REPORTS_PLOT_MARKS_H
 #define REPORTS_PLOT_MARKS_H
 
-#include "scenarios/runner/record.h"
+#include "runner/record.h"
 
 typedef enum { MARK_STEP, MARK_FAULT, MARK_VIOLATION } MarkType;
 

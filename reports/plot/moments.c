@@ -1,18 +1,18 @@
 #include "reports/plot/moments.h"
 
+#include "analysis/explain/phrase.h"
 #include "reports/plot/scale.h"
-#include "scenarios/search/phrase.h"
 
 enum { FEWEST_LINES_IN_WINDOW = 2, MOST_EVENTS_IN_WINDOW = 16 };
 
 // The cache was behind from the first write that it had missed until the last one's delivery.
-static void find_stale_period(Moment *moment, const Trace *trace, Cause read) {
+static void find_stale_period(Moment *moment, const Trace *trace, EventId read) {
     g_autoptr(GArray) missed = trace_missed_writes(trace, read);
     const char *process = trace_event(trace, read)->process;
     for (guint i = 0; i < missed->len; i++) {
-        const Cause write = g_array_index(missed, MissedWrite, i).event;
+        const EventId write = g_array_index(missed, MissedWrite, i).event;
         moment->from = MIN(moment->from, trace_event(trace, write)->time);
-        for (Cause next = read + 1; next <= trace->last; next++) {
+        for (EventId next = read + 1; next <= trace->last; next++) {
             const RecordedEvent *event = trace_event(trace, next);
             if (event->type == EVENT_DELIVERY && event->cause == write &&
                 g_str_equal(event->process, process)) {
@@ -58,7 +58,7 @@ static bool is_in(Zoom zoom, Time time) {
 }
 
 // Every cache is a little behind all the time, so a stale read counts only if a change came late.
-static bool is_notable(const Trace *trace, Cause id) {
+static bool is_notable(const Trace *trace, EventId id) {
     const EventType type = trace_event(trace, id)->type;
     if (type != EVENT_STALE_READ)
         return type == EVENT_STEP || type == EVENT_DEVIATION ||
@@ -78,9 +78,9 @@ static void add_lines(GArray *moments, const Trace *trace, const Explanation *ex
 
 // Returns how many did not fit.
 static guint add_events(GArray *moments, const Trace *trace, Zoom zoom) {
-    Cause events[MOST_EVENTS_IN_WINDOW];
+    EventId events[MOST_EVENTS_IN_WINDOW];
     guint count = 0;
-    for (Cause id = 1; id <= trace->last; id++)
+    for (EventId id = 1; id <= trace->last; id++)
         if (is_in(zoom, trace_event(trace, id)->time) && is_notable(trace, id) &&
             count++ < COUNT_OF(events))
             events[count - 1] = id;

@@ -2,8 +2,8 @@
 #ifndef REPORTS_PLOT_MOMENTS_H
 #define REPORTS_PLOT_MOMENTS_H
 
-#include "scenarios/lang/plot_settings.h"
-#include "scenarios/search/explanation.h"
+#include "analysis/explain/explanation.h"
+#include "lang/plot_settings.h"
 
 typedef struct {
     LineType type;

@@ -2,8 +2,8 @@
 #ifndef REPORTS_PLOT_OVERVIEW_H
 #define REPORTS_PLOT_OVERVIEW_H
 
+#include "lang/plot_settings.h"
 #include "reports/plot/panel.h"
-#include "scenarios/lang/plot_settings.h"
 
 // Where this run parts from the other one in its picture.
 typedef struct {

@@ -2,8 +2,8 @@
 #ifndef REPORTS_PLOT_SWEEP_FIGURE_H
 #define REPORTS_PLOT_SWEEP_FIGURE_H
 
+#include "analysis/sweep/sweep.h"
 #include "reports/plot/canvas.h"
-#include "scenarios/search/results.h"
 
 // Draws one case's sweep below what the canvas holds.
 void sweep_figure_draw(Canvas *canvas, const SweepRecord *sweep);

@@ -3,9 +3,9 @@
 #ifndef REPORTS_PLOT_ZOOM_H
 #define REPORTS_PLOT_ZOOM_H
 
+#include "analysis/explain/explanation.h"
+#include "lang/plot_settings.h"
 #include "reports/plot/panel.h"
-#include "scenarios/lang/plot_settings.h"
-#include "scenarios/search/explanation.h"
 
 // Draws nothing if there is neither a window nor an explanation.
 void zoom_draw(const Panel *overview, const Explanation *explanation, const PlotSettings *settings);

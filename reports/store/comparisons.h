@@ -2,8 +2,8 @@
 #ifndef REPORTS_STORE_COMPARISONS_H
 #define REPORTS_STORE_COMPARISONS_H
 
+#include "analysis/compare/comparison.h"
 #include "reports/store/store.h"
-#include "scenarios/compare/comparison.h"
 
 // With its two runs, in one transaction. Sets comparison->id to its `seq`.
 bool results_save_comparison(Results *results, ComparisonRecord *comparison, GError **error);

@@ -3,7 +3,7 @@
 #ifndef REPORTS_STORE_LAYOUT_H
 #define REPORTS_STORE_LAYOUT_H
 
-#include "scenarios/runner/record.h"
+#include "runner/record.h"
 
 typedef enum {
     COLUMN_TEXT,

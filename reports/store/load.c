@@ -148,17 +148,17 @@ static void drop_impossible_causes(RunRecord *record) {
     for (guint i = 0; i < record->events->len; i++) {
         RecordedEvent *event = &g_array_index(record->events, RecordedEvent, i);
         if (event->cause > i)
-            event->cause = NO_CAUSE;
+            event->cause = NO_EVENT;
     }
     for (guint i = 0; i < record->changes->len; i++) {
         RecordedChange *change = &g_array_index(record->changes, RecordedChange, i);
         if (change->event > record->events->len)
-            change->event = NO_CAUSE;
+            change->event = NO_EVENT;
     }
     for (guint i = 0; i < record->violations->len; i++) {
         RecordedViolation *violation = &g_array_index(record->violations, RecordedViolation, i);
         if (violation->event > record->events->len)
-            violation->event = NO_CAUSE;
+            violation->event = NO_EVENT;
     }
 }
 

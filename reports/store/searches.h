@@ -2,8 +2,8 @@
 #ifndef REPORTS_STORE_SEARCHES_H
 #define REPORTS_STORE_SEARCHES_H
 
+#include "analysis/search/results.h"
 #include "reports/store/store.h"
-#include "scenarios/search/results.h"
 
 // With its findings and their runs, in one transaction. Sets search->id to its `seq`.
 bool results_save_search(Results *results, SearchRecord *search, GError **error);

@@ -2,7 +2,7 @@
 # `import`: where its input comes from, and where its output goes.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
-data=$SOURCE_DIR/tests/import/data
+data=$SOURCE_DIR/tests/cluster/import/data
 
 test_files_folders_and_standard_input_give_one_scenario() {
     mkdir dumps

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # For end-to-end tests. A test file sources this, defines functions named test_*, and ends with
 # `run_tests "$@"`. Each test runs under `set -e` in an empty folder of its own, with `scalerace` on
-# the PATH and the source tree in $SOURCE_DIR. List the file in SHELL_TESTS in tests/cli/Makefile.inc.
+# the PATH and the source tree in $SOURCE_DIR. List the file in SHELL_TESTS in tests/Makefile.inc.
 #
 # By hand: SCALERACE=build/scalerace bash tests/cli/run_test.sh [PART-OF-A-NAME]
 

@@ -1,8 +1,8 @@
 // A libFuzzer target: whatever the bytes, they are refused with a message, or they give a scenario
 // that loads. tests/fuzz/run builds and starts it.
-#include "scenarios/import/import.h"
-#include "scenarios/import/tape.h"
-#include "scenarios/lang/scenario.h"
+#include "cluster/import/import.h"
+#include "cluster/manifests/tape.h"
+#include "lang/scenario.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 

@@ -1,6 +1,6 @@
 // A libFuzzer target: whatever the bytes, they are refused with a message, or they load, print,
 // load again and run. tests/fuzz/run builds and starts it.
-#include "scenarios/runner/run.h"
+#include "runner/run.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t length, size_t room);

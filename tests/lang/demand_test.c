@@ -1,4 +1,4 @@
-#include "scenarios/lang/demand.h"
+#include "lang/demand.h"
 
 #include <glib/gstdio.h>
 

@@ -1,4 +1,4 @@
-#include "scenarios/lang/yaml/document.h"
+#include "lang/yaml/document.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include <string.h>
 
-#include "scenarios/lang/case_keys.h"
-#include "scenarios/lang/cluster_keys.h"
-#include "scenarios/lang/reference.h"
+#include "lang/case_keys.h"
+#include "lang/cluster_keys.h"
+#include "lang/reference.h"
 #include "tests/lang/story.h"
 #include "tests/test.h"
 

@@ -1,11 +1,12 @@
-#include "scenarios/lang/conditions.h"
+#include "lang/conditions.h"
 #include "tests/test.h"
 
 // One Running machine of priority 1, whose cordoned and tainted node has a pod.
 static void furnish(Store *store) {
     Name name = {0, 1};
     Machine machine = {.meta = {.name = name, .kind = KIND_MACHINE},
-                       .tags = {.set = 1, .priority = 1, .marked_at = stamp_at(MINUTE)},
+                       .labels = {.set = 1},
+                       .annotations = {.priority = 1, .marked_at = stamp_at(MINUTE)},
                        .status = {.phase = PHASE_RUNNING}};
     Node node = {.meta = {.name = name, .kind = KIND_NODE},
                  .spec = {.unschedulable = true,

@@ -5,7 +5,7 @@
 #ifndef TESTS_LANG_STORY_H
 #define TESTS_LANG_STORY_H
 
-#include "scenarios/runner/run.h"
+#include "runner/run.h"
 
 // The first case, with KEEP_TRACE. A text that does not load fails the test, and gives an empty
 // record.

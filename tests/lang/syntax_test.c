@@ -1,4 +1,4 @@
-#include "scenarios/lang/yaml/syntax.h"
+#include "lang/yaml/syntax.h"
 
 #include "model/objects/field.h"
 #include "sim/rng.h"

@@ -5,7 +5,7 @@
 #ifndef TESTS_RECORDINGS_HISTORY_H
 #define TESTS_RECORDINGS_HISTORY_H
 
-#include "scenarios/runner/record.h"
+#include "runner/record.h"
 
 // Each includes the ones before.
 typedef enum {

@@ -3,7 +3,7 @@
 // varies, so a run has to agree with one of the variants.
 #include <string.h>
 
-#include "scenarios/runner/run.h"
+#include "runner/run.h"
 #include "tests/recordings/history.h"
 #include "tests/test.h"
 

@@ -107,9 +107,9 @@ TEST(numbers_edited_by_hand_lead_nowhere_bad) {
                                         "UPDATE violations SET event = 77, message = NULL"),
               0);
     g_autoptr(RunRecord) run = results_load(results, 1, KEEP_TRACE, NULL);
-    CHECK_INT(g_array_index(run->events, RecordedEvent, 2).cause, NO_CAUSE);
+    CHECK_INT(g_array_index(run->events, RecordedEvent, 2).cause, NO_EVENT);
     CHECK_TEXT(g_array_index(run->events, RecordedEvent, 2).name, "");
-    CHECK_INT(g_array_index(run->violations, RecordedViolation, 0).event, NO_CAUSE);
+    CHECK_INT(g_array_index(run->violations, RecordedViolation, 0).event, NO_EVENT);
     CHECK_TEXT(g_array_index(run->violations, RecordedViolation, 0).message, "");
 }
 

@@ -2,7 +2,7 @@
 #include "model/mcm/manager/in_place.h"
 
 static void patch_scale_up_disabled(AnyObject *live, const AnyObject *wanted) {
-    live->machineset.tags.scale_up_disabled = true;
+    live->machineset.annotations.scale_up_disabled = true;
 }
 
 // Or else an old set would replace each machine that leaves it.

@@ -10,7 +10,7 @@ static ApiError label_node(Process *process, Name name, UpdateLabel which) {
     if (error != API_OK)
         return ignore_not_found(error);
     bool *label =
-        which == LABEL_CANDIDATE ? &node.tags.update_candidate : &node.tags.update_selected;
+        which == LABEL_CANDIDATE ? &node.labels.update_candidate : &node.labels.update_selected;
     if (*label)
         return API_OK;
     *label = true;
@@ -42,8 +42,8 @@ static ApiError survey(Process *process, const MachineSet *set, int32_t *selecte
         ApiError error = lister_get(process, members.items[i].name, &node);
         if (error != API_OK)
             return error;
-        *selected += node.tags.update_selected;
-        if (node.tags.update_candidate && !node.tags.update_selected)
+        *selected += node.labels.update_selected;
+        if (node.labels.update_candidate && !node.labels.update_selected)
             waiting->items[waiting->count++] = members.items[i];
     }
     return API_OK;

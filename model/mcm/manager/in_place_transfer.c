@@ -4,7 +4,7 @@
 // The opposite of isUpdateNotSuccessful.
 static bool is_updated(const Conditions *conditions, const Node *node) {
     return conditions->in_place == IN_PLACE_SUCCESSFUL &&
-           node->tags.update_result == UPDATE_RESULT_SUCCESSFUL;
+           node->labels.update_result == UPDATE_RESULT_SUCCESSFUL;
 }
 
 // Upstream edits the cache's own node, so the edit stays there even if the write fails.
@@ -25,12 +25,12 @@ static void uncordon(Process *process, Node *node) {
 }
 
 static void patch_owner_and_label(AnyObject *live, const AnyObject *wanted) {
-    live->machine.tags.set = wanted->machine.tags.set;
-    live->machine.tags.update_successful = true;
+    live->machine.labels.set = wanted->machine.labels.set;
+    live->machine.labels.update_successful = true;
 }
 
 static void patch_label_off(AnyObject *live, const AnyObject *wanted) {
-    live->machine.tags.update_successful = false;
+    live->machine.labels.update_successful = false;
 }
 
 static ApiError transfer(const Deployment *d, Name name, int32_t *moved) {
@@ -48,10 +48,10 @@ static ApiError transfer(const Deployment *d, Name name, int32_t *moved) {
     if (is_on(process,
               SWITCH_TRANSFER_ONCE)) { // the cache may not show that an earlier pass has moved it
         error = client_get(process, name, &machine);
-        if (error != API_OK || machine.tags.set == d->newest->meta.name.number)
+        if (error != API_OK || machine.labels.set == d->newest->meta.name.number)
             return error;
     }
-    machine.tags.set = d->newest->meta.name.number;
+    machine.labels.set = d->newest->meta.name.number;
     error = client_patch(process, &machine, patch_owner_and_label);
     uncordon(process, &node);
     ++*moved;
@@ -80,7 +80,7 @@ static ApiError absorb_arrivals(const Deployment *d, Members members) {
     int32_t count = 0;
     for (size_t i = 0; i < members.count; i++) {
         const Machine *machine = store_machine(&d->process->cache, members.items[i].name);
-        if (machine->tags.update_successful &&
+        if (machine->labels.update_successful &&
             machine->status.conditions.in_place == IN_PLACE_SUCCESSFUL)
             arrivals[count++] = *machine;
     }
@@ -98,9 +98,9 @@ static ApiError reopen(Process *process, const Member *member) {
     ApiError error = member->has_node ? lister_get(process, member->name, &node) : API_OTHER;
     if (error != API_OK || !is_updated(&node.status.conditions, &node))
         return error;
-    node.tags.update_candidate = false;
-    node.tags.update_selected = false;
-    node.tags.update_result = UPDATE_RESULT_NONE;
+    node.labels.update_candidate = false;
+    node.labels.update_selected = false;
+    node.labels.update_result = UPDATE_RESULT_NONE;
     uncordon(process, &node);
     node_set_taint(&node, TAINT_PREFER_NO_SCHEDULE, false);
     node_set_taint(&node, TAINT_CRITICAL_COMPONENTS, true);

@@ -41,7 +41,7 @@ static bool updated_in_place(const Machine *machine) {
 
 static void handle_machine(ControllerManager *manager, const Machine *before,
                            const Machine *after) {
-    if (before != NULL && (after == NULL || before->tags.set != after->tags.set))
+    if (before != NULL && (after == NULL || before->labels.set != after->labels.set))
         queue_owning_set(manager, before);
     if (after != NULL)
         queue_owning_set(manager, after);

@@ -6,17 +6,17 @@
 
 static DeletionList *draft_list(const Deployment *d) {
     DeletionList *draft = task_scratch(
-        d->process->sim, deletion_list_size(d->pool.tags.shared.trigger_deletion->count));
+        d->process->sim, deletion_list_size(d->pool.annotations.shared.trigger_deletion->count));
     draft->count = 0;
     return draft;
 }
 
 // Writes a draft, if it differs, to `pool`.
 static ApiError write_list(Process *process, Pool *pool, const DeletionList *draft) {
-    if (deletion_lists_equal(draft, pool->tags.shared.trigger_deletion))
+    if (deletion_lists_equal(draft, pool->annotations.shared.trigger_deletion))
         return API_OK;
     size_t size = deletion_list_size(draft->count);
-    pool->tags.shared.trigger_deletion =
+    pool->annotations.shared.trigger_deletion =
         draft->count == 0 ? NULL : memcpy(arena_alloc_raw(&process->sim->arena, size), draft, size);
     return client_update(process, pool);
 }
@@ -27,21 +27,22 @@ static bool find_pending(Process *process, Name name, Machine *machine) {
 }
 
 static ApiError mark(Process *process, Machine *machine, Stamp time) {
-    MachineTags *tags = &machine->tags;
-    bool keeps_time = time == NO_STAMP || tags->marked_at == time ||
-                      (tags->marked_at != NO_STAMP && is_on(process, SWITCH_KEEP_FIRST_MARK_TIME));
-    if (tags->priority == PRIORITY_DELETE_FIRST && keeps_time)
+    MachineAnnotations *annotations = &machine->annotations;
+    bool keeps_time =
+        time == NO_STAMP || annotations->marked_at == time ||
+        (annotations->marked_at != NO_STAMP && is_on(process, SWITCH_KEEP_FIRST_MARK_TIME));
+    if (annotations->priority == PRIORITY_DELETE_FIRST && keeps_time)
         return API_OK;
     machine_set_priority(machine, PRIORITY_DELETE_FIRST);
     if (!keeps_time)
-        tags->marked_at = time;
+        annotations->marked_at = time;
     return client_update(process, machine);
 }
 
 // An entry with a time is the name of no machine here, and so is pruned.
 static ApiError mark_by_name(const Deployment *d) {
     UPSTREAM(d->process, "setMachinePriorityAnnotationAndUpdateTriggeredForDeletion");
-    const DeletionList *list = d->pool.tags.shared.trigger_deletion;
+    const DeletionList *list = d->pool.annotations.shared.trigger_deletion;
     DeletionList *kept = draft_list(d);
     for (size_t i = 0; i < list->count; i++) {
         const DeletionEntry *entry = &list->entries[i];
@@ -61,16 +62,17 @@ static ApiError mark_by_name(const Deployment *d) {
 // Bare names get the scaler time, which starts now if there is none.
 static ApiError add_missing_times(Deployment *d) {
     UPSTREAM(d->process, "adjustingMachineDeploymentDeletionAnnotations");
-    SharedTags *tags = &d->pool.tags.shared;
+    SharedAnnotations *annotations = &d->pool.annotations.shared;
     DeletionList *adjusted = draft_list(d);
-    if (tags->scaler_time == NO_STAMP)
-        tags->scaler_time = process_stamp(d->process);
-    for (size_t i = 0; i < tags->trigger_deletion->count; i++) {
-        DeletionEntry entry = tags->trigger_deletion->entries[i];
+    if (annotations->scaler_time == NO_STAMP)
+        annotations->scaler_time = process_stamp(d->process);
+    for (size_t i = 0; i < annotations->trigger_deletion->count; i++) {
+        DeletionEntry entry = annotations->trigger_deletion->entries[i];
         if (entry.extra_tilde)
             continue;
         if (entry.marked_at == NO_STAMP)
-            entry = (DeletionEntry){.machine = entry.machine, .marked_at = tags->scaler_time};
+            entry =
+                (DeletionEntry){.machine = entry.machine, .marked_at = annotations->scaler_time};
         adjusted->entries[adjusted->count++] = entry;
     }
     return write_list(d->process, &d->pool, adjusted);
@@ -78,7 +80,7 @@ static ApiError add_missing_times(Deployment *d) {
 
 static ApiError mark_with_times(const Deployment *d) {
     UPSTREAM(d->process, "updateMachineAndMachineDeploymentDeletionAnnotations");
-    const DeletionList *list = d->pool.tags.shared.trigger_deletion;
+    const DeletionList *list = d->pool.annotations.shared.trigger_deletion;
     DeletionList *kept = draft_list(d);
     Machine *machines = SCRATCH_ARRAY(d->process->sim, Machine, list->count);
     for (size_t i = 0; i < list->count; i++)
@@ -93,11 +95,11 @@ static ApiError mark_with_times(const Deployment *d) {
 }
 
 ApiError mark_machines_for_deletion(Deployment *d) {
-    const SharedTags *tags = &d->pool.tags.shared;
-    if (tags->trigger_deletion == NULL || !is_on(d->process, SWITCH_DELETION_ANNOTATION))
+    const SharedAnnotations *annotations = &d->pool.annotations.shared;
+    if (annotations->trigger_deletion == NULL || !is_on(d->process, SWITCH_DELETION_ANNOTATION))
         return API_OK;
     if (!is_on(d->process, SWITCH_DELETE_MARKED))
         return mark_by_name(d);
     ApiError error = add_missing_times(d);
-    return error != API_OK || tags->trigger_deletion == NULL ? error : mark_with_times(d);
+    return error != API_OK || annotations->trigger_deletion == NULL ? error : mark_with_times(d);
 }

@@ -6,27 +6,27 @@
 static uint32_t next_revision(const Deployment *d) {
     uint32_t highest = 0;
     for (size_t i = 0; i < d->old_count; i++)
-        highest = GREATER(highest, d->old[i].tags.revision);
+        highest = GREATER(highest, d->old[i].annotations.revision);
     return highest + 1;
 }
 
 // SetNewMachineSetAnnotations, SetNewMachineSetConfig. An annotation that the deployment has lost
 // stays on the set.
 static void hand_down(const Deployment *d, MachineSet *set) {
-    const SharedTags *from = &d->pool.tags.shared;
-    SharedTags *to = &set->tags.shared;
+    const SharedAnnotations *from = &d->pool.annotations.shared;
+    SharedAnnotations *to = &set->annotations.shared;
     if (from->trigger_deletion != NULL && !is_on(d->process, SWITCH_KEEP_LIST_OFF_SETS) &&
         !deletion_lists_equal(from->trigger_deletion, to->trigger_deletion))
         to->trigger_deletion = from->trigger_deletion;
     bool awaits_replicas = is_on(d->process, SWITCH_SCALER_TIME_WITH_REPLICAS) &&
-                           set->tags.desired_replicas != d->pool.spec.replicas;
+                           set->annotations.desired_replicas != d->pool.spec.replicas;
     if (from->scaler_time != NO_STAMP && !awaits_replicas)
         to->scaler_time = from->scaler_time;
     if (from->effective_creation_seconds != 0)
         to->effective_creation_seconds = from->effective_creation_seconds;
-    if (d->pool.meta.other_tags != 0)
-        set->meta.other_tags = d->pool.meta.other_tags;
-    set->tags.revision = GREATER(set->tags.revision, next_revision(d));
+    if (d->pool.meta.other_metadata != 0)
+        set->meta.other_metadata = d->pool.meta.other_metadata;
+    set->annotations.revision = GREATER(set->annotations.revision, next_revision(d));
     if (!machine_config_equal(set->spec.config, d->pool.spec.config))
         set->spec.config = d->pool.spec.config;
     if (is_on(d->process, SWITCH_PRESERVATION))
@@ -39,9 +39,10 @@ static ApiError sync_existing(Deployment *d) {
     hand_down(d, set);
     if (memcmp(set, d->listed, sizeof *set) != 0)
         return client_update(d->process, set);
-    if (d->pool.tags.revision == set->tags.revision && d->pool.status.progress != PROGRESS_ABSENT)
+    if (d->pool.annotations.revision == set->annotations.revision &&
+        d->pool.status.progress != PROGRESS_ABSENT)
         return API_OK;
-    d->pool.tags.revision = set->tags.revision;
+    d->pool.annotations.revision = set->annotations.revision;
     if (d->pool.status.progress == PROGRESS_ABSENT)
         d->pool.status.progress = PROGRESS_SET_FOUND;
     Pool pool = d->pool;
@@ -69,8 +70,8 @@ static ApiError create(Deployment *d) {
     MachineSet *set = &d->newest_copy;
     *set = (MachineSet){
         .meta = {.name = d->pool.meta.name, .kind = KIND_MACHINESET},
-        .tags = {.desired_replicas = replicas,
-                 .max_replicas = replicas + max_surge(d->spec, replicas)},
+        .annotations = {.desired_replicas = replicas,
+                        .max_replicas = replicas + max_surge(d->spec, replicas)},
         .spec = {.config = d->pool.spec.config,
                  .replicas = newest_set_replicas(d, 0),
                  .template_number = d->pool.spec.template_number},
@@ -82,14 +83,14 @@ static ApiError create(Deployment *d) {
         if (error != API_OK)
             return error;
         d->newest = set;
-        if (d->pool.tags.revision == next_revision(d))
+        if (d->pool.annotations.revision == next_revision(d))
             return API_OK;
     } else {
         d->newest = error == API_OK ? set : NULL;
         d->pool.status.progress =
             error == API_OK ? PROGRESS_SET_CREATED : PROGRESS_SET_CREATE_FAILED;
     }
-    d->pool.tags.revision = next_revision(d); // a status write does not save this
+    d->pool.annotations.revision = next_revision(d); // a status write does not save this
     ApiError status_error = write_deployment_status(d, d->pool.status);
     return error != API_OK ? error : status_error;
 }

@@ -12,8 +12,8 @@ static ApiError set_deployment_frozen(Process *process, Name name, bool frozen) 
         error = client_update_status(process, &pool);
     if (error != API_OK)
         return error;
-    pool.tags.frozen = frozen;
-    pool.tags.unfreeze &= frozen;
+    pool.labels.frozen = frozen;
+    pool.annotations.unfreeze &= frozen;
     return client_update(process, &pool);
 }
 
@@ -26,13 +26,13 @@ static ApiError set_machine_set_frozen(Process *process, Name name, bool frozen)
         error = client_update_status(process, &set);
     if (error != API_OK)
         return error;
-    set.tags.frozen = frozen;
-    set.tags.unfreeze &= frozen;
+    set.labels.frozen = frozen;
+    set.annotations.unfreeze &= frozen;
     return client_update(process, &set);
 }
 
 static bool is_frozen(const MachineSet *set) {
-    return set->tags.frozen || set->status.frozen;
+    return set->labels.frozen || set->status.frozen;
 }
 
 // Changes at most one set a pass. Terminating machines count.
@@ -46,12 +46,12 @@ static ApiError freeze_or_thaw_one_set(Process *process) {
         if (pool != NULL && spec->strategy == STRATEGY_RECREATE)
             return API_OTHER; // it has no maxSurge, which upstream takes for an error
         bool owned = pool != NULL;
-        int64_t limit =
-            flag_of(process, FLAG_SAFETY_UP) +
-            (owned ? pool->spec.replicas + quota_of(spec->max_surge, pool->spec.replicas, ROUND_UP)
-                   : 2 * set->spec.replicas);
+        int64_t limit = flag_of(process, FLAG_SAFETY_UP) +
+                        (owned ? pool->spec.replicas +
+                                     scaled_value(spec->max_surge, pool->spec.replicas, ROUND_UP)
+                               : 2 * set->spec.replicas);
         int32_t machines = store_set_index(cache, name)->counts.total;
-        if (!set->tags.frozen && machines >= limit) {
+        if (!set->labels.frozen && machines >= limit) {
             ApiError error = set_machine_set_frozen(process, name, true);
             return error == API_OK && owned
                        ? set_deployment_frozen(process, name_of_owner(name), true)
@@ -72,7 +72,7 @@ static ApiError sync_freeze_state(Process *process, const Pool *pool) {
     bool frozen = false;
     FOR_EACH_NUMBER (number, sets)
         frozen |= is_frozen(series_find(sets, number));
-    if (pool->tags.frozen == frozen && pool->status.frozen == frozen)
+    if (pool->labels.frozen == frozen && pool->status.frozen == frozen)
         return API_OK;
     return set_deployment_frozen(process, pool->meta.name, frozen);
 }
@@ -84,7 +84,7 @@ static ApiError thaw_on_request(Process *process, Name pool) {
         MachineSet set;
         if (error == API_OK)
             error = client_get(process, ((Name){pool.owner, number}), &set);
-        set.tags.unfreeze = true;
+        set.annotations.unfreeze = true;
         if (error == API_OK)
             error = client_update(process, &set);
     }
@@ -102,7 +102,7 @@ static ApiError sync_freeze_states(Process *process) {
 static ApiError thaw_deployments_on_request(Process *process) {
     ApiError error = API_OK;
     FOR_EACH_OBJECT (Pool, pool, &process->cache)
-        if (error == API_OK && pool->tags.unfreeze)
+        if (error == API_OK && pool->annotations.unfreeze)
             error = thaw_on_request(process, pool->meta.name);
     return error;
 }
@@ -111,7 +111,7 @@ static ApiError thaw_deployments_on_request(Process *process) {
 static ApiError thaw_sets_on_request(Process *process) {
     ApiError error = API_OK;
     FOR_EACH_OBJECT (MachineSet, set, &process->cache)
-        if (error == API_OK && set->tags.unfreeze)
+        if (error == API_OK && set->annotations.unfreeze)
             error = set_machine_set_frozen(process, set->meta.name, false);
     return error;
 }

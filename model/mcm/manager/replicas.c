@@ -14,11 +14,13 @@ static void create_machine(void *context, size_t index) {
     const MachineSet *set = &batch->pass->set;
     Machine machine = {
         .meta = {.name = name_of_owner(set->meta.name), .kind = KIND_MACHINE},
-        .tags = {.set = set->meta.name.number, .priority = PRIORITY_DEFAULT},
+        .labels = {.set = set->meta.name.number},
+        .annotations = {.priority = PRIORITY_DEFAULT},
         .spec = {.config = set->spec.config, .class_number = set->spec.template_number},
     };
     if (is_on(process, SWITCH_EFFECTIVE_CREATION_TIMEOUT))
-        machine.tags.effective_creation_seconds = set->tags.shared.effective_creation_seconds;
+        machine.annotations.effective_creation_seconds =
+            set->annotations.shared.effective_creation_seconds;
     ApiError error = client_create(process, &machine);
     if (error != API_OK && error != API_TIMEOUT)
         batch->error = error;
@@ -69,8 +71,9 @@ void terminate_machines(const SetPass *pass, Machines victims) {
 
 // IsMachineTriggeredForDeletion
 static bool is_marked(const SetPass *pass, const Machine *machine) {
-    return machine->tags.priority == PRIORITY_DELETE_FIRST ||
-           (machine->tags.trigger_deletion && !is_on(pass->process, SWITCH_COUNT_ALL_MACHINES));
+    return machine->annotations.priority == PRIORITY_DELETE_FIRST ||
+           (machine->annotations.trigger_deletion &&
+            !is_on(pass->process, SWITCH_COUNT_ALL_MACHINES));
 }
 
 static bool counts_as_replica(const SetPass *pass, const Machine *machine) {
@@ -86,13 +89,13 @@ static bool counts_as_replica(const SetPass *pass, const Machine *machine) {
 
 // getMachinesMarkedForDeletion: the scale-down that marked it has reached the set.
 static bool is_due_for_deletion(const SetPass *pass, const Machine *machine) {
-    Stamp scaler_time = pass->set.tags.shared.scaler_time;
+    Stamp scaler_time = pass->set.annotations.shared.scaler_time;
     if (pass->awaits_replicas)
         return false;
-    bool due =
-        !is_on(pass->process, SWITCH_COUNT_ALL_MACHINES) ||
-        (is_on(pass->process, SWITCH_DELETE_MARKED) && stamp_is_time(machine->tags.marked_at) &&
-         stamp_is_time(scaler_time) && machine->tags.marked_at <= scaler_time);
+    bool due = !is_on(pass->process, SWITCH_COUNT_ALL_MACHINES) ||
+               (is_on(pass->process, SWITCH_DELETE_MARKED) &&
+                stamp_is_time(machine->annotations.marked_at) && stamp_is_time(scaler_time) &&
+                machine->annotations.marked_at <= scaler_time);
     return is_marked(pass, machine) &&
            decide_whether(pass->process, DECIDE_DELETE_MARKED, &machine->meta, due);
 }
@@ -143,7 +146,7 @@ static int32_t unlisted_replicas(const SetPass *pass) {
 }
 
 static bool is_deleted_before_counting(const SetPass *pass, const Machine *machine) {
-    return !machine->tags.update_successful &&
+    return !machine->labels.update_successful &&
            (is_failed_for_good(pass, machine) || is_due_for_deletion(pass, machine));
 }
 
@@ -154,7 +157,7 @@ static ApiError check_deployment(SetPass *pass) {
         return API_OK;
     ApiError error = client_get(pass->process, name_of_owner(pass->set.meta.name), &pool);
     pass->awaits_replicas =
-        error == API_OK && pool.spec.replicas != pass->set.tags.desired_replicas;
+        error == API_OK && pool.spec.replicas != pass->set.annotations.desired_replicas;
     return error;
 }
 
@@ -176,13 +179,13 @@ ApiError manage_replicas(SetPass *pass) {
         if (!counts_as_replica(pass, machine))
             continue;
         excess++;
-        if (machine->tags.update_successful)
+        if (machine->labels.update_successful)
             arrivals++;
         else
             candidates.items[candidates.count++] = machine;
     }
     if (excess < 0) { // a shortage ends the pass, so nothing is deleted
-        bool may_grow = !pass->set.tags.frozen && !pass->set.tags.scale_up_disabled;
+        bool may_grow = !pass->set.labels.frozen && !pass->set.annotations.scale_up_disabled;
         return may_grow ? create_machines(pass, (size_t)LESSER(-excess, BURST_REPLICAS)) : API_OK;
     }
     if (candidates.count > 0)

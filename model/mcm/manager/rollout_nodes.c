@@ -14,7 +14,7 @@ Members list_members(Process *process, const MachineSet *set) {
     FOR_EACH_NUMBER (number, numbers) {
         const Machine *machine = store_machine(cache, (Name){pool, number});
         members.items[members.count++] =
-            (Member){machine->meta.name, machine->tags.has_node, machine_is_preserved(machine)};
+            (Member){machine->meta.name, machine->labels.has_node, machine_is_preserved(machine)};
     }
     return members;
 }
@@ -38,7 +38,7 @@ static ApiError note_taint(Process *process, Name name, bool tainted) {
         ApiError error = name_lost ? API_OTHER : client_get(process, name, &set);
         name_lost = error != API_OK;
         if (error == API_OK) {
-            set.tags.nodes_tainted = tainted;
+            set.annotations.nodes_tainted = tainted;
             error = client_update(process, &set);
             name_lost = !tainted;
         }
@@ -50,7 +50,7 @@ static ApiError note_taint(Process *process, Name name, bool tainted) {
 void taint_old_nodes(const Deployment *d) {
     UPSTREAM(d->process, "taintNodesBackingMachineSets");
     for (size_t i = 0; i < d->old_count; i++) {
-        if (d->old[i].tags.nodes_tainted)
+        if (d->old[i].annotations.nodes_tainted)
             continue;
         Members members = list_members(d->process, &d->old[i]);
         for (size_t j = 0; j < members.count; j++)
@@ -63,8 +63,8 @@ void taint_old_nodes(const Deployment *d) {
 
 // Upstream goes by the set's note alone, which a failed request may have left out.
 static bool has_tainted_nodes(const Deployment *d) {
-    if (d->newest->tags.nodes_tainted || !is_on(d->process, SWITCH_RETRY_UNTAINT))
-        return d->newest->tags.nodes_tainted;
+    if (d->newest->annotations.nodes_tainted || !is_on(d->process, SWITCH_RETRY_UNTAINT))
+        return d->newest->annotations.nodes_tainted;
     const Series *nodes = store_owned(&d->process->cache, KIND_NODE, d->pool.meta.name.owner);
     FOR_EACH_NUMBER (number, nodes)
         if (node_has_taint(series_find(nodes, number), TAINT_PREFER_NO_SCHEDULE))
@@ -107,7 +107,7 @@ static ApiError enable_scale_down_of(Process *process, const Member *member) {
     ApiError error = member->has_node ? client_get(process, member->name, &node) : API_NOT_FOUND;
     if (error != API_OK)
         return ignore_not_found(error);
-    if (!node.tags.scale_down_disabled_by_mcm || member->preserved)
+    if (!node.annotations.scale_down_disabled_by_mcm || member->preserved)
         return API_OK;
     return node_set_scale_down_disabled(process, member->name, false);
 }

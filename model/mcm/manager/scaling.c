@@ -3,21 +3,22 @@
 
 // MaxSurge
 int32_t max_surge(const PoolSpec *spec, int32_t replicas) {
-    return spec->strategy == STRATEGY_ROLLING ? quota_of(spec->max_surge, replicas, ROUND_UP) : 0;
+    return spec->strategy == STRATEGY_ROLLING ? scaled_value(spec->max_surge, replicas, ROUND_UP)
+                                              : 0;
 }
 
 // The surge as a rollout of any strategy may use it.
 static int32_t rollout_surge(const PoolSpec *spec, int32_t replicas) {
     return spec->strategy == STRATEGY_IN_PLACE_MANUAL
                ? 0
-               : quota_of(spec->max_surge, replicas, ROUND_UP);
+               : scaled_value(spec->max_surge, replicas, ROUND_UP);
 }
 
 // MaxUnavailable, ResolveFenceposts
 static int32_t max_unavailable(const PoolSpec *spec, int32_t replicas) {
     if (spec->strategy == STRATEGY_RECREATE)
         return 0;
-    int32_t unavailable = quota_of(spec->max_unavailable, replicas, ROUND_DOWN);
+    int32_t unavailable = scaled_value(spec->max_unavailable, replicas, ROUND_DOWN);
     if (unavailable == 0 && rollout_surge(spec, replicas) == 0)
         unavailable = 1;
     return LESSER(unavailable, replicas);
@@ -58,7 +59,7 @@ bool is_scaling_event(const Deployment *d) {
         return false;
     for (size_t i = 0; i < set_count(d); i++)
         if (set_at(d, i)->spec.replicas > 0 &&
-            set_at(d, i)->tags.desired_replicas != d->pool.spec.replicas)
+            set_at(d, i)->annotations.desired_replicas != d->pool.spec.replicas)
             return true;
     return set_totals(d).wanted == 0 && d->pool.spec.replicas > 0;
 }
@@ -70,14 +71,14 @@ static ApiError scale_set(const Deployment *d, MachineSet *set, int32_t size) {
     bool copies_time = is_on(d->process, SWITCH_SCALE_COPIES_SCALER_TIME) ||
                        is_on(d->process, SWITCH_SCALER_TIME_WITH_REPLICAS);
     Stamp scaler_time =
-        copies_time ? d->pool.tags.shared.scaler_time : set->tags.shared.scaler_time;
-    if (set->spec.replicas == size && set->tags.desired_replicas == desired &&
-        set->tags.max_replicas == most && set->tags.shared.scaler_time == scaler_time)
+        copies_time ? d->pool.annotations.shared.scaler_time : set->annotations.shared.scaler_time;
+    if (set->spec.replicas == size && set->annotations.desired_replicas == desired &&
+        set->annotations.max_replicas == most && set->annotations.shared.scaler_time == scaler_time)
         return API_OK;
     set->spec.replicas = size;
-    set->tags.desired_replicas = desired;
-    set->tags.max_replicas = most;
-    set->tags.shared.scaler_time = scaler_time;
+    set->annotations.desired_replicas = desired;
+    set->annotations.max_replicas = most;
+    set->annotations.shared.scaler_time = scaler_time;
     return client_update(d->process, set);
 }
 
@@ -117,7 +118,7 @@ static bool shrinks_before(const MachineSet *a, const MachineSet *b) {
 static int32_t proportional_change(const Deployment *d, const MachineSet *set) {
     int64_t replicas = d->pool.spec.replicas;
     int64_t most = replicas == 0 ? 0 : replicas + max_surge(d->spec, d->pool.spec.replicas);
-    int64_t before = GREATER(set->tags.max_replicas, 1);
+    int64_t before = GREATER(set->annotations.max_replicas, 1);
     return (int32_t)((2 * most * set->spec.replicas + before) / (2 * before)) - set->spec.replicas;
 }
 
@@ -143,7 +144,7 @@ static void shrink_in_proportion(const Deployment *d, Share *shares, size_t coun
 static bool is_saturated(const Deployment *d) {
     int32_t replicas = d->pool.spec.replicas;
     return d->newest != NULL && d->newest->spec.replicas == replicas &&
-           d->newest->tags.desired_replicas == replicas &&
+           d->newest->annotations.desired_replicas == replicas &&
            d->newest->status.counts.available == replicas;
 }
 

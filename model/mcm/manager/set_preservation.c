@@ -12,18 +12,18 @@ static int newest_first(Process *process, const Machine *a, const Machine *b) {
 }
 
 static void add_annotation(Machine *machine) {
-    machine->tags.preserve = PRESERVE_AUTO;
+    machine->annotations.preserve = PRESERVE_AUTO;
 }
 
 static void remove_annotation(Machine *machine) {
-    machine->tags.preserve = PRESERVE_ABSENT;
+    machine->annotations.preserve = PRESERVE_ABSENT;
 }
 
 static void release(const SetPass *pass, size_t excess) {
     UPSTREAM(pass->process, "stopAutoPreservationForMachines");
     Machines preserved = no_machines(pass);
     for (size_t i = 0; i < pass->listed.count; i++)
-        if (pass->listed.items[i]->tags.preserve == PRESERVE_AUTO)
+        if (pass->listed.items[i]->annotations.preserve == PRESERVE_AUTO)
             preserved.items[preserved.count++] = pass->listed.items[i];
     sort_machines(pass, preserved, excess, oldest_first);
     for (size_t i = 0; i < preserved.count && excess > 0; i++)
@@ -36,7 +36,8 @@ static ApiError preserve_failed(SetPass *pass, size_t room) {
     Machines failed = no_machines(pass);
     for (size_t i = 0; i < pass->listed.count; i++) {
         Machine *machine = pass->listed.items[i];
-        if (machine->status.phase == PHASE_FAILED && !preserve_is_valid(machine->tags.preserve))
+        if (machine->status.phase == PHASE_FAILED &&
+            !preserve_is_valid(machine->annotations.preserve))
             failed.items[failed.count++] = machine;
     }
     sort_machines(pass, failed, room, newest_first);
@@ -79,7 +80,7 @@ static bool terminates_on_node_error(const SetPass *pass, const Machine *machine
     if (design != NODE_ERROR_USE_MACHINE)
         return design == NODE_ERROR_TERMINATE;
     return machine_preservation_expired(machine, process_now(process)) ||
-           !preserve_is_positive(machine->tags.preserve);
+           !preserve_is_positive(machine->annotations.preserve);
 }
 
 bool should_terminate_failed(const SetPass *pass, const Machine *machine) {
@@ -95,16 +96,16 @@ bool should_terminate_failed(const SetPass *pass, const Machine *machine) {
 
     Node node = {0};
     ApiError error = API_OK;
-    if (machine->tags.has_node)
+    if (machine->labels.has_node)
         error = live ? client_get(process, machine->meta.name, &node)
                      : lister_get(process, machine->meta.name, &node);
     if (error != API_OK && error != API_NOT_FOUND)
         return terminates_on_node_error(pass, machine);
     if (expired || (error == API_NOT_FOUND && !by_annotation_only))
         return true;
-    if (by_annotation_only && (error == API_NOT_FOUND || !machine->tags.has_node))
-        return !preserve_is_positive(machine->tags.preserve);
-    return !preserve_is_positive(machine_node_overrides(machine, node.tags.preserve)
-                                     ? node.tags.preserve
-                                     : machine->tags.preserve);
+    if (by_annotation_only && (error == API_NOT_FOUND || !machine->labels.has_node))
+        return !preserve_is_positive(machine->annotations.preserve);
+    return !preserve_is_positive(machine_node_overrides(machine, node.annotations.preserve)
+                                     ? node.annotations.preserve
+                                     : machine->annotations.preserve);
 }

@@ -14,12 +14,14 @@ static int preservation_order(const Process *process, const Machine *a, const Ma
     int order = compare(is_protected(process, a), is_protected(process, b));
     if (order != 0 || !is_protected(process, a) || !is_on(process, SWITCH_COUNT_PRESERVED_FAILED))
         return order;
-    order = compare(a->tags.preserve != PRESERVE_AUTO, b->tags.preserve != PRESERVE_AUTO);
+    order =
+        compare(a->annotations.preserve != PRESERVE_AUTO, b->annotations.preserve != PRESERVE_AUTO);
     return order != 0 ? order : compare(a->status.preserved_until, b->status.preserved_until);
 }
 
 static Stamp mark_rank(const Machine *machine) {
-    return stamp_is_time(machine->tags.marked_at) ? machine->tags.marked_at : STAMP_UNREADABLE;
+    return stamp_is_time(machine->annotations.marked_at) ? machine->annotations.marked_at
+                                                         : STAMP_UNREADABLE;
 }
 
 // ActiveMachines.Less. Preservation outranks even priority 1.
@@ -33,7 +35,7 @@ static int victim_order(Process *process, const Machine *a, const Machine *b) {
     if (order == 0)
         order = preservation_order(process, a, b);
     if (order == 0)
-        order = compare(a->tags.priority, b->tags.priority);
+        order = compare(a->annotations.priority, b->annotations.priority);
     if (order == 0 && is_on(process, SWITCH_SORT_BY_MARK_TIME))
         order = compare(mark_rank(a), mark_rank(b));
     if (order == 0)

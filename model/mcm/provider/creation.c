@@ -35,12 +35,12 @@ static Retry handle_cloud_error(Process *process, const Machine *machine, CloudC
 static bool update_labels(Process *process, const Machine *machine) {
     UPSTREAM(process, "updateLabels");
     bool wants_node = policy_has_target_cluster(process->policy);
-    if (machine->spec.has_provider_id && machine->tags.has_priority &&
-        (machine->tags.has_node || !wants_node))
+    if (machine->spec.has_provider_id && machine->annotations.has_priority &&
+        (machine->labels.has_node || !wants_node))
         return false;
     Machine clone = *machine;
-    clone.tags.has_node = wants_node;
-    clone.tags.has_priority = true;
+    clone.labels.has_node = wants_node;
+    clone.annotations.has_priority = true;
     clone.spec.has_provider_id = true;
     client_update(process, &clone);
     return true;

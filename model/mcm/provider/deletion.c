@@ -37,15 +37,15 @@ static Retry find_node(Process *process, const Machine *machine) {
     UPSTREAM(process, "updateMachineStatusAndNodeLabel");
     if (!policy_has_target_cluster(process->policy))
         return advance(process, machine, NEXT_DELETE_VM, SHORT_RETRY);
-    if (machine->tags.has_node)
+    if (machine->labels.has_node)
         return advance(process, machine, NEXT_DRAIN, SHORT_RETRY);
     const Node *node = store_node(&process->cache, machine->meta.name);
-    CloudCode code = node != NULL && node->tags.has_machine_name
+    CloudCode code = node != NULL && node->labels.has_machine_name
                          ? CLOUD_OK
                          : cloud_machine_status(provider_of(process)->cloud, machine->meta.name);
     if (code == CLOUD_OK) { // this write makes the status write that follows conflict
         Machine clone = *machine;
-        clone.tags.has_node = true;
+        clone.labels.has_node = true;
         if (client_update(process, &clone) != API_OK)
             return SHORT_RETRY;
     } else if (code != CLOUD_NOT_FOUND && code != CLOUD_UNIMPLEMENTED &&
@@ -71,10 +71,10 @@ static ApiError announce_termination(Process *process, Name name) {
 // A forced attempt moves on whatever happens.
 static Retry drain(Process *process, const Machine *machine) {
     UPSTREAM(process, "drainNode");
-    if (!machine->tags.has_node)
+    if (!machine->labels.has_node)
         return advance(process, machine, NEXT_DELETE_VM, SHORT_RETRY);
     Drain attempt =
-        plan_drain(process, machine, machine->meta.deleted, machine->tags.force_deletion);
+        plan_drain(process, machine, machine->meta.deleted, machine->labels.force_deletion);
     ApiError error = announce_termination(process, machine->meta.name);
     if (error == API_OK || attempt.force)
         error = run_drain(&attempt, choose_closing(process, machine, CLOSE_BY_CORDON));
@@ -117,7 +117,7 @@ static Retry drain_late_node(Process *process, const Machine *machine) {
 
 static Retry delete_vm(Process *process, const Machine *machine) {
     UPSTREAM(process, "deleteVM");
-    Retry retry = machine->tags.has_node && is_on(process, SWITCH_DRAIN_LATE_NODE)
+    Retry retry = machine->labels.has_node && is_on(process, SWITCH_DRAIN_LATE_NODE)
                       ? drain_late_node(process, machine)
                       : CARRY_ON;
     if (retry != CARRY_ON)
@@ -137,7 +137,7 @@ static ApiError release_node(Process *process, const Machine *machine, bool *fou
     ApiError error = API_NOT_FOUND;
     if (is_on(process, SWITCH_DELETE_NODE_LIVE) && policy_has_target_cluster(process->policy))
         error = client_get(process, machine->meta.name, &node);
-    else if (machine->tags.has_node)
+    else if (machine->labels.has_node)
         error = lister_get(process, machine->meta.name, &node);
     *found = error == API_OK;
     if (!*found)
@@ -155,7 +155,7 @@ static Retry remove_node_finalizer(Process *process, const Machine *machine) {
 // In one step, a node that the cache lacks is taken for deleted.
 static Retry delete_node(Process *process, const Machine *machine) {
     UPSTREAM(process, "deleteNodeObject");
-    bool found = machine->tags.has_node;
+    bool found = machine->labels.has_node;
     ApiError error = is_on(process, SWITCH_DELETE_NODE_IN_ONE_STEP)
                          ? release_node(process, machine, &found)
                          : API_OK;

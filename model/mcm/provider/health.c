@@ -45,7 +45,7 @@ static bool follow_node(Process *process, Machine *clone, const Node *node) {
     if (changed)
         clone->status.conditions = node->status.conditions;
     if (is_updating_in_place(phase)) {
-        UpdateResult result = node->tags.update_result;
+        UpdateResult result = node->labels.update_result;
         return changed || (result != UPDATE_RESULT_NONE &&
                            end_update(process, clone,
                                       result == UPDATE_RESULT_FAILED ? PHASE_IN_PLACE_FAILED

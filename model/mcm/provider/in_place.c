@@ -6,10 +6,11 @@
 // The reason that the node's labels call for.
 static InPlaceReason reason_by_labels(const Node *node) {
     InPlaceReason reason = node->status.conditions.in_place;
-    UpdateResult result = node->tags.update_result;
+    UpdateResult result = node->labels.update_result;
     if (reason == IN_PLACE_NONE || (reason == IN_PLACE_SUCCESSFUL && result == UPDATE_RESULT_NONE))
         return IN_PLACE_CANDIDATE;
-    if (node->tags.update_selected && (reason == IN_PLACE_CANDIDATE || reason == IN_PLACE_SELECTED))
+    if (node->labels.update_selected &&
+        (reason == IN_PLACE_CANDIDATE || reason == IN_PLACE_SELECTED))
         return IN_PLACE_SELECTED;
     if (result == UPDATE_RESULT_NONE)
         return reason;
@@ -22,7 +23,7 @@ Retry track_update_labels(Process *process, const Machine *machine) {
     ApiError error = lister_get(process, machine->meta.name, &node);
     if (error != API_OK)
         return error == API_NOT_FOUND ? CARRY_ON : SHORT_RETRY;
-    if (!node.tags.update_candidate || reason_by_labels(&node) == node.status.conditions.in_place)
+    if (!node.labels.update_candidate || reason_by_labels(&node) == node.status.conditions.in_place)
         return CARRY_ON;
     condition_set_in_place(&node.status.conditions, reason_by_labels(&node),
                            process_stamp(process));
@@ -57,7 +58,7 @@ static Retry drain_for_update(Process *process, const Machine *machine) {
     bool selected = cached != NULL && cached->status.conditions.in_place == IN_PLACE_SELECTED;
     Drain attempt =
         plan_drain(process, machine, selected ? cached->status.conditions.in_place_since : NO_STAMP,
-                   machine->tags.force_drain);
+                   machine->labels.force_drain);
     Closing closing =
         is_on(process, SWITCH_DRAIN_BY_TAINT) ? CLOSE_BY_DRAINING_TAINT : CLOSE_BY_CORDON;
     if (run_drain(&attempt, closing) == API_OK)

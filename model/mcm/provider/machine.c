@@ -27,9 +27,9 @@ static Retry label_node(Process *process, const Machine *machine) {
     UPSTREAM(process, "syncMachineNameToNode");
     Node node;
     ApiError error = lister_get(process, machine->meta.name, &node);
-    if (error == API_NOT_FOUND || (error == API_OK && node.tags.has_machine_name))
+    if (error == API_NOT_FOUND || (error == API_OK && node.labels.has_machine_name))
         return CARRY_ON;
-    node.tags.has_machine_name = true;
+    node.labels.has_machine_name = true;
     return carry_on_unless(error != API_OK ? error : client_update(process, &node));
 }
 
@@ -46,7 +46,7 @@ static Retry tend_machine(Process *process, const Machine *machine) {
     UPSTREAM(process, "reconcileClusterMachine");
     Phase phase = machine->status.phase;
     Retry retry = provider_of(process)->frozen ? LONG_RETRY : validate_class(process, machine);
-    if (retry == CARRY_ON && machine->tags.has_node && phase != PHASE_NONE)
+    if (retry == CARRY_ON && machine->labels.has_node && phase != PHASE_NONE)
         retry = tend_node(process, machine);
     if (retry == CARRY_ON && is_on(process, SWITCH_PRESERVATION))
         retry = manage_preservation(process, machine);

@@ -4,7 +4,7 @@
 // getMachineFromNode
 static const Machine *machine_of_node(Process *process, Name name) {
     const Machine *machine = store_machine(lister_view(process, KIND_MACHINE, name), name);
-    return machine != NULL && machine->tags.has_node ? machine : NULL;
+    return machine != NULL && machine->labels.has_node ? machine : NULL;
 }
 
 static ApiError delete_machine_of(Process *process, Name node) {
@@ -28,7 +28,7 @@ ApiError set_node_finalizer(Process *process, const Node *node, bool present) {
 }
 
 // inPlaceUpdateLabelsChanged
-static bool update_labels_changed(const NodeTags *before, const NodeTags *after) {
+static bool update_labels_changed(const NodeLabels *before, const NodeLabels *after) {
     return after->update_candidate > before->update_candidate ||
            after->update_selected > before->update_selected ||
            after->update_result != before->update_result;
@@ -39,11 +39,11 @@ static bool concerns_machine(const Process *process, const Machine *machine, con
     Phase phase = machine->status.phase;
     return node_has_taint(before, TAINT_CRITICAL_COMPONENTS) !=
                node_has_taint(after, TAINT_CRITICAL_COMPONENTS) ||
-           update_labels_changed(&before->tags, &after->tags) ||
+           update_labels_changed(&before->labels, &after->labels) ||
            (conditions_differ(&machine->status.conditions, &after->status.conditions) &&
             phase != PHASE_CRASH_LOOP && phase != PHASE_TERMINATING) ||
            (is_on(process, SWITCH_PRESERVATION) &&
-            !preserve_equal(before->tags.preserve, after->tags.preserve));
+            !preserve_equal(before->annotations.preserve, after->annotations.preserve));
 }
 
 static void handle_update(Process *process, const Node *before, const Node *after) {
@@ -82,7 +82,7 @@ ApiError reconcile_node(Process *process, Name name) {
     if (error != API_OK)
         return ignore_not_found(error);
     const Machine *machine = machine_of_node(process, name);
-    if (node.tags.not_managed ||
+    if (node.annotations.not_managed ||
         (machine == NULL && is_on(process, SWITCH_FINALIZER_NEEDS_MACHINE)))
         return API_OK;
     if (node.meta.deleted != NO_STAMP)

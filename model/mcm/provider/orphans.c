@@ -50,15 +50,15 @@ static void sweep_class(Process *process, Name class_name) {
 static ApiError review_node(Process *process, Name name) {
     const Node *cached = store_node(&process->cache, name);
     const Machine *machine = store_machine(&process->cache, name);
-    bool disown = machine == NULL || !machine->tags.has_node;
+    bool disown = machine == NULL || !machine->labels.has_node;
     if (cached == NULL || (disown && process_since(process, cached->meta.created) <
                                          flag_of(process, FLAG_CREATION_TIMEOUT)))
         return API_OK;
     Node node = *cached;
     ApiError error = disown ? set_node_finalizer(process, &node, false) : API_OK;
-    if (error != API_OK || node.tags.not_managed == disown)
+    if (error != API_OK || node.annotations.not_managed == disown)
         return error;
-    node.tags.not_managed = disown;
+    node.annotations.not_managed = disown;
     return client_update(process, &node);
 }
 

@@ -23,7 +23,7 @@ static ApiError carry_out(Process *process, Machine *machine, Verdict verdict) {
 
 static ApiError reopen_cached_node(Process *process, const Machine *machine) {
     Node node;
-    if (!machine->tags.has_node)
+    if (!machine->labels.has_node)
         return API_OK;
     ApiError error = lister_get(process, machine->meta.name, &node);
     return error != API_OK ? error : reopen_node(process, machine, &node, true);
@@ -31,8 +31,8 @@ static ApiError reopen_cached_node(Process *process, const Machine *machine) {
 
 // The Machine remembers the Node's value, and loses its own.
 static void adopt_node_value(Machine *machine, Preserve node_value) {
-    machine->tags.preserve = PRESERVE_ABSENT;
-    machine->tags.last_applied_preserve =
+    machine->annotations.preserve = PRESERVE_ABSENT;
+    machine->annotations.last_applied_preserve =
         node_value == PRESERVE_ABSENT ? PRESERVE_EMPTY : node_value;
 }
 
@@ -42,11 +42,11 @@ static ApiError manage_every_machine(Process *process, const Machine *machine,
                                      Preserve node_value) {
     Machine adopted = *machine;
     bool by_node = machine_node_overrides(machine, node_value);
-    Preserve value = by_node ? node_value : machine->tags.preserve;
+    Preserve value = by_node ? node_value : machine->annotations.preserve;
     if (by_node)
         adopt_node_value(&adopted, node_value);
-    bool needs_write =
-        !preserve_equal(adopted.tags.last_applied_preserve, machine->tags.last_applied_preserve);
+    bool needs_write = !preserve_equal(adopted.annotations.last_applied_preserve,
+                                       machine->annotations.last_applied_preserve);
     ApiError error = API_OK;
     if (value < PRESERVE_FIRST_INVALID) {
         Machine clone = adopted;
@@ -61,9 +61,9 @@ static ApiError manage_every_machine(Process *process, const Machine *machine,
 
 static ApiError manage_bound_machine(Process *process, const Machine *machine, Preserve node_value,
                                      ApiError node_error) {
-    Preserve own =
-        preserve_is_valid(machine->tags.preserve) ? machine->tags.preserve : PRESERVE_ABSENT;
-    Preserve last_applied = machine->tags.last_applied_preserve;
+    Preserve own = preserve_is_valid(machine->annotations.preserve) ? machine->annotations.preserve
+                                                                    : PRESERVE_ABSENT;
+    Preserve last_applied = machine->annotations.last_applied_preserve;
     bool by_node = machine_node_overrides(machine, node_value);
     if (node_value != PRESERVE_ABSENT && !preserve_is_valid(node_value))
         return API_OK;
@@ -91,9 +91,9 @@ Retry manage_preservation(Process *process, const Machine *machine) {
     UPSTREAM(process, "manageMachinePreservation");
     Node node;
     ApiError error =
-        machine->tags.has_node ? lister_get(process, machine->meta.name, &node) : API_OK;
+        machine->labels.has_node ? lister_get(process, machine->meta.name, &node) : API_OK;
     Preserve node_value =
-        machine->tags.has_node && error == API_OK ? node.tags.preserve : PRESERVE_ABSENT;
+        machine->labels.has_node && error == API_OK ? node.annotations.preserve : PRESERVE_ABSENT;
     if (is_on(process, SWITCH_PRESERVATION_BOUND_ONLY))
         error = manage_bound_machine(process, machine, node_value, error);
     else if (error == API_OK || error == API_NOT_FOUND)

@@ -28,7 +28,7 @@ static ApiError drain_preserved(Process *process, const Machine *machine) {
         store_node(&process->cache, machine->meta.name) == NULL)
         return API_OK;
     Drain attempt =
-        plan_drain(process, machine, machine->status.updated_at, machine->tags.force_drain);
+        plan_drain(process, machine, machine->status.updated_at, machine->labels.force_drain);
     Closing upstream =
         is_on(process, SWITCH_PRESERVE_BY_TAINT) ? CLOSE_BY_PRESERVED_TAINT : CLOSE_BY_CORDON;
     return run_drain(&attempt, choose_closing(process, machine, upstream));
@@ -64,9 +64,9 @@ static ApiError preserve_node(Process *process, const Machine *machine) {
         !(needs_drain && is_on(process, SWITCH_DRAIN_PRESERVED_ON_FAILURE)) &&
         !(recovered && is_on(process, SWITCH_DRAIN_AGAIN_AFTER_RECOVERY)))
         return API_OK;
-    if (!node.tags.scale_down_disabled) { // addCAScaleDownDisabledAnnotationOnNode
-        node.tags.scale_down_disabled = true;
-        node.tags.scale_down_disabled_by_mcm = true;
+    if (!node.annotations.scale_down_disabled) { // addCAScaleDownDisabledAnnotationOnNode
+        node.annotations.scale_down_disabled = true;
+        node.annotations.scale_down_disabled_by_mcm = true;
         error = client_update(process, &node);
     }
     if (error != API_OK)
@@ -83,22 +83,22 @@ ApiError preserve_machine(Process *process, Machine *machine) {
                                             FLAG_PRESERVE_TIMEOUT);
         error = set_expiry(process, machine, stamp_at(process_now(process) + timeout));
     }
-    return error == API_OK && machine->tags.has_node ? preserve_node(process, machine) : error;
+    return error == API_OK && machine->labels.has_node ? preserve_node(process, machine) : error;
 }
 
 // Ends the condition, and then does removePreservationRelatedAnnotationsOnNode.
-static ApiError release_node(Process *process, Node *node, AnnotationFate annotations) {
+static ApiError release_node(Process *process, Node *node, AnnotationFate fate) {
     ApiError error = node_set_condition(
         process, node->meta.name,
         (NodeCondition){.type = CONDITION_PRESERVED, .status = STATUS_FALSE}, node);
-    NodeTags *tags = &node->tags;
-    bool removes = annotations == REMOVE_ANNOTATIONS && !preserve_is_blank(tags->preserve);
-    if (error != API_OK || !(removes || tags->scale_down_disabled_by_mcm))
+    NodeAnnotations *annotations = &node->annotations;
+    bool removes = fate == REMOVE_ANNOTATIONS && !preserve_is_blank(annotations->preserve);
+    if (error != API_OK || !(removes || annotations->scale_down_disabled_by_mcm))
         return error;
     if (removes)
-        tags->preserve = PRESERVE_ABSENT;
-    if (tags->scale_down_disabled_by_mcm)
-        tags->scale_down_disabled = tags->scale_down_disabled_by_mcm = false;
+        annotations->preserve = PRESERVE_ABSENT;
+    if (annotations->scale_down_disabled_by_mcm)
+        annotations->scale_down_disabled = annotations->scale_down_disabled_by_mcm = false;
     return client_update(process, node);
 }
 
@@ -106,11 +106,11 @@ static ApiError release_node(Process *process, Node *node, AnnotationFate annota
 static ApiError remove_annotations(Process *process, Machine *machine) {
     bool remembers =
         machine->status.phase == PHASE_FAILED && is_on(process, SWITCH_REMEMBER_EXPIRY);
-    if (!remembers && preserve_is_blank(machine->tags.preserve) &&
-        preserve_is_blank(machine->tags.last_applied_preserve))
+    if (!remembers && preserve_is_blank(machine->annotations.preserve) &&
+        preserve_is_blank(machine->annotations.last_applied_preserve))
         return API_OK;
-    machine->tags.preserve = remembers ? PRESERVE_FALSE : PRESERVE_ABSENT;
-    machine->tags.last_applied_preserve = PRESERVE_ABSENT;
+    machine->annotations.preserve = remembers ? PRESERVE_FALSE : PRESERVE_ABSENT;
+    machine->annotations.last_applied_preserve = PRESERVE_ABSENT;
     return client_update(process, machine);
 }
 
@@ -121,8 +121,8 @@ ApiError stop_preservation(Process *process, Machine *machine, AnnotationFate an
     bool bound_only = is_on(process, SWITCH_PRESERVATION_BOUND_ONLY);
     Node node;
     ApiError error =
-        machine->tags.has_node ? lister_get(process, machine->meta.name, &node) : API_OK;
-    bool has_node = machine->tags.has_node && error == API_OK;
+        machine->labels.has_node ? lister_get(process, machine->meta.name, &node) : API_OK;
+    bool has_node = machine->labels.has_node && error == API_OK;
     if (error == API_NOT_FOUND) {
         error = API_OK;
         annotations = bound_only ? annotations : KEEP_ANNOTATIONS;

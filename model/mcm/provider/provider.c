@@ -6,8 +6,9 @@
 #include "model/mcm/options.h"
 
 static bool preservation_changed(const Machine *before, const Machine *after) {
-    return !preserve_equal(before->tags.preserve, after->tags.preserve) ||
-           (after->tags.preserve != PRESERVE_ABSENT && before->status.phase != after->status.phase);
+    return !preserve_equal(before->annotations.preserve, after->annotations.preserve) ||
+           (after->annotations.preserve != PRESERVE_ABSENT &&
+            before->status.phase != after->status.phase);
 }
 
 // addMachine, updateMachine, deleteMachine. Most changes of status and labels queue nothing.
@@ -48,7 +49,8 @@ static void handle(Process *process, const Object *before, const Object *after) 
         queue_add(&provider->classes, object->name);
         break;
     case KIND_NODE:
-        if (!is_managed_by_mcm(process->spec, object->name) || as_node(object)->tags.not_managed)
+        if (!is_managed_by_mcm(process->spec, object->name) ||
+            as_node(object)->annotations.not_managed)
             break;
         if (before == NULL)
             queue_add(&provider->nodes, object->name);

@@ -31,9 +31,9 @@ ApiError record_operation(Process *process, const Machine *machine, Operation op
 
 // getEffectiveCreationTimeout
 Duration creation_timeout(const Process *process, const Machine *machine) {
-    if (machine->tags.effective_creation_seconds != 0 &&
+    if (machine->annotations.effective_creation_seconds != 0 &&
         is_on(process, SWITCH_EFFECTIVE_CREATION_TIMEOUT))
-        return machine->tags.effective_creation_seconds * SECOND;
+        return machine->annotations.effective_creation_seconds * SECOND;
     return policy_effective(process->policy, machine->spec.config->creation_timeout,
                             FLAG_CREATION_TIMEOUT);
 }

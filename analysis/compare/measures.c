@@ -1,0 +1,133 @@
+#include "analysis/compare/measures.h"
+
+#include "analysis/compare/statistics.h"
+#include "analysis/search/case_subject.h"
+#include "analysis/search/results.h"
+#include "sim/search/aim.h"
+
+// The names of the database's columns, but for the last one's unit.
+static const char *const outcome_names[] = {"node-hours", "machines-created", "pod-seconds-pending",
+                                            "evictions", "seconds-to-converge"};
+enum { OUTCOMES = COUNT_OF(outcome_names), CONVERGENCE = OUTCOMES - 1 };
+
+typedef struct {
+    const char *check;
+    bool violated[SIDES]; // by the current schedule
+    PairedSums sums;
+} Rate;
+
+typedef struct {
+    PairedSums outcomes[OUTCOMES];
+    int64_t pairs, converged_pairs;
+    GArray *rates;       // the first is of any check
+    PairedSums *firings; // for each rule of the new policy
+} Sample;
+
+static double outcome_at(const Outcomes *outcomes, size_t index) {
+    const double values[OUTCOMES] = {outcomes->node_hours, (double)outcomes->machines_created,
+                                     outcomes->pod_seconds_pending, (double)outcomes->evictions,
+                                     (double)outcomes->time_to_converge / SECOND};
+    return values[index];
+}
+
+static void add_outcomes(Sample *sample, const Outcomes *base, const Outcomes *with) {
+    bool converged = base->time_to_converge >= 0 && with->time_to_converge >= 0;
+    sample->pairs++;
+    sample->converged_pairs += converged;
+    for (size_t i = 0; i < OUTCOMES; i++)
+        if (i != CONVERGENCE || converged)
+            paired_sums_add(&sample->outcomes[i], outcome_at(base, i), outcome_at(with, i));
+}
+
+static void append(ComparisonRecord *comparison, const char *name, MeasureType type,
+                   const PairedSums *sums, int64_t samples) {
+    if (samples == 0)
+        return;
+    Measure measure = measure_of(comparison_printf(comparison, "%s", name), type, sums, samples);
+    g_array_append_val(comparison->measures, measure);
+}
+
+static void append_outcomes(ComparisonRecord *comparison, const Sample *sample) {
+    for (size_t i = 0; i < OUTCOMES; i++)
+        append(comparison, outcome_names[i], MEASURE_OUTCOME, &sample->outcomes[i],
+               i == CONVERGENCE ? sample->converged_pairs : sample->pairs);
+}
+
+void measures_add_plain(ComparisonRecord *comparison) {
+    Sample sample = {0};
+    add_outcomes(&sample, &comparison->runs[BASE]->outcomes, &comparison->runs[WITH]->outcomes);
+    append_outcomes(comparison, &sample);
+}
+
+static void mark_violated(Sample *sample, const char *check, Side side) {
+    guint index = 1;
+    while (index < sample->rates->len &&
+           !g_str_equal(g_array_index(sample->rates, Rate, index).check, check))
+        index++;
+    if (index == sample->rates->len)
+        g_array_append_vals(sample->rates, &(Rate){.check = check}, 1);
+    g_array_index(sample->rates, Rate, index).violated[side] = true;
+    g_array_index(sample->rates, Rate, 0).violated[side] = true;
+}
+
+static void run_pair(Sample *sample, Runner *runner, const Case *const cases[SIDES], RunPlan plan) {
+    Outcomes outcomes[SIDES];
+    for (Side side = BASE; side < SIDES; side++) {
+        plan.c = cases[side];
+        const Trial *trial = runner_try(runner, &plan);
+        outcomes[side] = trial->outcomes;
+        for (size_t i = 0; i < trial->breach_count; i++)
+            mark_violated(sample, trial->breaches[i].check, side);
+        if (trial->status != SIM_OK)
+            mark_violated(sample, ABORTED_CHECK, side);
+        for (size_t i = 0; side == WITH && i < plan.c->policy.rules.count; i++)
+            paired_sums_add(&sample->firings[i], 0, (double)trial->firings[i]);
+    }
+    add_outcomes(sample, &outcomes[BASE], &outcomes[WITH]);
+    for (guint i = 0; i < sample->rates->len; i++) {
+        Rate *rate = &g_array_index(sample->rates, Rate, i);
+        paired_sums_add(&rate->sums, rate->violated[BASE], rate->violated[WITH]);
+        rate->violated[BASE] = rate->violated[WITH] = false;
+    }
+}
+
+// Either policy's run may be the one aimed at, so that neither is spared.
+static void draw_schedule(const Aim aims[SIDES], Rng *rng, Schedule *schedule) {
+    const Aim *aim = &aims[rng_below(rng, SIDES)];
+    schedule->count = 0;
+    aim_move_windows(aim, rng, schedule);
+    for (uint64_t left = rng_below(rng, aim->survey.subject->max_deviations + 1); left > 0; left--)
+        aim_add_deviation(aim, draw_at_random(rng), schedule);
+}
+
+void measures_add_sampled(ComparisonRecord *comparison, Runner *runner,
+                          const Case *const cases[SIDES], int64_t samples) {
+    CaseSubject subjects[SIDES];
+    Aim aims[SIDES] = {0};
+    Schedule schedule = {0};
+    for (Side side = BASE; side < SIDES; side++) {
+        case_subject_init(&subjects[side], runner, cases[side]);
+        aim_prepare(&aims[side], &subjects[side].subject, &schedule);
+    }
+    Rules rules = cases[WITH]->policy.rules;
+    g_autoptr(GArray) rates = g_array_new(FALSE, FALSE, sizeof(Rate));
+    g_autofree PairedSums *firings = g_new0(PairedSums, rules.count);
+    Sample sample = {.rates = g_array_append_vals(rates, &(Rate){.check = "any violation"}, 1),
+                     .firings = firings};
+    Rng rng = {rng_mix(comparison->seed)};
+    for (int64_t i = 0; i < samples; i++) {
+        draw_schedule(aims, &rng, &schedule);
+        run_pair(
+            &sample, runner, cases,
+            (RunPlan){.schedule = &schedule, .seed = rng_below(&rng, INT64_MAX), .measured = true});
+    }
+    aim_clear(&aims[BASE]);
+    aim_clear(&aims[WITH]);
+
+    for (guint i = 0; i < rates->len; i++)
+        append(comparison, g_array_index(rates, Rate, i).check, MEASURE_RATE,
+               &g_array_index(rates, Rate, i).sums, samples);
+    append_outcomes(comparison, &sample);
+    for (size_t i = 0; i < rules.count; i++)
+        append(comparison, rules.items[i].name, MEASURE_RULE, &firings[i], samples);
+}

@@ -1,0 +1,106 @@
+// What steps can do. actions.c has the table.
+#ifndef LANG_ACTIONS_H
+#define LANG_ACTIONS_H
+
+#include "lang/scenario.h"
+
+typedef struct {
+    Kind kind;       // KIND_COUNT for an action that has none
+    Names names;     //
+    bool is_matched; // `$name`, in place of `names`
+    Place place;
+} Target;
+
+typedef struct TagEdit TagEdit;
+
+// Of any action; each uses a few.
+struct Arguments {
+    Target target;
+    int32_t count;
+    Duration length; // for how long its effect lasts
+    Duration by;
+    unsigned choice;
+    const char *text;
+    Name name;
+    Actor actor;
+    Verb verb;
+    Kind kind;
+    ApiError api_error;
+    CloudCode cloud_error;
+    Phase phase;
+    Taint taint;
+    ConditionType condition;
+    MachineConfig config; // SETTING_KEPT where it changes nothing
+    const TagEdit *tags;  // a list
+};
+
+#define SETTING_KEPT (-2)
+
+// What the actions of one run share.
+typedef struct {
+    Cluster *cluster;
+    Checks *checks;                    // NULL while the initial state is set up
+    Table templates;                   // for actions.c
+    Table other_metadata;              // for tags.c
+    const RequestFault *ordered_fault; // by the step just taken, or NULL
+} ActionScope;
+
+// One action on one of its targets.
+typedef struct {
+    ActionScope *scope;
+    Sim *sim;
+    Api *api;
+    World *world;
+    Actor actor;
+    const Arguments *arguments;
+    Names targets;
+    size_t index; // of `name` among them
+    Name name;
+    AnyObject object; // a copy of the target
+} ActionCall;
+
+typedef enum {
+    ACTS_ONCE,    // whether or not its targets exist
+    ACTS_ON_EACH, // of those that do
+    EDITS_EACH    // likewise, and `object` is written back afterwards
+} Reach;
+
+struct Action {
+    const char *name;
+    const Key *keys; // a single value or a list in place of the map is the first key's
+    Reach reach;
+    bool (*perform)(ActionCall *call); // false if there was nothing to act on
+    const char *meaning;
+    Actor actor;    // who takes it, if not the user
+    bool needs_mcm; // its target must be of an mcm pool
+    // Optional: reads keys that the table cannot list, and checks how the arguments go together.
+    void (*read_rest)(Reader *reader, const Doc *doc, Arguments *arguments);
+    bool open; // read_rest takes every other key
+};
+
+extern const Action actions[];
+size_t action_count(void);
+
+// Makes `arguments` from the value under the action's name.
+void action_read(Reader *reader, const Action *action, const Doc *doc, Arguments *arguments);
+
+// For the table's keys; each with the type of its member.
+extern const KeyType key_target;         // Target, of the key's kind
+extern const KeyType key_actor;          // Actor
+extern const KeyType key_any_actor;      // Actor; `*` leaves this and the next two as they are
+extern const KeyType key_kind;           // Kind
+extern const KeyType key_verb;           // Verb, of a request or a lister
+extern const KeyType key_api_error;      // ApiError
+extern const KeyType key_cloud_error;    // CloudCode
+extern const KeyType key_phase;          // Phase
+extern const KeyType key_taint;          // Taint
+extern const KeyType key_condition_type; // ConditionType
+extern const KeyType key_status;         // unsigned, a ConditionStatus
+extern const KeyType key_new_name;       // Name
+
+// Each takes the keys of `annotate` or `label` that name no target.
+void read_annotations(Reader *reader, const Doc *doc, Arguments *arguments);
+void read_labels(Reader *reader, const Doc *doc, Arguments *arguments);
+bool edit_tags(ActionCall *call);
+
+#endif

@@ -1,0 +1,210 @@
+#include "lang/policy_keys.h"
+
+#include <string.h>
+
+#include "lang/rule_keys.h"
+#include "lang/yaml/schema.h"
+#include "lang/yaml/syntax.h"
+#include "model/autoscaler/defaults.h"
+
+static char *profile_words(Component component) {
+    GString *words = g_string_new("");
+    for (Profile profile = 0; profile < PROFILE_COUNT; profile++)
+        if (profile_info[profile].component == component)
+            g_string_append_printf(words, "%s%s", words->len > 0 ? "|" : "",
+                                   profile_info[profile].name);
+    return g_string_free(words, FALSE);
+}
+
+static Component component_of(const char *name) {
+    return (Component)FIND_ROW(name, component_names, COMPONENT_COUNT);
+}
+
+static void read_profile(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    Component component = component_of(key->name);
+    g_autofree char *words = profile_words(component);
+    Profile first = 0;
+    while (profile_info[first].component != component)
+        first++;
+    policy_apply_profile(member, (Profile)(first + read_choice(reader, doc, "profile", words)));
+}
+
+static void describe_profile(GString *out, const Key *key) {
+    g_autofree char *words = profile_words(component_of(key->name));
+    schema_append_words(out, words);
+}
+
+static bool is_on_off(Switch which) {
+    return strcmp(switch_info[which].values, "off|on") == 0;
+}
+
+static void read_switch_map(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    Policy *policy = member;
+    for (guint i = 0; read_is_map(reader, doc) && i < doc->count; i++) {
+        const Doc *entry = doc->items[i];
+        Doc name = doc_key(entry);
+        Switch which = (Switch)READ_ROW(reader, &name, "switch", switch_info, SWITCH_COUNT);
+        policy->switches[which] =
+            (uint8_t)(is_on_off(which)
+                          ? read_boolean(reader, entry)
+                          : read_choice(reader, entry, "value", switch_info[which].values));
+    }
+}
+
+static void describe_switches(GString *out, const Key *key) {
+    schema_open_map(out);
+    for (Switch which = 0; which < SWITCH_COUNT; which++)
+        schema_append_property(
+            out, &(Key){switch_info[which].name, is_on_off(which) ? &key_boolean : &key_choice,
+                        .meaning = switch_info[which].meaning, .words = switch_info[which].values});
+    g_string_append_c(out, '}');
+}
+
+static int64_t read_condition_types(Reader *reader, const Doc *doc) {
+    int64_t types = 0;
+    for (guint i = 0; i < doc_length(doc); i++) {
+        g_auto(GStrv) names =
+            g_strsplit(read_text(reader, doc_item(doc, i)), ",", CONDITION_CAPACITY + 1);
+        for (char **name = names; *name != NULL; name++) {
+            Doc type = doc_excerpt(g_strstrip(*name), doc->place);
+            types |= CONDITION_BIT(read_condition_type(reader, &type));
+        }
+    }
+    return types;
+}
+
+static int64_t read_flag(Reader *reader, const Doc *doc, const FlagInfo *info) {
+    int64_t value = 0;
+    switch (info->type) {
+    case FLAG_TYPE_DURATION:
+        key_duration.read(reader, doc, &(Key){info->name, .least = info->least}, &value);
+        return value;
+    case FLAG_TYPE_COUNT:
+        return read_integer(reader, doc, info->least, 1000000);
+    case FLAG_TYPE_BOOLEAN:
+        return read_boolean(reader, doc);
+    case FLAG_TYPE_RATIO:
+        if (parse_quantity(read_text(reader, doc), RATIO_ONE, &value) != NULL || value > RATIO_ONE)
+            reader_fail(reader, doc->place,
+                        "%s must be a number from 0 to 1, such as 0.5, but here is '%s'",
+                        info->name, doc->text);
+        return value;
+    case FLAG_TYPE_CONDITIONS:
+        return read_condition_types(reader, doc);
+    default:
+        return read_choice(reader, doc, "value", info->values);
+    }
+}
+
+static void read_flags(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    Case *c = member;
+    for (guint i = 0; read_is_map(reader, doc) && i < doc->count; i++) {
+        const Doc *entry = doc->items[i];
+        Doc name = doc_key(entry);
+        Flag flag = (Flag)READ_ROW(reader, &name, "flag", flag_info, FLAG_COUNT);
+        c->policy.flags[flag] = read_flag(reader, entry, &flag_info[flag]);
+    }
+}
+
+static void describe_flags(GString *out, const Key *key) {
+    static const KeyType *const types[] = {
+        [FLAG_TYPE_DURATION] = &key_duration, [FLAG_TYPE_COUNT] = &key_count,
+        [FLAG_TYPE_BOOLEAN] = &key_boolean,   [FLAG_TYPE_RATIO] = &key_text,
+        [FLAG_TYPE_CONDITIONS] = NULL,        [FLAG_TYPE_CHOICE] = &key_choice};
+    schema_open_map(out);
+    for (const FlagInfo *info = flag_info; info < flag_info + FLAG_COUNT; info++)
+        schema_append_property(out, &(Key){info->name, types[info->type], .meaning = info->meaning,
+                                           .words = info->values});
+    g_string_append_c(out, '}');
+}
+
+static const KeyType key_profile = {read_profile, NULL, describe_profile};
+static const KeyType key_switches = {read_switch_map, NULL, describe_switches};
+const KeyType key_flags = {read_flags, NULL, describe_flags};
+
+const Key policy_keys[] = {
+    KEY("mcm", key_profile, Case, policy, "The version of machine-controller-manager."),
+    KEY("mco", key_profile, Case, policy, "The version of the machine-config-operator."),
+    KEY("autoscaler", key_profile, Case, policy,
+        "The generation of the autoscaler; by default the one that suits MCM."),
+    KEY("switches", key_switches, Case, policy, "Single behaviours, on top of the profiles."),
+    {"flags", &key_flags, .meaning = "Command-line flags, under upstream's names."},
+    KEY("rules", key_rules, Case, policy.rules,
+        "Changes to the controllers' decisions; the first that matches answers.",
+        .keys = rule_keys),
+    {0},
+};
+
+// The autoscaler that suits MCM depends on the switches, and may itself have some set.
+static void read_policy(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    Case *c = member;
+    const Doc *switches = doc_get(doc, "switches");
+    read_keys(reader, doc, policy_keys, c);
+    if (doc_get(doc, "autoscaler") != NULL)
+        return;
+    policy_apply_profile(&c->policy, policy_suitable_autoscaler(&c->policy));
+    if (switches != NULL)
+        read_switch_map(reader, switches, key, &c->policy);
+}
+
+static void describe_policy(GString *out, const Key *key) {
+    schema_append_map(g_string_append(out, "\"anyOf\": [{\"type\": \"string\"}, {"), key);
+    g_string_append(out, "}]");
+}
+
+static const KeyType key_defaults = {NULL, "\"enum\": [\"gardener\", \"binary\"]", NULL};
+
+const Key autoscaler_keys[] = {
+    {"defaults", &key_defaults, .meaning = "Whose default flags apply; by default Gardener's."},
+    {"flags", &key_flags, .meaning = "Command-line flags, under upstream's names."},
+    {0},
+};
+
+static void read_autoscaler(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    Case *c = member;
+    const Doc *defaults = doc_get(doc, "defaults");
+    c->spec.autoscaler = doc->type != DOC_TEXT || read_boolean(reader, doc);
+    if (c->spec.autoscaler &&
+        (defaults == NULL || read_choice(reader, defaults, "defaults", "gardener|binary") == 0))
+        autoscaler_apply_gardener_defaults(&c->policy);
+    if (doc->type != DOC_TEXT)
+        read_keys(reader, doc, autoscaler_keys, c);
+}
+
+static void describe_autoscaler(GString *out, const Key *key) {
+    schema_append_map(g_string_append(out, "\"anyOf\": [{\"type\": \"boolean\"}, {"), key);
+    g_string_append(out, "}]");
+}
+
+const KeyType key_policy = {read_policy, NULL, describe_policy};
+const KeyType key_autoscaler = {read_autoscaler, NULL, describe_autoscaler};
+
+static void drop_switches(Doc *switches, const Doc *policy) {
+    for (Switch which = 0; which < SWITCH_COUNT; which++)
+        if (doc_get(policy, component_names[switch_info[which].component]) != NULL)
+            doc_remove(switches, switch_info[which].name);
+}
+
+void policy_lay_over(Doc *scenario, const Doc *policy, OldSwitches old) {
+    g_autoptr(Doc) overlay = doc_new(DOC_MAP);
+    if (policy->type == DOC_NULL)
+        return;
+    if (old == SWITCHES_GO)
+        drop_switches(doc_get(doc_get(scenario, "policy"), "switches"), policy);
+    // The scenario's own `flags` are read last, so that is where these must go to win.
+    if (doc_get(policy, "flags") != NULL && doc_get(policy, "flags")->type != DOC_NULL)
+        doc_set(overlay, "flags", doc_copy(doc_get(policy, "flags")));
+    doc_remove(doc_set(overlay, "policy", doc_copy(policy)), "flags");
+    rules_inherit(doc_get(doc_get(overlay, "policy"), "rules"),
+                  doc_get(doc_get(scenario, "policy"), "rules"));
+    doc_merge(scenario, overlay);
+}
+
+bool document_is_policy(const Doc *document) {
+    size_t count = keys_count(policy_keys);
+    for (guint i = 0; i < document->count; i++)
+        if (document->type != DOC_MAP ||
+            FIND_ROW(document->items[i]->key, policy_keys, count) == count)
+            return false;
+    return document->count > 0;
+}

@@ -1,0 +1,17 @@
+// Policies as YAML: reading one, and laying one over a scenario.
+#ifndef LANG_POLICY_KEYS_H
+#define LANG_POLICY_KEYS_H
+
+#include "lang/scenario.h"
+
+// The member of each is the Case itself.
+extern const KeyType key_policy, key_autoscaler, key_flags;
+extern const Key policy_keys[], autoscaler_keys[];
+
+// Whether a profile discards the switches that were set for its component.
+typedef enum { SWITCHES_STAY, SWITCHES_GO } OldSwitches;
+
+// Lays a policy's document over a scenario's.
+void policy_lay_over(Doc *scenario, const Doc *policy, OldSwitches old);
+
+#endif

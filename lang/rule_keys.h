@@ -1,0 +1,18 @@
+// A policy's `rules`, as YAML. Private to this folder.
+#ifndef LANG_RULE_KEYS_H
+#define LANG_RULE_KEYS_H
+
+#include "lang/yaml/reader.h"
+#include "model/policy/rules.h"
+
+extern const KeyType key_rules; // Rules
+extern const Key rule_keys[];
+
+// Lets a list of rules serve any scenario. `rules` may be NULL.
+void rules_make_optional(Doc *rules);
+
+// Appends the `older` rules that `rules` does not replace by name, so the newer ones are asked
+// first. An empty list stays empty. Either may be NULL.
+void rules_inherit(Doc *rules, const Doc *older);
+
+#endif

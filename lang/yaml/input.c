@@ -1,0 +1,89 @@
+#include "lang/yaml/input.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+GQuark input_error_quark(void) {
+    return g_quark_from_static_string("scalerace-input-error");
+}
+
+// A message may quote megabytes of input. Its start and its end say what is wrong. Frees `text`.
+static char *shorten(char *text) {
+    enum { KEPT_BYTES = 400 };
+    g_autofree char *whole = text;
+    size_t length = strlen(whole);
+    if (length <= (size_t)3 * KEPT_BYTES)
+        return g_steal_pointer(&whole);
+    g_autofree char *ends =
+        g_strdup_printf("%.*s ... %s", KEPT_BYTES, whole, whole + length - KEPT_BYTES);
+    return g_utf8_make_valid(ends, -1);
+}
+
+void input_error(GError **error, InputError code, Place place, const char *format, ...) {
+    if (error == NULL || *error != NULL)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = shorten(g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+    if (place.file == NULL)
+        g_set_error_literal(error, INPUT_ERROR, (int)code, message);
+    else if (place.line == 0)
+        g_set_error(error, INPUT_ERROR, (int)code, "%s: %s", place.file, message);
+    else
+        g_set_error(error, INPUT_ERROR, (int)code, "%s:%d:%d: %s", place.file, place.line,
+                    place.column, message);
+}
+
+Place place_at(const char *file, const char *text, size_t offset) {
+    Place place = {file, 1, 1};
+    for (size_t i = 0; i < offset; i++) {
+        place.line += text[i] == '\n';
+        place.column = text[i] == '\n' ? 1 : place.column + 1;
+    }
+    return place;
+}
+
+// Reads in pieces, since a pipe has no size to ask for.
+static GString *read_bytes(Place place, GError **error) {
+    g_autoptr(GString) bytes = g_string_new("");
+    FILE *file = fopen(place.file, "rb");
+    char piece[16384];
+    for (size_t length = 0;
+         file != NULL && bytes->len <= MAX_FILE_BYTES && !feof(file) && !ferror(file);) {
+        length = fread(piece, 1, sizeof piece, file);
+        g_string_append_len(bytes, piece, (gssize)length);
+    }
+    int failure = file == NULL || ferror(file) ? errno : 0;
+    if (file != NULL)
+        (void)fclose(file);
+    if (failure != 0)
+        input_error(error, INPUT_ERROR_UNREADABLE, place, "%s", g_strerror(failure));
+    else if (bytes->len > MAX_FILE_BYTES)
+        input_error(error, INPUT_ERROR_TOO_LARGE, place,
+                    "the file is larger than the limit of %d MiB", MAX_FILE_BYTES >> 20);
+    else
+        return g_steal_pointer(&bytes);
+    return NULL;
+}
+
+char *input_read(const char *path, GError **error) {
+    Place place = {.file = g_intern_string(path)};
+    g_autoptr(GString) bytes = read_bytes(place, error);
+    if (bytes == NULL)
+        return NULL;
+    bool wide =
+        g_str_has_prefix(bytes->str, "\xFF\xFE") || g_str_has_prefix(bytes->str, "\xFE\xFF");
+    gsize good = 0, length = 0;
+    g_autofree char *text = g_convert(bytes->str, (gssize)bytes->len, "UTF-8",
+                                      wide ? "UTF-16" : "UTF-8", &good, &length, NULL);
+    if (text == NULL || good < bytes->len || !g_utf8_validate_len(text, length, NULL)) {
+        input_error(error, INPUT_ERROR_INVALID,
+                    good < bytes->len ? place_at(place.file, bytes->str, good) : place,
+                    "this is not text in UTF-8, nor in UTF-16 with a byte order mark; save the "
+                    "file as UTF-8");
+        return NULL;
+    }
+    return g_strdup(g_str_has_prefix(text, "\xEF\xBB\xBF") ? text + 3 : text);
+}

@@ -1,0 +1,26 @@
+// The point at which two runs part.
+#ifndef RUNNER_PARTING_H
+#define RUNNER_PARTING_H
+
+#include "runner/record.h"
+
+// A difference that is over within this time is only one of timing.
+#define HARMLESS_DELAY (5 * SECOND)
+
+// Its texts last as long as both records.
+typedef struct {
+    Time time;
+    const char *kind, *name, *field;
+    const char *values[2]; // in the first run and in the second, from that time on
+} Parting;
+
+// Finds the first time from which a field of an object differs between the runs for longer than
+// HARMLESS_DELAY. Controllers' own bookkeeping, such as an annotation's time, does not count. Both
+// records need their changes. False if the runs tell the same story, for as long as both last.
+bool runs_part(const RunRecord *first, const RunRecord *second, Parting *parting);
+
+// What is so in the first run (0) or the second (1): "node worker-2 is cordoned". The caller frees
+// it.
+char *parting_describe(const Parting *parting, size_t run);
+
+#endif

@@ -1,0 +1,174 @@
+#include "runner/steps.h"
+
+#include "lang/demand.h"
+
+typedef enum { AWAITS_TRIGGER, AWAITS_TIME, PERFORMED } StepState;
+
+typedef struct {
+    Steps *steps;
+    const Step *step;
+    StepState state;
+    Timer timer;
+    ObjectName matched;
+    const RequestFault *fault; // that it ordered, or NULL
+} PendingStep;
+
+typedef struct {
+    PendingStep *pending;
+    Tracker tracker;
+} Trigger;
+
+struct Steps {
+    RunState *run;
+    Expectations *expectations;
+    PendingStep items[];
+};
+
+static const char *subject_of(const Step *step) {
+    return *step->id != '\0' ? step->id : step->action->name;
+}
+
+static void note_no_target(RunState *run, const Step *step) {
+    run_note_vacuous(run, subject_of(step), step->line, step->optional,
+                     "the step '%s' had no target, and did nothing", step->text);
+}
+
+void steps_apply_initial(RunState *run) {
+    for (const Step *step = run->c->initial;
+         step != NULL && step < run->c->initial + run->c->initial_count; step++)
+        if (!step_perform(run, step, (ObjectName){.kind = KIND_COUNT}))
+            note_no_target(run, step);
+}
+
+static void note_disturbance(RunState *run, Duration length) {
+    checks_note_step(run->actions.checks, length);
+    run->last_step = run->sim->now;
+}
+
+static void perform(Sim *sim, Timer *timer) {
+    PendingStep *pending = CONTAINER_OF(timer, PendingStep, timer);
+    RunState *run = pending->steps->run;
+    const Step *step = pending->step;
+    pending->state = PERFORMED;
+    if (run->recorder != NULL)
+        recorder_begin_step(run->recorder, step);
+    expectations_note_step(pending->steps->expectations, step);
+    bool acted = step_perform(run, step, pending->matched);
+    pending->fault = g_steal_pointer(&run->actions.ordered_fault);
+    if (run->recorder != NULL)
+        recorder_end_step(run->recorder, acted);
+    if (acted)
+        note_disturbance(run, step->arguments->length +
+                                  (step->arguments->length > 0 ? step->arguments->by : 0));
+    else
+        note_no_target(run, step);
+}
+
+static void open_window(Sim *sim, Timer *timer) {
+    PendingStep *pending = CONTAINER_OF(timer, PendingStep, timer);
+    const Deviation *delay =
+        sim_choose(sim, step_site((size_t)(pending - pending->steps->items)), MAY(DELAY));
+    if (delay == NULL)
+        perform(sim, timer);
+    else
+        timer_start(sim, timer, sim->now + LESSER(delay->amount, pending->step->at.length),
+                    TURN_STEP, perform);
+}
+
+static void arm(PendingStep *pending) {
+    Sim *sim = pending->steps->run->sim;
+    pending->state = AWAITS_TIME;
+    timer_start(sim, &pending->timer, sim->now + pending->step->at.start, TURN_STEP,
+                pending->step->at.length > 0 ? open_window : perform);
+}
+
+static void test_trigger(Tracker *tracker, TrackedObject *moved) {
+    PendingStep *pending = CONTAINER_OF(tracker, Trigger, tracker)->pending;
+    const TrackedObject *tracked = NULL;
+    if (!tracker_holds(tracker))
+        return;
+    pending->matched = tracker->latest.object;
+    if (pending->matched.kind == KIND_COUNT) // it held from the start
+        FOR_EACH_ENTRY (name, tracked, &tracker->objects)
+            if (tracked->matches && pending->matched.kind == KIND_COUNT)
+                pending->matched = tracked->blame.object;
+    tracker_stop(tracker);
+    arm(pending);
+}
+
+static void await_trigger(RunState *run, PendingStep *pending) {
+    Trigger *trigger = ARENA_NEW(&run->sim->arena, Trigger);
+    *trigger = (Trigger){pending, {.condition = pending->step->when, .moved = test_trigger}};
+    pending->state = AWAITS_TRIGGER;
+    tracker_start(&run->trackers, &trigger->tracker);
+    test_trigger(&trigger->tracker, NULL);
+}
+
+typedef struct {
+    RunState *run;
+    const Demand *demand;
+    Timer timer;
+    Time period_start;
+    size_t next;
+} DemandCursor;
+
+static void follow_demand(Sim *sim, Timer *timer) {
+    DemandCursor *cursor = CONTAINER_OF(timer, DemandCursor, timer);
+    const Demand *demand = cursor->demand;
+    Cluster *cluster = cursor->run->cluster;
+    int32_t replicas = demand->points[cursor->next++].replicas;
+    if (store_workload(&cluster->api.truth, (Name){demand->workload, 0})->spec.replicas !=
+        replicas) {
+        world_scale_workload(cluster->world, demand->workload, replicas);
+        note_disturbance(cursor->run, 0);
+    }
+    if (cursor->next == demand->count && demand->period > 0) {
+        cursor->next = 0;
+        cursor->period_start += demand->period;
+    }
+    sim->cause = NO_EVENT;
+    if (cursor->next < demand->count)
+        timer_start(sim, timer, cursor->period_start + demand->points[cursor->next].time, TURN_STEP,
+                    follow_demand);
+}
+
+Steps *steps_start(RunState *run, Expectations *expectations) {
+    const Case *c = run->c;
+    Steps *steps =
+        arena_alloc(&run->sim->arena, sizeof *steps + c->step_count * sizeof(PendingStep));
+    steps->run = run;
+    steps->expectations = expectations;
+    for (size_t i = 0; i < c->step_count; i++) {
+        PendingStep *pending = &steps->items[i];
+        *pending =
+            (PendingStep){.steps = steps, .step = &c->steps[i], .matched = {.kind = KIND_COUNT}};
+        if (pending->step->when != NULL)
+            await_trigger(run, pending);
+        else
+            arm(pending);
+    }
+    for (const Demand *demand = c->demands; demand != NULL; demand = demand->next) {
+        DemandCursor *cursor = ARENA_NEW(&run->sim->arena, DemandCursor);
+        *cursor = (DemandCursor){.run = run, .demand = demand};
+        timer_start(run->sim, &cursor->timer, demand->points[0].time, TURN_STEP, follow_demand);
+    }
+    return steps;
+}
+
+void steps_finish(Steps *steps) {
+    RunState *run = steps->run;
+    for (size_t i = 0; i < run->c->step_count && run->sim->status == SIM_OK; i++) {
+        const Step *step = steps->items[i].step;
+        if (steps->items[i].state == AWAITS_TRIGGER)
+            run_note_vacuous(run, subject_of(step), step->line, step->optional,
+                             "the trigger %s never fired, so '%s' did not run", step->when->text,
+                             step->text);
+        else if (steps->items[i].state == AWAITS_TIME)
+            run_note_vacuous(run, subject_of(step), step->line, step->optional,
+                             "the run ended before the step '%s' was due", step->text);
+        // Excused, since a fix may be that the request is no longer made.
+        else if (steps->items[i].fault != NULL && !steps->items[i].fault->has_struck)
+            run_note_vacuous(run, subject_of(step), step->line, true,
+                             "no request matched the step '%s'", step->text);
+    }
+}

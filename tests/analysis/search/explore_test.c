@@ -1,0 +1,155 @@
+#include "analysis/search/explore.h"
+
+#include "analysis/explain/explanation.h"
+#include "analysis/search/benign.h"
+#include "analysis/search/diagnosis.h"
+#include "tests/lang/story.h"
+#include "tests/test.h"
+
+#define CLUSTER                                                                                    \
+    "name: story\nduration: 4m\nworld: {preset: bare}\npools: [{name: worker, replicas: 5}]\n"
+#define SCALE_UP                                                                                   \
+    CLUSTER "steps:\n- {at: 5s, cordon: worker-1}\n- {at: 60s, scale-up: {pool: worker, by: 1}}\n"
+#define UPDATE                                                                                     \
+    "duration: 2m\npools: [{name: worker, manager: mco, replicas: 2}]\n"                           \
+    "workloads: [{name: web, replicas: 2}]\n"
+
+static Scenario *parse(const char *text) {
+    g_autoptr(GError) error = NULL;
+    Scenario *scenario = scenario_parse(text, "story.yaml", NULL, &error);
+    CHECK_TEXT(error != NULL ? error->message : "", "");
+    CU_ASSERT_FATAL(scenario != NULL);
+    return scenario;
+}
+
+static SearchRecord *explore(const char *text, SearchPlan plan, GHashTable *known) {
+    g_autoptr(Scenario) scenario = parse(text);
+    g_autoptr(Runner) runner = runner_new();
+    SearchRecord *search = explore_case(runner, &scenario->cases[0], &plan, known, NULL);
+    CU_ASSERT_FATAL(search != NULL);
+    return search;
+}
+
+static const FindingRecord *finding_with(const SearchRecord *search, const char *part_of_cause) {
+    for (guint i = 0; i < search->findings->len; i++)
+        if (strstr(g_array_index(search->findings, FindingRecord, i).cause, part_of_cause) != NULL)
+            return &g_array_index(search->findings, FindingRecord, i);
+    CHECK_TEXT("no such finding", part_of_cause);
+    CU_FAIL_FATAL("no such finding");
+    return NULL;
+}
+
+TEST(a_finding_is_shrunk_and_both_of_its_forms_fail_the_check) {
+    g_autoptr(SearchRecord) search = explore(SCALE_UP, (SearchPlan){.runs = 1000}, NULL);
+    CHECK_INT(search->findings->len, 1);
+    const FindingRecord *finding = finding_with(search, "no-wasted-machine");
+    CHECK_INT(finding->status, FINDING_NEW);
+    CU_ASSERT_FALSE(finding->needs_no_fault);
+    CHECK_TEXT(finding->deviations, "mcm's watch event for machine worker-2 came 20ms late");
+    CHECK_CONTAINS(finding->run->text, "replicas: 1}");
+    CU_ASSERT(strstr(finding->run->text, "cordon") == NULL);
+    CU_ASSERT(strstr(finding->steps_text, "schedule") == NULL);
+    const char *forms[] = {finding->run->text, finding->steps_text};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        g_autoptr(RunRecord) run = story_run(forms[i]);
+        CU_ASSERT_FALSE(run->passed);
+        CU_ASSERT(story_violation(run, "no-wasted-machine") != NULL);
+    }
+}
+
+TEST(a_cause_is_known_from_either_form_under_any_seed) {
+    g_autoptr(SearchRecord) first = explore(SCALE_UP, (SearchPlan){.runs = 1000}, NULL);
+    const FindingRecord *finding = finding_with(first, "no-wasted-machine");
+    const char *forms[] = {finding->run->text, finding->steps_text};
+    for (size_t i = 0; i < COUNT_OF(forms); i++) {
+        g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        g_autoptr(Scenario) scenario = parse(forms[i]);
+        g_autoptr(Runner) runner = runner_new();
+        diagnose_all(runner, &scenario->cases[0], known);
+        g_autoptr(SearchRecord) again =
+            explore(SCALE_UP, (SearchPlan){.seed = i + 1, .runs = 1000}, known);
+        CHECK_INT(finding_with(again, "no-wasted-machine")->status, FINDING_KNOWN);
+    }
+}
+
+TEST(the_bounds_of_a_scenario_hold) {
+    g_autoptr(SearchRecord) search =
+        explore(SCALE_UP "explore: {deviations: [delay, pick], max-delay: 1ms, max-deviations: 1}",
+                (SearchPlan){.runs = 1000}, NULL);
+    CHECK_INT(search->violating_runs, 0);
+    CHECK_CONTAINS(search->coverage, "up to 1 deviation (delays up to 1ms; ties)");
+    CHECK_CONTAINS(story_error(SCALE_UP "explore: {deviations: [delays]}"), "delay");
+}
+
+TEST(a_step_time_alone_is_no_fault_and_is_fixed_in_the_steps_form) {
+    g_autoptr(SearchRecord) search =
+        explore(UPDATE "steps: [{at: 10s, rollout: worker}, {at: 10s..100s, uncordon: worker-1},\n"
+                       "        {when: {node: worker-1, drain-applied: drain}, after: 4s, "
+                       "scale-workload: {name: web, replicas: 4}}]",
+                (SearchPlan){.runs = 1000}, NULL);
+    const FindingRecord *finding = finding_with(search, "drained-before-disruption/user-uncordon");
+    CU_ASSERT(finding->needs_no_fault);
+    CU_ASSERT(strstr(finding->steps_text, "..") == NULL);
+    g_autoptr(RunRecord) run = story_run(finding->steps_text);
+    CU_ASSERT(story_violation(run, "drained-before-disruption") != NULL);
+}
+
+TEST(shrinking_keeps_the_step_that_an_expectation_is_about) {
+    g_autoptr(SearchRecord) search = explore(
+        SCALE_UP
+        "expect: [{name: prompt, eventually: {machine: worker-6, phase: Running}, within: 150s}]",
+        (SearchPlan){.runs = 300}, NULL);
+    const FindingRecord *finding = finding_with(search, "prompt");
+    CHECK_CONTAINS(finding->run->text, "scale-up");
+    CHECK_CONTAINS(finding->run->text, "replicas: 5}");
+}
+
+TEST(what_a_case_tolerates_is_expected) {
+    g_autoptr(SearchRecord) search =
+        explore(SCALE_UP "may-violate: [no-wasted-machine]", (SearchPlan){.runs = 1000}, NULL);
+    const FindingRecord *finding = finding_with(search, "no-wasted-machine");
+    CHECK_INT(finding->status, FINDING_EXPECTED);
+    CU_ASSERT_FALSE(finding->run->passed);
+}
+
+static RunRecord *run_schedules(const char *text) {
+    g_autoptr(Scenario) scenario = parse(text);
+    g_autoptr(Runner) runner = runner_new();
+    return runner_record_schedules(runner, &(RunPlan){.c = &scenario->cases[0]}, KEEP_VERDICTS);
+}
+
+TEST(benign_schedules_report_the_first_that_fails) {
+    g_autoptr(RunRecord) sound = run_schedules(SCALE_UP "schedules: 30");
+    CU_ASSERT(sound->passed);
+    CHECK_INT(sound->schedules, 30);
+    CHECK_TEXT(sound->schedule, "");
+
+#define PUNCTUAL                                                                                   \
+    SCALE_UP "expect: [{eventually: {machine: worker-6, exists: true}, within: 60061ms}]\n"
+    g_autoptr(RunRecord) plain = run_schedules(PUNCTUAL);
+    CU_ASSERT(plain->passed);
+    g_autoptr(RunRecord) varied = run_schedules(PUNCTUAL "schedules: 500");
+    CU_ASSERT_FALSE(varied->passed);
+    CU_ASSERT(varied->schedules > 1 && varied->schedules < 500);
+    CHECK_CONTAINS(varied->schedule, "delay");
+}
+
+TEST(an_explanation_shows_what_was_seen_what_was_true_and_what_followed) {
+    g_autoptr(RunRecord) run =
+        story_run(SCALE_UP "- {at: 59s, lag: {process: mcm, kind: machine, by: 200ms, for: 2s}}");
+    const RecordedViolation *violation = story_violation(run, "no-wasted-machine");
+    CU_ASSERT_FATAL(violation != NULL);
+    g_autoptr(Explanation) explanation = explanation_new(run, violation);
+    CHECK_TEXT(explanation->stale_kind, "machine");
+    CU_ASSERT(explanation->lines->len <= 15);
+    const ExplanationLine *line = &g_array_index(explanation->lines, ExplanationLine, 0);
+    while (line->type != LINE_STALE_READ && line->type != LINE_VIOLATION)
+        line++;
+    CU_ASSERT_FATAL(line->type == LINE_STALE_READ);
+    CHECK_TEXT(line[-1].phrase, "creates machine worker-6");
+    CHECK_TEXT(line->name, "worker-6");
+    CHECK_TEXT(line->saw, "absent");
+    CHECK_CONTAINS(line->truth, "present");
+    CHECK_TEXT(line[1].phrase, "creates machine worker-7");
+    CHECK_TEXT(line[1].function, "manageReplicas");
+}

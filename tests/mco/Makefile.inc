@@ -1,2 +1,0 @@
-tests_unit_SOURCES += \
-	tests/mco/mco_test.c

@@ -1,0 +1,111 @@
+// core/scaleup, estimator and expander
+#include "model/autoscaler/estimator.h"
+#include "tests/model/autoscaler/rig.h"
+
+// TestScaleUpOK
+TEST(the_pool_whose_nodes_fit_the_pod_grows) {
+    g_autoptr(Rig) rig = rig_new(PROFILE_GEN1);
+    rig_pods(rig, 1, (Resources){80, 0}, rig_node(rig, rig_pool(rig, 1, 100)));
+    rig_pods(rig, 1, (Resources){800, 0}, rig_node(rig, rig_pool(rig, 1, 1000)));
+    rig_pods(rig, 1, (Resources){500, 0}, NO_NODE);
+    rig_run(rig, 5 * MINUTE); // the upcoming node keeps later passes from adding more
+    CHECK_INT(rig_replicas(rig, 0), 1);
+    CHECK_INT(rig_replicas(rig, 1), 2);
+}
+
+// TestScaleUpCapToMaxTotalNodesLimit
+TEST(max_nodes_total_caps_a_scale_up) {
+    g_autoptr(Rig) rig = rig_new(PROFILE_GEN1);
+    rig->policy.flags[FLAG_MAX_NODES_TOTAL] = 3;
+    rig_pods(rig, 1, (Resources){1000, 0}, rig_node(rig, rig_pool(rig, 1, 2000)));
+    rig_pods(rig, 1, (Resources){3000, 0}, rig_node(rig, rig_pool(rig, 1, 4000)));
+    rig_pods(rig, 3, (Resources){4000, 100}, NO_NODE);
+    rig_run(rig, 5 * MINUTE);
+    CHECK_INT(rig_replicas(rig, 0), 1);
+    CHECK_INT(rig_replicas(rig, 1), 2);
+}
+
+// TestBinpackingEstimate, the four cases without host ports or topology. Its nodes take 10 pods.
+TEST(bin_packing_goes_by_cpu_memory_and_pod_count) {
+    const struct {
+        Resources capacity, requests;
+        int32_t pods, large_pods, limit, nodes, helped;
+    } cases[] = {
+        {{1000, 2000}, {350, 1000}, 10, 0, 100, 5, 10},
+        {{10000, 20000}, {10, 100}, 20, 0, 100, 2, 20},
+        {{1000, 5000}, {500, 1000}, 20, 0, 5, 5, 10},
+        {{1000, 5000}, {50, 1000}, 10, 10, 5, 5, 10},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        g_autoptr(Rig) rig = rig_new(PROFILE_GEN1);
+        rig_pool(rig, 0, 0);
+        rig->pools[0].capacity = cases[i].capacity;
+        rig->pools[0].pods_per_node = 10;
+        rig_pods(rig, 0, cases[i].requests, NO_NODE);
+        rig_pods(rig, 0, (Resources){500, 1000}, NO_NODE);
+        Expansion result =
+            estimate(&rig->spec, &rig->api.sim->arena, 0,
+                     (int32_t[]){cases[i].pods, cases[i].large_pods}, cases[i].limit);
+        CHECK_INT(result.nodes, cases[i].nodes);
+        CHECK_INT(result.pods, cases[i].helped);
+        if (cases[i].large_pods > 0)
+            CHECK_INT(result.requests.millicores, 10 * 500);
+    }
+}
+
+// The pools that 64 seeds choose, as bits.
+static unsigned chosen_pools(const Rig *rig, Expander expander, const Expansion *options,
+                             size_t count) {
+    unsigned pools = 0;
+    for (uint64_t seed = 0; seed < 64; seed++)
+        pools |= 1U << expander_choose(&rig->spec, expander, &(Rng){seed}, options, count)->pool;
+    return pools;
+}
+
+// TestLeastWaste
+TEST(least_waste_prefers_the_tightest_node) {
+    g_autoptr(Rig) rig = rig_new(PROFILE_GEN1);
+    const Resources capacities[] = {{8000, 16000}, {8000, 32000}, {4000, 16000}};
+    Expansion options[3];
+    for (uint32_t pool = 0; pool < 3; pool++) {
+        rig->pools[rig_pool(rig, 0, 0)].capacity = capacities[pool];
+        options[pool] = (Expansion){pool, 1, 1, {500, 1000}};
+    }
+    CHECK_INT(chosen_pools(rig, EXPANDER_LEAST_WASTE, options, 2), 1 << 0);
+    CHECK_INT(chosen_pools(rig, EXPANDER_LEAST_WASTE, options, 3), 1 << 2);
+}
+
+// TestMostPods, and what the other two expanders make of the same options.
+TEST(chance_decides_among_the_best_options) {
+    g_autoptr(Rig) rig = rig_new(PROFILE_GEN1);
+    Expansion options[3];
+    for (uint32_t pool = 0; pool < 3; pool++) {
+        rig->pools[rig_pool(rig, 0, 0)].priority = pool == 1 ? 5 : 10;
+        options[pool] = (Expansion){.pool = pool, .nodes = 1, .pods = pool > 0};
+    }
+    CHECK_INT(chosen_pools(rig, EXPANDER_MOST_PODS, options, 2), 1 << 1);
+    CHECK_INT(chosen_pools(rig, EXPANDER_MOST_PODS, options, 3), 1 << 1 | 1 << 2);
+    CHECK_INT(chosen_pools(rig, EXPANDER_PRIORITY, options, 3), 1 << 0 | 1 << 2);
+    CHECK_INT(chosen_pools(rig, EXPANDER_PRIORITY_THEN_MOST_PODS, options, 3), 1 << 2);
+    CHECK_INT(chosen_pools(rig, EXPANDER_RANDOM, options, 3), 7);
+}
+
+TEST(a_new_node_has_room_only_beside_its_daemon_sets) {
+    g_autoptr(Rig) rig = rig_new(PROFILE_GEN3);
+    rig_pool(rig, 0, 1000);
+    rig->workloads[rig_pods(rig, 0, (Resources){200, 0}, NO_NODE)].daemon_set = true;
+    rig_pods(rig, 4, (Resources){500, 0}, NO_NODE);
+    rig_run(rig, ONE_PASS);
+    CHECK_INT(rig_replicas(rig, 0), 4);
+}
+
+TEST(very_new_pods_wait_for_the_next_pass) {
+    g_autoptr(Rig) rig = rig_new(PROFILE_GEN3);
+    rig_pool(rig, 0, 1000);
+    Name pod = {rig_pods(rig, 1, (Resources){500, 0}, NO_NODE), 1};
+    RIG_EDIT(rig, Pod, pod, it.meta.created = stamp_at(9 * SECOND));
+    rig_run(rig, ONE_PASS);
+    CHECK_INT(rig_replicas(rig, 0), 0);
+    rig_run(rig, ONE_PASS);
+    CHECK_INT(rig_replicas(rig, 0), 1);
+}

@@ -1,0 +1,33 @@
+// pkg/controller/deployment_test.go: pausing and deleting a pool.
+#include "model/mcm/manager/manager.h"
+#include "tests/model/mcm/stand.h"
+
+// #reconcileClusterMachineDeployment, the paused case
+TEST(a_paused_pool_makes_no_set_for_a_new_template) {
+    for (int paused = false; paused <= true; paused++) {
+        g_autoptr(Stand) stand = stand_new("replicas: 3", "");
+        STAND_EDIT(stand, Pool, POOL_NAME, {
+            it.spec.template_number = 2;
+            it.spec.paused = paused;
+        });
+        stand_manage(stand, reconcile_deployment);
+        CHECK_INT(stand_set(stand, 2) == NULL, paused);
+        CHECK_INT(stand_set(stand, 1)->spec.replicas, 3);
+    }
+}
+
+// #terminateMachineSets, and #reconcileClusterMachineDeployment on the finalizer
+TEST(a_deleted_pool_deletes_all_its_sets_and_goes_after_them) {
+    g_autoptr(Stand) stand = stand_new("replicas: 0", "");
+    stand_add_set(stand, 1);
+    for (int set = 1; set <= 2; set++)
+        STAND_EDIT(stand, MachineSet, NUMBER(set), it.meta.finalizer = false);
+    api_delete(stand->api, ACTOR_USER, KIND_POOL, POOL_NAME);
+
+    stand_manage(stand, reconcile_deployment);
+    CU_ASSERT(stand_set(stand, 1) == NULL && stand_set(stand, 2) == NULL);
+    CU_ASSERT_PTR_NOT_NULL(store_pool(&stand->api->truth, POOL_NAME));
+
+    CHECK_INT(stand_manage(stand, reconcile_deployment), API_OK);
+    CU_ASSERT_PTR_NULL(store_pool(&stand->api->truth, POOL_NAME));
+}

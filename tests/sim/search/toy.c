@@ -1,0 +1,42 @@
+#include "tests/sim/search/toy.h"
+
+#define EVERY_KIND ((DeviationKinds)((1U << DEVIATION_KINDS) - 1))
+
+Duration toy_delay(const Deviation *taken) {
+    return taken != NULL && taken->kind == DEVIATION_DELAY ? taken->amount : 0;
+}
+
+Deviation toy_deviation(uint32_t site, DeviationKind kind, Duration amount) {
+    return (Deviation){{.number = site}, 1, kind, amount};
+}
+
+// Only a kill at a tenth site does anything that novelty can see.
+static void run(Subject *subject, const Probe *probe, Outcome *outcome) {
+    const Toy *toy = CONTAINER_OF(subject, Toy, subject);
+    const Deviation *taken[TOY_MAX_SITES] = {0};
+    Choices choices;
+    choices_reset(&choices, probe->schedule, probe->listener);
+    for (uint32_t i = 0; i < toy->sites; i++) {
+        taken[i] = choices_offer(&choices, &(ChoicePoint){{.number = i}, EVERY_KIND, i * SECOND});
+        if (probe->novelty != NULL && i % 10 == 0 && taken[i] != NULL &&
+            taken[i]->kind == DEVIATION_KILL)
+            novelty_note(probe->novelty, i);
+    }
+    *outcome = (Outcome){.hit = choices.hit};
+    toy->rule(taken, outcome);
+}
+
+static SiteTraits traits(const Subject *subject, Site site) {
+    const Toy *toy = (const Toy *)subject;
+    if (site.number == TOY_WINDOW && toy->window > 0)
+        return (SiteTraits){.allowed = MAY(DELAY), .window = true, .longest_delay = toy->window};
+    return (SiteTraits){toy->allowed, 1, true, false, MINUTE, MINUTE};
+}
+
+static Mechanisms mechanism(const Subject *subject, const Deviation *deviation) {
+    return (Mechanisms)1 << deviation->kind;
+}
+
+Toy toy_new(uint32_t sites, ToyRule rule) {
+    return (Toy){{run, traits, mechanism, 3}, sites, EVERY_KIND, 0, rule};
+}
