@@ -16,4 +16,11 @@
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
 
+// An assertion that costs too much for a search. Only test builds run it.
+#ifdef SLOW_CHECKS
+#define check_slowly(condition) assert(condition)
+#else
+#define check_slowly(condition) ((void)sizeof(condition))
+#endif
+
 #endif
