@@ -43,6 +43,8 @@ static bool add_policy(Overrides *overrides, const Doc *policy, GError **error) 
         reader_fail(&reader, policy->place,
                     "the file is empty; a policy has at least one key, such as 'mcm: pr-1119'");
     read_keys(&reader, general, policy_keys, &scratch);
+    scratch.document = general;
+    settle_policy(&reader, &scratch);
     arena_destroy(&arena);
     if (!reader_ok(&reader)) {
         g_propagate_error(error, reader.error);
@@ -62,8 +64,8 @@ static void reject_setting(const char *key, const char *origin, GError **error) 
     Reader reader = {0};
     g_autofree char *components = ROW_WORDS(component_names, COMPONENT_COUNT);
     g_autofree char *switches = ROW_WORDS(switch_info, SWITCH_COUNT);
-    g_autofree char *flags = ROW_WORDS(flag_info, FLAG_COUNT);
-    g_autofree char *known = g_strjoin("|", components, switches, flags, NULL);
+    g_autofree char *flags = flag_words();
+    g_autofree char *known = g_strjoin("|", components, "defaults", switches, flags, NULL);
     reader_fail_unknown(&reader, (Place){.file = origin}, "component, switch or flag", key, known);
     g_propagate_error(error, reader.error);
 }
@@ -78,9 +80,10 @@ static bool add_setting(Overrides *overrides, const char *argument, GError **err
     Doc *parent = policy;
     if (FIND_ROW(key, switch_info, SWITCH_COUNT) < SWITCH_COUNT) {
         parent = doc_set(policy, "switches", doc_new(DOC_MAP));
-    } else if (FIND_ROW(key, flag_info, FLAG_COUNT) < FLAG_COUNT) {
+    } else if (is_flag_name(key)) {
         parent = doc_set(policy, "flags", doc_new(DOC_MAP));
-    } else if (FIND_ROW(key, component_names, COMPONENT_COUNT) == COMPONENT_COUNT) {
+    } else if (FIND_ROW(key, component_names, COMPONENT_COUNT) == COMPONENT_COUNT &&
+               strcmp(key, "defaults") != 0) {
         reject_setting(key, origin, error);
         return false;
     }

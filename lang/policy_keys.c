@@ -96,13 +96,43 @@ static int64_t read_flag(Reader *reader, const Doc *doc, const FlagInfo *info) {
     }
 }
 
+static bool names_flag_of_processes(const char *name, Flag flag) {
+    const char *dot = strchr(flag_info[flag].name, '.');
+    return dot != NULL && strcmp(dot + 1, name) == 0;
+}
+
+bool is_flag_name(const char *name) {
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++)
+        if (names_flag_of_processes(name, flag) || strcmp(flag_info[flag].name, name) == 0)
+            return true;
+    return false;
+}
+
+char *flag_words(void) {
+    g_autofree char *rows = ROW_WORDS(flag_info, FLAG_COUNT);
+    GString *words = g_string_new(rows);
+    for (const FlagInfo *info = flag_info; info < flag_info + FLAG_COUNT; info++)
+        if (g_str_has_prefix(info->name, "mcm."))
+            g_string_append_printf(words, "|%s", strchr(info->name, '.') + 1);
+    return g_string_free(words, FALSE);
+}
+
+// What names one process wins over what names none.
 static void read_flags(Reader *reader, const Doc *doc, const Key *key, void *member) {
-    Case *c = member;
+    Policy *policy = &((Case *)member)->policy;
     for (guint i = 0; read_is_map(reader, doc) && i < doc->count; i++) {
         const Doc *entry = doc->items[i];
-        Doc name = doc_key(entry);
-        Flag flag = (Flag)READ_ROW(reader, &name, "flag", flag_info, FLAG_COUNT);
-        c->policy.flags[flag] = read_flag(reader, entry, &flag_info[flag]);
+        g_autofree char *known = is_flag_name(entry->key) ? NULL : flag_words();
+        if (known != NULL)
+            reader_fail_unknown(reader, entry->key_place, "flag", entry->key, known);
+        for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
+            const char *name = flag_info[flag].name;
+            if (strcmp(name, entry->key) != 0 &&
+                (!names_flag_of_processes(entry->key, flag) || doc_get(doc, name) != NULL))
+                continue;
+            policy->flags[flag] = read_flag(reader, entry, &flag_info[flag]);
+            policy->flag_given[flag] = true;
+        }
     }
 }
 
@@ -112,17 +142,25 @@ static void describe_flags(GString *out, const Key *key) {
         [FLAG_TYPE_BOOLEAN] = &key_boolean,   [FLAG_TYPE_RATIO] = &key_text,
         [FLAG_TYPE_CONDITIONS] = NULL,        [FLAG_TYPE_CHOICE] = &key_choice};
     schema_open_map(out);
-    for (const FlagInfo *info = flag_info; info < flag_info + FLAG_COUNT; info++)
-        schema_append_property(out, &(Key){info->name, types[info->type], .meaning = info->meaning,
-                                           .words = info->values});
+    for (const FlagInfo *info = flag_info; info < flag_info + FLAG_COUNT; info++) {
+        Key row = {info->name, types[info->type], .meaning = info->meaning, .words = info->values};
+        schema_append_property(out, &row);
+        if (!g_str_has_prefix(info->name, "mcm."))
+            continue;
+        row.name = strchr(info->name, '.') + 1;
+        row.meaning = "For both of MCM's processes.";
+        schema_append_property(out, &row);
+    }
     g_string_append_c(out, '}');
 }
 
 static const KeyType key_profile = {read_profile, NULL, describe_profile};
 static const KeyType key_switches = {read_switch_map, NULL, describe_switches};
 const KeyType key_flags = {read_flags, NULL, describe_flags};
+const KeyType key_defaults = {NULL, "\"enum\": [\"gardener\", \"binary\"]", NULL};
 
 const Key policy_keys[] = {
+    {"defaults", &key_defaults, .meaning = "As at the top of a scenario."},
     KEY("mcm", key_profile, Case, policy, "The version of machine-controller-manager."),
     KEY("mco", key_profile, Case, policy, "The version of the machine-config-operator."),
     KEY("autoscaler", key_profile, Case, policy,
@@ -152,20 +190,21 @@ static void describe_policy(GString *out, const Key *key) {
     g_string_append(out, "}]");
 }
 
-static const KeyType key_defaults = {NULL, "\"enum\": [\"gardener\", \"binary\"]", NULL};
-
 const Key autoscaler_keys[] = {
     {"defaults", &key_defaults, .meaning = "Whose default flags apply; by default Gardener's."},
     {"flags", &key_flags, .meaning = "Command-line flags, under upstream's names."},
     {0},
 };
 
+static Defaults read_defaults(Reader *reader, const Doc *map, Defaults fallback) {
+    const Doc *doc = doc_get(map, "defaults");
+    return doc != NULL ? (Defaults)read_choice(reader, doc, "defaults", DEFAULTS_WORDS) : fallback;
+}
+
 static void read_autoscaler(Reader *reader, const Doc *doc, const Key *key, void *member) {
     Case *c = member;
-    const Doc *defaults = doc_get(doc, "defaults");
     c->spec.autoscaler = doc->type != DOC_TEXT || read_boolean(reader, doc);
-    if (c->spec.autoscaler &&
-        (defaults == NULL || read_choice(reader, defaults, "defaults", "gardener|binary") == 0))
+    if (c->spec.autoscaler && read_defaults(reader, doc, DEFAULTS_GARDENER) == DEFAULTS_GARDENER)
         autoscaler_apply_gardener_defaults(&c->policy);
     if (doc->type != DOC_TEXT)
         read_keys(reader, doc, autoscaler_keys, c);
@@ -179,10 +218,30 @@ static void describe_autoscaler(GString *out, const Key *key) {
 const KeyType key_policy = {read_policy, NULL, describe_policy};
 const KeyType key_autoscaler = {read_autoscaler, NULL, describe_autoscaler};
 
+void settle_policy(Reader *reader, Case *c) {
+    Policy *policy = &c->policy;
+    const Doc *preset = doc_get(doc_get(c->document, "world"), "preset");
+    bool bare = preset != NULL && strcmp(preset->text, "bare") == 0;
+    policy->defaults = read_defaults(reader, doc_get(c->document, "policy"),
+                                     bare ? DEFAULTS_BINARY : DEFAULTS_GARDENER);
+    policy->defaults = read_defaults(reader, c->document, policy->defaults);
+    policy->autoscaler_defaults =
+        read_defaults(reader, doc_get(c->document, "autoscaler"), DEFAULTS_GARDENER);
+    policy_settle_flags(policy);
+}
+
 static void drop_switches(Doc *switches, const Doc *policy) {
     for (Switch which = 0; which < SWITCH_COUNT; which++)
         if (doc_get(policy, component_names[switch_info[which].component]) != NULL)
             doc_remove(switches, switch_info[which].name);
+}
+
+// A later flag for both processes replaces an earlier one for one of them.
+static void drop_flags_of_processes(Doc *older, const Doc *flags) {
+    for (guint i = 0; flags != NULL && flags->type == DOC_MAP && i < flags->count; i++)
+        for (Flag flag = 0; flag < FLAG_COUNT; flag++)
+            if (names_flag_of_processes(flags->items[i]->key, flag))
+                doc_remove(older, flag_info[flag].name);
 }
 
 void policy_lay_over(Doc *scenario, const Doc *policy, OldSwitches old) {
@@ -191,10 +250,14 @@ void policy_lay_over(Doc *scenario, const Doc *policy, OldSwitches old) {
         return;
     if (old == SWITCHES_GO)
         drop_switches(doc_get(doc_get(scenario, "policy"), "switches"), policy);
-    // The scenario's own `flags` are read last, so that is where these must go to win.
-    if (doc_get(policy, "flags") != NULL && doc_get(policy, "flags")->type != DOC_NULL)
-        doc_set(overlay, "flags", doc_copy(doc_get(policy, "flags")));
-    doc_remove(doc_set(overlay, "policy", doc_copy(policy)), "flags");
+    Doc *own = doc_set(overlay, "policy", doc_copy(policy));
+    // The scenario's own `flags` and `defaults` have the last word, so these must go there to win.
+    for (const char *const *key = (const char *const[]){"flags", "defaults", NULL}; *key; key++) {
+        if (doc_get(own, *key) != NULL && doc_get(own, *key)->type != DOC_NULL)
+            doc_set(overlay, *key, doc_copy(doc_get(own, *key)));
+        doc_remove(own, *key);
+    }
+    drop_flags_of_processes(doc_get(scenario, "flags"), doc_get(overlay, "flags"));
     rules_inherit(doc_get(doc_get(overlay, "policy"), "rules"),
                   doc_get(doc_get(scenario, "policy"), "rules"));
     doc_merge(scenario, overlay);

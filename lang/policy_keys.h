@@ -5,8 +5,14 @@
 #include "lang/scenario.h"
 
 // The member of each is the Case itself.
-extern const KeyType key_policy, key_autoscaler, key_flags;
+extern const KeyType key_policy, key_autoscaler, key_flags, key_defaults;
 extern const Key policy_keys[], autoscaler_keys[];
+
+// After a case's keys: decides whose defaults apply, and fills in the flags that were not given.
+void settle_policy(Reader *reader, Case *c);
+
+bool is_flag_name(const char *name);
+char *flag_words(void); // separated by `|`, for the caller to free
 
 // Whether a profile discards the switches that were set for its component.
 typedef enum { SWITCHES_STAY, SWITCHES_GO } OldSwitches;

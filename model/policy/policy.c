@@ -20,9 +20,10 @@ const ProfileInfo profile_info[PROFILE_COUNT] = {
     {"hardened", COMPONENT_MCO, "Not upstream's: the newest with its remaining windows closed."},
     {"gen1", COMPONENT_AUTOSCALER, "Sets priority 1 on machines, then lowers replicas."},
     {"gen2", COMPONENT_AUTOSCALER, "Lists machines on the deployment as it lowers replicas."},
-    {"gen3", COMPONENT_AUTOSCALER, "Lists them as name~time, and sets the scaler time."},
+    {"gen3", COMPONENT_AUTOSCALER, "The 1.34 core. Lists them as name~time, with a scaler time."},
+    {"gen4", COMPONENT_AUTOSCALER, "The 1.35 core, with frequent loops, and the same provider."},
     {"hardened", COMPONENT_AUTOSCALER,
-     "Not upstream's: gen3 with a fix for each race that it still has."},
+     "Not upstream's: gen4 with a fix for each race that it still has."},
 };
 
 const SwitchInfo switch_info[SWITCH_COUNT] = {
@@ -41,6 +42,7 @@ const FlagInfo flag_info[FLAG_COUNT] = {
 #define FLAG_CHOICE(id, name, component, values, meaning)                                          \
     {name, COMPONENT_##component, FLAG_TYPE_CHOICE, 0, 0, values, meaning},
 #include "model/policy/flags.def"
+#include "model/policy/flags_process.def"
 #undef FLAG_CHOICE
 #undef FLAG
 };
@@ -53,6 +55,18 @@ Policy policy_default(void) {
     for (Flag flag = 0; flag < FLAG_COUNT; flag++)
         policy.flags[flag] = flag_info[flag].fallback;
     return policy;
+}
+
+// Gardener's machineControllerManager.Deploy and ProviderSidecarContainer
+void policy_settle_flags(Policy *policy) {
+    if (policy->defaults != DEFAULTS_GARDENER)
+        return;
+    policy_default_flag(policy, FLAG_MCM_SYNCS, 30);
+    policy_default_flag(policy, FLAG_MCM_QPS, 150);
+    policy_default_flag(policy, FLAG_MCM_BURST, 200);
+    policy_default_flag(policy, FLAG_PROVIDER_QPS, 100);
+    policy_default_flag(policy, FLAG_PROVIDER_BURST, 200);
+    policy_default_flag(policy, FLAG_ORPHAN_VMS_PERIOD, 30 * MINUTE);
 }
 
 bool profile_has_switch(Profile profile, Switch which) {
@@ -72,5 +86,5 @@ void policy_apply_profile(Policy *policy, Profile profile) {
 Profile policy_suitable_autoscaler(const Policy *policy) {
     if (!policy_is_on(policy, SWITCH_DELETION_ANNOTATION))
         return PROFILE_GEN1;
-    return policy_is_on(policy, SWITCH_DELETE_MARKED) ? PROFILE_GEN3 : PROFILE_GEN2;
+    return policy_is_on(policy, SWITCH_DELETE_MARKED) ? PROFILE_GEN4 : PROFILE_GEN2;
 }

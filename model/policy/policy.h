@@ -26,6 +26,7 @@ typedef enum {
     PROFILE_GEN1,
     PROFILE_GEN2,
     PROFILE_GEN3,
+    PROFILE_GEN4,
     PROFILE_HARDENED_AUTOSCALER,
     PROFILE_COUNT,
     PROFILE_NEVER = PROFILE_COUNT
@@ -44,6 +45,7 @@ typedef enum {
 #define FLAG(id, ...) FLAG_##id,
 #define FLAG_CHOICE FLAG
 #include "model/policy/flags.def"
+#include "model/policy/flags_process.def"
 #undef FLAG_CHOICE
 #undef FLAG
     FLAG_COUNT
@@ -94,10 +96,16 @@ extern const ProfileInfo profile_info[PROFILE_COUNT];
 extern const SwitchInfo switch_info[SWITCH_COUNT];
 extern const FlagInfo flag_info[FLAG_COUNT];
 
+// Who deployed the controllers. Gardener passes its own flags, and runs more beside them.
+typedef enum { DEFAULTS_BINARY, DEFAULTS_GARDENER } Defaults;
+#define DEFAULTS_WORDS "binary|gardener"
+
 typedef struct {
+    Defaults defaults, autoscaler_defaults;
     Profile profiles[COMPONENT_COUNT]; // where the switches started from; only for display
     uint8_t switches[SWITCH_COUNT];
     int64_t flags[FLAG_COUNT];
+    bool flag_given[FLAG_COUNT]; // by the user, so that no default may replace it
     Rules rules;
 } Policy;
 
@@ -106,6 +114,14 @@ Policy policy_default(void);
 
 // Sets every switch of the profile's component.
 void policy_apply_profile(Policy *policy, Profile profile);
+
+// Gives MCM's flags the values that go with `defaults`.
+void policy_settle_flags(Policy *policy);
+
+static inline void policy_default_flag(Policy *policy, Flag flag, int64_t value) {
+    if (!policy->flag_given[flag])
+        policy->flags[flag] = value;
+}
 
 bool profile_has_switch(Profile profile, Switch which);
 
