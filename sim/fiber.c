@@ -1,5 +1,11 @@
 #include "config.h"
 
+// It changes the size of macOS's ucontext_t, so it must come before every system header.
+#if defined(__APPLE__) && !defined(_XOPEN_SOURCE)
+#define _XOPEN_SOURCE 700
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+#endif
+
 #include "sim/fiber.h"
 
 #include <glib.h>

@@ -134,6 +134,7 @@ void loop_release_stack(Sim *sim, Task *task) {
 }
 
 Sim *sim_new(void) {
+    assert(probe_count() <= MAX_PROBES);
     Sim *sim = g_new0(Sim, 1);
     sim->stacks = g_new0(Stacks, 1);
     sim->stacks->host.fiber = fiber_new_host();
@@ -164,6 +165,7 @@ void sim_reset(Sim *sim, SimOptions options) {
     sim->next_audit = 0;
     sim->last_audit = -1;
     sim->rng = (Rng){options.seed};
+    sim->probes = (ProbeSet){0};
     choices_reset(&sim->choices, options.schedule, options.listener);
     arena_reset(&sim->arena);
     agenda_reset(&sim->agenda);

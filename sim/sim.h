@@ -9,6 +9,7 @@
 #include "sim/arena.h"
 #include "sim/choice.h"
 #include "sim/clock.h"
+#include "sim/probe.h"
 #include "sim/rng.h"
 
 typedef struct Sim Sim;
@@ -64,6 +65,7 @@ struct Sim {
     Rng rng; // for what is random by design; chance in a schedule goes through sim_choose
     Stacks *stacks;
     Choices choices;
+    ProbeSet probes; // that this run has reached
     Arena arena;
     Agenda agenda;
 };

@@ -102,13 +102,13 @@ Symptom breach_symptom(const Breach *breach) {
                                        : mix_text(symptom + breach->actor, breach->function);
 }
 
-static void run(Subject *base, const Probe *probe, Outcome *outcome) {
+static void run(Subject *base, const Attempt *attempt, Outcome *outcome) {
     CaseSubject *subject = CONTAINER_OF(base, CaseSubject, subject);
     RunPlan plan = subject->plan;
-    plan.schedule = probe->schedule;
-    plan.listener = probe->listener;
-    plan.observer = probe->novelty != NULL ? &subject->observer : NULL;
-    subject->novelty = probe->novelty;
+    plan.schedule = attempt->schedule;
+    plan.listener = attempt->listener;
+    plan.observer = attempt->novelty != NULL ? &subject->observer : NULL;
+    subject->novelty = attempt->novelty;
     subject->last_change = 0;
     const Trial *trial = subject->trial = runner_try(subject->runner, &plan);
     subject->events += trial->events;

@@ -81,7 +81,7 @@ bool batch_try(const Batch *batch, const Schedule *schedule, Novelty *novelty, O
     if (worker->all->stopping && worker->rank != 0)
         return false;
     schedule_copy(&worker->running, schedule);
-    batch->subject->run(batch->subject, &(Probe){schedule, NULL, novelty}, outcome);
+    batch->subject->run(batch->subject, &(Attempt){schedule, NULL, novelty}, outcome);
     count(&worker->runs);
     if (outcome->symptom_count > 0) {
         count(&worker->violating_runs);

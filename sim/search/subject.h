@@ -31,7 +31,7 @@ typedef struct {
     const Schedule *schedule;
     ChoiceListener *listener; // may be NULL
     Novelty *novelty;         // may be NULL
-} Probe;
+} Attempt;
 
 typedef struct {
     DeviationKinds allowed;
@@ -47,14 +47,14 @@ typedef uint64_t Mechanisms;
 // Embedded in its owner.
 typedef struct Subject Subject;
 struct Subject {
-    void (*run)(Subject *subject, const Probe *probe, Outcome *outcome);
+    void (*run)(Subject *subject, const Attempt *attempt, Outcome *outcome);
     SiteTraits (*traits)(const Subject *subject, Site site);
     Mechanisms (*mechanism)(const Subject *subject, const Deviation *deviation);
     size_t max_deviations; // in a random schedule, windows aside
 };
 
 static inline void subject_try(Subject *subject, const Schedule *schedule, Outcome *outcome) {
-    subject->run(subject, &(Probe){.schedule = schedule}, outcome);
+    subject->run(subject, &(Attempt){.schedule = schedule}, outcome);
 }
 
 // Sites that differ only in their object are of one class.

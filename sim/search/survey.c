@@ -24,7 +24,7 @@ void survey_take(Survey *survey, Subject *subject, const Schedule *schedule) {
     survey->subject = subject;
     survey->count = 0;
     schedule_copy(&survey->schedule, schedule);
-    subject->run(subject, &(Probe){&survey->schedule, &survey->listener, NULL}, &survey->outcome);
+    subject->run(subject, &(Attempt){&survey->schedule, &survey->listener, NULL}, &survey->outcome);
 }
 
 void survey_clear(Survey *survey) {
@@ -60,6 +60,6 @@ static void note_taken(ChoiceListener *listener, const ChoicePoint *point, const
 void schedule_date(Subject *subject, Schedule *schedule, Time times[SCHEDULE_CAPACITY]) {
     Timing timing = {.listener = {note_taken}, .times = times};
     Outcome outcome;
-    subject->run(subject, &(Probe){schedule, &timing.listener, NULL}, &outcome);
+    subject->run(subject, &(Attempt){schedule, &timing.listener, NULL}, &outcome);
     schedule_copy(schedule, &timing.taken);
 }

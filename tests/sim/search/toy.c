@@ -11,16 +11,16 @@ Deviation toy_deviation(uint32_t site, DeviationKind kind, Duration amount) {
 }
 
 // Only a kill at a tenth site does anything that novelty can see.
-static void run(Subject *subject, const Probe *probe, Outcome *outcome) {
+static void run(Subject *subject, const Attempt *attempt, Outcome *outcome) {
     const Toy *toy = CONTAINER_OF(subject, Toy, subject);
     const Deviation *taken[TOY_MAX_SITES] = {0};
     Choices choices;
-    choices_reset(&choices, probe->schedule, probe->listener);
+    choices_reset(&choices, attempt->schedule, attempt->listener);
     for (uint32_t i = 0; i < toy->sites; i++) {
         taken[i] = choices_offer(&choices, &(ChoicePoint){{.number = i}, EVERY_KIND, i * SECOND});
-        if (probe->novelty != NULL && i % 10 == 0 && taken[i] != NULL &&
+        if (attempt->novelty != NULL && i % 10 == 0 && taken[i] != NULL &&
             taken[i]->kind == DEVIATION_KILL)
-            novelty_note(probe->novelty, i);
+            novelty_note(attempt->novelty, i);
     }
     *outcome = (Outcome){.hit = choices.hit};
     toy->rule(taken, outcome);

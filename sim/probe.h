@@ -1,0 +1,68 @@
+// Probes name the rare branches of a model. Search favours the runs that reach them, and says which
+// it reached.
+//
+//     if (machine->status.phase == PHASE_UNKNOWN && timed_out) {
+//         PROBE(process->sim, "mcm/health-timeout-fails-machine");
+//
+// A probe is declared where it stands: the linker gathers them all into one section. Reaching one
+// sets a bit. Their order depends on the link, so only a name may outlast the process.
+#ifndef SIM_PROBE_H
+#define SIM_PROBE_H
+
+#include "sim/base.h"
+
+typedef struct {
+    const char *name;
+} Probe;
+
+enum { MAX_PROBES = 512 }; // sim_new asserts it
+
+// Zeroed, it is empty.
+typedef struct {
+    uint64_t words[MAX_PROBES / 64];
+} ProbeSet;
+
+#ifdef __APPLE__
+#define PROBE_PLACEMENT section("__DATA,probes"), no_sanitize("address")
+extern Probe probes_begin[] __asm__("section$start$__DATA$probes");
+extern Probe probes_end[] __asm__("section$end$__DATA$probes");
+#else
+#define PROBE_PLACEMENT section("probes")
+extern Probe probes_begin[] __asm__("__start_probes") __attribute__((weak));
+extern Probe probes_end[] __asm__("__stop_probes") __attribute__((weak));
+#endif
+
+// A statement, for a .c file. `text` is a literal that no other probe has:
+// "component/what-happens".
+#define PROBE(sim, text)                                                                           \
+    do {                                                                                           \
+        static Probe probe_here __attribute__((used, PROBE_PLACEMENT)) = {text};                   \
+        probe_set_add(&(sim)->probes, probe_index(&probe_here));                                   \
+    } while (0)
+
+static inline size_t probe_index(const Probe *probe) {
+    return ((uintptr_t)probe - (uintptr_t)probes_begin) / sizeof *probe;
+}
+
+static inline size_t probe_count(void) {
+    return probe_index(probes_end);
+}
+
+static inline const char *probe_name(size_t index) {
+    return probes_begin[index].name;
+}
+
+static inline void probe_set_add(ProbeSet *set, size_t index) {
+    set->words[index / 64] |= (uint64_t)1 << index % 64;
+}
+
+static inline bool probe_set_has(const ProbeSet *set, size_t index) {
+    return (set->words[index / 64] >> index % 64 & 1) != 0;
+}
+
+static inline void probe_set_join(ProbeSet *set, const ProbeSet *other) {
+    for (size_t i = 0; i < COUNT_OF(set->words); i++)
+        set->words[i] |= other->words[i];
+}
+
+#endif
