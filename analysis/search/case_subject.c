@@ -2,28 +2,19 @@
 
 typedef enum { WAY_SLOW, WAY_FAILED, WAY_UNANSWERED, WAY_KILLED, WAY_COUNT } Way;
 
-// The bits of Mechanisms.
-enum {
-    FIRST_WATCH_BIT = 0,
-    FIRST_WAY_BIT = PROCESS_COUNT * KIND_COUNT,
-    WINDOW_BIT = FIRST_WAY_BIT + (PROCESS_COUNT + 1) * WAY_COUNT,
-};
-static_assert(WINDOW_BIT < 64, "mechanisms must fit in a word");
-
 static const Way way_of[DEVIATION_KINDS] = {[DEVIATION_DELAY] = WAY_SLOW,
                                             [DEVIATION_PICK] = WAY_SLOW,
                                             [DEVIATION_FAIL_BEFORE] = WAY_FAILED,
                                             [DEVIATION_FAIL_AFTER] = WAY_UNANSWERED,
                                             [DEVIATION_KILL] = WAY_KILLED};
 
-static Mechanisms mechanism(const Subject *subject, const Deviation *deviation) {
+// A step's time; or a process, and either the kind that it sees late or what befalls it.
+static Mechanism mechanism(const Subject *subject, const Deviation *deviation) {
     Site site = deviation->site;
-    unsigned process = actor_info[site.actor].process;
-    unsigned bit = site.verb == VERB_STEP ? WINDOW_BIT
-                   : site.verb == VERB_WATCH
-                       ? FIRST_WATCH_BIT + process * KIND_COUNT + site.kind
-                       : FIRST_WAY_BIT + process * WAY_COUNT + way_of[deviation->kind];
-    return (Mechanisms)1 << bit;
+    if (site.verb == VERB_STEP)
+        return 0;
+    int what = site.verb == VERB_WATCH ? WAY_COUNT + site.kind : (int)way_of[deviation->kind];
+    return (Mechanism)(1 + actor_info[site.actor].process * (WAY_COUNT + KIND_COUNT) + what);
 }
 
 char *mechanism_describe(const Deviation *deviation) {

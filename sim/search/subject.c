@@ -52,8 +52,23 @@ bool schedule_has_fault(const Subject *subject, const Schedule *schedule) {
 }
 
 Mechanisms schedule_mechanisms(const Subject *subject, const Schedule *schedule) {
-    Mechanisms mechanisms = 0;
-    for (size_t i = 0; i < schedule->count; i++)
-        mechanisms |= subject->mechanism(subject, &schedule->deviations[i]);
-    return mechanisms;
+    Mechanisms set = {0};
+    for (size_t i = 0; i < schedule->count; i++) {
+        Mechanism mechanism = subject->mechanism(subject, &schedule->deviations[i]);
+        uint32_t place = 0;
+        while (place < set.count && set.items[place] < mechanism)
+            place++;
+        if (place < set.count && set.items[place] == mechanism)
+            continue;
+        memmove(&set.items[place + 1], &set.items[place], (set.count++ - place) * sizeof mechanism);
+        set.items[place] = mechanism;
+    }
+    return set;
+}
+
+bool mechanisms_include(const Mechanisms *whole, const Mechanisms *part) {
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < whole->count && found < part->count; i++)
+        found += whole->items[i] == part->items[found];
+    return found == part->count;
 }

@@ -41,15 +41,21 @@ typedef struct {
     Duration longest_delay, longest_down;
 } SiteTraits;
 
-// A set of up to 64 classes of deviations. Schedules that differ in it may differ in their cause.
-typedef uint64_t Mechanisms;
+// A class of deviations. Schedules that differ in their mechanisms may differ in their cause.
+typedef uint32_t Mechanism;
+
+// A set, in ascending order and then zeroed.
+typedef struct {
+    uint32_t count;
+    Mechanism items[SCHEDULE_CAPACITY];
+} Mechanisms;
 
 // Embedded in its owner.
 typedef struct Subject Subject;
 struct Subject {
     void (*run)(Subject *subject, const Attempt *attempt, Outcome *outcome);
     SiteTraits (*traits)(const Subject *subject, Site site);
-    Mechanisms (*mechanism)(const Subject *subject, const Deviation *deviation);
+    Mechanism (*mechanism)(const Subject *subject, const Deviation *deviation);
     size_t max_deviations; // in a random schedule, windows aside
 };
 
@@ -85,5 +91,6 @@ void schedule_put(Schedule *schedule, Deviation deviation);
 bool schedule_has_fault(const Subject *subject, const Schedule *schedule);
 
 Mechanisms schedule_mechanisms(const Subject *subject, const Schedule *schedule);
+bool mechanisms_include(const Mechanisms *whole, const Mechanisms *part);
 
 #endif

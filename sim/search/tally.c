@@ -6,12 +6,16 @@ struct Tally {
 
 static guint hash_class(gconstpointer key) {
     const Sighting *sighting = key;
-    return (guint)rng_mix(sighting->symptom ^ rng_mix(sighting->mechanisms + sighting->has_fault));
+    uint64_t hash = sighting->symptom + sighting->has_fault;
+    for (uint32_t i = 0; i < sighting->mechanisms.count; i++)
+        hash = rng_mix(hash) + sighting->mechanisms.items[i];
+    return (guint)rng_mix(hash);
 }
 
 static gboolean same_class(gconstpointer first, gconstpointer second) {
     const Sighting *a = first, *b = second;
-    return a->symptom == b->symptom && a->mechanisms == b->mechanisms &&
+    return a->symptom == b->symptom &&
+           memcmp(&a->mechanisms, &b->mechanisms, sizeof a->mechanisms) == 0 &&
            a->has_fault == b->has_fault && a->needs_all == b->needs_all;
 }
 
@@ -78,7 +82,7 @@ GArray *tally_list(const Tally *tally) {
 
 static bool accounts_for(const Sighting *simpler, const Sighting *other) {
     return !other->needs_all && simpler->symptom == other->symptom &&
-           (simpler->mechanisms & ~other->mechanisms) == 0 &&
+           mechanisms_include(&other->mechanisms, &simpler->mechanisms) &&
            simpler->has_fault <= other->has_fault;
 }
 

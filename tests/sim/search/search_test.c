@@ -29,11 +29,14 @@ static SearchResult search(Toy *toy, SearchPlan plan) {
     return result;
 }
 
-static uint64_t runs_of(const SearchResult *result, Symptom symptom, Mechanisms mechanisms) {
+static uint64_t runs_of(const SearchResult *result, Symptom symptom, DeviationKinds kinds) {
     uint64_t runs = 0;
     for (guint i = 0; i < result->sightings->len; i++) {
         const Sighting *sighting = &g_array_index(result->sightings, Sighting, i);
-        if (sighting->symptom == symptom && (sighting->mechanisms & mechanisms) == mechanisms)
+        unsigned lacking = kinds;
+        for (uint32_t j = 0; j < sighting->mechanisms.count; j++)
+            lacking &= ~(1U << sighting->mechanisms.items[j]);
+        if (sighting->symptom == symptom && lacking == 0)
             runs += sighting->runs;
     }
     return runs;

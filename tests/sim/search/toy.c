@@ -33,8 +33,8 @@ static SiteTraits traits(const Subject *subject, Site site) {
     return (SiteTraits){toy->allowed, 1, true, false, MINUTE, MINUTE};
 }
 
-static Mechanisms mechanism(const Subject *subject, const Deviation *deviation) {
-    return (Mechanisms)1 << deviation->kind;
+static Mechanism mechanism(const Subject *subject, const Deviation *deviation) {
+    return deviation->kind;
 }
 
 Toy toy_new(uint32_t sites, ToyRule rule) {
