@@ -1,11 +1,19 @@
-// What the provider's generations share: the pace of their retries, and the rollout guard.
+// What the provider's generations share: their victims, the pace of their retries, and the
+// rollout guard.
 #ifndef MODEL_AUTOSCALER_ATTEMPTS_H
 #define MODEL_AUTOSCALER_ATTEMPTS_H
 
-#include "model/kube/process.h"
+#include "model/autoscaler/state.h"
 
 #define RETRY_INTERVAL (5 * SECOND)
 #define RETRY_TIMEOUT MINUTE
+
+// Machines of one pool that are to go.
+typedef struct {
+    Name *machines; // the provider may reorder and overwrite them
+    size_t count;
+    const Node *node; // of the only machine; NULL if they are unregistered
+} Victims;
 
 // McmManager.retry. If the attempt failed, waits for the next tick since `began`; returns whether
 // to try again.

@@ -1,29 +1,14 @@
 // The autoscaler's process: its informers, and when its passes run.
+#include "model/autoscaler/autoscaler.h"
+
 #include "model/autoscaler/cluster_state.h"
+#include "model/autoscaler/pass.h"
 
 #define INSTANCE_CACHE_PERIOD (2 * MINUTE)
 #define COOLDOWN_BACKDATING HOUR
 
 static Autoscaler *autoscaler_of(Process *process) {
     return CONTAINER_OF(process, Autoscaler, process);
-}
-
-// The first of `origin + period`, `origin + 2 * period` and so on that is not before `time`.
-static Time next_tick(Time origin, Duration period, Time time) {
-    return origin + GREATER((time - origin + period - 1) / period, 1) * period;
-}
-
-static void plan_pass(Autoscaler *autoscaler, Time earliest) {
-    Process *process = &autoscaler->process;
-    Time scan = next_tick(autoscaler->idle_since, flag_of(process, FLAG_SCAN_INTERVAL), earliest);
-    autoscaler->next_pass = LESSER(autoscaler->next_pass, scan);
-    queue_add_after(&autoscaler->loop, SINGLE_KEY, autoscaler->next_pass - process_now(process));
-}
-
-void request_pass(Autoscaler *autoscaler) {
-    if (!autoscaler->pass_requested && !autoscaler->in_pass)
-        plan_pass(autoscaler, process_now(&autoscaler->process));
-    autoscaler->pass_requested = true;
 }
 
 static ApiError scan(Process *process, Name key) {

@@ -86,7 +86,8 @@ static void count_node(Readiness *readiness, NodeStanding standing) {
 // cloud has newly refused.
 static int32_t review_instances(Autoscaler *autoscaler, uint32_t pool) {
     NodeGroup *group = &autoscaler->groups[pool];
-    const Series *nodes = store_owned(&autoscaler->process.cache, KIND_NODE, pool);
+    const Store *cache = lister_view(&autoscaler->process, KIND_NODE, (Name){pool, NAME_ANY});
+    const Series *nodes = store_owned(cache, KIND_NODE, pool);
     int32_t refused = 0;
     FOR_EACH_NUMBER (number, &group->instances) {
         Instance *instance = series_find(&group->instances, number);

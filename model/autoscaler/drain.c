@@ -48,7 +48,7 @@ static ApiError wait_until_gone(const Evictions *evictions) {
 }
 
 ApiError autoscaler_drain(Process *process, Name node) {
-    const NodeLoad *load = store_node_load(&process->cache, node);
+    const NodeLoad *load = store_node_load(lister_view(process, KIND_POD, EVERY_NAME), node);
     Evictions evictions = {.process = process,
                            .pods = SCRATCH_ARRAY(process->sim, Name, load->count),
                            .count = load->count,

@@ -8,12 +8,12 @@
 typedef struct Bin Bin;
 
 // A pod that needs a place.
-typedef struct Guest {
+typedef struct SimulatedPod {
     uint32_t workload;
     Stamp created;
     Bin *bin; // where it found one
-    struct Guest *next;
-} Guest;
+    struct SimulatedPod *next;
+} SimulatedPod;
 
 // The room on one node, real or imagined.
 struct Bin {
@@ -21,7 +21,7 @@ struct Bin {
     int32_t pods;
     Resources requests;
     bool open;
-    Guest *guests; // the pods that are there only in the simulation
+    SimulatedPod *simulated; // the pods that are there only in the simulation
 };
 
 typedef struct {
@@ -43,10 +43,10 @@ void bin_load(const ClusterSpec *spec, Bin *bin, uint32_t workload, int32_t pods
 // FitsAnyNodeMatching, and counts the pod there. NULL if it fits nowhere.
 Bin *bins_place(Bins *bins, uint32_t workload);
 
-// Lists a guest with the bin that counts it.
-static inline void guest_settle(Guest *guest) {
-    guest->next = guest->bin->guests;
-    guest->bin->guests = guest;
+// Lists a pod with the bin that counts it.
+static inline void pod_settle(SimulatedPod *pod) {
+    pod->next = pod->bin->simulated;
+    pod->bin->simulated = pod;
 }
 
 #endif

@@ -1,4 +1,5 @@
-// One pass of the autoscaler's loop.
+#include "model/autoscaler/pass.h"
+
 #include "model/autoscaler/actuator.h"
 #include "model/autoscaler/cluster_state.h"
 #include "model/autoscaler/provider.h"

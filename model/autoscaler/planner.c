@@ -39,49 +39,50 @@ static Rank rank_of(Autoscaler *autoscaler, const ListedNode *listed, const Bin 
         !decide_whether(&autoscaler->process, DECIDE_CANDIDATE, &listed->node.meta,
                         is_candidate(autoscaler, listed, bin)))
         return RANK_NONE;
-    if (listed->empty && bin->guests == NULL)
+    if (listed->empty && bin->simulated == NULL)
         return RANK_EMPTY;
     return table_has(&autoscaler->unneeded, name) ? RANK_UNNEEDED_BEFORE : RANK_OTHER;
 }
 
-int32_t budget_left(const Process *process, uint32_t workload, int32_t spent) {
-    const Workload *cached = store_workload(&process->cache, (Name){workload, 0});
+int32_t budget_left(Process *process, uint32_t workload, int32_t spent) {
+    Name name = {workload, 0};
+    const Workload *cached = store_workload(lister_view(process, KIND_WORKLOAD, name), name);
     if (process->spec->workloads[workload].budget_type == BUDGET_NONE || cached == NULL)
         return INT32_MAX;
     return cached->status.budget.allowed - spent;
 }
 
-// GetPodsToMove. Adds the node's own pods to its guests.
+// GetPodsToMove. Adds the node's own pods to those that the simulation put there.
 static void add_own_pods(Autoscaler *autoscaler, Name node, Bin *bin) {
-    const Process *process = &autoscaler->process;
-    const NodeLoad *load = store_node_load(&process->cache, node);
-    Guest *guests = SCRATCH_ARRAY(process->sim, Guest, load->count);
+    Process *process = &autoscaler->process;
+    const Store *cache = lister_view(process, KIND_POD, EVERY_NAME);
+    const NodeLoad *load = store_node_load(cache, node);
+    SimulatedPod *pods = SCRATCH_ARRAY(process->sim, SimulatedPod, load->count);
     for (uint32_t i = 0; i < load->count; i++) {
         Name pod = load->pods[i];
         if (is_daemon_set_pod(process->spec, pod) ||
             (table_has(&autoscaler->terminating, pod) &&
-             is_due(autoscaler,
-                    pod_written_off_at(process->spec, store_pod(&process->cache, pod)))))
+             is_due(autoscaler, pod_written_off_at(process->spec, store_pod(cache, pod)))))
             continue;
-        guests[i] = (Guest){.workload = pod.owner, .bin = bin};
-        guest_settle(&guests[i]);
+        pods[i] = (SimulatedPod){.workload = pod.owner, .bin = bin};
+        pod_settle(&pods[i]);
     }
 }
 
-// findPlaceFor. The guests move for good if all find a place, so that later candidates can neither
+// findPlaceFor. The pods move for good if all find a place, so that later candidates can neither
 // count on the same room nor leave them behind.
-static bool move_guests(Bins *bins, Bin *from) {
+static bool move_pods(Bins *bins, Bin *from) {
     bool was_open = from->open;
     from->open = false;
-    Guest *stuck = from->guests;
+    SimulatedPod *stuck = from->simulated;
     while (stuck != NULL && (stuck->bin = bins_place(bins, stuck->workload)) != NULL)
         stuck = stuck->next;
-    for (Guest *guest = from->guests, *next = NULL; guest != stuck; guest = next) {
-        next = guest->next;
+    for (SimulatedPod *pod = from->simulated, *next = NULL; pod != stuck; pod = next) {
+        next = pod->next;
         if (stuck == NULL)
-            guest_settle(guest);
+            pod_settle(pod);
         else
-            bin_load(bins->spec, guest->bin, guest->workload, -1);
+            bin_load(bins->spec, pod->bin, pod->workload, -1);
     }
     from->open = was_open && stuck != NULL;
     return stuck == NULL;
@@ -91,19 +92,19 @@ static bool move_guests(Bins *bins, Bin *from) {
 // REMOVAL_KINDS for a node that must stay.
 static RemovalKind simulate_removal(Autoscaler *autoscaler, Snapshot *snapshot,
                                     const ListedNode *listed, int32_t *spent) {
-    const Process *process = &autoscaler->process;
+    Process *process = &autoscaler->process;
     Bin *bin = snapshot_bin(snapshot, listed);
     add_own_pods(autoscaler, listed->node.meta.name, bin);
     size_t count = 0;
-    for (const Guest *guest = bin->guests; guest != NULL; guest = guest->next, count++)
-        if (budget_left(process, guest->workload, spent[guest->workload]) < 1)
+    for (const SimulatedPod *pod = bin->simulated; pod != NULL; pod = pod->next, count++)
+        if (budget_left(process, pod->workload, spent[pod->workload]) < 1)
             return REMOVAL_KINDS;
 
     uint32_t *evicted = SCRATCH_ARRAY(process->sim, uint32_t, count);
     count = 0;
-    for (const Guest *guest = bin->guests; guest != NULL; guest = guest->next)
-        evicted[count++] = guest->workload;
-    if (!move_guests(&snapshot->bins, bin))
+    for (const SimulatedPod *pod = bin->simulated; pod != NULL; pod = pod->next)
+        evicted[count++] = pod->workload;
+    if (!move_pods(&snapshot->bins, bin))
         return REMOVAL_KINDS;
     bool risky = false;
     for (size_t i = 0; i < count; i++)

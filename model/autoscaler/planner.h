@@ -31,6 +31,6 @@ Plan plan_scale_down(Autoscaler *autoscaler, Snapshot *snapshot);
 Plan plan_nodes_to_delete(Autoscaler *autoscaler, Plan plan);
 
 // How many more of the workload's pods may be evicted, after `spent` evictions.
-int32_t budget_left(const Process *process, uint32_t workload, int32_t spent);
+int32_t budget_left(Process *process, uint32_t workload, int32_t spent);
 
 #endif

@@ -1,6 +1,5 @@
 #include "model/autoscaler/priorities.h"
 
-#include "model/autoscaler/attempts.h"
 #include "model/autoscaler/writes.h"
 
 // updateAnnotationOnMachine

@@ -2,7 +2,7 @@
 #ifndef MODEL_AUTOSCALER_PRIORITIES_H
 #define MODEL_AUTOSCALER_PRIORITIES_H
 
-#include "model/autoscaler/provider.h"
+#include "model/autoscaler/attempts.h"
 
 // Marks the machines, then lowers replicas. No lock keeps two calls apart.
 ApiError delete_by_priority(Autoscaler *autoscaler, Victims victims);

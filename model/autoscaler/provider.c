@@ -1,12 +1,7 @@
 #include "model/autoscaler/provider.h"
 
-#include "model/autoscaler/attempts.h"
 #include "model/autoscaler/priorities.h"
 #include "model/autoscaler/writes.h"
-
-static const Pool *cached_pool(Process *process, uint32_t pool) {
-    return store_pool(lister_view(process, KIND_POOL, (Name){pool, 0}), (Name){pool, 0});
-}
 
 int32_t provider_target_size(Autoscaler *autoscaler, uint32_t pool) {
     const Pool *cached = cached_pool(&autoscaler->process, pool);
@@ -30,7 +25,7 @@ static void cordon(Autoscaler *autoscaler, Name name) {
 static void cordon_listed_nodes(Autoscaler *autoscaler, const DeletionList *list) {
     Process *process = &autoscaler->process;
     for (size_t i = 0; list != NULL && i < list->count; i++) {
-        const Machine *machine = store_machine(&process->cache, list->entries[i].machine);
+        const Machine *machine = cached_machine(process, list->entries[i].machine);
         if (machine != NULL && machine->labels.has_node &&
             entry_is_understood(process->policy, &list->entries[i]))
             cordon(autoscaler, machine->meta.name);
@@ -103,8 +98,8 @@ static bool pass_rollout_guard(Process *process, Victims *victims) {
     if (victims->node != NULL || !is_on(process, SWITCH_DELETE_UNREGISTERED_IN_ROLLOUT))
         return false;
     // The rollout's surge is no replica, and deleting it as one would cost a node.
-    int64_t unfilled =
-        pool->spec.replicas - (int64_t)store_owned(&process->cache, KIND_NODE, index)->count;
+    const Store *cache = lister_view(process, KIND_NODE, (Name){index, NAME_ANY});
+    int64_t unfilled = pool->spec.replicas - (int64_t)store_owned(cache, KIND_NODE, index)->count;
     victims->count = LESSER(victims->count, (size_t)GREATER(unfilled, 0));
     return victims->count > 0;
 }
@@ -156,7 +151,7 @@ static ApiError delete_by_listing(Autoscaler *autoscaler, Victims victims) {
     Process *process = &autoscaler->process;
     size_t kept = 0;
     for (size_t i = 0; i < victims.count; i++)
-        if (!is_spared(process, store_machine(&process->cache, victims.machines[i]), victims.node))
+        if (!is_spared(process, cached_machine(process, victims.machines[i]), victims.node))
             victims.machines[kept++] = victims.machines[i];
     victims.count = kept;
     if (kept == 0)

@@ -3,20 +3,27 @@
 #ifndef MODEL_AUTOSCALER_PROVIDER_H
 #define MODEL_AUTOSCALER_PROVIDER_H
 
-#include "model/autoscaler/state.h"
+#include "model/autoscaler/attempts.h"
+
+static inline const Pool *cached_pool(Process *process, uint32_t pool) {
+    return store_pool(lister_view(process, KIND_POOL, (Name){pool, 0}), (Name){pool, 0});
+}
+
+static inline const Machine *cached_machine(Process *process, Name name) {
+    return store_machine(lister_view(process, KIND_MACHINE, name), name);
+}
 
 // Gardener redeploys the autoscaler without a pool that is gone. Here it simply drops out.
-static inline bool is_autoscaled(const Autoscaler *autoscaler, uint32_t pool) {
-    const Process *process = &autoscaler->process;
+static inline bool is_autoscaled(Autoscaler *autoscaler, uint32_t pool) {
+    Process *process = &autoscaler->process;
     return is_managed_by_mcm(process->spec, (Name){pool, 0}) &&
-           process->spec->pools[pool].max > 0 &&
-           store_pool(&process->cache, (Name){pool, 0}) != NULL;
+           process->spec->pools[pool].max > 0 && cached_pool(process, pool) != NULL;
 }
 
 // Whether NodeGroupForNode finds a group for this node or placeholder.
-static inline bool provider_manages(const Autoscaler *autoscaler, Name name) {
+static inline bool provider_manages(Autoscaler *autoscaler, Name name) {
     return is_autoscaled(autoscaler, name.owner) &&
-           store_machine(&autoscaler->process.cache, name) != NULL;
+           cached_machine(&autoscaler->process, name) != NULL;
 }
 
 int32_t provider_target_size(Autoscaler *autoscaler, uint32_t pool);
@@ -25,13 +32,6 @@ int32_t provider_target_size(Autoscaler *autoscaler, uint32_t pool);
 ApiError provider_refresh(Autoscaler *autoscaler);
 
 ApiError provider_increase_size(Autoscaler *autoscaler, uint32_t pool, int32_t by);
-
-// Machines of one pool that are to go.
-typedef struct {
-    Name *machines; // the provider may reorder and overwrite them
-    size_t count;
-    const Node *node; // of the only machine; NULL if they are unregistered
-} Victims;
 
 ApiError provider_delete_nodes(Autoscaler *autoscaler, Victims victims);
 

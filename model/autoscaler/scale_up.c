@@ -55,17 +55,17 @@ static UnmetDemand unmet_demand(Autoscaler *autoscaler, Snapshot *snapshot) {
     memset(demand.pods, 0, workloads * sizeof *demand.pods);
     uint32_t hopeless = NAME_ANY; // if one pod fits nowhere, neither does the next of its workload
     for (size_t i = 0; i < snapshot->waiting_count; i++) {
-        Guest *guest = &snapshot->waiting[i];
-        if (guest->workload != hopeless)
-            guest->bin = bins_place(&snapshot->bins, guest->workload);
-        if (guest->bin != NULL) {
-            guest_settle(guest);
+        SimulatedPod *pod = &snapshot->waiting[i];
+        if (pod->workload != hopeless)
+            pod->bin = bins_place(&snapshot->bins, pod->workload);
+        if (pod->bin != NULL) {
+            pod_settle(pod);
             continue;
         }
-        hopeless = guest->workload;
-        Time created = stamp_time(guest->created);
+        hopeless = pod->workload;
+        Time created = stamp_time(pod->created);
         if (has_lasted(autoscaler, created, FLAG_NEW_POD_SCALE_UP_DELAY)) {
-            demand.pods[guest->workload]++;
+            demand.pods[pod->workload]++;
             demand.oldest = LESSER(demand.oldest, created);
         }
     }

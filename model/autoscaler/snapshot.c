@@ -68,9 +68,10 @@ static ListedNode *snapshot_find(const Snapshot *snapshot, Name name) {
 }
 
 static void write_off_lingering_pods(Autoscaler *autoscaler, const Snapshot *snapshot) {
-    const Process *process = &autoscaler->process;
+    Process *process = &autoscaler->process;
+    const Store *cache = lister_view(process, KIND_POD, EVERY_NAME);
     FOR_EACH_NAME (name, &autoscaler->terminating) {
-        const Pod *pod = store_pod(&process->cache, name);
+        const Pod *pod = store_pod(cache, name);
         if (!is_due(autoscaler, pod_written_off_at(process->spec, pod)))
             continue;
         ListedNode *listed = snapshot_find(snapshot, pod->spec.node);
@@ -81,12 +82,12 @@ static void write_off_lingering_pods(Autoscaler *autoscaler, const Snapshot *sna
     }
 }
 
-static void add_waiting(const Process *process, Snapshot *snapshot, Name name) {
-    const Pod *pod = store_pod(&process->cache, name);
+static void add_waiting(const Process *process, Snapshot *snapshot, const Pod *pod) {
+    Name name = pod->meta.name;
     bool evicted = pod->meta.deleted != NO_STAMP && is_on(process, SWITCH_IGNORE_EVICTED_PODS);
     if (!evicted && !is_daemon_set_pod(process->spec, name))
         snapshot->waiting[snapshot->waiting_count++] =
-            (Guest){.workload = name.owner, .created = pod->meta.created};
+            (SimulatedPod){.workload = name.owner, .created = pod->meta.created};
 }
 
 // UnschedulablePods and currentlyDrainedPods
@@ -98,15 +99,15 @@ static void list_waiting_pods(Autoscaler *autoscaler, Snapshot *snapshot) {
         most += table_series(&autoscaler->pending, workload)->count;
     FOR_EACH_NAME (node, &autoscaler->deletions)
         most += store_node_load(cache, node)->count;
-    snapshot->waiting = SCRATCH_ARRAY(process->sim, Guest, most);
+    snapshot->waiting = SCRATCH_ARRAY(process->sim, SimulatedPod, most);
 
     FOR_EACH_NAME (pod, &autoscaler->pending)
-        add_waiting(process, snapshot, pod);
+        add_waiting(process, snapshot, store_pod(cache, pod));
     const Deletion *deletion = NULL;
     FOR_EACH_ENTRY (node, deletion, &autoscaler->deletions) {
         const NodeLoad *load = store_node_load(cache, node);
         for (uint32_t i = 0; deletion->drain && i < load->count; i++)
-            add_waiting(process, snapshot, load->pods[i]);
+            add_waiting(process, snapshot, store_pod(cache, load->pods[i]));
     }
 }
 

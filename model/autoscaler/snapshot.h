@@ -20,8 +20,8 @@ typedef struct {
 typedef struct {
     ListedNode *nodes; // in order of name
     size_t node_count;
-    Bins bins;      // one for each node, then the upcoming ones
-    Guest *waiting; // the unscheduled pods, then those of nodes being drained
+    Bins bins;             // one for each node, then the upcoming ones
+    SimulatedPod *waiting; // the unscheduled pods, then those of nodes being drained
     size_t waiting_count;
 } Snapshot;
 

@@ -7,10 +7,11 @@
 #ifndef MODEL_AUTOSCALER_STATE_H
 #define MODEL_AUTOSCALER_STATE_H
 
-#include "model/autoscaler/autoscaler.h"
 #include "model/kube/client.h"
 #include "model/kube/lister.h"
 #include "model/kube/workqueue.h"
+
+typedef struct Autoscaler Autoscaler;
 
 // cloudprovider.Instance: a Machine as the provider last listed it.
 typedef struct {
@@ -89,6 +90,12 @@ struct Autoscaler {
     Time last_scale_up, last_scale_down, last_failure;
 };
 
+// The first of `origin + period`, `origin + 2 * period` and so on that is not before `time`.
+Time next_tick(Time origin, Duration period, Time time);
+
+// Makes sure that the first scan from `earliest` on has a pass.
+void plan_pass(Autoscaler *autoscaler, Time earliest);
+
 // Makes sure that the next scan has a pass.
 void request_pass(Autoscaler *autoscaler);
 
@@ -108,8 +115,5 @@ static inline bool has_lasted(Autoscaler *autoscaler, Time since, Flag timeout) 
 static inline Arena *arena_of(const Autoscaler *autoscaler) {
     return &autoscaler->process.sim->arena;
 }
-
-// RunOnce
-void run_once(Autoscaler *autoscaler);
 
 #endif

@@ -62,7 +62,8 @@ static bool drain_node(Controller *controller, const Node *node) {
 // Whether a drain that has ended well may be reported to the daemon.
 static bool drain_is_complete(Controller *controller, const Node *node) {
     Process *process = &controller->process;
-    const Node *newer = store_node(&process->cache, node->meta.name);
+    const Node *newer =
+        store_node(lister_view(process, KIND_NODE, node->meta.name), node->meta.name);
     bool upstream = node->spec.unschedulable || !is_on(process, SWITCH_RECHECK_CORDON);
     bool complete = decide_whether(process, DECIDE_DRAIN_COMPLETE,
                                    &(newer != NULL ? newer : node)->meta, upstream);

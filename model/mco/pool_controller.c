@@ -17,8 +17,9 @@ static bool is_unavailable(const Node *node) {
 void pool_index_node(Controller *controller, Name name) {
     Arena *arena = &controller->process.sim->arena;
     PoolIndex *index = &controller->indexes[name.owner];
-    const Node *node = store_node(&controller->process.cache, name);
-    const Pool *pool = store_pool(&controller->process.cache, name_of_owner(name));
+    const Store *cache = lister_view(&controller->process, KIND_NODE, name);
+    const Node *node = store_node(cache, name);
+    const Pool *pool = store_pool(cache, name_of_owner(name));
     series_mark(&index->unavailable, arena, name.number, node != NULL && is_unavailable(node));
     series_mark(&index->degraded, arena, name.number,
                 node != NULL && node->annotations.mco.state == DAEMON_DEGRADED);
@@ -33,7 +34,9 @@ void pool_handle_pool(Controller *controller, const Pool *before, const Pool *af
         return;
     uint32_t pool = after->meta.name.owner;
     if (before == NULL || before->spec.template_number != after->spec.template_number)
-        FOR_EACH_NUMBER (number, store_owned(&controller->process.cache, KIND_NODE, pool))
+        FOR_EACH_NUMBER (number, store_owned(lister_view(&controller->process, KIND_NODE,
+                                                         (Name){pool, NAME_ANY}),
+                                             KIND_NODE, pool))
             pool_index_node(controller, (Name){pool, number});
     queue_add_after(&controller->pools, after->meta.name, UPDATE_DELAY);
 }

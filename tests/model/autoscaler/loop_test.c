@@ -1,4 +1,5 @@
 // The loop against the real model of MCM and the world, under random demand and faults.
+#include "model/autoscaler/autoscaler.h"
 #include "model/autoscaler/defaults.h"
 #include "model/autoscaler/state.h"
 #include "model/cluster.h"

@@ -8,6 +8,7 @@
 
 #include <glib.h>
 
+#include "model/autoscaler/autoscaler.h"
 #include "model/autoscaler/state.h"
 #include "tests/edit.h"
 #include "tests/test.h"
