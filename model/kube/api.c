@@ -37,7 +37,21 @@ Name api_next_name(Api *api, Kind kind, uint32_t owner) {
     return (Name){owner, ++*last};
 }
 
+// What the API server promises of every change.
+static bool is_lawful(const Api *api, const Object *before, const Object *after) {
+    if (after == NULL)
+        return store_find(&api->truth, before->kind, before->name) == NULL;
+    if (after->version != api->version || after->created == NO_STAMP)
+        return false;
+    if (before == NULL)
+        return after->generation == 1;
+    return before->kind == after->kind && name_equal(before->name, after->name) &&
+           before->version < after->version && after->generation - before->generation <= 1 &&
+           (before->deleted == NO_STAMP || after->deleted != NO_STAMP);
+}
+
 static void announce(Api *api, Actor actor, const Object *before, const Object *after) {
+    check_slowly(is_lawful(api, before, after));
     const Object *either = after != NULL ? after : before;
     Change change = {before, after, NULL, either->name, either->kind, actor};
     if (api->serving != NULL && api->serving->actor == actor) {
@@ -219,8 +233,10 @@ ApiError api_serve(Api *api, Request *request) {
             object_copy(request->object, stored);
         return stored != NULL ? API_OK : API_NOT_FOUND;
     }
+    assert(api->serving == NULL && verb_is_write(request->verb));
     api->serving = request;
     ApiError result = serve_write(api, request, stored);
     api->serving = NULL;
+    check_slowly(result == API_OK || !request->wrote);
     return result;
 }

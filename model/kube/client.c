@@ -71,11 +71,16 @@ ApiError client_send(Api *api, RateLimiter *limiter, Request *request) {
 }
 
 ApiError client_call(Process *process, Verb verb, Kind kind, Name name, Object *object) {
-    RateLimiter *limiter = verb == VERB_EVICT      ? process->eviction_limiter
-                           : verb == VERB_DISCOVER ? process->discovery_limiter
-                                                   : process->limiter_for[kind];
+    RateLimiter *limiter =
+        verb == VERB_DISCOVER ? process->discovery_limiter : process->limiter_for[kind];
     return client_send(process->api, limiter,
                        &(Request){.name = name, .object = object, .verb = verb, .kind = kind});
+}
+
+ApiError client_evict_within(Process *process, Name pod, Duration grace_period) {
+    Request request = {
+        .name = pod, .grace_period = grace_period, .verb = VERB_EVICT, .kind = KIND_POD};
+    return client_send(process->api, process->eviction_limiter, &request);
 }
 
 ApiError client_patch_object(Process *process, Object *object, Patch patch) {

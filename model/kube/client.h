@@ -38,8 +38,11 @@ static inline ApiError client_delete(Process *process, Kind kind, Name name) {
     return client_call(process, VERB_DELETE, kind, name, NULL);
 }
 
+// A `grace_period` of 0 leaves the pod its own.
+ApiError client_evict_within(Process *process, Name pod, Duration grace_period);
+
 static inline ApiError client_evict(Process *process, Name pod) {
-    return client_call(process, VERB_EVICT, KIND_POD, pod, NULL);
+    return client_evict_within(process, pod, 0);
 }
 
 static inline ApiError client_discover(Process *process) {

@@ -27,6 +27,7 @@ static void extend(Time *until, Time end) {
 
 void faults_set_stalled(Faults *faults, Actor actor, bool stalled) {
     settle(faults, actor)->reasons += stalled ? 1 : -1;
+    assert(faults->stalls[actor].reasons >= 0);
 }
 
 void faults_cut_off(Faults *faults, ClusterId cluster, Duration length) {

@@ -22,7 +22,8 @@ ApiError lister_get_object(Process *process, Kind kind, Name name, Object *out) 
     const Object *cached = store_find(lister_view(process, kind, name), kind, name);
     if (cached == NULL)
         return API_NOT_FOUND;
-    object_copy(out, cached);
+    if (out != NULL)
+        object_copy(out, cached);
     return API_OK;
 }
 

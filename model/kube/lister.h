@@ -10,12 +10,31 @@
     lister_get_object((process), KIND_OF(out), (name), &(out)->meta)
 ApiError lister_get_object(Process *process, Kind kind, Name name, Object *out);
 
+// The same, where it only matters whether the object is there.
+static inline ApiError lister_check(Process *process, Kind kind, Name name) {
+    return lister_get_object(process, kind, name, NULL);
+}
+
 // The cache, for listing and counting. `name`, which may have NAME_ANY, says what the caller is
 // about to look at, so that an explanation can tell what it missed.
 static inline const Store *lister_view(Process *process, Kind kind, Name name) {
     if (api_wants_notes(process->api))
         process_note(process, NOTE_CACHE_READ, kind, name);
     return &process->cache;
+}
+
+// The same for all of one pool's or workload's objects of a kind.
+static inline const Store *lister_view_owned(Process *process, Kind kind, uint32_t owner) {
+    return lister_view(process, kind, (Name){owner, NAME_ANY});
+}
+
+static inline const Series *lister_owned(Process *process, Kind kind, uint32_t owner) {
+    return store_owned(lister_view_owned(process, kind, owner), kind, owner);
+}
+
+// Rises with each change of a kind in the cache. Only for speed: it lets idle work be skipped.
+static inline uint32_t lister_changes(const Process *process, Kind kind) {
+    return process->cache.changes[kind];
 }
 
 // For upstream code that changes a lister's object in place. The edit lasts until the next event.

@@ -24,6 +24,10 @@ bool process_breaks_tie(Process *process, Kind kind, Name name) {
 static void receive(Watch *watch, const Object *object, bool removed) {
     Process *process = CONTAINER_OF(watch, Informer, watch)->process;
     const Object *cached = store_find(&process->cache, object->kind, object->name);
+    assert(process->state != PROCESS_DOWN && process->sim->task == NULL);
+    // No event is lost, repeated or out of order.
+    assert(removed ? cached != NULL && cached->version == object->version
+                   : cached == NULL || cached->version < object->version);
     AnyObject before;
     if (cached != NULL)
         object_copy(&before.meta, cached);
@@ -39,6 +43,7 @@ static void receive(Watch *watch, const Object *object, bool removed) {
 static void list_and_watch(Process *process, Kind kind) {
     const Table *truth = &process->api->truth.objects[kind];
     Informer *informer = &process->informers[kind];
+    assert(process->api->watches[kind][process->program->id] == NULL);
     informer->process = process;
     informer->watch = (Watch){.faults = &process->api->faults,
                               .receive = receive,

@@ -61,7 +61,7 @@ struct Process {
     RateLimiter *eviction_limiter;
     RateLimiter *discovery_limiter;
 
-    Store cache;
+    Store cache; // for this folder alone: controllers go through the listers
     Informer informers[KIND_COUNT];
 };
 

@@ -69,7 +69,8 @@ typedef struct {
     Name name;
     Object *object; // what to write, then what the server has; NULL where neither matters
     Patch patch;
-    const char *function; // the upstream function that sent it
+    Duration grace_period; // of an eviction; 0 for the pod's own
+    const char *function;  // the upstream function that sent it
     Actor actor;
     Verb verb;
     Kind kind;

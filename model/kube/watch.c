@@ -36,6 +36,7 @@ static void deliver(Sim *sim, Timer *timer) {
 
 void watch_send(Watch *watch, const Change *change) {
     Sim *sim = watch->faults->sim;
+    assert(change->kind == watch->kind);
     WatchEvent *event = arena_alloc_raw(&sim->arena, event_size(watch));
     event->next = NULL;
     event->due =
@@ -56,6 +57,7 @@ void watch_send(Watch *watch, const Change *change) {
         watch->first = event;
         timer_start(sim, &watch->timer, event->due, turn_of(event), deliver);
     } else {
+        assert(watch->last->next == NULL);
         watch->last->next = event;
     }
     watch->last = event;

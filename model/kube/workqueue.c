@@ -50,6 +50,7 @@ static void start_workers(WorkQueue *queue) {
 }
 
 static void push(WorkQueue *queue, WorkItem *item) {
+    check_slowly(is_dirty(queue, item->key) && !item->processing);
     item->next = NULL;
     *(queue->first == NULL ? &queue->first : &queue->last->next) = item;
     queue->last = item;
@@ -81,6 +82,8 @@ static bool may_start(WorkQueue *queue) {
 
 static WorkItem *take(WorkQueue *queue) {
     WorkItem *item = queue->first;
+    assert(!item->processing && queue->queued > 0);
+    check_slowly(is_dirty(queue, item->key) && (queue->queued == 1) == (item->next == NULL));
     queue->first = item->next;
     queue->queued--;
     table_remove(&queue->dirty, arena_of(queue), item->key);
@@ -101,6 +104,7 @@ static void add_rate_limited(WorkQueue *queue, WorkItem *item) {
 }
 
 static void finish(WorkQueue *queue, WorkItem *item, ApiError error) {
+    assert(item->processing);
     if (error != API_OK && item->requeues < queue->options.max_retries) {
         add_rate_limited(queue, item);
     } else {
@@ -118,6 +122,8 @@ static void finish(WorkQueue *queue, WorkItem *item, ApiError error) {
 static void work(void *context, size_t index) {
     WorkQueue *queue = context;
     Process *process = queue->process;
+    assert(0 < queue->starting && queue->starting <= queue->busy &&
+           queue->busy <= queue->options.workers);
     queue->starting--;
     while (may_start(queue)) {
         WorkItem *item = take(queue);
@@ -128,6 +134,8 @@ static void work(void *context, size_t index) {
         task_free_scratch(process->sim);
     }
     queue->busy--;
+    // No key is left behind without a worker or a timer to take it.
+    check_slowly(queue->first == NULL || timer_is_running(&queue->resume));
 }
 
 void queue_add(WorkQueue *queue, Name key) {

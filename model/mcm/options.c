@@ -1,24 +1,26 @@
 #include "model/mcm/options.h"
 
-enum { MANAGER_WORKERS = 10, PROVIDER_WORKERS = 50, MAX_RETRIES = 15 };
+enum { MAX_RETRIES = 15 };
+
+static int64_t own_flag(const Process *process, Flag of_manager, Flag of_provider) {
+    return flag_of(process, process->program->id == PROCESS_MCM ? of_manager : of_provider);
+}
 
 void mcm_init_clients(Process *process, RateLimiter limiters[CLUSTER_COUNT]) {
     for (ClusterId cluster = 0; cluster < CLUSTER_COUNT; cluster++)
-        limiters[cluster] = rate_limiter(flag_of(process, FLAG_KUBE_API_QPS),
-                                         flag_of(process, FLAG_KUBE_API_BURST));
+        limiters[cluster] = rate_limiter(own_flag(process, FLAG_MCM_QPS, FLAG_PROVIDER_QPS),
+                                         own_flag(process, FLAG_MCM_BURST, FLAG_PROVIDER_BURST));
     process_limit_by_cluster(process, limiters);
     process->discovery_limiter = &limiters[CLUSTER_TARGET];
 }
 
 void mcm_init_queue(WorkQueue *queue, Process *process, Actor actor, Kind kind,
                     Reconcile reconcile) {
-    int32_t workers = (int32_t)LESSER(flag_of(process, FLAG_CONCURRENT_SYNCS), INT32_MAX);
-    if (workers == UNSET)
-        workers = process->program->id == PROCESS_MCM ? MANAGER_WORKERS : PROVIDER_WORKERS;
+    int64_t workers = own_flag(process, FLAG_MCM_SYNCS, FLAG_PROVIDER_SYNCS);
     queue_init(queue, process,
                (QueueOptions){.actor = actor,
                               .kind = kind,
                               .reconcile = reconcile,
-                              .workers = workers,
+                              .workers = (int32_t)LESSER(workers, INT32_MAX),
                               .max_retries = MAX_RETRIES});
 }

@@ -3,7 +3,7 @@
 // getMachineSetsForMachineDeployment, getMachineMapForMachineDeployment
 static void list_sets(Deployment *d) {
     uint32_t pool = d->pool.meta.name.owner;
-    const Store *cache = lister_view(d->process, KIND_MACHINESET, (Name){pool, NAME_ANY});
+    const Store *cache = lister_view_owned(d->process, KIND_MACHINESET, pool);
     const Series *owned = store_owned(cache, KIND_MACHINESET, pool);
     d->old = SCRATCH_ARRAY(d->process->sim, MachineSet, owned->count);
     FOR_EACH_NUMBER (number, owned) {

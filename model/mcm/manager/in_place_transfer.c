@@ -15,7 +15,8 @@ static ApiError update_cached_node(Process *process, Node *node) {
 
 // Upstream does not ask who cordoned the node.
 static void uncordon(Process *process, Node *node) {
-    const Machine *machine = store_machine(&process->cache, node->meta.name);
+    const Machine *machine =
+        store_machine(lister_view(process, KIND_MACHINE, node->meta.name), node->meta.name);
     node_set_taint(node, TAINT_DRAINING, false);
     bool uncordons = !is_on(process, SWITCH_DRAIN_BY_TAINT);
     if (node->spec.unschedulable &&
@@ -77,9 +78,10 @@ ApiError transfer_updated_machines(const Deployment *d, int32_t *transferred) {
 // The label keeps a set from deleting a machine that its replicas do not cover yet.
 static ApiError absorb_arrivals(const Deployment *d, Members members) {
     Machine *arrivals = SCRATCH_ARRAY(d->process->sim, Machine, members.count);
+    const Store *cache = lister_view_owned(d->process, KIND_MACHINE, d->pool.meta.name.owner);
     int32_t count = 0;
     for (size_t i = 0; i < members.count; i++) {
-        const Machine *machine = store_machine(&d->process->cache, members.items[i].name);
+        const Machine *machine = store_machine(cache, members.items[i].name);
         if (machine->labels.update_successful &&
             machine->status.conditions.in_place == IN_PLACE_SUCCESSFUL)
             arrivals[count++] = *machine;
@@ -114,7 +116,8 @@ ApiError finish_transfers(const Deployment *d) {
     for (size_t i = 0; error == API_OK && i < members.count; i++)
         error = reopen(d->process, &members.items[i]);
     for (size_t i = 0; error == API_OK && i < d->old_count; i++) {
-        int32_t left = store_set_index(&d->process->cache, d->old[i].meta.name)->counts.total;
+        const Store *cache = lister_view_owned(d->process, KIND_MACHINE, d->pool.meta.name.owner);
+        int32_t left = store_set_index(cache, d->old[i].meta.name)->counts.total;
         error = resize_set(d, &d->old[i], LESSER(left, d->old[i].spec.replicas), NULL);
     }
     return error;

@@ -87,7 +87,7 @@ static void list_machines(SetPass *pass, const Store *view) {
 static ApiError claim_machines(SetPass *pass) {
     Process *process = pass->process;
     uint32_t pool = pass->set.meta.name.owner;
-    list_machines(pass, lister_view(process, KIND_MACHINE, (Name){pool, NAME_ANY}));
+    list_machines(pass, lister_view_owned(process, KIND_MACHINE, pool));
     bool may_act = pass->listed.count > 0 ||
                    pass->counts.total - pass->counts.deleting < pass->set.spec.replicas;
     if (!may_act || !is_on(process, SWITCH_CONFIRM_MACHINES))

@@ -17,13 +17,13 @@ static void machine_to_deployment(Process *process, const Object *before, const 
     UPSTREAM(process, "getMachineDeploymentForMachine");
     Name set = machine_set_name(as_machine(after != NULL ? after : before));
     Name pool = name_of_owner(set);
-    if (store_machineset(&process->cache, set) == NULL ||
+    if (lister_check(process, KIND_MACHINESET, set) != API_OK ||
         client_call(process, VERB_GET, KIND_POOL, pool, NULL) != API_OK)
         return;
     if (after == NULL) { // only Recreate waits for the last machine to go
         if (process->spec->pools[pool.owner].strategy != STRATEGY_RECREATE ||
             client_list(process, KIND_MACHINESET, pool.owner) != API_OK ||
-            store_owned(&process->cache, KIND_MACHINE, pool.owner)->count > 0)
+            lister_owned(process, KIND_MACHINE, pool.owner)->count > 0)
             return;
     }
     queue_add(&manager_of(process)->deployments, pool);
@@ -31,7 +31,7 @@ static void machine_to_deployment(Process *process, const Object *before, const 
 
 // addMachineToMachineSet and its kin
 static void queue_owning_set(ControllerManager *manager, const Machine *machine) {
-    if (store_machineset(&manager->process.cache, machine_set_name(machine)) != NULL)
+    if (lister_check(&manager->process, KIND_MACHINESET, machine_set_name(machine)) == API_OK)
         queue_add(&manager->sets, machine_set_name(machine));
 }
 

@@ -52,9 +52,7 @@ static ApiError sync_existing(Deployment *d) {
 }
 
 static ApiError find_in_cache(const Deployment *d, MachineSet *found) {
-    uint32_t pool = d->pool.meta.name.owner;
-    const Series *owned = store_owned(
-        lister_view(d->process, KIND_MACHINESET, (Name){pool, NAME_ANY}), KIND_MACHINESET, pool);
+    const Series *owned = lister_owned(d->process, KIND_MACHINESET, d->pool.meta.name.owner);
     FOR_EACH_NUMBER (number, owned) {
         const MachineSet *set = series_find(owned, number);
         if (set->spec.template_number == d->pool.spec.template_number) {

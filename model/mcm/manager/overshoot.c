@@ -38,10 +38,11 @@ static bool is_frozen(const MachineSet *set) {
 // Changes at most one set a pass. Terminating machines count.
 static ApiError freeze_or_thaw_one_set(Process *process) {
     UPSTREAM(process, "checkAndFreezeORUnfreezeMachineSets");
-    const Store *cache = &process->cache;
+    const Store *cache = lister_view(process, KIND_MACHINESET, EVERY_NAME);
     FOR_EACH_OBJECT (MachineSet, set, cache) {
         Name name = set->meta.name;
-        const Pool *pool = store_pool(cache, name_of_owner(name));
+        const Pool *pool =
+            store_pool(lister_view(process, KIND_POOL, name_of_owner(name)), name_of_owner(name));
         const PoolSpec *spec = &process->spec->pools[name.owner];
         if (pool != NULL && spec->strategy == STRATEGY_RECREATE)
             return API_OTHER; // it has no maxSurge, which upstream takes for an error
@@ -50,7 +51,9 @@ static ApiError freeze_or_thaw_one_set(Process *process) {
                         (owned ? pool->spec.replicas +
                                      scaled_value(spec->max_surge, pool->spec.replicas, ROUND_UP)
                                : 2 * set->spec.replicas);
-        int32_t machines = store_set_index(cache, name)->counts.total;
+        int32_t machines =
+            store_set_index(lister_view_owned(process, KIND_MACHINE, name.owner), name)
+                ->counts.total;
         if (!set->labels.frozen && machines >= limit) {
             ApiError error = set_machine_set_frozen(process, name, true);
             return error == API_OK && owned
@@ -68,7 +71,7 @@ static ApiError freeze_or_thaw_one_set(Process *process) {
 
 // syncMachineDeploymentFreezeState
 static ApiError sync_freeze_state(Process *process, const Pool *pool) {
-    const Series *sets = store_owned(&process->cache, KIND_MACHINESET, pool->meta.name.owner);
+    const Series *sets = lister_owned(process, KIND_MACHINESET, pool->meta.name.owner);
     bool frozen = false;
     FOR_EACH_NUMBER (number, sets)
         frozen |= is_frozen(series_find(sets, number));
@@ -80,7 +83,8 @@ static ApiError sync_freeze_state(Process *process, const Pool *pool) {
 static ApiError thaw_on_request(Process *process, Name pool) {
     UPSTREAM(process, "unfreezeMachineDeploymentsWithUnfreezeAnnotation");
     ApiError error = set_deployment_frozen(process, pool, false);
-    FOR_EACH_NUMBER (number, store_owned(&process->cache, KIND_MACHINESET, pool.owner)) {
+    const Series *sets = lister_owned(process, KIND_MACHINESET, pool.owner);
+    FOR_EACH_NUMBER (number, sets) {
         MachineSet set;
         if (error == API_OK)
             error = client_get(process, ((Name){pool.owner, number}), &set);
@@ -93,7 +97,8 @@ static ApiError thaw_on_request(Process *process, Name pool) {
 
 static ApiError sync_freeze_states(Process *process) {
     ApiError error = API_OK;
-    FOR_EACH_OBJECT (Pool, pool, &process->cache)
+    const Store *cache = lister_view(process, KIND_POOL, EVERY_NAME);
+    FOR_EACH_OBJECT (Pool, pool, cache)
         if (error == API_OK)
             error = sync_freeze_state(process, pool);
     return error;
@@ -101,7 +106,8 @@ static ApiError sync_freeze_states(Process *process) {
 
 static ApiError thaw_deployments_on_request(Process *process) {
     ApiError error = API_OK;
-    FOR_EACH_OBJECT (Pool, pool, &process->cache)
+    const Store *cache = lister_view(process, KIND_POOL, EVERY_NAME);
+    FOR_EACH_OBJECT (Pool, pool, cache)
         if (error == API_OK && pool->annotations.unfreeze)
             error = thaw_on_request(process, pool->meta.name);
     return error;
@@ -110,15 +116,16 @@ static ApiError thaw_deployments_on_request(Process *process) {
 // unfreezeMachineSetsWithUnfreezeAnnotation
 static ApiError thaw_sets_on_request(Process *process) {
     ApiError error = API_OK;
-    FOR_EACH_OBJECT (MachineSet, set, &process->cache)
+    const Store *cache = lister_view(process, KIND_MACHINESET, EVERY_NAME);
+    FOR_EACH_OBJECT (MachineSet, set, cache)
         if (error == API_OK && set->annotations.unfreeze)
             error = set_machine_set_frozen(process, set->meta.name, false);
     return error;
 }
 
 static uint32_t cache_changes(const Process *process) {
-    const uint32_t *changes = process->cache.changes;
-    return changes[KIND_POOL] + changes[KIND_MACHINESET] + changes[KIND_MACHINE];
+    return lister_changes(process, KIND_POOL) + lister_changes(process, KIND_MACHINESET) +
+           lister_changes(process, KIND_MACHINE);
 }
 
 // Only the last step's error counts.

@@ -8,7 +8,7 @@
 
 Members list_members(Process *process, const MachineSet *set) {
     uint32_t pool = set->meta.name.owner;
-    const Store *cache = lister_view(process, KIND_MACHINE, (Name){pool, NAME_ANY});
+    const Store *cache = lister_view_owned(process, KIND_MACHINE, pool);
     const Series *numbers = &store_set_index(cache, set->meta.name)->members;
     Members members = {SCRATCH_ARRAY(process->sim, Member, numbers->count), 0};
     FOR_EACH_NUMBER (number, numbers) {
@@ -65,7 +65,7 @@ void taint_old_nodes(const Deployment *d) {
 static bool has_tainted_nodes(const Deployment *d) {
     if (d->newest->annotations.nodes_tainted || !is_on(d->process, SWITCH_RETRY_UNTAINT))
         return d->newest->annotations.nodes_tainted;
-    const Series *nodes = store_owned(&d->process->cache, KIND_NODE, d->pool.meta.name.owner);
+    const Series *nodes = lister_owned(d->process, KIND_NODE, d->pool.meta.name.owner);
     FOR_EACH_NUMBER (number, nodes)
         if (node_has_taint(series_find(nodes, number), TAINT_PREFER_NO_SCHEDULE))
             return true;

@@ -39,7 +39,8 @@ static Retry find_node(Process *process, const Machine *machine) {
         return advance(process, machine, NEXT_DELETE_VM, SHORT_RETRY);
     if (machine->labels.has_node)
         return advance(process, machine, NEXT_DRAIN, SHORT_RETRY);
-    const Node *node = store_node(&process->cache, machine->meta.name);
+    const Node *node =
+        store_node(lister_view(process, KIND_NODE, machine->meta.name), machine->meta.name);
     CloudCode code = node != NULL && node->labels.has_machine_name
                          ? CLOUD_OK
                          : cloud_machine_status(provider_of(process)->cloud, machine->meta.name);
@@ -92,7 +93,8 @@ static Retry delete_attachments(Process *process, const Machine *machine) {
     if (error == API_NOT_FOUND || node.status.volumes_attached == 0)
         return advance(process, machine, NEXT_DELETE_VM, 0);
     bool any = false;
-    FOR_EACH_OBJECT (Volume, volume, lister_view(process, KIND_NODE, node.meta.name)) {
+    const Store *cache = lister_view(process, KIND_VOLUME, EVERY_NAME);
+    FOR_EACH_OBJECT (Volume, volume, cache) {
         if (name_equal(volume->status.node, node.meta.name) && !volume->status.detaching) {
             any = true;
             client_delete(process, KIND_VOLUME, volume->meta.name);

@@ -97,7 +97,7 @@ static void evict(void *context, size_t index) {
 }
 
 static bool is_complete(const Drain *drain) {
-    const Node *node = store_node(&drain->process->cache, drain->node);
+    const Node *node = store_node(lister_view(drain->process, KIND_NODE, drain->node), drain->node);
     return !drain->failed && (node == NULL || decide_whether(drain->process, DECIDE_DRAIN_COMPLETE,
                                                              &node->meta, true));
 }

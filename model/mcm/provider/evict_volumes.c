@@ -42,7 +42,8 @@ static void await_reattach(const Drain *drain, const Pod *pod) {
     Process *process = drain->process;
     Time deadline = within_drain(process, flag_of(process, FLAG_PV_REATTACH_TIMEOUT));
     do {
-        const Volume *volume = store_volume(&process->cache, volume_of(pod));
+        const Volume *volume =
+            store_volume(lister_view(process, KIND_VOLUME, volume_of(pod)), volume_of(pod));
         if (volume != NULL && volume->status.node.number != 0 &&
             !name_equal(volume->status.node, drain->node))
             return;

@@ -70,9 +70,14 @@ static ApiError write_failed(Process *process, const Machine *machine) {
 static void await_cache(Process *process, Name name) {
     for (Duration waited = CACHE_POLL; waited < CACHE_TIMEOUT; waited += CACHE_POLL) {
         task_sleep(process->sim, CACHE_POLL);
-        const Machine *cached = store_machine(&process->cache, name);
-        if (cached == NULL || !machine_is_active(cached))
+        Machine cached;
+        ApiError error = lister_get(process, name, &cached);
+        if (error == API_NOT_FOUND || (error == API_OK && !machine_is_active(&cached)))
             return;
+        if (error != API_OK) {
+            task_sleep(process->sim, CACHE_GRACE);
+            return;
+        }
     }
     task_sleep(process->sim, CACHE_POLL + CACHE_GRACE);
 }
@@ -95,7 +100,7 @@ static bool is_pool_whole(Process *process, uint32_t index) {
 // canMarkMachineFailed
 static bool may_replace(Process *process, const Machine *machine) {
     uint32_t pool = machine->meta.name.owner;
-    const Store *cache = lister_view(process, KIND_MACHINE, (Name){pool, NAME_ANY});
+    const Store *cache = lister_view_owned(process, KIND_MACHINE, pool);
     bool may = !is_on(process, SWITCH_ONE_REPLACEMENT) ||
                !is_replacing(process, store_pool_counts(cache, pool));
     if (may && is_on(process, SWITCH_MARK_FAILED_LIVE))

@@ -54,10 +54,11 @@ static Retry begin_update(Process *process, const Machine *machine) {
 
 static Retry drain_for_update(Process *process, const Machine *machine) {
     UPSTREAM(process, "drainNodeForInPlace");
-    const Node *cached = store_node(&process->cache, machine->meta.name);
-    bool selected = cached != NULL && cached->status.conditions.in_place == IN_PLACE_SELECTED;
+    Node cached;
+    bool selected = lister_get(process, machine->meta.name, &cached) == API_OK &&
+                    cached.status.conditions.in_place == IN_PLACE_SELECTED;
     Drain attempt =
-        plan_drain(process, machine, selected ? cached->status.conditions.in_place_since : NO_STAMP,
+        plan_drain(process, machine, selected ? cached.status.conditions.in_place_since : NO_STAMP,
                    machine->labels.force_drain);
     Closing closing =
         is_on(process, SWITCH_DRAIN_BY_TAINT) ? CLOSE_BY_DRAINING_TAINT : CLOSE_BY_CORDON;

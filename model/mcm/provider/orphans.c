@@ -9,7 +9,8 @@ typedef struct {
 
 // Those of `all` whose Machine, by the cache, is missing or has no VM and node on record yet.
 static void add_unclaimed(Process *process, Suspects *names, const Series *all, uint32_t owner) {
-    const Series *claimed = table_series(&process->cache.provisioned, owner);
+    const Series *claimed =
+        table_series(&lister_view_owned(process, KIND_MACHINE, owner)->provisioned, owner);
     for (uint32_t number = 0; (number = series_next_outside(all, claimed, number)) != SERIES_END;
          number++)
         names->items[names->count++] = (Name){owner, number};
@@ -48,8 +49,8 @@ static void sweep_class(Process *process, Name class_name) {
 
 // Removing the finalizer makes the annotation's write conflict, so disowning takes two sweeps.
 static ApiError review_node(Process *process, Name name) {
-    const Node *cached = store_node(&process->cache, name);
-    const Machine *machine = store_machine(&process->cache, name);
+    const Node *cached = store_node(lister_view(process, KIND_NODE, name), name);
+    const Machine *machine = store_machine(lister_view(process, KIND_MACHINE, name), name);
     bool disown = machine == NULL || !machine->labels.has_node;
     if (cached == NULL || (disown && process_since(process, cached->meta.created) <
                                          flag_of(process, FLAG_CREATION_TIMEOUT)))
@@ -64,12 +65,13 @@ static ApiError review_node(Process *process, Name name) {
 
 static ApiError review_nodes(Process *process, uint32_t pool) {
     UPSTREAM(process, "AnnotateNodesUnmanagedByMCM");
-    const Series *nodes = store_owned(&process->cache, KIND_NODE, pool);
-    const Series *disowned = table_series(&process->cache.unmanaged, pool);
+    const Store *cache = lister_view_owned(process, KIND_NODE, pool);
+    const Series *nodes = store_owned(cache, KIND_NODE, pool);
+    const Series *disowned = table_series(&cache->unmanaged, pool);
     Suspects names = {SCRATCH_ARRAY(process->sim, Name, nodes->count), 0};
     add_unclaimed(process, &names, nodes, pool);
     FOR_EACH_NUMBER (number, disowned)
-        if (table_has(&process->cache.provisioned, (Name){pool, number}))
+        if (table_has(&cache->provisioned, (Name){pool, number}))
             names.items[names.count++] = (Name){pool, number};
     ApiError error = API_OK;
     for (size_t i = 0; error == API_OK && i < names.count; i++)
@@ -80,7 +82,8 @@ static ApiError review_nodes(Process *process, uint32_t pool) {
 // reconcileClusterMachineSafetyOrphanVMs
 ApiError reconcile_orphans(Process *process, Name key) {
     WorkQueue *queue = &provider_of(process)->orphans;
-    FOR_EACH_OBJECT (MachineClass, machine_class, &process->cache)
+    const Store *cache = lister_view(process, KIND_MACHINECLASS, EVERY_NAME);
+    FOR_EACH_OBJECT (MachineClass, machine_class, cache)
         sweep_class(process, machine_class->meta.name);
     ApiError error = API_OK;
     for (uint32_t pool = 0; error == API_OK && pool < process->spec->pool_count; pool++)

@@ -25,7 +25,7 @@ static ApiError set_expiry(Process *process, Machine *machine, Stamp expiry) {
 static ApiError drain_preserved(Process *process, const Machine *machine) {
     UPSTREAM(process, "drainPreservedNode");
     if (is_on(process, SWITCH_PRESERVE_BY_TAINT) &&
-        store_node(&process->cache, machine->meta.name) == NULL)
+        lister_check(process, KIND_NODE, machine->meta.name) == API_NOT_FOUND)
         return API_OK;
     Drain attempt =
         plan_drain(process, machine, machine->status.updated_at, machine->labels.force_drain);
