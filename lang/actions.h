@@ -1,4 +1,4 @@
-// What steps can do. actions.c has the table.
+// What steps can do. The files of actions/ hold the actions, by subject.
 #ifndef LANG_ACTIONS_H
 #define LANG_ACTIONS_H
 
@@ -11,7 +11,7 @@ typedef struct {
     Place place;
 } Target;
 
-typedef struct TagEdit TagEdit;
+typedef struct MetadataEdit MetadataEdit;
 
 // Of any action; each uses a few.
 struct Arguments {
@@ -19,6 +19,7 @@ struct Arguments {
     int32_t count;
     Duration length; // for how long its effect lasts
     Duration by;
+    Duration since; // for how long the state that it sets has held
     unsigned choice;
     const char *text;
     Name name;
@@ -31,7 +32,7 @@ struct Arguments {
     Taint taint;
     ConditionType condition;
     MachineConfig config; // SETTING_KEPT where it changes nothing
-    const TagEdit *tags;  // a list
+    const MetadataEdit *edits; // a list
 };
 
 #define SETTING_KEPT (-2)
@@ -40,8 +41,8 @@ struct Arguments {
 typedef struct {
     Cluster *cluster;
     Checks *checks;                    // NULL while the initial state is set up
-    Table templates;                   // for actions.c
-    Table other_metadata;              // for tags.c
+    Table templates;                   // for pools.c
+    Table other_metadata;              // for metadata.c
     const RequestFault *ordered_fault; // by the step just taken, or NULL
 } ActionScope;
 
@@ -78,29 +79,14 @@ struct Action {
     bool open; // read_rest takes every other key
 };
 
-extern const Action actions[];
 size_t action_count(void);
+const Action *action_at(size_t index);
+const Action *action_find(const char *name); // or NULL
 
 // Makes `arguments` from the value under the action's name.
 void action_read(Reader *reader, const Action *action, const Doc *doc, Arguments *arguments);
 
-// For the table's keys; each with the type of its member.
-extern const KeyType key_target;         // Target, of the key's kind
-extern const KeyType key_actor;          // Actor
-extern const KeyType key_any_actor;      // Actor; `*` leaves this and the next two as they are
-extern const KeyType key_kind;           // Kind
-extern const KeyType key_verb;           // Verb, of a request or a lister
-extern const KeyType key_api_error;      // ApiError
-extern const KeyType key_cloud_error;    // CloudCode
-extern const KeyType key_phase;          // Phase
-extern const KeyType key_taint;          // Taint
-extern const KeyType key_condition_type; // ConditionType
-extern const KeyType key_status;         // unsigned, a ConditionStatus
-extern const KeyType key_new_name;       // Name
-
-// Each takes the keys of `annotate` or `label` that name no target.
-void read_annotations(Reader *reader, const Doc *doc, Arguments *arguments);
-void read_labels(Reader *reader, const Doc *doc, Arguments *arguments);
-bool edit_tags(ActionCall *call);
+extern const KeyType key_target; // Target, of the key's kind
+extern const KeyType key_actor;  // Actor
 
 #endif

@@ -34,6 +34,7 @@ const Key scenario_keys[] = {
     KEY("duration", key_duration, Case, duration, "How much time to simulate, such as 30m.", .required = true, .least = 1),
     KEY("seed", key_count64, Case, seed, "Fixes what is random by design, whatever --seed says."),
     {"world", &key_world, .meaning = "How fast the cloud and Kubernetes are, and what they do.", .keys = world_keys},
+    {"defaults", &key_defaults, .meaning = "Who deployed the controllers: gardener or binary. By default gardener, and binary in the bare world."},
     {"pools", &key_pools, .meaning = "The node pools, such as [{name: worker, replicas: 3}].", .required = true, .keys = pool_keys},
     {"workloads", &key_workloads, .meaning = "What runs on them.", .keys = workload_keys},
     {"initial", &key_initial, .meaning = "Actions that unsettle the cluster before the controllers start."},
@@ -149,6 +150,7 @@ void read_case(Reader *reader, Case *c) {
     c->explore = default_bounds;
     reader->spec = &c->spec;
     read_keys(reader, c->document, scenario_keys, c);
+    settle_policy(reader, c);
     read_triggers(reader, c);
     check_size(reader, c);
 }

@@ -6,15 +6,15 @@
 #include "lang/yaml/schema.h"
 
 const char *action_name(size_t index) {
-    return actions[index].name;
+    return action_at(index)->name;
 }
 
 const char *action_meaning(size_t index) {
-    return actions[index].meaning;
+    return action_at(index)->meaning;
 }
 
 char *action_usage(size_t index) {
-    const Action *action = &actions[index];
+    const Action *action = action_at(index);
     if (keys_count(action->keys) == 1 && action->keys[0].type == &key_target &&
         !g_str_has_suffix(action->keys[0].name, "s"))
         return g_ascii_strup(action->keys[0].name, -1);

@@ -30,10 +30,11 @@ static const Key step_keys[] = {
     {0},
 };
 
-// NULL if there is none of this name.
-static const Action *action_find(const char *name) {
-    size_t index = FIND_ROW(name, actions, action_count());
-    return index < action_count() ? &actions[index] : NULL;
+static void reject_action(Reader *reader, const Doc *entry) {
+    g_autoptr(GString) names = g_string_new("");
+    for (size_t i = 0; i < action_count(); i++)
+        g_string_append_printf(names, "%s%s", i > 0 ? "|" : "", action_at(i)->name);
+    reader_reject_key(reader, entry, names->str, step_keys);
 }
 
 // The step's one key that is not in step_keys.
@@ -44,8 +45,7 @@ static const Doc *action_entry(Reader *reader, const Doc *doc) {
         if (keys_allow(step_keys, entry->key))
             continue;
         if (action_find(entry->key) == NULL) {
-            g_autofree char *others = ROW_WORDS(actions, action_count());
-            reader_reject_key(reader, entry, others, step_keys);
+            reject_action(reader, entry);
         } else if (action != NULL) {
             reader_fail(
                 reader, entry->key_place,
@@ -178,9 +178,11 @@ void describe_step(GString *out) {
     schema_open_map(out);
     for (const Key *key = step_keys; key->name != NULL; key++)
         schema_append_property(out, key);
-    for (const Action *action = actions; action < actions + action_count(); action++)
+    for (size_t i = 0; i < action_count(); i++) {
+        const Action *action = action_at(i);
         schema_append_property(out, &(Key){action->name, &key_action, .meaning = action->meaning,
                                            .keys = action->keys});
+    }
     g_string_append_c(out, '}');
 }
 

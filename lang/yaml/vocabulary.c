@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { LONGEST_SUGGESTION = 64 };
+enum { LONGEST_SUGGESTION = 96 };
 
 static const char *row_name(const void *table, size_t row_size, size_t index) {
     const char *name = NULL;
@@ -67,4 +67,19 @@ const char *nearest_word(const char *text, char *const *known) {
         }
     }
     return containers == 1 && least > 1 ? containing : best;
+}
+
+static char *letters_and_digits(const char *text) {
+    GString *kept = g_string_new("");
+    for (; *text != '\0'; text++)
+        if (!g_ascii_ispunct(*text) && !g_ascii_isspace(*text))
+            g_string_append_c(kept, g_ascii_tolower(*text));
+    return g_string_free(kept, FALSE);
+}
+
+bool is_near_miss(const char *text, const char *word) {
+    enum { ONE_SLIP_FROM = 5, TWO_SLIPS_FROM = 8 };
+    g_autofree char *given = letters_and_digits(text), *known = letters_and_digits(word);
+    size_t slips = (strlen(known) >= ONE_SLIP_FROM) + (size_t)(strlen(known) >= TWO_SLIPS_FROM);
+    return distance(given, known) <= slips;
 }

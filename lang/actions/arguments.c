@@ -1,7 +1,7 @@
 // Reads the arguments of actions.
 #include <string.h>
 
-#include "lang/actions.h"
+#include "lang/actions/table.h"
 #include "lang/yaml/schema.h"
 #include "model/objects/words.h"
 

@@ -1,0 +1,134 @@
+// What users and the autoscaler do to pools.
+#include "lang/actions/table.h"
+#include "lang/cluster_keys.h"
+#include "model/autoscaler/steps.h"
+
+// A pool over zones shares a number out among them.
+static int32_t share_of(const ActionCall *call) {
+    bool zoned = call->api->spec->pools[call->name.owner].zone != NULL;
+    return zoned ? zone_share(call->arguments->count, call->index, call->targets.count)
+                 : call->arguments->count;
+}
+
+static bool scale(ActionCall *call) {
+    call->object.pool.spec.replicas = share_of(call);
+    return is_managed_by_mcm(call->api->spec, call->name);
+}
+
+static bool scale_set(ActionCall *call) {
+    call->object.machineset.spec.replicas = call->arguments->count;
+    return true;
+}
+
+static bool scale_up(ActionCall *call) {
+    return is_managed_by_mcm(call->api->spec, call->name) &&
+           autoscaler_step_scale_up(call->api, call->name.owner, share_of(call));
+}
+
+static bool scale_down(ActionCall *call) {
+    return autoscaler_step_scale_down(call->api, call->scope->cluster->policy, call->targets.items,
+                                      call->targets.count);
+}
+
+typedef struct {
+    uint32_t newest, previous;
+} Templates;
+
+static Templates *templates_of(const ActionCall *call) {
+    Table *table = &call->scope->templates;
+    table->item_size = sizeof(Templates);
+    Templates *templates = table_ensure(table, &call->sim->arena, call->name);
+    templates->newest = GREATER(templates->newest, call->object.pool.spec.template_number);
+    return templates;
+}
+
+static void use_template(ActionCall *call, uint32_t number) {
+    templates_of(call)->previous = call->object.pool.spec.template_number;
+    call->object.pool.spec.template_number = number;
+}
+
+static bool rollout(ActionCall *call) {
+    use_template(call, ++templates_of(call)->newest);
+    Object class = {.name = {call->name.owner, call->object.pool.spec.template_number},
+                    .kind = KIND_MACHINECLASS};
+    if (is_managed_by_mcm(call->api->spec, call->name))
+        api_put(call->api, call->actor, &class);
+    return true;
+}
+
+static bool rollback(ActionCall *call) {
+    const Templates *templates = templates_of(call);
+    uint32_t number =
+        call->arguments->count != UNSET ? (uint32_t)call->arguments->count : templates->previous;
+    if (number == 0 || number > templates->newest)
+        return false;
+    use_template(call, number);
+    return true;
+}
+
+static bool pause_rollout(ActionCall *call) {
+    call->object.pool.spec.paused = true;
+    return true;
+}
+
+static bool resume_rollout(ActionCall *call) {
+    call->object.pool.spec.paused = false;
+    return true;
+}
+
+static void apply_setting(int64_t *setting, int64_t given) {
+    if (given != SETTING_KEPT)
+        *setting = given;
+}
+
+static bool configure(ActionCall *call) {
+    DeploymentSpec *spec = &call->object.pool.spec;
+    const MachineConfig *given = &call->arguments->config;
+    MachineConfig *config = ARENA_NEW(&call->sim->arena, MachineConfig);
+    *config = *spec->config;
+    apply_setting(&config->health_timeout, given->health_timeout);
+    apply_setting(&config->creation_timeout, given->creation_timeout);
+    apply_setting(&config->drain_timeout, given->drain_timeout);
+    apply_setting(&config->preserve_timeout, given->preserve_timeout);
+    apply_setting(&config->in_place_update_timeout, given->in_place_update_timeout);
+    apply_setting(&config->max_evict_retries, given->max_evict_retries);
+    apply_setting(&config->disable_health_timeout, given->disable_health_timeout);
+    if (!machine_config_equal(config, spec->config))
+        spec->config = config;
+    if (call->arguments->count != UNSET)
+        spec->auto_preserve_max = share_of(call);
+    return true;
+}
+
+static void read_configure(Reader *reader, const Doc *doc, Arguments *arguments) {
+    if (doc->count < 2)
+        reader_fail(reader, doc->place,
+                    "this changes nothing; add a setting, as in 'drainTimeout: 5m'");
+}
+
+static bool delete_pool(ActionCall *call) {
+    return is_managed_by_mcm(call->api->spec, call->name) && action_delete(call);
+}
+
+// clang-format off
+const Action pool_actions[] = {
+    {"scale", KEYS(POOL, NEEDS("replicas", key_count, count, "The new size.", .most = MAX_MACHINES)),
+     EDITS_EACH, scale, .meaning = "A user sets a pool's replicas.", .needs_mcm = true},
+    {"scale-set", KEYS(TARGET("machineset", KIND_MACHINESET), NEEDS("replicas", key_count, count, "The new size.", .most = MAX_MACHINES)),
+     EDITS_EACH, scale_set, .meaning = "Sets a machine set's replicas; meant for `initial`.", .needs_mcm = true},
+    {"scale-up", KEYS(POOL, NEEDS("by", key_count, count, "How many machines to add.", .least = 1, .most = MAX_MACHINES)),
+     ACTS_ON_EACH, scale_up, .meaning = "The autoscaler's write that raises replicas.", .actor = ACTOR_AUTOSCALER, .needs_mcm = true},
+    {"scale-down", KEYS(TARGET("nodes", KIND_NODE)),
+     ACTS_ONCE, scale_down, .meaning = "The autoscaler's writes that close nodes and ask for their machines to go.", .actor = ACTOR_AUTOSCALER, .needs_mcm = true},
+    {"rollout", KEYS(POOL),
+     EDITS_EACH, rollout, .meaning = "The pool gets a new machine class or rendered config."},
+    {"rollback", KEYS(POOL, MAY_HAVE("template", key_count, count, "Which one, counted from 1; by default the one before.", .least = 1)),
+     EDITS_EACH, rollback, .meaning = "The pool returns to an earlier machine class or rendered config."},
+    {"pause-rollout", KEYS(POOL), EDITS_EACH, pause_rollout, .meaning = "Sets the pool's spec.paused."},
+    {"resume-rollout", KEYS(POOL), EDITS_EACH, resume_rollout, .meaning = "Clears the pool's spec.paused."},
+    {"configure", KEYS(POOL, SETTING_KEYS(Arguments, config, count)),
+     EDITS_EACH, configure, .meaning = "Changes a pool's settings, without a rollout.", .needs_mcm = true, .read_rest = read_configure},
+    {"delete-pool", KEYS(POOL), ACTS_ON_EACH, delete_pool, .meaning = "Deletes the MachineDeployment, as kubectl.", .needs_mcm = true},
+    {0},
+};
+// clang-format on

@@ -1,0 +1,28 @@
+#include "lang/actions/table.h"
+
+#include <string.h>
+
+static const Action *const subjects[] = {pool_actions, machine_actions, node_actions, metadata_actions, world_actions, fault_actions};
+
+const Action *action_at(size_t index) {
+    for (size_t subject = 0; subject < COUNT_OF(subjects); subject++)
+        for (const Action *action = subjects[subject]; action->name != NULL; action++)
+            if (index-- == 0)
+                return action;
+    return NULL;
+}
+
+size_t action_count(void) {
+    size_t count = 0;
+    while (action_at(count) != NULL)
+        count++;
+    return count;
+}
+
+const Action *action_find(const char *name) {
+    for (size_t subject = 0; subject < COUNT_OF(subjects); subject++)
+        for (const Action *action = subjects[subject]; action->name != NULL; action++)
+            if (strcmp(action->name, name) == 0)
+                return action;
+    return NULL;
+}
