@@ -31,7 +31,7 @@ struct Arguments {
     Phase phase;
     Taint taint;
     ConditionType condition;
-    MachineConfig config; // SETTING_KEPT where it changes nothing
+    MachineConfig config;      // SETTING_KEPT where it changes nothing
     const MetadataEdit *edits; // a list
 };
 

@@ -82,13 +82,12 @@ static void refuse_near_miss(Reader *reader, const Doc *entry, Kind kind) {
         if (key->kind != kind)
             continue;
         if (is_near_miss(entry->key, key->name))
-            reader_fail(reader, entry->key_place,
-                        "no controller reads '%s'; did you mean '%s'?", entry->key, key->name);
+            reader_fail(reader, entry->key_place, "no controller reads '%s'; did you mean '%s'?",
+                        entry->key, key->name);
         else if (ours && (is_near_miss(own, key->short_name) ||
-                                            is_near_miss(own, without_prefix(key->name))))
-            reader_fail(reader, entry->key_place,
-                        "no controller reads '%s'; did you mean '%s'?", entry->key,
-                        own == entry->key ? key->short_name : key->name);
+                          is_near_miss(own, without_prefix(key->name))))
+            reader_fail(reader, entry->key_place, "no controller reads '%s'; did you mean '%s'?",
+                        entry->key, own == entry->key ? key->short_name : key->name);
     }
 }
 

@@ -163,7 +163,7 @@ TEST(a_case_lies_over_its_scenario) {
     g_autoptr(Scenario) scenario = load(CASES, NULL);
     const Case *a = scenario_find_case(scenario, "a"), *b = scenario_find_case(scenario, "b");
     CU_ASSERT(a->policy.flags[FLAG_SAFETY_UP] == 5 && b->policy.flags[FLAG_SAFETY_UP] == 6);
-    CHECK_INT(a->policy.profiles[COMPONENT_AUTOSCALER], PROFILE_GEN3);
+    CHECK_INT(a->policy.profiles[COMPONENT_AUTOSCALER], PROFILE_GEN4);
     CHECK_INT(b->policy.profiles[COMPONENT_AUTOSCALER], PROFILE_GEN2);
     CU_ASSERT(b->spec.pools[0].replicas == 2 && b->spec.pools[0].max_surge.value == 3);
     CU_ASSERT(a->expectation_count == 1 && b->expectation_count == 2 && b->step_count == 1);
