@@ -19,7 +19,7 @@ static bool node_is_outdated(const Node *node, const Pool *pool) {
 
 // Counts what depends on the pool's template.
 static void recount(Census *census, const Pool *pool) {
-    const Store *truth = &census->api->truth;
+    const Store *truth = census->truth;
     uint32_t owner = pool->meta.name.owner;
     PoolCensus *counts = &census->pools[owner];
     counts->current_set = 0;
@@ -35,8 +35,7 @@ static void recount(Census *census, const Pool *pool) {
 }
 
 static const MachineCounts *current_machines(const Census *census, uint32_t pool) {
-    return &store_set_index(&census->api->truth, (Name){pool, census->pools[pool].current_set})
-                ->counts;
+    return &store_set_index(census->truth, (Name){pool, census->pools[pool].current_set})->counts;
 }
 
 int32_t census_outdated_machines(const Census *census, uint32_t pool) {
@@ -44,10 +43,25 @@ int32_t census_outdated_machines(const Census *census, uint32_t pool) {
     return census->pools[pool].undeleted - (current->total - current->deleting);
 }
 
+static int32_t current_running(const Census *census, uint32_t pool) {
+    const MachineCounts *current = current_machines(census, pool);
+    return current->in_phase[PHASE_RUNNING] + current->in_phase[PHASE_AVAILABLE];
+}
+
+int32_t census_distance(const Census *census, uint32_t owner) {
+    const PoolCensus *counts = &census->pools[owner];
+    if (!is_managed_by_mcm(census->truth->spec, (Name){owner, 0}))
+        return counts->outdated_nodes;
+    const Pool *pool = store_pool(census->truth, (Name){owner, 0});
+    int32_t wanted = pool != NULL && pool->meta.deleted == NO_STAMP ? pool->spec.replicas : 0;
+    int32_t in_place = LESSER(current_running(census, owner) + counts->preserved_failed, wanted);
+    return (wanted - in_place) + (counts->machines - in_place);
+}
+
 static bool is_settled(const Census *census, const Pool *pool) {
     uint32_t owner = pool->meta.name.owner;
     const PoolCensus *counts = &census->pools[owner];
-    const PoolSpec *spec = &census->api->spec->pools[owner];
+    const PoolSpec *spec = &census->truth->spec->pools[owner];
     if (spec->manager == MANAGER_MCO)
         return counts->outdated_nodes == 0 || pool->spec.paused;
     if (counts->machines != counts->running + counts->preserved_failed ||
@@ -58,8 +72,7 @@ static bool is_settled(const Census *census, const Pool *pool) {
         census_outdated_machines(census, owner) > 0)
         return counts->machines >= pool->spec.replicas;
     return counts->machines == pool->spec.replicas &&
-           counts->running == current_machines(census, owner)->in_phase[PHASE_RUNNING] +
-                                  current_machines(census, owner)->in_phase[PHASE_AVAILABLE];
+           counts->running == current_running(census, owner);
 }
 
 static void review(Census *census, uint32_t owner, const Pool *pool) {
@@ -67,14 +80,14 @@ static void review(Census *census, uint32_t owner, const Pool *pool) {
     if (pool != NULL ? !is_settled(census, pool) : counts->machines > 0)
         counts->settled_since = UNSETTLED;
     else if (counts->settled_since == UNSETTLED)
-        counts->settled_since = census->api->sim->now;
+        counts->settled_since = census->sim->now;
 }
 
-void census_take(Census *census, const Api *api) {
-    *census = (Census){api, ARENA_ARRAY(&api->sim->arena, PoolCensus, api->spec->pool_count)};
-    FOR_EACH_OBJECT (Machine, machine, &api->truth)
+void census_take(Census *census, Sim *sim, const Store *truth) {
+    *census = (Census){sim, truth, ARENA_ARRAY(&sim->arena, PoolCensus, truth->spec->pool_count)};
+    FOR_EACH_OBJECT (Machine, machine, truth)
         count_machine(&census->pools[machine->meta.name.owner], machine, 1);
-    FOR_EACH_OBJECT (Pool, pool, &api->truth) {
+    FOR_EACH_OBJECT (Pool, pool, truth) {
         recount(census, pool);
         review(census, pool->meta.name.owner, pool);
     }
@@ -90,7 +103,7 @@ static bool count(Census *census, const Change *change, const Pool *pool) {
     } else if (pool == NULL) {
         return true;
     } else if (change->kind == KIND_NODE) {
-        if (is_managed_by_mcm(census->api->spec, change->name))
+        if (is_managed_by_mcm(census->truth->spec, change->name))
             return false;
         counts->outdated_nodes += node_is_outdated(as_node(change->after), pool) -
                                   node_is_outdated(as_node(change->before), pool);
@@ -105,16 +118,16 @@ static bool count(Census *census, const Change *change, const Pool *pool) {
 
 void census_update(Census *census, const Change *change) {
     if ((CENSUS_KINDS & KIND_BIT(change->kind)) == 0 ||
-        change->name.owner >= census->api->spec->pool_count)
+        change->name.owner >= census->truth->spec->pool_count)
         return;
-    const Pool *pool = store_pool(&census->api->truth, name_of_owner(change->name));
+    const Pool *pool = store_pool(census->truth, name_of_owner(change->name));
     if (count(census, change, pool))
         review(census, change->name.owner, pool);
 }
 
 Time census_settled_at(const Census *census) {
     Time latest = 0;
-    for (uint32_t pool = 0; pool < census->api->spec->pool_count; pool++) {
+    for (uint32_t pool = 0; pool < census->truth->spec->pool_count; pool++) {
         if (census->pools[pool].settled_since == UNSETTLED)
             return UNSETTLED;
         latest = GREATER(latest, census->pools[pool].settled_since);

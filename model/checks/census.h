@@ -2,7 +2,8 @@
 #ifndef MODEL_CHECKS_CENSUS_H
 #define MODEL_CHECKS_CENSUS_H
 
-#include "model/kube/api.h"
+#include "model/kube/observer.h"
+#include "sim/sim.h"
 
 #define CENSUS_KINDS                                                                               \
     (KIND_BIT(KIND_POOL) | KIND_BIT(KIND_MACHINESET) | KIND_BIT(KIND_MACHINE) | KIND_BIT(KIND_NODE))
@@ -20,15 +21,19 @@ typedef struct {
 } PoolCensus;
 
 typedef struct {
-    const Api *api;
+    const Sim *sim;
+    const Store *truth;
     PoolCensus *pools;
 } Census;
 
-void census_take(Census *census, const Api *api);
+void census_take(Census *census, Sim *sim, const Store *truth);
 void census_update(Census *census, const Change *change);
 
 // Since when all pools have been settled, or UNSETTLED.
 Time census_settled_at(const Census *census);
+
+// How many machines are missing or too many, or how many nodes lack their config.
+int32_t census_distance(const Census *census, uint32_t pool);
 
 // How many of the pool's undeleted machines are of an earlier template.
 int32_t census_outdated_machines(const Census *census, uint32_t pool);

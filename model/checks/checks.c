@@ -1,15 +1,18 @@
+// Hands the stream to each check that has the evidence for it, and brings them all to a verdict.
+#include "model/checks/checks.h"
+
 #include "model/checks/monitor.h"
 
-const CheckInfo check_info[CHECK_COUNT] = {
-#define CHECK(id, ...) {__VA_ARGS__},
-#include "model/checks/checks.def"
-#undef CHECK
-};
+// Counted from the end of the last fault, and beyond the longest limit.
+#define OVERTIME_BOUND (30 * DAY)
+#define SHORTEST_SLICE (10 * SECOND)
+
+// A controller that is scaled to zero this long after the last fault is meant to stay so.
+#define WAKING_TIME (15 * MINUTE)
 
 static const Checker *const checkers[CHECK_COUNT] = {
 #define CHECK(id, ...) &checker_##id,
 #include "model/checks/checks.def"
-#undef CHECK
 };
 
 typedef struct {
@@ -20,8 +23,12 @@ typedef struct {
 struct Checks {
     Observer observer;
     CheckContext context;
+    const CheckSettings *settings;
+    Evidence never_shown;
+    Monitor *monitors[CHECK_COUNT]; // NULL for one that is off or lacks its evidence
     Monitors all;
     Monitors of_kind[KIND_COUNT];
+    Time overtime_from, overtime_bound;
 };
 
 CheckSettings check_settings_default(void) {
@@ -50,39 +57,58 @@ static void requested(Observer *observer, const Request *request) {
             monitors->items[i]->checker->refused(monitors->items[i], request);
 }
 
-static void add_monitor(Checks *checks, const Checker *checker, Duration limit) {
-    Monitor *monitor = arena_alloc(&checks->context.sim->arena, checker->size);
-    monitor->context = &checks->context;
-    monitor->checker = checker;
-    monitor->limit = limit;
-    monitor->suspicions = TABLE_OF(Suspicion);
+static void enlist(Checks *checks, Monitor *monitor) {
     checks->all.items[checks->all.count++] = monitor;
-    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
-        if (checker->changed[kind] == NULL)
-            continue;
-        checks->of_kind[kind].items[checks->of_kind[kind].count++] = monitor;
-        checks->observer.kinds |= KIND_BIT(kind);
-    }
-    if (checker->start != NULL)
-        checker->start(monitor);
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        if (monitor->checker->changed[kind] != NULL)
+            checks->of_kind[kind].items[checks->of_kind[kind].count++] = monitor;
 }
 
-Checks *checks_new(Cluster *cluster, const CheckSettings *settings) {
-    Api *api = &cluster->api;
-    Checks *checks = ARENA_NEW(&api->sim->arena, Checks);
-    checks->observer =
-        (Observer){.kinds = CENSUS_KINDS, .changed = changed, .requested = requested};
-    checks->context = (CheckContext){.sim = api->sim,
-                                     .spec = api->spec,
-                                     .policy = cluster->policy,
-                                     .truth = &api->truth,
-                                     .faults = &api->faults};
-    census_take(&checks->context.census, api);
-    for (Check check = 0; check < CHECK_COUNT; check++)
-        if (!settings->off[check])
-            add_monitor(checks, checkers[check], settings->limits[check]);
-    api_observe(api, &checks->observer);
+// Starts the checks that have their evidence now, and stops those that lack it.
+static void muster(Checks *checks, Judgement if_lacking) {
+    CheckContext *context = &checks->context;
+    checks->all.count = 0;
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        checks->of_kind[kind].count = 0;
+    for (Check check = 0; check < CHECK_COUNT; check++) {
+        Monitor **monitor = &checks->monitors[check];
+        Evidence lacking = check_info[check].needs & context->lacking;
+        if (checks->settings->off[check])
+            continue;
+        if (lacking != 0) {
+            leave_unjudged(context, check, (Unjudged){.why = if_lacking, .lacking = lacking});
+            if (*monitor != NULL)
+                monitor_stop(*monitor);
+            *monitor = NULL;
+            continue;
+        }
+        if (*monitor == NULL)
+            *monitor = monitor_new(context, checkers[check], checks->settings->limits[check]);
+        enlist(checks, *monitor);
+    }
+}
+
+Checks *checks_start(const CheckInput *input, const CheckSettings *settings) {
+    Checks *checks = ARENA_NEW(&input->sim->arena, Checks);
+    checks->observer = (Observer){.kinds = CENSUS_KINDS | KIND_BIT(KIND_POD) | KIND_BIT(KIND_VM),
+                                  .changed = changed,
+                                  .requested = requested};
+    checks->settings = settings;
+    checks->never_shown = input->lacking;
+    CheckContext *context = &checks->context;
+    context->sim = input->sim;
+    context->spec = input->store->spec;
+    context->policy = input->policy;
+    context->truth = input->store;
+    context->downtime = input->downtime;
+    context->lacking = input->lacking;
+    census_take(&context->census, input->sim, input->store);
+    muster(checks, UNJUDGED_BLIND);
     return checks;
+}
+
+Observer *checks_observer(Checks *checks) {
+    return &checks->observer;
 }
 
 void checks_note_step(Checks *checks, Duration length) {
@@ -102,9 +128,52 @@ void checks_note_user_cordon(Checks *checks, Name node) {
             checks->all.items[i]->checker->user_cordoned(checks->all.items[i], node);
 }
 
+void checks_note_gap(Checks *checks, Evidence lost) {
+    checks->context.lacking = checks->never_shown | lost;
+    muster(checks, UNJUDGED_GAP);
+}
+
+static void end_steps(Checks *checks) {
+    CheckContext *context = &checks->context;
+    Duration longest_limit = 0;
+    for (uint32_t i = 0; i < checks->all.count; i++) {
+        monitor_end_steps(checks->all.items[i]);
+        longest_limit = GREATER(longest_limit, checks->all.items[i]->limit);
+    }
+    context->overtime = true;
+    context->verdict.settled_at = census_settled_at(&context->census);
+    checks->overtime_from = context->sim->now;
+    checks->overtime_bound =
+        GREATER(context->sim->now, context->quiet_from) + longest_limit + OVERTIME_BOUND;
+}
+
+// Slices grow with the overtime so far, so that it overshoots little and asks seldom.
+Time checks_overtime(Checks *checks) {
+    if (!checks->context.overtime)
+        end_steps(checks);
+    Time now = checks->context.sim->now, due = FOREVER;
+    for (uint32_t i = 0; i < checks->all.count; i++) {
+        if (now >= checks->context.quiet_from + WAKING_TIME &&
+            monitor_lacks_controller(checks->all.items[i]))
+            monitor_stop(checks->all.items[i]);
+        if (now >= checks->overtime_bound)
+            monitor_give_up(checks->all.items[i]);
+        Time next = monitor_next_due(checks->all.items[i]);
+        due = LESSER(due, next);
+    }
+    if (due == FOREVER)
+        return now;
+    Time slice_end = now + GREATER(SHORTEST_SLICE, (now - checks->overtime_from) / 8);
+    return LESSER(LESSER(due + 1, slice_end), checks->overtime_bound);
+}
+
 const Verdict *checks_finish(Checks *checks) {
+    Verdict *verdict = &checks->context.verdict;
+    if (!checks->context.overtime)
+        end_steps(checks);
     for (uint32_t i = 0; i < checks->all.count; i++)
-        monitor_finish(checks->all.items[i]);
-    checks->context.verdict.settled_at = census_settled_at(&checks->context.census);
-    return &checks->context.verdict;
+        monitor_leave_open(checks->all.items[i]);
+    for (const Violation *each = verdict->violations; each != NULL; each = each->next)
+        verdict->unjudged[each->check] = (Unjudged){JUDGED};
+    return verdict;
 }

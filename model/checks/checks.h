@@ -1,34 +1,23 @@
-// The built-in checks. They watch the API's true state and its requests from outside, and share no
-// logic with the controllers that they judge.
+// The built-in checks. They take a store, a clock and a stream of changes, and cannot tell a
+// simulation from a real cluster's history. They share no logic with the controllers that they
+// judge.
 //
-//     cluster_populate(cluster);                        // and whatever unsettles it
-//     Checks *checks = checks_new(cluster, &settings);  // after a recorder, which sets the cause
-//     cluster_launch(cluster);
+//     Checks *checks = checks_start(&input, &settings); // the store has the state at the start
+//     api_observe(api, checks_observer(checks));        // after a recorder, which sets the cause
 //     sim_run(sim, duration);                           // steps call checks_note_step
+//     for (Time until; (until = checks_overtime(checks)) > sim->now && sim->status == SIM_OK;)
+//         sim_run(sim, until);                          // a history has no overtime
 //     const Verdict *verdict = checks_finish(checks);
 //
-// They go by who writes: a user's step must write as ACTOR_USER, and a step that stands for the
-// autoscaler as ACTOR_AUTOSCALER.
+// They go by who writes: a user's step must write as ACTOR_USER, a step that stands for the
+// autoscaler as ACTOR_AUTOSCALER, and a change whose author is not known as ACTOR_NOBODY.
 #ifndef MODEL_CHECKS_CHECKS_H
 #define MODEL_CHECKS_CHECKS_H
 
+#include "model/checks/violation.h"
 #include "model/cluster.h"
-
-typedef enum BYTE_SIZED {
-#define CHECK(id, ...) CHECK_##id,
-#include "model/checks/checks.def"
-#undef CHECK
-    CHECK_COUNT
-} Check;
-
-typedef struct {
-    const char *name;
-    Duration default_limit;
-    const char *limit; // what its limit means; NULL for a check that has none to tune
-    const char *meaning;
-} CheckInfo;
-
-extern const CheckInfo check_info[CHECK_COUNT];
+#include "model/kube/observer.h"
+#include "model/policy/policy.h"
 
 // In a scenario: `checks: {no-leak: off, no-stranded-cordon: 30m}`.
 typedef struct {
@@ -38,62 +27,59 @@ typedef struct {
 
 CheckSettings check_settings_default(void);
 
-// Tells the causes of one check's violations apart.
+// What is known of controllers that could not work. Embedded in its owner.
+typedef struct Downtime {
+    // For how long it was paused, down, cut off or out of workers.
+    Duration (*so_far)(const struct Downtime *downtime, Actor actor);
+    // On purpose, as in hibernation.
+    bool (*is_scaled_to_zero)(const struct Downtime *downtime, Actor actor);
+} Downtime;
+
+// All that it points to must outlive the checks.
+typedef struct {
+    Sim *sim;                 // the clock, with its timers and its arena
+    const Store *store;       // has each change before the checks hear of it
+    const Policy *policy;     // for its flags; only SWITCH_PRESERVATION changes what is right
+    const Downtime *downtime; // NULL if none is known
+    Evidence lacking;         // what the stream never shows
+} CheckInput;
+
+// Why a check neither held nor was violated.
 typedef enum BYTE_SIZED {
-#define REASON(id, ...) REASON_##id,
-#include "model/checks/reasons.def"
-#undef REASON
-    REASON_COUNT
-} Reason;
+    JUDGED,
+    UNJUDGED_BLIND,    // the stream never has the evidence that it needs
+    UNJUDGED_GAP,      // it lacked that evidence from `time` on, for a while or for good
+    UNJUDGED_DOUBTFUL, // it saw `feared`, which the lacking evidence might excuse
+    UNJUDGED_OPEN, // the stream ended at least `time_left` before `feared` would have come about
+} Judgement;
 
 typedef struct {
-    const char *name; // unique within its check
-    Check check;
-    const char *message; // with the placeholders that reasons.def lists
-} ReasonInfo;
-
-extern const ReasonInfo reason_info[REASON_COUNT];
-
-typedef struct Violation {
-    struct Violation *next;
+    Judgement why; // the first, if there were several
     Time time;
-    Check check;
-    Reason reason;
-    Kind kind; // of `name`
-    Name name;
-    Actor actor;          // who brought it about; ACTOR_NOBODY if that is not known
-    const char *function; // the upstream function of the offending request, or NULL
-    EventId cause;        // the event that completed it or, if it only lasted too long, began it
-    // For the message.
-    const char *action; // a literal
-    Kind other_kind;
-    Name other;
-    Duration time_taken;
-    int64_t amount, bound;
-} Violation;
+    Evidence lacking;
+    const Violation *feared; // or NULL
+    Duration time_left;
+} Unjudged;
 
-// Something that was still open when the run ended, but had time left.
 typedef struct {
     bool open;
-    Kind kind;
-    Name name;
-    Duration lacking; // at least this much more simulated time would have told
 } Inconclusive;
 
 // Lives in the Sim's arena.
 typedef struct {
-    const Violation *violations; // in order of time; at most MAX_VIOLATIONS_PER_REASON of a reason
-
+    const Violation *violations;    // in order of time
+    Unjudged unjudged[CHECK_COUNT]; // JUDGED for a check that is off or violated
     Inconclusive inconclusive[CHECK_COUNT];
     Time settled_at; // since when every pool has been at its size and revision; -1 if one is not
 } Verdict;
 
-enum { MAX_VIOLATIONS_PER_REASON = 100 };
-
 typedef struct Checks Checks;
 
-// `settings` must outlive the run.
-Checks *checks_new(Cluster *cluster, const CheckSettings *settings);
+// `settings` must outlive the checks.
+Checks *checks_start(const CheckInput *input, const CheckSettings *settings);
+
+// Takes the stream: each change, and each request once it is over.
+Observer *checks_observer(Checks *checks);
 
 // A step has just run, and what it set off lasts for `length`: its `for` (plus a lag's `by`), its
 // `down`, or else 0.
@@ -105,8 +91,19 @@ void checks_note_lag(Checks *checks, Duration by);
 // A user has cordoned the node. The API shows no change if it was cordoned already.
 void checks_note_user_cordon(Checks *checks, Name node);
 
-// Once, when the run is over.
+// From now until the next call the stream also lacks `lost`, as while a watch is broken. A check
+// that needs it forgets what it knew, and starts afresh from the store once it is back. So pass on
+// the changes that catch the store up before calling this with 0.
+void checks_note_gap(Checks *checks, Evidence lost);
+
+// The first call says that the steps are over. From then on the checks only settle what was open.
+// Returns until when to run before calling again, which is the present once nothing is open.
+Time checks_overtime(Checks *checks);
+
+// Once, at the end. What is still open is unjudged.
 const Verdict *checks_finish(Checks *checks);
+
+Checks *checks_new(Cluster *cluster, const CheckSettings *settings);
 
 // One sentence each, for the caller to g_free.
 char *violation_message(const Violation *violation, const ClusterSpec *spec);

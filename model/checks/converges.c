@@ -1,39 +1,124 @@
-// The check `converges`. Only the end of a run shows that the steps are over, so it is judged then.
-#include "model/checks/monitor.h"
+// The check `converges`. Only the end of the steps shows that a pool is left to itself, so that is
+// when an unsettled one comes under suspicion.
+//
+// A pool gets closer when its distance is less than it has been since it was last disturbed. In
+// between it may take its time as long as it moves or a timeout runs, unless it goes in circles.
+#include "model/checks/holdup.h"
+#include "model/objects/words.h"
 
 // Timeouts are polled each minute, and acting on one takes a few more steps.
 #define TIMEOUT_MARGIN (5 * MINUTE)
 
+// A timeout that is further off than this is not waited for.
+#define HORIZON DAY
+
+// Errors that come without a window may stop at any time. After this long they are the obstacle.
+#define PATIENCE_WITH_ERRORS (6 * HOUR)
+
+// A machine's whole life is about 12 moves.
+enum { LAPS_OF_CIRCLE = 3, MOVES_PER_DISTANCE = 50 };
+
+// Since the pool last got closer, or was disturbed.
 typedef struct {
-    WorkTime at;
-    Violation blame; // the change that was the last sign of it
-} LastProgress;
+    Time since;
+    int32_t nearest, farthest; // of its distances
+    int32_t moves;
+    int32_t laps; // how many machines in a row were made and lost
+    Time lap_began;
+    WorkTime began_at, moved_at;
+    Actor actor; // these three are of the change that began it
+    const char *function;
+    EventId cause;
+    Obstacle obstacle; // the latest that a request or a machine met
+} Stretch;
 
 typedef struct {
     Monitor monitor;
-    LastProgress *pools;
-    WorkTime refused_at; // a fault that is not a step's window shows only so
+    Stretch *pools;
+    WorkTime error_at;
 } Convergence;
 
-static void note_progress(Monitor *monitor, const Change *change) {
-    if (change->name.owner < monitor->context->spec->pool_count)
-        CONTAINER_OF(monitor, Convergence, monitor)->pools[change->name.owner] = (LastProgress){
-            monitor_clock(monitor), monitor_blame(monitor, REASON_STUCK_SIZE, change)};
+static Convergence *state_of(Monitor *monitor) {
+    return CONTAINER_OF(monitor, Convergence, monitor);
+}
+
+static bool goes_in_circles(const Stretch *stretch) {
+    return stretch->laps >= LAPS_OF_CIRCLE ||
+           stretch->moves > MOVES_PER_DISTANCE * (stretch->farthest + 1);
+}
+
+// Returns NULL for an object of no pool.
+static Stretch *stretch_of(Monitor *monitor, Name name) {
+    return name.owner < monitor->context->spec->pool_count ? &state_of(monitor)->pools[name.owner]
+                                                           : NULL;
+}
+
+static void note_move(Monitor *monitor, const Change *change, bool disturbs) {
+    const CheckContext *context = monitor->context;
+    Stretch *stretch = stretch_of(monitor, change->name);
+    if (stretch == NULL)
+        return;
+    Time now = monitor_now(monitor);
+    WorkTime clock = monitor_clock(monitor);
+    int32_t distance = census_distance(&context->census, change->name.owner);
+    // In overtime only the autoscaler disturbs a pool, and it could do so for ever.
+    if (distance < stretch->nearest || (disturbs && !context->overtime) ||
+        stretch->since < context->quiet_from) {
+        Violation blame = monitor_blame(monitor, REASON_STUCK_SIZE, change);
+        *stretch = (Stretch){.since = now,
+                             .nearest = distance,
+                             .lap_began = now,
+                             .began_at = clock,
+                             .actor = blame.actor,
+                             .function = blame.function,
+                             .cause = blame.cause};
+    }
+    stretch->farthest = GREATER(stretch->farthest, distance);
+    stretch->moves++;
+    stretch->moved_at = clock;
+}
+
+static void dismiss_if_settled(Monitor *monitor, const Change *change) {
+    const CheckContext *context = monitor->context;
+    if (context->overtime && change->name.owner < context->spec->pool_count &&
+        context->census.pools[change->name.owner].settled_since != UNSETTLED)
+        monitor_dismiss(monitor, name_of_owner(change->name));
 }
 
 static void pool_changed(Monitor *monitor, const Change *change) {
-    if (change->before == NULL || change->after == NULL ||
+    if (change->before == NULL || change->after == NULL || change_deletes(change) ||
         change->before->generation != change->after->generation)
-        note_progress(monitor, change);
+        note_move(monitor, change, true);
+    dismiss_if_settled(monitor, change);
+}
+
+static void note_loss(Monitor *monitor, const Machine *machine) {
+    Stretch *stretch = stretch_of(monitor, machine->meta.name);
+    // A creation time is in whole seconds.
+    if (stretch == NULL || stamp_time(machine->meta.created) + SECOND <= stretch->lap_began)
+        return;
+    stretch->laps++;
+    stretch->lap_began = monitor_now(monitor);
 }
 
 static void machine_changed(Monitor *monitor, const Change *change) {
     const Machine *before = as_machine(change->before), *after = as_machine(change->after);
-    if (before == NULL || after == NULL || before->status.phase != after->status.phase ||
-        before->labels.set != after->labels.set ||
-        before->status.preserved_until != after->status.preserved_until ||
-        before->status.operation.next < after->status.operation.next)
-        note_progress(monitor, change);
+    if (before == NULL || after == NULL) {
+        note_move(monitor, change, false);
+    } else if (before->status.phase != after->status.phase ||
+               before->labels.set != after->labels.set ||
+               before->status.preserved_until != after->status.preserved_until ||
+               before->status.operation.next < after->status.operation.next) {
+        note_move(monitor, change,
+                  phase_is_running(before->status.phase) && after->status.phase == PHASE_UNKNOWN);
+        if (before->status.phase == PHASE_PENDING && after->status.phase == PHASE_FAILED)
+            stretch_of(monitor, change->name)->obstacle =
+                (Obstacle){OBSTACLE_CREATION_TIMEOUT, KIND_MACHINE, change->name, NULL,
+                           monitor->context->sim->cause};
+    }
+    if (change_deletes(change))
+        note_loss(monitor, before);
+    dismiss_if_settled(monitor, change);
 }
 
 static void node_changed(Monitor *monitor, const Change *change) {
@@ -42,157 +127,101 @@ static void node_changed(Monitor *monitor, const Change *change) {
         before->annotations.mco.desired_config != after->annotations.mco.desired_config ||
         before->annotations.mco.current_config != after->annotations.mco.current_config ||
         before->annotations.mco.applied_drain != after->annotations.mco.applied_drain ||
+        before->annotations.mco.state != after->annotations.mco.state ||
         before->status.conditions.in_place != after->status.conditions.in_place)
-        note_progress(monitor, change);
+        note_move(monitor, change, false);
+    dismiss_if_settled(monitor, change);
+}
+
+static Obstacle obstacle_of(const Request *request) {
+    Obstacle obstacle = {OBSTACLE_API_ERROR, request->kind, request->name,
+                         api_error_words[request->result], NO_EVENT};
+    if (verb_is_cloud_call(request->verb)) {
+        obstacle.type = request->cloud_result == CLOUD_RESOURCE_EXHAUSTED ? OBSTACLE_QUOTA
+                                                                          : OBSTACLE_CLOUD_ERROR;
+        obstacle.error = cloud_code_words[request->cloud_result];
+    } else if (request->verb == VERB_EVICT && request->result == API_TOO_MANY_REQUESTS) {
+        obstacle = (Obstacle){OBSTACLE_BUDGET, KIND_WORKLOAD, name_of_owner(request->name), NULL,
+                              NO_EVENT};
+    }
+    return obstacle;
 }
 
 static void refused(Monitor *monitor, const Request *request) {
-    CONTAINER_OF(monitor, Convergence, monitor)->refused_at = monitor_clock(monitor);
-}
-
-static Time ends(const CheckContext *context, Stamp start, Duration setting, Flag flag) {
-    return stamp_time(start) + policy_effective(context->policy, setting, flag);
-}
-
-static bool is_to_be_preserved(const CheckContext *context, const Machine *machine,
-                               const Node *node) {
-    bool by_node = node != NULL && !preserve_is_blank(node->annotations.preserve);
-    return policy_is_on(context->policy, SWITCH_PRESERVATION) &&
-           preserve_is_positive(by_node ? node->annotations.preserve
-                                        : machine->annotations.preserve);
-}
-
-// When the timeout that runs for this machine is over; 0 if none does.
-static Time machine_timeout_end(const CheckContext *context, const Machine *machine) {
-    const MachineConfig *config = machine->spec.config;
-    const MachineStatus *status = &machine->status;
-    const Node *node = store_node(context->truth, machine->meta.name);
-    if (machine->meta.deleted != NO_STAMP)
-        return ends(context, machine->meta.deleted, config->drain_timeout, FLAG_DRAIN_TIMEOUT) +
-               context->spec->world.vm_delete_time;
-    if (phase_is_joining(status->phase)) {
-        Duration effective = machine->annotations.effective_creation_seconds * SECOND;
-        return ends(context, machine->meta.created,
-                    effective > 0 ? effective : config->creation_timeout, FLAG_CREATION_TIMEOUT) +
-               context->spec->world.vm_create_time +
-               (status->phase == PHASE_CRASH_LOOP
-                    ? context->policy->flags[FLAG_RESOURCE_EXHAUSTED_RETRY]
-                    : 0);
+    Obstacle obstacle = obstacle_of(request);
+    obstacle.cause = monitor->context->sim->cause;
+    if (obstacle.type == OBSTACLE_API_ERROR || obstacle.type == OBSTACLE_CLOUD_ERROR)
+        state_of(monitor)->error_at = monitor_clock(monitor);
+    Name place = request->name;
+    if (kind_belongs_to_workload(request->kind)) {
+        const Pod *pod = store_pod(monitor->context->truth, request->name);
+        if (request->kind != KIND_POD || pod == NULL || !pod_is_bound(pod))
+            return;
+        place = pod->spec.node;
     }
-    if (status->phase == PHASE_UNKNOWN || status->phase == PHASE_IN_PLACE_FAILED)
-        return config->disable_health_timeout == 1
-                   ? FOREVER
-                   : ends(context, status->updated_at, config->health_timeout, FLAG_HEALTH_TIMEOUT);
-    if (status->phase == PHASE_IN_PLACE_UPDATING)
-        return ends(context, status->updated_at, config->in_place_update_timeout,
-                    FLAG_IN_PLACE_UPDATE_TIMEOUT);
-    if (status->phase == PHASE_FAILED && !machine_is_preserved(machine) &&
-        is_to_be_preserved(context, machine, node))
+    Stretch *stretch = stretch_of(monitor, place);
+    if (stretch != NULL && request->actor != ACTOR_AUTOSCALER)
+        stretch->obstacle = obstacle;
+}
+
+// Brings the violation up to date. Returns how much longer the pool has, which may be FOREVER.
+static Duration review(Monitor *monitor, Violation *violation) {
+    const CheckContext *context = monitor->context;
+    const Stretch *stretch = stretch_of(monitor, violation->name);
+    Time now = monitor_now(monitor);
+    bool circles = goes_in_circles(stretch);
+    Time excused_until = holdup_diagnose(context, violation, circles ? stretch->since : FOREVER);
+    if (excused_until - now > HORIZON)
         return FOREVER;
-    if (node != NULL && node->status.conditions.in_place == IN_PLACE_SELECTED)
-        return ends(context, node->status.conditions.in_place_since, config->drain_timeout,
-                    FLAG_DRAIN_TIMEOUT);
-    return 0;
+    if (circles)
+        violation->reason = REASON_STUCK_IN_CIRCLES;
+    if (violation->obstacle.type == OBSTACLE_NONE || stretch->obstacle.type == OBSTACLE_BUDGET)
+        violation->obstacle = stretch->obstacle;
+    violation->time = stretch->since;
+    violation->actor = stretch->actor;
+    violation->function = stretch->function;
+    violation->cause = stretch->cause;
+    WorkTime since = circles ? stretch->began_at : stretch->moved_at;
+    if (now < GREATER(stretch->since, context->quiet_from) + PATIENCE_WITH_ERRORS)
+        since = GREATER(since, state_of(monitor)->error_at);
+    Time end = GREATER(context->quiet_from + monitor->limit,
+                       excused_until + LESSER(monitor->limit, TIMEOUT_MARGIN));
+    Duration left = monitor_time_left(monitor, since, monitor->limit);
+    return GREATER(left, end - now);
 }
 
-// The stages of a machine's life at which it can be stuck.
-static Reason machine_reason(const Machine *machine) {
-    if (machine->meta.deleted != NO_STAMP)
-        return REASON_STUCK_DELETING;
-    if (machine->status.phase == PHASE_NONE)
-        return REASON_STUCK_WITHOUT_PHASE;
-    return machine->status.phase == PHASE_FAILED ? REASON_STUCK_FAILED : REASON_STUCK_UNREADY;
+static bool has_time_left(Monitor *monitor, Suspicion *suspicion) {
+    Duration left = review(monitor, &suspicion->violation);
+    if (left == FOREVER)
+        monitor_dismiss(monitor, suspicion->violation.name);
+    else if (left > 0) // what excuses it now may be gone before then
+        suspicion_postpone(suspicion, LESSER(left, GREATER(monitor->limit, MINUTE)));
+    return left > 0;
 }
 
-// These two say why the pool is not settled, and return until when it has an excuse.
-static Time diagnose_machines(const Monitor *monitor, const Pool *pool, Violation *violation) {
-    const CheckContext *context = monitor->context;
-    uint32_t owner = violation->name.owner;
-    violation->amount = context->census.pools[owner].machines;
-    violation->bound = pool != NULL ? pool->spec.replicas : 0;
-    violation->reason = pool == NULL || pool->meta.deleted != NO_STAMP ? REASON_STUCK_POOL_DELETION
-                        : census_outdated_machines(&context->census, owner) > 0
-                            ? REASON_STUCK_ROLLOUT
-                            : REASON_STUCK_SIZE;
-    Time excused_until = 0;
-    FOR_EACH_NUMBER (number, store_owned(context->truth, KIND_MACHINE, owner)) {
-        const Machine *machine = store_machine(context->truth, (Name){owner, number});
-        excused_until = GREATER(excused_until, machine_timeout_end(context, machine));
-        // A new machine that is Failed and preserved holds a rollout up until its expiry.
-        if (machine_is_kept_failed(machine) && violation->reason == REASON_STUCK_ROLLOUT)
-            excused_until = GREATER(excused_until,
-                                    stamp_time(machine->status.preserved_until) + monitor->limit);
-        if ((phase_is_running(machine->status.phase) && machine->meta.deleted == NO_STAMP) ||
-            machine_is_kept_failed(machine))
+static void steps_ended(Monitor *monitor) {
+    for (uint32_t pool = 0; pool < monitor->context->spec->pool_count; pool++) {
+        if (monitor->context->census.pools[pool].settled_since != UNSETTLED)
             continue;
-        violation->reason = machine_reason(machine);
-        violation->other_kind = KIND_MACHINE;
-        violation->other = machine->meta.name;
+        Suspicion *suspicion =
+            monitor_suspect(monitor, (Violation){.kind = KIND_POOL, .name = {pool, 0}}, 0);
+        suspicion->since = LONG_AGO;
+        suspicion_judge(suspicion);
     }
-    return excused_until;
-}
-
-// MCO never forces a pod and replaces no node, so it rightly waits for a user's cordon or a dead
-// node.
-static Time diagnose_nodes(const CheckContext *context, Violation *violation) {
-    uint32_t owner = violation->name.owner;
-    violation->reason = REASON_STUCK_CONFIG;
-    violation->amount = context->census.pools[owner].outdated_nodes;
-    Time excused_until = 0;
-    FOR_EACH_NUMBER (number, store_owned(context->truth, KIND_NODE, owner)) {
-        const Node *node = store_node(context->truth, (Name){owner, number});
-        bool chosen = node_is_being_reconfigured(node);
-        if (node->status.rebooting)
-            excused_until = GREATER(excused_until, context->sim->now);
-        else if (!node_is_ready(node) || (!chosen && node->spec.cordoned_by == ACTOR_USER))
-            excused_until = FOREVER;
-        const NodeLoad *load = store_node_load(context->truth, node->meta.name);
-        for (uint32_t i = 0; chosen && i < load->count; i++)
-            if (store_pod(context->truth, load->pods[i])->meta.deleted != NO_STAMP)
-                excused_until = GREATER(excused_until, context->sim->now);
-        if (chosen) {
-            violation->reason = REASON_STUCK_NODE_UPDATE;
-            violation->other_kind = KIND_NODE;
-            violation->other = node->meta.name;
-        }
-    }
-    return excused_until;
-}
-
-static void review_pool(Convergence *state, Name name) {
-    Monitor *monitor = &state->monitor;
-    const CheckContext *context = monitor->context;
-    const LastProgress *progress = &state->pools[name.owner];
-    Violation violation = progress->blame;
-    violation.kind = KIND_POOL;
-    violation.name = name;
-    Time excused_until =
-        is_managed_by_mcm(context->spec, name)
-            ? diagnose_machines(monitor, store_pool(context->truth, name), &violation)
-            : diagnose_nodes(context, &violation);
-    if (excused_until >= FOREVER)
-        return;
-    violation.time_taken = monitor_clock(monitor) - progress->at;
-    Duration left =
-        monitor_time_left(monitor, GREATER(progress->at, state->refused_at), monitor->limit);
-    Time wanted_end = GREATER(context->quiet_from + monitor->limit,
-                              excused_until + LESSER(monitor->limit, TIMEOUT_MARGIN));
-    left = GREATER(left, wanted_end - monitor_now(monitor));
-    if (left > 0)
-        monitor_leave_open(monitor, &violation, left);
-    else
-        monitor_report(monitor, violation);
-}
-
-static void finish(Monitor *monitor) {
-    for (uint32_t pool = 0; pool < monitor->context->spec->pool_count; pool++)
-        if (monitor->context->census.pools[pool].settled_since == UNSETTLED)
-            review_pool(CONTAINER_OF(monitor, Convergence, monitor), (Name){pool, 0});
 }
 
 static void start(Monitor *monitor) {
-    CONTAINER_OF(monitor, Convergence, monitor)->pools =
-        ARENA_ARRAY(monitor_arena(monitor), LastProgress, monitor->context->spec->pool_count);
+    const CheckContext *context = monitor->context;
+    Stretch *pools = ARENA_ARRAY(monitor_arena(monitor), Stretch, context->spec->pool_count);
+    Time now = monitor_now(monitor);
+    WorkTime clock = monitor_clock(monitor);
+    for (uint32_t pool = 0; pool < context->spec->pool_count; pool++)
+        pools[pool] = (Stretch){.since = now,
+                                .nearest = census_distance(&context->census, pool),
+                                .lap_began = now,
+                                .began_at = clock,
+                                .moved_at = clock};
+    state_of(monitor)->pools = pools;
 }
 
 const Checker checker_CONVERGES = {
@@ -200,8 +229,11 @@ const Checker checker_CONVERGES = {
     .responsible = SCALING_ACTORS | ACTOR_BIT(ACTOR_MACHINE) | ACTOR_BIT(ACTOR_TERMINATION) |
                    ACTOR_BIT(ACTOR_DRAIN),
     .start = start,
-    .changed =
-        {[KIND_POOL] = pool_changed, [KIND_MACHINE] = machine_changed, [KIND_NODE] = node_changed},
+    .changed = {[KIND_POOL] = pool_changed,
+                [KIND_MACHINESET] = dismiss_if_settled,
+                [KIND_MACHINE] = machine_changed,
+                [KIND_NODE] = node_changed},
     .refused = refused,
-    .finish = finish,
+    .excuse = has_time_left,
+    .steps_ended = steps_ended,
 };

@@ -31,7 +31,7 @@ static int32_t count_at_risk(const CheckContext *context, Name node, Name *last)
 }
 
 static void report_if_occupied(Monitor *monitor, const Change *change, const Node *node,
-                               const char *action) {
+                               Disruption action) {
     Name pod = {0, 0};
     int32_t count = count_at_risk(monitor->context, change->name, &pod);
     if (count == 0)
@@ -53,7 +53,7 @@ static void report_if_occupied(Monitor *monitor, const Change *change, const Nod
 static void vm_changed(Monitor *monitor, const Change *change) {
     const Node *node = force_unduly_used_on(monitor->context, change);
     if (node != NULL)
-        report_if_occupied(monitor, change, node, "deleted the VM of");
+        report_if_occupied(monitor, change, node, DISRUPTION_VM_DELETION);
 }
 
 static bool awaits_disruption(const CheckContext *context, const Node *node) {
@@ -91,9 +91,9 @@ static void node_changed(Monitor *monitor, const Change *change) {
     track_uncordon(monitor, change);
     bool updates = begins_unforced_update(monitor, before, after);
     bool reboots = after->status.rebooting && !before->status.rebooting;
-    if ((updates || reboots) && actor_is_controller(change->actor) && node_is_ready(after))
+    if ((updates || reboots) && actor_may_be_controller(change->actor) && node_is_ready(after))
         report_if_occupied(monitor, change, after,
-                           reboots ? "rebooted" : "began the in-place update of");
+                           reboots ? DISRUPTION_REBOOT : DISRUPTION_IN_PLACE_UPDATE);
 }
 
 static void start(Monitor *monitor) {

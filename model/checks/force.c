@@ -45,7 +45,7 @@ int32_t force_retry_limit(const CheckContext *context, Name node) {
 }
 
 const Node *force_unduly_used_on(const CheckContext *context, const Change *vm_change) {
-    if (!change_deletes(vm_change) || !actor_is_controller(vm_change->actor) ||
+    if (!change_deletes(vm_change) || !actor_may_be_controller(vm_change->actor) ||
         store_node_load(context->truth, vm_change->name)->workload_pods == 0)
         return NULL;
     const Node *node = store_node(context->truth, vm_change->name);

@@ -6,12 +6,6 @@
 #include "model/objects/field.h"
 #include "model/objects/words.h"
 
-const ReasonInfo reason_info[REASON_COUNT] = {
-#define REASON(id, name, check, message) {name, CHECK_##check, message},
-#include "model/checks/reasons.def"
-#undef REASON
-};
-
 static DurationText in_whole_seconds(Duration duration) {
     return duration_text(duration < SECOND ? duration : (duration + SECOND / 2) / SECOND * SECOND);
 }
@@ -27,16 +21,23 @@ static void append_placeholder(GString *text, const char *key, const Violation *
     else if (g_str_has_prefix(key, "{time}"))
         g_string_append(text, in_whole_seconds(violation->time_taken).text);
     else if (g_str_has_prefix(key, "{action}"))
-        g_string_append(text, violation->action);
+        g_string_append(text, disruption_info[violation->action].phrase);
+    else if (g_str_has_prefix(key, "{field}"))
+        g_string_append(text, violation->field);
+    else if (g_str_has_prefix(key, "{error}"))
+        g_string_append(text, violation->obstacle.error);
+    else if (g_str_has_prefix(key, "{obstacle}"))
+        g_string_append(text,
+                        name_text(spec, violation->obstacle.kind, violation->obstacle.name).text);
     else
         g_string_append_printf(text, "%" PRId64,
                                g_str_has_prefix(key, "{amount}") ? violation->amount
                                                                  : violation->bound);
 }
 
-char *violation_message(const Violation *violation, const ClusterSpec *spec) {
-    GString *text = g_string_new(NULL);
-    for (const char *at = reason_info[violation->reason].message; *at != '\0'; at++) {
+static void fill_in(GString *text, const char *template, const Violation *violation,
+                    const ClusterSpec *spec) {
+    for (const char *at = template; *at != '\0'; at++) {
         if (*at == '{') {
             append_placeholder(text, at, violation, spec);
             at = strchr(at, '}');
@@ -44,12 +45,14 @@ char *violation_message(const Violation *violation, const ClusterSpec *spec) {
             g_string_append_c(text, *at);
         }
     }
-    return g_string_free(text, FALSE);
 }
 
-char *inconclusive_message(const Inconclusive *inconclusive, const ClusterSpec *spec) {
-    return g_strdup_printf("the run ended at least %s too early to judge %s %s",
-                           in_whole_seconds(inconclusive->lacking).text,
-                           kind_info[inconclusive->kind].name,
-                           name_text(spec, inconclusive->kind, inconclusive->name).text);
+char *violation_message(const Violation *violation, const ClusterSpec *spec) {
+    GString *text = g_string_new(NULL);
+    fill_in(text, reason_info[violation->reason].message, violation, spec);
+    if (violation->obstacle.type != OBSTACLE_NONE) {
+        g_string_append(text, ": ");
+        fill_in(text, obstacle_info[violation->obstacle.type].phrase, violation, spec);
+    }
+    return g_string_free(text, FALSE);
 }

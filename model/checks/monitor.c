@@ -9,10 +9,12 @@ enum { LAGS_ALLOWED = 4 };
 // The clock is read after every step, so the windows of faults that run between two readings have
 // all begun by the first, and the longest covers the rest.
 WorkTime monitor_clock(Monitor *monitor) {
+    const Downtime *downtime = monitor->context->downtime;
     Duration longest = 0;
-    for (Actors rest = monitor->checker->responsible; rest != 0; rest &= rest - 1) {
+    for (Actors rest = downtime != NULL ? monitor->checker->responsible : 0; rest != 0;
+         rest &= rest - 1) {
         Actor actor = (Actor)__builtin_ctz(rest);
-        Duration stalled = faults_time_stalled(monitor->context->faults, actor);
+        Duration stalled = downtime->so_far(downtime, actor);
         longest = GREATER(longest, stalled - monitor->stalls_seen[actor]);
         monitor->stalls_seen[actor] = stalled;
     }
@@ -37,16 +39,32 @@ Violation monitor_blame(const Monitor *monitor, Reason reason, const Change *cha
                        .cause = monitor->context->sim->cause};
 }
 
-void monitor_report(Monitor *monitor, Violation violation) {
-    CheckContext *context = monitor->context;
-    if (context->reported[violation.reason] == MAX_VIOLATIONS_PER_REASON)
-        return;
-    context->reported[violation.reason]++;
-    violation.next = NULL;
-    violation.time = monitor_now(monitor);
-    violation.check = reason_info[violation.reason].check;
+void leave_unjudged(CheckContext *context, Check check, Unjudged unjudged) {
+    unjudged.time = context->sim->now;
+    if (context->verdict.unjudged[check].why == JUDGED)
+        context->verdict.unjudged[check] = unjudged;
+}
+
+static Violation *keep(const Monitor *monitor, const Violation *violation) {
     Violation *kept = ARENA_NEW(monitor_arena(monitor), Violation);
-    *kept = violation;
+    *kept = *violation;
+    kept->next = NULL;
+    kept->time = monitor_now(monitor);
+    kept->check = reason_info[violation->reason].check;
+    return kept;
+}
+
+static void add_to_verdict(Monitor *monitor, const Violation *violation) {
+    CheckContext *context = monitor->context;
+    Violation *kept = keep(monitor, violation);
+    Evidence lacking = (context->lacking & (ALL_EVIDENCE ^ EVIDENCE_AUTHORS)) |
+                       (kept->actor == ACTOR_NOBODY ? EVIDENCE_AUTHORS : 0);
+    lacking &= check_info[kept->check].excuses;
+    if (lacking != 0) {
+        leave_unjudged(context, kept->check,
+                       (Unjudged){.why = UNJUDGED_DOUBTFUL, .lacking = lacking, .feared = kept});
+        return;
+    }
     if (context->last != NULL)
         context->last->next = kept;
     else
@@ -54,22 +72,40 @@ void monitor_report(Monitor *monitor, Violation violation) {
     context->last = kept;
 }
 
-void monitor_leave_open(Monitor *monitor, const Violation *feared, Duration lacking) {
-    Inconclusive *kept = &monitor->context->verdict.inconclusive[reason_info[feared->reason].check];
-    if (!kept->open || lacking < kept->lacking)
-        *kept = (Inconclusive){true, feared->kind, feared->name, GREATER(lacking, SECOND)};
+void monitor_report(Monitor *monitor, Violation violation) {
+    if (!monitor->context->overtime)
+        add_to_verdict(monitor, &violation);
+}
+
+static Violation as_of_now(const Suspicion *suspicion) {
+    Violation violation = suspicion->violation;
+    violation.time_taken = monitor_now(suspicion->monitor) - violation.time;
+    return violation;
+}
+
+static void convict(Suspicion *suspicion) {
+    timer_stop(suspicion->monitor->context->sim, &suspicion->timer);
+    Violation violation = as_of_now(suspicion);
+    add_to_verdict(suspicion->monitor, &violation);
+}
+
+void suspicion_judge(Suspicion *suspicion) {
+    Monitor *monitor = suspicion->monitor;
+    Duration left = monitor_time_left(monitor, suspicion->since, suspicion->allowed);
+    if (left > 0)
+        suspicion_postpone(suspicion, left);
+    else if (monitor->checker->excuse == NULL || !monitor->checker->excuse(monitor, suspicion))
+        convict(suspicion);
 }
 
 static void fall_due(Sim *sim, Timer *timer) {
-    Suspicion *suspicion = CONTAINER_OF(timer, Suspicion, timer);
-    Monitor *monitor = suspicion->monitor;
-    Duration left = monitor_time_left(monitor, suspicion->since, suspicion->allowed);
-    if (left > 0) { // a stopped clock with a moment left must not be looked at every moment
-        timer_start(sim, timer, sim->now + GREATER(left, SECOND), TURN_LAST, fall_due);
-    } else if (monitor->checker->excuse == NULL || !monitor->checker->excuse(monitor, suspicion)) {
-        suspicion->violation.time_taken += sim->now - suspicion->violation.time;
-        monitor_report(monitor, suspicion->violation);
-    }
+    suspicion_judge(CONTAINER_OF(timer, Suspicion, timer));
+}
+
+// A stopped clock with a moment left must not be looked at every moment.
+void suspicion_postpone(Suspicion *suspicion, Duration by) {
+    Sim *sim = suspicion->monitor->context->sim;
+    timer_start(sim, &suspicion->timer, sim->now + GREATER(by, SECOND), TURN_LAST, fall_due);
 }
 
 void suspicion_renew(Suspicion *suspicion, WorkTime since) {
@@ -80,7 +116,13 @@ void suspicion_renew(Suspicion *suspicion, WorkTime since) {
                 fall_due);
 }
 
-void monitor_suspect(Monitor *monitor, Violation violation, Duration allowed) {
+static bool is_open(const Suspicion *suspicion) {
+    return suspicion != NULL && timer_is_running(&suspicion->timer);
+}
+
+Suspicion *monitor_suspect(Monitor *monitor, Violation violation, Duration allowed) {
+    if (monitor->context->overtime && !is_open(monitor_suspicion(monitor, violation.name)))
+        return NULL;
     Suspicion *suspicion =
         table_ensure(&monitor->suspicions, monitor_arena(monitor), violation.name);
     suspicion->monitor = monitor;
@@ -88,6 +130,16 @@ void monitor_suspect(Monitor *monitor, Violation violation, Duration allowed) {
     suspicion->violation.time = monitor_now(monitor);
     suspicion->allowed = allowed;
     suspicion_renew(suspicion, monitor_clock(monitor));
+    return suspicion;
+}
+
+void monitor_suspect_from(Monitor *monitor, Violation violation, Time start, Duration allowed) {
+    Duration wait = GREATER(start - monitor_now(monitor), 0);
+    if (wait > 0 && monitor->context->overtime)
+        monitor_dismiss(monitor, violation.name);
+    Suspicion *suspicion = monitor_suspect(monitor, violation, wait + allowed);
+    if (suspicion != NULL)
+        suspicion->violation.time = start;
 }
 
 void monitor_dismiss(Monitor *monitor, Name name) {
@@ -106,12 +158,72 @@ void monitor_review(Monitor *monitor, Kind kind) {
                                         &(Change){NULL, object, NULL, name, kind, object->writer});
 }
 
-void monitor_finish(Monitor *monitor) {
-    if (monitor->checker->finish != NULL)
-        monitor->checker->finish(monitor);
-    const Suspicion *open;
-    FOR_EACH_ENTRY (name, open, &monitor->suspicions)
-        if (timer_is_running(&open->timer))
-            monitor_leave_open(monitor, &open->violation,
-                               monitor_time_left(monitor, open->since, open->allowed));
+Monitor *monitor_new(CheckContext *context, const Checker *checker, Duration limit) {
+    Monitor *monitor = arena_alloc(&context->sim->arena, checker->size);
+    monitor->context = context;
+    monitor->checker = checker;
+    monitor->limit = limit;
+    monitor->suspicions = TABLE_OF(Suspicion);
+    if (checker->start != NULL)
+        checker->start(monitor);
+    return monitor;
+}
+
+void monitor_stop(Monitor *monitor) {
+    FOR_EACH_NAME (name, &monitor->suspicions)
+        monitor_dismiss(monitor, name);
+}
+
+bool monitor_lacks_controller(const Monitor *monitor) {
+    const Downtime *downtime = monitor->context->downtime;
+    for (Actor actor = 0; downtime != NULL && actor < ACTOR_COUNT; actor++)
+        if ((monitor->checker->responsible & ACTOR_BIT(actor)) != 0 &&
+            downtime->is_scaled_to_zero(downtime, actor))
+            return true;
+    return false;
+}
+
+void monitor_end_steps(Monitor *monitor) {
+    if (monitor->checker->steps_ended != NULL)
+        monitor->checker->steps_ended(monitor);
+    const Suspicion *suspicion;
+    FOR_EACH_ENTRY (name, suspicion, &monitor->suspicions)
+        if (suspicion->violation.time > monitor_now(monitor))
+            monitor_dismiss(monitor, name);
+}
+
+Time monitor_next_due(const Monitor *monitor) {
+    Time due = FOREVER;
+    const Suspicion *suspicion;
+    FOR_EACH_ENTRY (name, suspicion, &monitor->suspicions)
+        if (is_open(suspicion))
+            due = LESSER(due, timer_due(&suspicion->timer));
+    return due;
+}
+
+void monitor_give_up(Monitor *monitor) {
+    Suspicion *suspicion;
+    FOR_EACH_ENTRY (name, suspicion, &monitor->suspicions) {
+        if (!is_open(suspicion))
+            continue;
+        if (suspicion->violation.obstacle.type == OBSTACLE_NONE)
+            suspicion->violation.obstacle =
+                (Obstacle){.type = OBSTACLE_END_OF_OVERTIME, .kind = KIND_COUNT};
+        convict(suspicion);
+    }
+}
+
+void monitor_leave_open(Monitor *monitor) {
+    Time due = monitor_next_due(monitor);
+    const Suspicion *suspicion;
+    FOR_EACH_ENTRY (name, suspicion, &monitor->suspicions) {
+        if (!is_open(suspicion) || timer_due(&suspicion->timer) != due)
+            continue;
+        Violation feared = as_of_now(suspicion);
+        leave_unjudged(monitor->context, reason_info[feared.reason].check,
+                       (Unjudged){.why = UNJUDGED_OPEN,
+                                  .feared = keep(monitor, &feared),
+                                  .time_left = GREATER(due - monitor_now(monitor), SECOND)});
+        return;
+    }
 }

@@ -12,6 +12,7 @@ typedef struct Monitor Monitor;
 typedef struct Suspicion Suspicion;
 
 typedef uint32_t Actors; // a set
+_Static_assert(ACTOR_COUNT <= 32, "Actors needs more bits");
 #define ACTOR_BIT(actor) ((Actors)1 << (actor))
 #define SCALING_ACTORS (ACTOR_BIT(ACTOR_MACHINEDEPLOYMENT) | ACTOR_BIT(ACTOR_MACHINESET))
 
@@ -19,33 +20,33 @@ typedef uint32_t Actors; // a set
 typedef struct {
     size_t size;                     // of the state, which starts zeroed
     Actors responsible;              // its clock stops while one of these cannot work
-    void (*start)(Monitor *monitor); // the cluster is populated, and may be unsettled
+    void (*start)(Monitor *monitor); // the store is full, and may be unsettled
     void (*changed[KIND_COUNT])(Monitor *monitor, const Change *change);
     void (*refused)(Monitor *monitor, const Request *request); // by a fault, a budget or the cloud
     void (*user_cordoned)(Monitor *monitor, Name node);
 
     // A suspicion has lasted its time, and is reported unless this returns true. It may renew it.
     bool (*excuse)(Monitor *monitor, Suspicion *suspicion);
-    void (*finish)(Monitor *monitor);
+    void (*steps_ended)(Monitor *monitor); // the last chance to suspect something
 } Checker;
 
 #define CHECK(id, ...) extern const Checker checker_##id;
 #include "model/checks/checks.def"
-#undef CHECK
 
 // What all checks share.
 typedef struct {
     Sim *sim;
     const ClusterSpec *spec;
-    const Policy *policy; // for its flags; only SWITCH_PRESERVATION changes what is right
+    const Policy *policy;
     const Store *truth;
-    const Faults *faults;
-    Census census;   // has each change before the checks do
-    Time quiet_from; // when the steps so far, and the faults that they began, are over
+    const Downtime *downtime;
+    Evidence lacking; // just now
+    bool overtime;    // only open suspicions can still become violations
+    Census census;    // has each change before the checks do
+    Time quiet_from;  // when the steps so far, and the faults that they began, are over
     Duration longest_lag;
     Verdict verdict;
     Violation *last;
-    uint8_t reported[REASON_COUNT];
 } CheckContext;
 
 // A reading of a check's own clock, which stops while a responsible controller cannot work.
@@ -64,7 +65,7 @@ struct Monitor {
 struct Suspicion {
     Timer timer; // stopped once it is judged
     Monitor *monitor;
-    Violation violation; // as it would be reported, but with the time at which it began
+    Violation violation; // as it would be reported, but with the time at which it began, or will
     WorkTime since;
     Duration allowed;
 };
@@ -82,6 +83,12 @@ static inline bool actor_is_controller(Actor actor) {
     return actor >= ACTOR_MCM;
 }
 
+// What an unknown author did is held against the controllers, and monitor_report leaves it in
+// doubt.
+static inline bool actor_may_be_controller(Actor actor) {
+    return actor_is_controller(actor) || actor == ACTOR_NOBODY;
+}
+
 static inline bool object_is_undeleted(const Object *object) {
     return object != NULL && object->deleted == NO_STAMP;
 }
@@ -93,7 +100,8 @@ static inline bool change_deletes(const Change *change) {
 
 // Whether a set chose to delete the machine. The provider deletes one only after its Node.
 static inline bool change_is_choice_of_victim(const Change *change) {
-    return change_deletes(change) && actor_info[change->actor].process == PROCESS_MCM;
+    return change_deletes(change) &&
+           (actor_info[change->actor].process == PROCESS_MCM || change->actor == ACTOR_NOBODY);
 }
 
 // Takes a name out of a table, and returns whether it was there.
@@ -115,18 +123,19 @@ Duration monitor_time_left(Monitor *monitor, WorkTime since, Duration allowed);
 // A violation about the changed object, brought about by this change. The caller may add to it.
 Violation monitor_blame(const Monitor *monitor, Reason reason, const Change *change);
 
-// Sets the time and the check, and adds it to the verdict.
+// Sets the time and the check, and adds it to the verdict, unless lacking evidence might excuse it.
 void monitor_report(Monitor *monitor, Violation violation);
-
-// The run has ended too early to tell whether this violation would have come about.
-void monitor_leave_open(Monitor *monitor, const Violation *feared, Duration lacking);
 
 static inline Suspicion *monitor_suspicion(const Monitor *monitor, Name name) {
     return table_find(&monitor->suspicions, name);
 }
 
-// Starts the clock on the violation's object, or starts it again.
-void monitor_suspect(Monitor *monitor, Violation violation, Duration allowed);
+// Starts the clock on the violation's object, or starts it again. Returns NULL in overtime, unless
+// the object is under suspicion already.
+Suspicion *monitor_suspect(Monitor *monitor, Violation violation, Duration allowed);
+
+// The same for what will be wrong from `start` on. Until then it is no reason for overtime.
+void monitor_suspect_from(Monitor *monitor, Violation violation, Time start, Duration allowed);
 
 // Drops the suspicion of this name, if there is one.
 void monitor_dismiss(Monitor *monitor, Name name);
@@ -134,9 +143,32 @@ void monitor_dismiss(Monitor *monitor, Name name);
 // Gives it its whole time again, counted from `since`.
 void suspicion_renew(Suspicion *suspicion, WorkTime since);
 
+// Has it judged again after this long, whatever the check's clock says.
+void suspicion_postpone(Suspicion *suspicion, Duration by);
+
+// Judges it at once if it has lasted its time.
+void suspicion_judge(Suspicion *suspicion);
+
 // Presents each object of a kind to the check as if its last writer had just created it.
 void monitor_review(Monitor *monitor, Kind kind);
 
-void monitor_finish(Monitor *monitor);
+// The rest is for checks.c.
+
+Monitor *monitor_new(CheckContext *context, const Checker *checker, Duration limit);
+void monitor_stop(Monitor *monitor);
+void monitor_end_steps(Monitor *monitor);
+
+// Whether a responsible controller is scaled to zero.
+bool monitor_lacks_controller(const Monitor *monitor);
+
+// When the next open suspicion is to be judged; FOREVER if none is open.
+Time monitor_next_due(const Monitor *monitor);
+
+// The open suspicions become violations, or else leave the check unjudged.
+void monitor_give_up(Monitor *monitor);
+void monitor_leave_open(Monitor *monitor);
+
+// Sets the time. The first such news of a check stands.
+void leave_unjudged(CheckContext *context, Check check, Unjudged unjudged);
 
 #endif

@@ -8,10 +8,8 @@ typedef struct {
 } Expiries;
 
 static void watch_expiry(Monitor *monitor, const Change *change, const Machine *machine) {
-    Violation violation = monitor_blame(monitor, REASON_PRESERVED_TOO_LONG, change);
-    Duration until_expiry = stamp_time(machine->status.preserved_until) - monitor_now(monitor);
-    violation.time_taken = -until_expiry;
-    monitor_suspect(monitor, violation, GREATER(until_expiry, 0) + monitor->limit);
+    monitor_suspect_from(monitor, monitor_blame(monitor, REASON_PRESERVED_TOO_LONG, change),
+                         stamp_time(machine->status.preserved_until), monitor->limit);
 }
 
 static void note_user(Monitor *monitor, Name name) {

@@ -90,7 +90,11 @@ static void keep_only(Monitor *monitor, Name name, Closures remaining) {
 static void node_changed(Monitor *monitor, const Change *change) {
     Closures closures = closures_of(as_node(change->after));
     Closures added = closures & ~closures_of(as_node(change->before));
-    if (added != 0 && actor_is_controller(change->actor)) {
+    // At the start, the node's last writer need not be who cordoned it.
+    if (change->before == NULL && (added & BY_CORDON) != 0 &&
+        !actor_may_be_controller(as_node(change->after)->spec.cordoned_by))
+        added &= ~(Closures)BY_CORDON;
+    if (added != 0 && actor_may_be_controller(change->actor)) {
         ClosedNode *closed =
             table_ensure(closed_nodes(monitor), monitor_arena(monitor), change->name);
         Violation blame = monitor_blame(monitor, REASON_STRANDED_CORDON, change);

@@ -18,7 +18,7 @@ static void node_changed(Monitor *monitor, const Change *change) {
         return;
     bool wanted = monitor_forget(monitor, &CONTAINER_OF(monitor, UserCordons, monitor)->cordoned,
                                  change->name);
-    if (after == NULL || !actor_is_controller(change->actor))
+    if (after == NULL || !actor_may_be_controller(change->actor))
         return;
     if (before->spec.cordoned_by == ACTOR_USER)
         monitor_report(monitor, monitor_blame(monitor, REASON_USER_CORDON_LIFTED, change));
