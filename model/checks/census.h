@@ -1,4 +1,4 @@
-// Each pool's true numbers, kept up to date change by change. Private to this folder.
+// Each pool's true numbers, kept up to date change by change.
 #ifndef MODEL_CHECKS_CENSUS_H
 #define MODEL_CHECKS_CENSUS_H
 

@@ -107,6 +107,7 @@ Checks *checks_new(Cluster *cluster, const CheckSettings *settings);
 
 // One sentence each, for the caller to g_free.
 char *violation_message(const Violation *violation, const ClusterSpec *spec);
+char *violation_obstacle(const Violation *violation, const ClusterSpec *spec); // "" for none
 char *inconclusive_message(const Inconclusive *inconclusive, const ClusterSpec *spec);
 
 #endif

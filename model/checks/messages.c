@@ -56,3 +56,9 @@ char *violation_message(const Violation *violation, const ClusterSpec *spec) {
     }
     return g_string_free(text, FALSE);
 }
+
+char *violation_obstacle(const Violation *violation, const ClusterSpec *spec) {
+    GString *text = g_string_new(NULL);
+    fill_in(text, obstacle_info[violation->obstacle.type].phrase, violation, spec);
+    return g_string_free(text, FALSE);
+}
