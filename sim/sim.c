@@ -160,6 +160,8 @@ void sim_reset(Sim *sim, SimOptions options) {
     sim->key = 0;
     sim->cause = NO_EVENT;
     sim->status = SIM_OK;
+    sim->failure = NULL;
+    sim->attachment_count = 0;
     sim->events = 0;
     sim->max_events = options.max_events != 0 ? options.max_events : UINT64_MAX;
     sim->next_audit = 0;
@@ -188,4 +190,12 @@ SimStatus sim_run(Sim *sim, Time end) {
 void sim_stop(Sim *sim, SimStatus status) {
     sim->status = status;
     sim->limit = 0;
+}
+
+void sim_attach(Sim *sim, void *region) {
+    for (size_t i = 0; i < sim->attachment_count; i++)
+        if (sim->attachments[i] == region)
+            return;
+    assert(sim->attachment_count < MAX_ATTACHMENTS);
+    sim->attachments[sim->attachment_count++] = region;
 }

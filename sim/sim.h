@@ -49,7 +49,10 @@ typedef enum {
     SIM_TOO_MANY_EVENTS,
     SIM_TOO_MANY_TASKS,
     SIM_TOO_MANY_OBJECTS,
+    SIM_SCRIPT_FAILED, // the fault lies with the input, and `failure` says where
 } SimStatus;
+
+enum { MAX_ATTACHMENTS = 16 };
 
 struct Sim {
     Time now;
@@ -58,12 +61,15 @@ struct Sim {
     Task *task;      // the running one; NULL in a timer's callback
     EventId cause;
     SimStatus status;
+    const char *failure; // with SIM_SCRIPT_FAILED; in the arena
     uint64_t events;
     uint64_t max_events;
     uint64_t next_audit; // the number of events at which to look for runaways
     Time last_audit;
     Rng rng; // for what is random by design; chance in a schedule goes through sim_choose
     Stacks *stacks;
+    void *attachments[MAX_ATTACHMENTS];
+    size_t attachment_count;
     Choices choices;
     ProbeSet probes; // that this run has reached
     Arena arena;
@@ -86,6 +92,10 @@ SimStatus sim_run(Sim *sim, Time end);
 
 // Ends sim_run once the current callback returns or the current task blocks.
 void sim_stop(Sim *sim, SimStatus status);
+
+// Makes memory outside the arena a part of this run, so that checkpoints cover it. Its first size_t
+// says how many of its bytes are in use, that one included. It must outlive the Sim's checkpoints.
+void sim_attach(Sim *sim, void *region);
 
 // Returns the deviation that the schedule has for this visit to the site, or NULL.
 static inline const Deviation *sim_choose(Sim *sim, Site site, DeviationKinds possible) {
