@@ -1,0 +1,47 @@
+// The upstream functions that the model stands for.
+//
+// Each is named where it is modelled, and the linker gathers the names, as it does probes. A
+// scenario's `function:`, a script's `within` and `drift` all go by them.
+#ifndef MODEL_OBJECTS_UPSTREAM_H
+#define MODEL_OBJECTS_UPSTREAM_H
+
+#include "sim/base.h"
+
+// The alignment keeps the section an array, whatever padding a compiler likes.
+typedef struct {
+    _Alignas(32) const char *name; // a method's is without its receiver
+    const char *file;              // ours, whose folder tells the component
+    bool traced;                   // requests carry the name
+    bool reached;                  // since `drift` last cleared it; nothing else reads it
+} UpstreamFunction;
+
+#ifdef __APPLE__
+#define UPSTREAM_PLACEMENT section("__DATA,upstream"), no_sanitize("address")
+extern UpstreamFunction upstream_begin[] __asm__("section$start$__DATA$upstream");
+extern UpstreamFunction upstream_end[] __asm__("section$end$__DATA$upstream");
+#else
+#define UPSTREAM_PLACEMENT section("upstream")
+extern UpstreamFunction upstream_begin[] __asm__("__start_upstream") __attribute__((weak));
+extern UpstreamFunction upstream_end[] __asm__("__stop_upstream") __attribute__((weak));
+#endif
+
+#define UPSTREAM_NOTE(text, is_traced)                                                             \
+    do {                                                                                           \
+        static UpstreamFunction function_here                                                      \
+            __attribute__((used, UPSTREAM_PLACEMENT)) = {text, __FILE__, is_traced, false};        \
+        function_here.reached = true;                                                              \
+    } while (0)
+
+// A statement: the code here stands for upstream's function of this name. Where requests should
+// carry the name, use UPSTREAM instead.
+#define MODELS(text) UPSTREAM_NOTE(text, false)
+
+// A name may come more than once, and the order depends on the link.
+static inline size_t upstream_count(void) {
+    return ((uintptr_t)upstream_end - (uintptr_t)upstream_begin) / sizeof(UpstreamFunction);
+}
+
+// The names that requests can carry, sorted and separated by `|`, for the caller to free.
+char *upstream_traced_words(void);
+
+#endif
