@@ -55,7 +55,7 @@ typedef struct {
     PoolSpec spec;
     UpdateType update;
     Orchestration orchestration;
-    const Doc *zones;
+    const Doc *zones, *zone;
 } PoolKeys;
 
 typedef struct {
@@ -99,14 +99,14 @@ const Key pool_keys[] = {
     POOL("manager", key_choice, spec.manager, "mcm for a MachineDeployment, mco for a MachineConfigPool.", .words = "mcm|mco"),
     POOL("replicas", key_count, spec.replicas, "How many nodes it starts with.", .required = true, .most = MAX_MACHINES),
     POOL("zones", key_document, zones, "Makes one MachineDeployment for each: NAME-z1, NAME-z2 and so on."),
-    POOL("zone", key_object_name, spec.zone, "The one zone that it is in, under its own name."),
+    POOL("zone", key_document, zone, "The one zone that it is in, under its own name."),
     POOL("strategy", key_choice, update, "How it rolls out.", .words = "RollingUpdate|Recreate|InPlaceUpdate"),
     POOL("orchestration", key_choice, orchestration, "Who selects nodes for an in-place update.", .words = "auto|manual"),
     POOL("maxSurge", key_int_or_percent, spec.max_surge, "A number or a percentage."),
     POOL("maxUnavailable", key_int_or_percent, spec.max_unavailable, "A number or a percentage."),
     POOL("paused", key_boolean, spec.paused, "Its rollouts are paused from the start."),
-    POOL("podsPerNode", key_count, spec.pods_per_node, "The most pods that one node takes."),
-    POOL("capacity", key_map, spec.capacity, "What one node offers to pods.", .keys = resource_keys),
+    POOL("podsPerNode", key_count, spec.node.max_pods, "The most pods that one node takes."),
+    POOL("capacity", key_map, spec.node.capacity, "What one node offers to pods.", .keys = resource_keys),
     POOL("min", key_count, spec.min, "The least size to which the autoscaler takes it.", .most = MAX_MACHINES),
     POOL("max", key_count, spec.max, "The greatest; the autoscaler leaves a pool without one alone.", .most = MAX_MACHINES),
     POOL("priority", key_count, spec.priority, "For the priority expander; the highest wins."),
@@ -130,12 +130,12 @@ const Key workload_keys[] = {
     WORKLOAD("replicas", key_count, spec.replicas, "How many pods it starts with.", .most = MAX_PODS),
     WORKLOAD("copies", key_count, copies, "Makes so many workloads, each with its own budget: NAME-c1, NAME-c2 and so on.", .least = 1, .most = MAX_WORKLOADS),
     WORKLOAD("demand", key_demand, demand, "How its replicas change over time.", .keys = demand_keys),
-    WORKLOAD("daemonSet", key_boolean, spec.daemon_set, "One pod on each node, in place of replicas."),
-    WORKLOAD("volume", key_boolean, spec.has_volume, "Each replica has a persistent volume."),
-    WORKLOAD("requests", key_map, spec.requests, "What one pod asks for.", .keys = resource_keys),
-    WORKLOAD("startupTime", key_duration, spec.startup_time, "From binding until a pod is ready."),
-    WORKLOAD("shutdownTime", key_duration, spec.shutdown_time, "How long a pod takes to terminate."),
-    WORKLOAD("terminationGracePeriod", key_duration, spec.grace_period, "Cuts that time short."),
+    WORKLOAD("daemonSet", key_boolean, spec.pod.daemon_set, "One pod on each node, in place of replicas."),
+    WORKLOAD("volume", key_boolean, spec.pod.has_volume, "Each replica has a persistent volume."),
+    WORKLOAD("requests", key_map, spec.pod.requests, "What one pod asks for.", .keys = resource_keys),
+    WORKLOAD("startupTime", key_duration, spec.pod.startup_time, "From binding until a pod is ready."),
+    WORKLOAD("shutdownTime", key_duration, spec.pod.shutdown_time, "How long a pod takes to terminate."),
+    WORKLOAD("terminationGracePeriod", key_duration, spec.pod.grace_period, "Cuts that time short."),
     WORKLOAD("pdb", key_map, spec.budget, "Its disruption budget.", .keys = budget_keys),
     {0},
 };
@@ -175,8 +175,11 @@ static void add_pool(Reader *reader, const Doc *doc, const PoolSpec *pool) {
     ClusterSpec *spec = reader->spec;
     if (FIND_ROW(pool->name, spec->pools, spec->pool_count) < spec->pool_count)
         reader_fail(reader, doc->place, "there is a pool named '%s' already", pool->name);
-    else
-        spec->pools[spec->pool_count++] = *pool;
+    PoolSpec *added = &spec->pools[spec->pool_count];
+    *added = *pool;
+    added->zone = spec->zones[pool->node.zone];
+    added->node.pool = spec->pool_count;
+    spec->pool_count += reader_ok(reader);
 }
 
 static void check_pool(Reader *reader, const Doc *doc, const PoolKeys *pool) {
@@ -188,7 +191,7 @@ static void check_pool(Reader *reader, const Doc *doc, const PoolKeys *pool) {
             reader_fail(reader, doc->items[i]->key_place,
                         "'%s' means nothing to a pool with 'manager: mco'; remove it",
                         doc->items[i]->key);
-    if (pool->zones != NULL && pool->spec.zone != NULL)
+    if (pool->zones != NULL && pool->zone != NULL)
         reader_fail(reader, doc_get(doc, "zone")->key_place, "a pool has either 'zone' or 'zones'");
     if (doc_get(doc, "orchestration") != NULL && pool->update != UPDATE_IN_PLACE)
         reader_fail(reader, doc_get(doc, "orchestration")->key_place,
@@ -214,13 +217,16 @@ static void read_pool(Reader *reader, const Doc *doc) {
     if (pool.update == UPDATE_IN_PLACE && doc_get(doc, "maxUnavailable") == NULL)
         pool.spec.max_unavailable.value = 1;
     guint zones = doc_length(pool.zones);
+    pool.spec.worker = reader->spec->pool_count;
+    if (pool.zone != NULL)
+        pool.spec.node.zone = read_zone_name(reader, pool.zone);
     if (zones == 0)
         add_pool(reader, doc, &pool.spec);
     for (guint zone = 0; zone < zones; zone++) {
         g_autofree char *name = g_strdup_printf("%s-z%u", pool.spec.name, zone + 1);
         PoolSpec part = share_pool(&pool.spec, zone, zones);
         part.name = reader_keep(reader, name);
-        part.zone = reader_keep(reader, read_object_text(reader, doc_item(pool.zones, zone)));
+        part.node.zone = read_zone_name(reader, doc_item(pool.zones, zone));
         add_pool(reader, doc, &part);
     }
 }
@@ -249,12 +255,13 @@ static void read_pools(Reader *reader, const Doc *doc, const Key *key, void *mem
 static void read_placement(Reader *reader, const Doc *doc, WorkloadSpec *workload) {
     Names pools = doc != NULL ? read_names(reader, doc, KIND_POOL) : (Names){0};
     bool anywhere = pools.count == 0 || names_have_wildcard(pools);
-    workload->first_pool = anywhere ? 0 : pools.items[0].owner;
     workload->pool_count = anywhere ? reader->spec->pool_count : (uint32_t)pools.count;
-    for (size_t i = 0; !anywhere && i < pools.count; i++)
-        if (pools.items[i].owner != workload->first_pool + i)
-            reader_fail(reader, doc->place,
-                        "a workload's pools must follow each other, in this order, under 'pools'");
+    if (anywhere)
+        return;
+    bool *allowed = ARENA_ARRAY(reader->arena, bool, reader->spec->pool_count);
+    for (size_t i = 0; i < pools.count && reader_ok(reader); i++)
+        allowed[pools.items[i].owner] = true;
+    workload->pod.pools = allowed;
 }
 
 static void read_budget(Reader *reader, const Doc *doc, WorkloadSpec *workload) {
@@ -273,11 +280,11 @@ static WorkloadKeys read_workload(Reader *reader, const Doc *doc, Case *c) {
     read_placement(reader, keys.pool, workload);
     read_budget(reader, doc_get(doc, "pdb"), workload);
     bool sized = doc_get(doc, "replicas") != NULL;
-    if (workload->daemon_set && (sized || keys.demand != NULL || workload->has_volume))
+    if (workload->pod.daemon_set && (sized || keys.demand != NULL || workload->pod.has_volume))
         reader_fail(
             reader, doc->place,
             "a DaemonSet has one pod on each node, and no 'replicas', 'demand' or 'volume'");
-    if (!workload->daemon_set && !sized && keys.demand == NULL)
+    if (!workload->pod.daemon_set && !sized && keys.demand == NULL)
         reader_fail(
             reader, doc->place,
             "'replicas' is missing here; a workload needs that, 'demand' or 'daemonSet: true'");
@@ -322,7 +329,7 @@ static void read_workloads(Reader *reader, const Doc *doc, const Key *key, void 
             g_autofree char *name = g_strdup_printf("%s-c%d", workload.name, copy + 1);
             workload.name = keys.copies > 0 ? reader_keep(reader, name) : workload.name;
             add_workload(reader, doc->items[i], workload, all, names);
-            pods += workload.daemon_set ? nodes : workload.replicas;
+            pods += workload.pod.daemon_set ? nodes : workload.replicas;
         }
     }
     spec->workloads = ARENA_ARRAY(reader->arena, WorkloadSpec, all->len + 1);

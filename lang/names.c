@@ -37,7 +37,7 @@ Name read_name(Reader *reader, const Doc *doc, Kind kind) {
 
 // Whether the pool is a part of the one that a scenario spread over zones under this name.
 static bool is_zone_of(const PoolSpec *pool, const char *name) {
-    if (pool->zone == NULL || !g_str_has_prefix(pool->name, name))
+    if (pool->node.zone == NO_ZONE || !g_str_has_prefix(pool->name, name))
         return false;
     const char *rest = pool->name + strlen(name);
     return g_str_has_prefix(rest, "-z") &&
@@ -124,21 +124,18 @@ Names read_names(Reader *reader, const Doc *doc, Kind kind) {
 }
 
 Name read_any_name(Reader *reader, const Doc *doc, Kind kind) {
-    const char *text = doc->text;
-    Glossary *strays = &reader->spec->stray_names;
+    ClusterSpec *spec = reader->spec;
     Name name = {0, 0};
-    if (name_parse(reader->spec, kind, text, &name))
+    if (name_parse(spec, kind, doc->text, &name))
         return name;
-    if (strays->count == MAX_STRAY_NAMES) {
+    if (spec->stray_count == MAX_STRAY_NAMES) {
         reader_fail(reader, doc->place, "more names of no pool's form than the limit of %d",
                     MAX_STRAY_NAMES);
         return (Name){0, 0};
     }
-    if ((strays->count & (strays->count - 1)) == 0)
-        strays->texts = arena_grow(reader->arena, strays->texts, strays->count * sizeof(char *),
-                                   GREATER(1, strays->count * 2) * sizeof(char *));
-    strays->texts[strays->count++] = reader_keep(reader, text);
-    return (Name){reader->spec->pool_count, strays->count};
+    name = (Name){spec->pool_count, ++spec->stray_count};
+    name_table_add(&spec->names, reader->arena, KIND_MACHINE, name, doc->text);
+    return name;
 }
 
 Kind read_kind(Reader *reader, const Doc *doc) {
@@ -167,12 +164,36 @@ static uint32_t read_word(Reader *reader, const Doc *doc, const char *what, cons
     return 0;
 }
 
-Taint read_taint(Reader *reader, const Doc *doc) {
+static void check_taint_key(Reader *reader, const Doc *doc) {
+    if (*read_text(reader, doc) == '\0')
+        reader_fail(reader, doc->place, "a taint key may not be empty");
     if (strpbrk(doc->text, "=:") != NULL)
         reader_fail(reader, doc->place,
                     "'%s' is more than a taint's key; 'value' and 'effect' are keys of their own",
                     doc->text);
+}
+
+Taint read_taint(Reader *reader, const Doc *doc) {
+    check_taint_key(reader, doc);
     return (Taint)read_word(reader, doc, "taint key", reader->spec->taint_keys, TAINT_CAPACITY);
+}
+
+Taint read_whole_taint(Reader *reader, const Doc *key, const char *value, TaintEffect effect) {
+    check_taint_key(reader, key);
+    Taint taint = cluster_spec_taint(reader->spec, reader_keep(reader, key->text),
+                                     value != NULL ? reader_keep(reader, value) : NULL, effect);
+    if (taint == TAINT_CAPACITY)
+        reader_fail(reader, key->place,
+                    "one taint more than the limit of %d, the model's own included",
+                    TAINT_CAPACITY);
+    return reader_ok(reader) ? taint : 0;
+}
+
+Zone read_zone_name(Reader *reader, const Doc *doc) {
+    Zone zone = cluster_spec_zone(reader->spec, reader_keep(reader, read_object_text(reader, doc)));
+    if (zone == ZONE_CAPACITY)
+        reader_fail(reader, doc->place, "one zone more than the limit of %d", ZONE_CAPACITY - 1);
+    return reader_ok(reader) ? zone : NO_ZONE;
 }
 
 ConditionType read_condition_type(Reader *reader, const Doc *doc) {

@@ -31,7 +31,9 @@ Kind read_kind(Reader *reader, const Doc *doc); // `machinedeployment` is `pool`
 Actor read_actor(Reader *reader, const Doc *doc);
 
 // These add a word that the cluster does not know yet.
-Taint read_taint(Reader *reader, const Doc *doc);
+Taint read_taint(Reader *reader, const Doc *doc); // the first with this key
+Taint read_whole_taint(Reader *reader, const Doc *key, const char *value, TaintEffect effect);
+Zone read_zone_name(Reader *reader, const Doc *doc);
 ConditionType read_condition_type(Reader *reader, const Doc *doc);
 Preserve read_preserve(Reader *reader, const Doc *doc);
 

@@ -12,18 +12,22 @@ Cluster *cluster_new(Sim *sim, const ClusterSpec *spec, const Policy *policy) {
     return cluster;
 }
 
-static void populate_pool(Api *api, const Policy *policy, uint32_t index) {
-    const PoolSpec *spec = &api->spec->pools[index];
-    Pool pool = {
-        .meta = {.name = {index, 0},
-                 .kind = KIND_POOL,
-                 .created = world_initial_creation(spec->replicas, 1)},
+static Pool new_pool(const ClusterSpec *cluster, uint32_t index) {
+    const PoolSpec *spec = &cluster->pools[index];
+    return (Pool){
+        .meta = {.name = {index, 0}, .kind = KIND_POOL},
         .spec = {.config = &spec->config,
                  .replicas = spec->replicas,
                  .template_number = 1,
                  .auto_preserve_max = spec->auto_preserve_max,
                  .paused = spec->paused},
     };
+}
+
+static void populate_pool(Api *api, const Policy *policy, uint32_t index) {
+    const PoolSpec *spec = &api->spec->pools[index];
+    Pool pool = new_pool(api->spec, index);
+    pool.meta.created = world_initial_creation(spec->replicas, 1);
     if (spec->manager == MANAGER_MCM)
         mcm_settle_pool(api, policy, &pool);
     else
@@ -32,8 +36,20 @@ static void populate_pool(Api *api, const Policy *policy, uint32_t index) {
 
 void cluster_populate(Cluster *cluster) {
     for (uint32_t pool = 0; pool < cluster->api.spec->pool_count; pool++)
-        populate_pool(&cluster->api, cluster->policy, pool);
+        if (!cluster->api.spec->pools[pool].absent)
+            populate_pool(&cluster->api, cluster->policy, pool);
     cluster->world = world_new(&cluster->api, cluster->policy);
+}
+
+bool cluster_add_pool(Api *api, Actor actor, uint32_t pool) {
+    if (store_pool(&api->truth, (Name){pool, 0}) != NULL)
+        return false;
+    Pool added = new_pool(api->spec, pool);
+    Name class_name = api_next_name(api, KIND_MACHINECLASS, pool);
+    added.spec.template_number = class_name.number;
+    api_put(api, actor, &(Object){.name = class_name, .kind = KIND_MACHINECLASS});
+    api_put(api, actor, &added.meta);
+    return true;
 }
 
 void cluster_launch(Cluster *cluster) {

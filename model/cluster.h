@@ -21,4 +21,7 @@ Cluster *cluster_new(Sim *sim, const ClusterSpec *spec, const Policy *policy);
 void cluster_populate(Cluster *cluster);
 void cluster_launch(Cluster *cluster);
 
+// Creates an mcm pool that was `absent`, as its operator would. False if it exists.
+bool cluster_add_pool(Api *api, Actor actor, uint32_t pool);
+
 #endif

@@ -29,13 +29,13 @@ DurationText duration_text(Duration duration) {
 }
 
 // In alphabetical order.
-static void append_set(GString *out, const char *const *words, uint32_t members) {
+static void append_set(GString *out, const char *const *words, uint64_t members) {
     while (members != 0) {
-        int first = __builtin_ctz(members);
-        for (uint32_t rest = members; rest != 0; rest &= rest - 1)
-            if (strcmp(words[__builtin_ctz(rest)], words[first]) < 0)
-                first = __builtin_ctz(rest);
-        members &= ~(1U << first);
+        int first = __builtin_ctzll(members);
+        for (uint64_t rest = members; rest != 0; rest &= rest - 1)
+            if (strcmp(words[__builtin_ctzll(rest)], words[first]) < 0)
+                first = __builtin_ctzll(rest);
+        members &= ~((uint64_t)1 << first);
         g_string_append(out, words[first]);
         if (members != 0)
             g_string_append_c(out, ',');
@@ -89,21 +89,15 @@ void value_append(GString *out, const ClusterSpec *spec, const Field *field, Val
             g_string_append(out, name_text(spec, field->named, value_name(value)).text);
         break;
     case VALUE_TAINTS:
-        append_set(out, spec->taint_keys, (uint32_t)value.number);
+        append_set(out, spec->taint_keys, (uint64_t)value.number);
         break;
     case VALUE_CONDITIONS:
-        append_set(out, spec->condition_types, (uint32_t)value.number);
+        append_set(out, spec->condition_types, (uint64_t)value.number);
         break;
     case VALUE_DELETIONS:
         append_deletions(out, spec, value.deletions);
         break;
     }
-}
-
-bool kinds_share_names(Kind a, Kind b) {
-    Kinds alike =
-        KIND_BIT(KIND_MACHINE) | KIND_BIT(KIND_NODE) | KIND_BIT(KIND_VM) | KIND_BIT(KIND_TOKEN);
-    return a == b || ((alike & KIND_BIT(a)) != 0 && (alike & KIND_BIT(b)) != 0);
 }
 
 bool kinds_are_related(Kind from, Kind to) {

@@ -63,7 +63,7 @@ static inline Name value_name(Value value) {
 
 // Recordings, and so the `taints` field, leave these out.
 static inline bool taint_is_kubernetes(const ClusterSpec *spec, Taint taint) {
-    return taint == TAINT_UNREACHABLE ||
+    return taint < TAINT_TO_BE_DELETED ||
            (taint >= TAINT_FIRST_CUSTOM &&
             g_str_has_prefix(spec->taint_keys[taint], "node.kubernetes.io/"));
 }
@@ -79,9 +79,6 @@ typedef struct {
 
 // In Go's syntax, as short as it goes: 1h30m, 1m0.5s, 200ms, 0s.
 DurationText duration_text(Duration duration);
-
-// As a machine, its node and its VM do.
-bool kinds_share_names(Kind a, Kind b);
 
 // Whether an object of one kind has one of the other, as a machine has a node, a set and a pool.
 bool kinds_are_related(Kind from, Kind to);

@@ -22,12 +22,16 @@ static Preserve shown(Preserve value) {
     return preserve_is_blank(value) ? PRESERVE_ABSENT : value;
 }
 
-static Taints own_taints(const ClusterSpec *spec, const Node *node) {
-    Taints taints = node->spec.taints;
-    for (Taints rest = taints; rest != 0; rest &= rest - 1)
-        if (taint_is_kubernetes(spec, (Taint)__builtin_ctz(rest)))
-            taints &= ~TAINT_BIT(__builtin_ctz(rest));
-    return taints;
+// Of several taints with one key, the first stands for all.
+static int64_t own_taints(const ClusterSpec *spec, const Node *node) {
+    Taints keys = 0;
+    for (Taints rest = node->spec.taints; rest != 0; rest &= rest - 1) {
+        Taint taint = first_taint(rest);
+        if (!taint_is_kubernetes(spec, taint))
+            keys |= TAINT_BIT(taint < TAINT_FIRST_CUSTOM ? taint
+                                                         : first_taint(taints_like(spec, taint)));
+    }
+    return (int64_t)keys;
 }
 
 static int64_t named(Name name) {

@@ -22,8 +22,8 @@ typedef uint16_t Kinds; // a set
 #define KIND_BIT(kind) ((Kinds)(1U << (kind)))
 #define ALL_KINDS ((Kinds)(KIND_BIT(KIND_COUNT) - 1))
 
-// A name is the same in every run of a scenario, and needs no text until somebody reads it. A
-// machine, its VM, its node and its token share one.
+// A handle that indexes arrays, is the same in every run of a scenario, and needs no text until
+// somebody reads it (words.h). A machine, its VM, its node and its token share one.
 typedef struct {
     uint32_t owner;  // the index of a pool or, for workloads, pods and volumes, of a workload
     uint32_t number; // counts from 1 in order of creation; 0 for the pool or workload itself
@@ -58,6 +58,13 @@ static inline bool kind_is_owner(Kind kind) {
 
 static inline bool kind_belongs_to_workload(Kind kind) {
     return kind == KIND_WORKLOAD || kind == KIND_POD || kind == KIND_VOLUME;
+}
+
+// As a machine, its node and its VM do.
+static inline bool kinds_share_names(Kind a, Kind b) {
+    Kinds alike =
+        KIND_BIT(KIND_MACHINE) | KIND_BIT(KIND_NODE) | KIND_BIT(KIND_VM) | KIND_BIT(KIND_TOKEN);
+    return a == b || ((alike & KIND_BIT(a)) != 0 && (alike & KIND_BIT(b)) != 0);
 }
 
 #endif

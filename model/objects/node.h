@@ -3,9 +3,17 @@
 #define MODEL_OBJECTS_NODE_H
 
 #include "model/objects/conditions.h"
+#include "model/objects/shape.h"
 
+// A key with a value and an effect, which ClusterSpec has.
 typedef enum BYTE_SIZED {
-    TAINT_UNREACHABLE,
+    TAINT_UNREACHABLE, // Kubernetes' own come first
+    TAINT_NOT_READY,
+    TAINT_UNSCHEDULABLE,
+    TAINT_DISK_PRESSURE,
+    TAINT_MEMORY_PRESSURE,
+    TAINT_PID_PRESSURE,
+    TAINT_NETWORK_UNAVAILABLE,
     TAINT_TO_BE_DELETED,      // the autoscaler's hard taint
     TAINT_DELETION_CANDIDATE, // and its soft one
     TAINT_PREFER_NO_SCHEDULE, // on old nodes in a rollout
@@ -13,12 +21,17 @@ typedef enum BYTE_SIZED {
     TAINT_CRITICAL_COMPONENTS, // Gardener's, until a node's critical pods run
     TAINT_DRAINING,            // MCM's, under SWITCH_DRAIN_BY_TAINT
     TAINT_DRAINED,             // MCO's, under SWITCH_TAINT_WHILE_DRAINED
+    TAINT_UPDATE_IN_PROGRESS,  // MCO's, on nodes that await their update
     TAINT_FIRST_CUSTOM,        // from here on, the scenario's own: see ClusterSpec
-    TAINT_CAPACITY = 32
+    TAINT_CAPACITY = 64
 } Taint;
 
-typedef uint32_t Taints; // a set
+typedef uint64_t Taints; // a set
 #define TAINT_BIT(taint) ((Taints)1 << (taint))
+
+static inline Taint first_taint(Taints taints) {
+    return (Taint)__builtin_ctzll(taints);
+}
 
 typedef enum BYTE_SIZED {
     UPDATE_RESULT_NONE,
@@ -56,6 +69,7 @@ typedef struct {
     bool update_candidate; // these three drive an in-place update
     bool update_selected;
     UpdateResult update_result;
+    uint8_t spare[4];
 } NodeLabels;
 
 typedef struct {
@@ -70,11 +84,12 @@ typedef struct {
     Conditions conditions;
     uint16_t volumes_attached;
     bool rebooting; // for checks and recordings; no real controller can know it
-    uint8_t spare;
+    uint8_t spare[sizeof(Conditions) % 8 != 0 ? 1 : 5];
 } NodeStatus;
 
 typedef struct {
     Object meta;
+    const NodeShape *shape;
     NodeLabels labels;
     NodeAnnotations annotations;
     NodeSpec spec;

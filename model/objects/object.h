@@ -36,6 +36,20 @@ static inline bool stamp_is_time(Stamp stamp) {
 // version, and so an event or a conflict.
 typedef uint32_t MetadataDigest;
 
+// intstr.IntOrString
+typedef struct {
+    int32_t value;
+    int32_t percent; // 1 or 0; a bool would leave padding
+} IntOrPercent;
+
+typedef enum { ROUND_DOWN, ROUND_UP } Rounding;
+
+static inline int32_t scaled_value(IntOrPercent amount, int32_t total, Rounding rounding) {
+    if (!amount.percent)
+        return amount.value;
+    return (int32_t)(((int64_t)amount.value * total + (rounding == ROUND_UP ? 99 : 0)) / 100);
+}
+
 BEGIN_UNPADDED
 typedef struct {
     Name name;

@@ -3,25 +3,7 @@
 #define MODEL_OBJECTS_SPEC_H
 
 #include "model/objects/kinds.h"
-
-// intstr.IntOrString
-typedef struct {
-    int32_t value;
-    bool percent;
-} IntOrPercent;
-
-typedef enum { ROUND_DOWN, ROUND_UP } Rounding;
-
-static inline int32_t scaled_value(IntOrPercent amount, int32_t total, Rounding rounding) {
-    if (!amount.percent)
-        return amount.value;
-    return (int32_t)(((int64_t)amount.value * total + (rounding == ROUND_UP ? 99 : 0)) / 100);
-}
-
-typedef struct {
-    int64_t millicores;
-    int64_t bytes;
-} Resources;
+#include "model/objects/name_table.h"
 
 typedef enum { MANAGER_MCM, MANAGER_MCO } Manager;
 typedef enum {
@@ -31,9 +13,29 @@ typedef enum {
     STRATEGY_IN_PLACE_MANUAL
 } Strategy;
 
+// What the autoscaler does for one pool in place of its flags. Each may be UNSET.
+typedef struct {
+    Duration unneeded_time;
+    Duration unready_time;
+    Duration max_node_provision_time;
+    int64_t utilization_threshold; // in millionths
+} PoolAutoscaling;
+
 typedef struct {
     const char *name;
-    const char *zone; // NULL for none
+    uint32_t worker;  // the index of the first pool that was spread over zones with it, or its own
+    bool absent;      // until a step adds it
+    const char *zone; // OLD: node.zone
+    union {
+        NodeShape node; // of each new node
+        struct {        // OLD: node.capacity and node.max_pods
+            Resources capacity;
+            int32_t pods_per_node;
+        };
+    };
+    Taints taints;                  // with which each registers
+    const NodeShape *const *shapes; // of the first nodes, where those differ
+    uint32_t shape_count;
     Manager manager;
     int32_t replicas;
     Strategy strategy;
@@ -42,27 +44,30 @@ typedef struct {
     MachineConfig config;
     int32_t auto_preserve_max;
     bool paused;
-    int32_t pods_per_node;
-    Resources capacity; // of one node; 0 for no limit
-    int32_t min, max;   // the autoscaler leaves a pool alone whose max is UNSET
-    int32_t priority;   // for the priority expander
-    int32_t vm_quota;   // the most VMs that the cloud grants, or UNSET
+    int32_t min, max; // the autoscaler leaves a pool alone whose max is UNSET
+    int32_t priority; // for the priority expander
+    int32_t vm_quota; // the most VMs that the cloud grants, or UNSET
+    PoolAutoscaling autoscaler;
 } PoolSpec;
 
 typedef enum { BUDGET_NONE, BUDGET_MIN_AVAILABLE, BUDGET_MAX_UNAVAILABLE } BudgetType;
 
 typedef struct {
     const char *name;
-    uint32_t first_pool, pool_count; // where it may run; a pool over zones is several in a row
-    int32_t replicas;
-    Duration startup_time;
-    Duration shutdown_time;
-    Duration grace_period;
+    uint32_t first_pool, pool_count; // OLD: pod.pools
+    int32_t replicas;                // a DaemonSet has one pod on each node instead
+    bool stateful;                   // a StatefulSet
     BudgetType budget_type;
     IntOrPercent budget;
-    Resources requests;
-    bool daemon_set; // one pod on each node, whatever `replicas` says
-    bool has_volume; // one for each replica
+    bool always_allow; // unhealthyPodEvictionPolicy
+    union {
+        PodShape pod;
+        struct { // OLD: the same in `pod`
+            Resources requests;
+            Duration startup_time, shutdown_time, grace_period;
+            bool daemon_set, has_volume;
+        };
+    };
 } WorkloadSpec;
 
 typedef struct {
@@ -85,12 +90,6 @@ typedef struct {
     bool mass_failure_protection;
 } WorldSpec;
 
-// Texts that the model handles by their index.
-typedef struct {
-    const char **texts;
-    uint32_t count;
-} Glossary;
-
 typedef struct {
     PoolSpec *pools;
     uint32_t pool_count;
@@ -101,20 +100,42 @@ typedef struct {
 
     // Each holds the model's own values, then the scenario's.
     const char *taint_keys[TAINT_CAPACITY];
+    const char *taint_values[TAINT_CAPACITY]; // NULL for none
     const char *condition_types[CONDITION_CAPACITY];
     const char *preserve_values[PRESERVE_CAPACITY];
-    Taints soft_taints; // those whose effect is PreferNoSchedule
+    const char *zones[ZONE_CAPACITY]; // NULL for NO_ZONE
+    Taints soft_taints;               // those whose effect is PreferNoSchedule
+    Taints evicting_taints;           // and NoExecute
 
-    // Names of no pool's form, such as an orphan VM's. Their owner is `pool_count`, and their
-    // number their index plus one. Number 0 is the name of nothing.
-    Glossary stray_names;
+    NameTable names;
+    // Objects of no pool, such as an orphan VM, have the owner `pool_count`, and numbers up to
+    // this. Number 0 is the name of nothing.
+    uint32_t stray_count;
 } ClusterSpec;
 
 // Defaults, by the production preset, and no pools or workloads.
 ClusterSpec cluster_spec_default(void);
 PoolSpec pool_spec_default(Manager manager);
-WorkloadSpec workload_spec_default(void); // the caller sets `pool_count`
+WorkloadSpec workload_spec_default(void);
 void world_spec_set_production(WorldSpec *world, bool production);
+
+// These find a word, or add it, in which case its texts must last. Each returns its CAPACITY if
+// there is no room. The model's own taints have any value.
+Zone cluster_spec_zone(ClusterSpec *spec, const char *text);
+Taint cluster_spec_taint(ClusterSpec *spec, const char *key, const char *value, TaintEffect effect);
+
+TaintEffect taint_effect(const ClusterSpec *spec, Taint taint);
+Taints taints_like(const ClusterSpec *spec, Taint taint); // all that have its key
+
+// As it registers, with its shape and its pool's taints, but no condition. Number 0 gives the
+// pool's template.
+Node node_new(const ClusterSpec *spec, Name name);
+
+// Unscheduled.
+static inline Pod pod_new(const ClusterSpec *spec, Name name) {
+    return (Pod){.meta = {.name = name, .kind = KIND_POD},
+                 .spec.shape = &spec->workloads[name.owner].pod};
+}
 
 bool cluster_spec_has_manager(const ClusterSpec *spec, Manager manager);
 
@@ -128,17 +149,20 @@ static inline uint32_t owner_count(const ClusterSpec *spec, Kind kind) {
     return kind_belongs_to_workload(kind) ? spec->workload_count : spec->pool_count;
 }
 
+// OLD: pod_selects
 static inline bool workload_may_run_in(const WorkloadSpec *workload, uint32_t pool) {
-    return pool - workload->first_pool < workload->pool_count;
+    return workload->pod.pools == NULL || workload->pod.pools[pool];
 }
 
 static inline bool is_daemon_set_pod(const ClusterSpec *spec, Name pod) {
-    return spec->workloads[pod.owner].daemon_set;
+    return spec->workloads[pod.owner].pod.daemon_set;
 }
 
-// Neither a cordon nor a hard taint keeps pods off it.
+// Neither a cordon nor a hard taint keeps pods off it, but for the taints of its whole pool.
 static inline bool node_is_open(const ClusterSpec *spec, const Node *node) {
-    return !node->spec.unschedulable && (node->spec.taints & ~spec->soft_taints) == 0;
+    uint32_t pool = node->meta.name.owner;
+    Taints harmless = spec->soft_taints | (pool < spec->pool_count ? spec->pools[pool].taints : 0);
+    return !node->spec.unschedulable && (node->spec.taints & ~harmless) == 0;
 }
 
 #endif

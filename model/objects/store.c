@@ -41,6 +41,7 @@ static void index_set(Store *store, const Machine *before, const Machine *after)
     uint32_t number = (after != NULL ? after : before)->meta.name.number;
     if (before != NULL) {
         SetIndex *set = table_find(&store->sets, machine_set_name(before));
+        assert(set != NULL && series_has(&set->members, number));
         machine_counts_add(&set->counts, before, -1);
         if (after == NULL || after->labels.set != before->labels.set) {
             series_remove(&set->members, store->arena, number);
@@ -54,6 +55,7 @@ static void index_set(Store *store, const Machine *before, const Machine *after)
         machine_counts_add(&set->counts, after, 1);
         series_mark(&set->members, store->arena, number, true);
         series_mark(&set->unusual, store->arena, number, is_unusual(after));
+        assert(set->counts.total == (int32_t)set->members.count);
     }
 }
 
@@ -74,18 +76,55 @@ static void index_machine(Store *store, const Machine *before, const Machine *af
                 after != NULL && after->meta.deleted == NO_STAMP);
 }
 
+static void count_shape(Store *store, const NodeShape *shape, int32_t sign) {
+    ShapeCount **place = &store->shapes;
+    while (*place != NULL && (*place)->shape != shape)
+        place = &(*place)->next;
+    if (*place == NULL) {
+        *place = ARENA_NEW(store->arena, ShapeCount);
+        (*place)->shape = shape;
+    }
+    (*place)->nodes += sign;
+    assert((*place)->nodes >= 0);
+}
+
+static void count_in_zone(Store *store, const Pod *pod, const Node *node, int32_t sign) {
+    if (pod->meta.deleted != NO_STAMP || node == NULL || node->shape == NULL || // OLD: no shape
+        node->shape->zone == NO_ZONE)
+        return;
+    ZoneCounts *counts = table_ensure(&store->spreads, store->arena, name_of_owner(pod->meta.name));
+    counts->pods[node->shape->zone] += sign;
+    assert(counts->pods[node->shape->zone] >= 0);
+}
+
+// A cache may learn of a pod before its node.
+static void count_node(Store *store, const Node *node, int32_t sign) {
+    if (node == NULL || node->shape == NULL) // OLD: no shape
+        return;
+    const NodeLoad *load = store_node_load(store, node->meta.name);
+    count_shape(store, node->shape, sign);
+    for (uint32_t i = 0; node->shape->zone != NO_ZONE && i < load->count; i++)
+        count_in_zone(store, store_pod(store, load->pods[i]), node, sign);
+}
+
 static void index_node(Store *store, const Node *before, const Node *after) {
     bool was = before != NULL && before->annotations.not_managed;
     bool is = after != NULL && after->annotations.not_managed;
     if (was != is)
         table_mark(&store->unmanaged, store->arena, (is ? after : before)->meta.name, is);
+    if (before == NULL || after == NULL || before->shape != after->shape) {
+        count_node(store, before, -1);
+        count_node(store, after, 1);
+    }
 }
 
 static void weigh(const Store *store, NodeLoad *load, const Pod *pod, int32_t sign) {
-    const WorkloadSpec *workload = &store->spec->workloads[pod->meta.name.owner];
-    load->workload_pods += sign * !workload->daemon_set;
-    load->requests.millicores += sign * workload->requests.millicores;
-    load->requests.bytes += sign * workload->requests.bytes;
+    const PodShape *shape = pod->spec.shape != NULL // OLD: no shape
+                                ? pod->spec.shape
+                                : &store->spec->workloads[pod->meta.name.owner].pod;
+    load->workload_pods += sign * !shape->daemon_set;
+    resources_add(&load->requests, shape->requests, sign);
+    assert(load->workload_pods >= 0 && (uint32_t)load->workload_pods <= load->count);
 }
 
 static void load_pod(Store *store, const Pod *pod) {
@@ -100,6 +139,7 @@ static void load_pod(Store *store, const Pod *pod) {
 }
 
 static void drop_load(Store *store, Name node, NodeLoad *load) {
+    assert(load->requests.millicores == 0 && load->requests.bytes == 0);
     arena_free(store->arena, load->pods, load->capacity * sizeof(Name));
     table_remove(&store->loads, store->arena, node);
 }
@@ -107,8 +147,10 @@ static void drop_load(Store *store, Name node, NodeLoad *load) {
 static void unload_pod(Store *store, const Pod *pod) {
     NodeLoad *load = table_find(&store->loads, pod->spec.node);
     uint32_t place = 0;
-    while (!name_equal(load->pods[place], pod->meta.name))
+    assert(load != NULL);
+    while (place < load->count && !name_equal(load->pods[place], pod->meta.name))
         place++;
+    assert(place < load->count);
     load->count--;
     memmove(&load->pods[place], &load->pods[place + 1], (load->count - place) * sizeof(Name));
     weigh(store, load, pod, -1);
@@ -116,8 +158,20 @@ static void unload_pod(Store *store, const Pod *pod) {
         drop_load(store, pod->spec.node, load);
 }
 
+static void spread_pod(Store *store, const Pod *pod, int32_t sign) {
+    if (pod != NULL)
+        count_in_zone(store, pod, store_node(store, pod->spec.node), sign);
+}
+
 static void index_pod(Store *store, const Pod *before, const Pod *after) {
-    if (before != NULL && after != NULL && name_equal(before->spec.node, after->spec.node))
+    bool stays = before != NULL && after != NULL && name_equal(before->spec.node, after->spec.node);
+    assert(!stays || before->spec.shape == after->spec.shape);
+    if (store->spec->zones[NO_ZONE + 1] != NULL &&
+        (!stays || before->meta.deleted != after->meta.deleted)) {
+        spread_pod(store, before, -1);
+        spread_pod(store, after, 1);
+    }
+    if (stays)
         return;
     if (before != NULL && pod_is_bound(before))
         unload_pod(store, before);
@@ -141,7 +195,8 @@ void store_init(Store *store, Arena *arena, const ClusterSpec *spec) {
                      .spec = spec,
                      .sets = TABLE_OF(SetIndex),
                      .classes = TABLE_OF(ClassIndex),
-                     .loads = TABLE_OF(NodeLoad)};
+                     .loads = TABLE_OF(NodeLoad),
+                     .spreads = TABLE_OF(ZoneCounts)};
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
         store->objects[kind].item_size = kind_info[kind].size;
 }
@@ -153,6 +208,7 @@ void store_clear(Store *store) {
 }
 
 const Object *store_put(Store *store, const Object *object) {
+    assert(object->kind < KIND_COUNT && object->name.number != NAME_ANY);
     Table *table = &store->objects[object->kind];
     Object *stored = table_find(table, object->name);
     index_change(store, object->kind, stored, object);
@@ -166,7 +222,9 @@ const Object *store_put(Store *store, const Object *object) {
 }
 
 void store_remove(Store *store, Kind kind, Name name) {
-    index_change(store, kind, store_find(store, kind, name), NULL);
+    const Object *stored = store_find(store, kind, name);
+    assert(stored != NULL && store->counts[kind] > 0);
+    index_change(store, kind, stored, NULL);
     table_remove(&store->objects[kind], store->arena, name);
     store->counts[kind]--;
 }
@@ -187,6 +245,12 @@ const NodeLoad *store_node_load(const Store *store, Name node) {
     static const NodeLoad empty;
     const NodeLoad *load = table_find(&store->loads, node);
     return load != NULL ? load : &empty;
+}
+
+const ZoneCounts *store_zone_counts(const Store *store, uint32_t workload) {
+    static const ZoneCounts empty;
+    const ZoneCounts *counts = table_find(&store->spreads, (Name){workload, 0});
+    return counts != NULL ? counts : &empty;
 }
 
 MachineCounts store_pool_counts(const Store *store, uint32_t pool) {

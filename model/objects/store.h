@@ -43,6 +43,17 @@ typedef struct {
     Resources requests;
 } NodeLoad;
 
+// A workload's pods that are not terminating, by the zone of their node.
+typedef struct {
+    int32_t pods[ZONE_CAPACITY];
+} ZoneCounts;
+
+typedef struct ShapeCount {
+    struct ShapeCount *next;
+    const NodeShape *shape;
+    int32_t nodes;
+} ShapeCount;
+
 typedef struct {
     Arena *arena;
     const ClusterSpec *spec;
@@ -54,6 +65,8 @@ typedef struct {
     Table loads;                  // of NodeLoad
     Table provisioned;            // the set of machines that have a provider ID and a node label
     Table unmanaged;              // the set of nodes annotated not-managed-by-mcm
+    Table spreads;                // of ZoneCounts, by workload
+    ShapeCount *shapes;           // a list of every shape that a node has had
 } Store;
 
 void store_init(Store *store, Arena *arena, const ClusterSpec *spec);
@@ -96,6 +109,7 @@ static inline const Series *store_owned(const Store *store, Kind kind, uint32_t 
 const SetIndex *store_set_index(const Store *store, Name set);
 const ClassIndex *store_class_index(const Store *store, Name class_name);
 const NodeLoad *store_node_load(const Store *store, Name node);
+const ZoneCounts *store_zone_counts(const Store *store, uint32_t workload);
 
 // The sums over all of a pool's sets.
 MachineCounts store_pool_counts(const Store *store, uint32_t pool);

@@ -49,12 +49,13 @@ static const char *owner_text(const ClusterSpec *spec, Kind kind, uint32_t owner
 NameText name_text(const ClusterSpec *spec, Kind kind, Name name) {
     NameText out;
     const char *infix = infix_of(kind);
-    if (name.owner == NAME_ANY)
+    const char *given = name_table_text(&spec->names, kind, name);
+    if (given != NULL)
+        g_strlcpy(out.text, given, sizeof out.text);
+    else if (name.owner == NAME_ANY)
         g_strlcpy(out.text, "*", sizeof out.text);
     else if (name.owner >= owner_count(spec, kind))
-        g_strlcpy(out.text,
-                  name.number == 0 ? "dummy_name" : spec->stray_names.texts[name.number - 1],
-                  sizeof out.text);
+        g_strlcpy(out.text, "dummy_name", sizeof out.text);
     else if (infix == NULL || name.number == 0)
         g_strlcpy(out.text, owner_text(spec, kind, name.owner), sizeof out.text);
     else if (name.number == NAME_ANY)
@@ -79,16 +80,13 @@ static bool parse_suffix(const char *suffix, const char *infix, uint32_t *number
 }
 
 bool name_parse(const ClusterSpec *spec, Kind kind, const char *text, Name *name) {
+    if (name_table_find(&spec->names, kind, text, name))
+        return true;
     for (name->owner = 0; name->owner < owner_count(spec, kind); name->owner++) {
         const char *owner = owner_text(spec, kind, name->owner);
         if (g_str_has_prefix(text, owner) &&
             parse_suffix(text + strlen(owner), infix_of(kind), &name->number))
             return true;
     }
-    if (kind != KIND_MACHINE && kind != KIND_NODE && kind != KIND_VM)
-        return false;
-    for (name->number = 1; name->number <= spec->stray_names.count; name->number++)
-        if (strcmp(text, spec->stray_names.texts[name->number - 1]) == 0)
-            return true;
     return false;
 }

@@ -11,10 +11,11 @@ typedef struct {
     char text[NAME_MAX_LENGTH + 32];
 } NameText;
 
-// worker, worker-r2, worker-class-2, worker-7, web-12, web-volume-3. NAME_ANY reads as `*`.
+// The text that it was given, or else: worker, worker-r2, worker-class-2, worker-7, web-12,
+// web-volume-3. NAME_ANY reads as `*`.
 NameText name_text(const ClusterSpec *spec, Kind kind, Name name);
 
-// The reverse, without wildcards. False if the text has no known owner or not the kind's form.
+// The reverse, without wildcards. Both forms name an object that was given a text.
 bool name_parse(const ClusterSpec *spec, Kind kind, const char *text, Name *name);
 
 extern const char *const phase_words[PHASE_COUNT];

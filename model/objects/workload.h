@@ -1,9 +1,9 @@
-// Workloads, their pods and their volumes. What all of a workload's pods share, such as requests
-// and the grace period, is in its WorkloadSpec.
+// Workloads, their pods and their volumes.
 #ifndef MODEL_OBJECTS_WORKLOAD_H
 #define MODEL_OBJECTS_WORKLOAD_H
 
 #include "model/objects/object.h"
+#include "model/objects/shape.h"
 
 BEGIN_UNPADDED
 
@@ -29,15 +29,21 @@ typedef struct {
 } Workload;
 
 typedef struct {
+    const PodShape *shape;
+    Name node;        // number 0 while unscheduled
+    uint32_t volume;  // the number of its Volume, or 0
+    Zone volume_zone; // to which that ties it
+    uint8_t spare[3];
+} PodSpec;
+
+typedef struct {
     Object meta;
-    struct {
-        Name node;       // number 0 while unscheduled
-        uint32_t volume; // the number of its Volume, or 0
-    } spec;
+    PodSpec spec;
     struct {
         bool ready;
+        bool running; // its phase; otherwise Pending
         bool started; // its start-up time has passed
-        uint8_t spare[2];
+        uint8_t spare[5];
     } status;
 } Pod;
 

@@ -10,8 +10,8 @@
 enum { UNHEALTHY_ZONE_PERCENT = 55, LARGE_ZONE_NODES = 50, FEW_NODES = 2 };
 
 // Each pool has one. All but `home` matter only in the first pool of a zone.
-struct Zone {
-    Zone *home;
+struct ZoneHealth {
+    ZoneHealth *home;
     Link waiting; // for the taint, in order of failure
     Link tainted;
     Time last_tainted;
@@ -31,13 +31,13 @@ static bool same_zone(const PoolSpec *a, const PoolSpec *b) {
 static void map_zones(World *world) {
     const PoolSpec *pools = world->spec->pools;
     world->unreachable = TABLE_OF(Unreachable);
-    world->zones = ARENA_ARRAY(world->arena, Zone, world->spec->pool_count);
+    world->zones = ARENA_ARRAY(world->arena, ZoneHealth, world->spec->pool_count);
     for (uint32_t pool = 0; pool < world->spec->pool_count; pool++) {
         uint32_t first = 0;
         while (!same_zone(&pools[first], &pools[pool]))
             first++;
-        Zone *zone = &world->zones[pool];
-        *zone = (Zone){.home = &world->zones[first], .last_tainted = -FOREVER};
+        ZoneHealth *zone = &world->zones[pool];
+        *zone = (ZoneHealth){.home = &world->zones[first], .last_tainted = -FOREVER};
         list_init(&zone->waiting);
         list_init(&zone->tainted);
     }
@@ -47,7 +47,7 @@ static void map_zones(World *world) {
 static bool take_census(World *world) {
     bool any_ready = false;
     for (uint32_t pool = 0; pool < world->spec->pool_count; pool++) {
-        Zone *zone = &world->zones[pool];
+        ZoneHealth *zone = &world->zones[pool];
         uint32_t nodes = store_owned(world->truth, KIND_NODE, pool)->count;
         uint32_t unreachable = table_series(&world->unreachable, pool)->count;
         zone->nodes = zone->unreachable = 0;
@@ -59,7 +59,7 @@ static bool take_census(World *world) {
 }
 
 // ComputeZoneState and setLimiterInZone. A zone that is wholly down is emptied at the normal pace.
-static Duration taint_interval(const Zone *zone) {
+static Duration taint_interval(const ZoneHealth *zone) {
     bool partly_down = zone->unreachable < zone->nodes && zone->unreachable > FEW_NODES &&
                        zone->unreachable * 100 >= zone->nodes * UNHEALTHY_ZONE_PERCENT;
     if (!partly_down)
@@ -75,7 +75,7 @@ static Name move_first(Link *from, Link *to) {
 }
 
 // doNoExecuteTaintingPass. Returns how long it is until the zone's next node is due.
-static Duration taint_next(World *world, Zone *zone) {
+static Duration taint_next(World *world, ZoneHealth *zone) {
     Duration interval = taint_interval(zone);
     Time now = world->sim->now;
     if (interval == FOREVER || list_is_empty(&zone->waiting))
@@ -92,7 +92,7 @@ static void pace(World *world, Name key) {
     bool any_ready = take_census(world);
     Duration next = FOREVER;
     for (uint32_t pool = 0; pool < world->spec->pool_count; pool++) {
-        Zone *zone = &world->zones[pool];
+        ZoneHealth *zone = &world->zones[pool];
         while (!any_ready && !list_is_empty(&zone->tainted))
             alarm_cancel(world, ALARM_TAINT_EVICTION, move_first(&zone->tainted, &zone->waiting));
         Duration due_in = any_ready ? taint_next(world, zone) : FOREVER;

@@ -4,7 +4,8 @@
 #include "model/world/parts.h"
 
 void kubelet_register(World *world, Name name, Stamp since) {
-    Node node = {.meta = {.name = name, .kind = KIND_NODE, .created = since}};
+    Node node = node_new(world->spec, name);
+    node.meta.created = since;
     if (!is_managed_by_mcm(world->spec, name))
         node.annotations.mco = (McoAnnotations){.current_config = 1, .desired_config = 1};
     else if (!policy_has_target_cluster(world->policy))

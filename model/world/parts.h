@@ -11,7 +11,7 @@
 #include "model/world/vacancy.h"
 
 typedef struct CloudFault CloudFault;
-typedef struct Zone Zone;
+typedef struct ZoneHealth ZoneHealth;
 
 struct Cloud {
     CloudFault *faults;
@@ -57,7 +57,7 @@ struct World {
     Link waiting;        // the workloads with unscheduled pods, the oldest such pod first
     Table claims;        // of each volume
     Table stuck_volumes; // the set of those that a silent kubelet cannot unmount
-    Zone *zones;         // by pool; NULL until a node turns unreachable
+    ZoneHealth *zones;   // by pool; NULL until a node turns unreachable
     Table unreachable;   // of the nodes that mass-failure protection is pacing
     Time in_place_fault_until[IN_PLACE_FAULT_COUNT];
 };

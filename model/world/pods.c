@@ -2,6 +2,7 @@
 #include "model/world/parts.h"
 
 static void put(World *world, Actor actor, Pod *pod) {
+    pod->status.running = pod->status.started;
     pod->status.ready = pod->status.started && pod->meta.deleted == NO_STAMP &&
                         node_is_ready(store_node(world->truth, pod->spec.node));
     api_put(world->api, actor, &pod->meta);
@@ -26,8 +27,8 @@ static void put_placed(World *world, Pod *pod) {
 }
 
 void pod_create(World *world, uint32_t workload, Name node) {
-    Pod pod = {.meta = {.name = api_next_name(world->api, KIND_POD, workload), .kind = KIND_POD},
-               .spec.node = node};
+    Pod pod = pod_new(world->spec, api_next_name(world->api, KIND_POD, workload));
+    pod.spec.node = node;
     if (world->populating) {
         pod.meta.created = stamp_at(FIRST_MACHINE_CREATED);
         pod.status.started = pod_is_bound(&pod);

@@ -22,7 +22,7 @@ static bool describe(const World *world, Name name, Vacancy *vacancy) {
     const PoolSpec *pool = &world->spec->pools[name.owner];
     const NodeLoad *load = store_node_load(world->truth, name);
     int32_t soft_taints =
-        world->spec->world.soft_taints ? __builtin_popcount(node->spec.taints) : 0;
+        world->spec->world.soft_taints ? __builtin_popcountll(node->spec.taints) : 0;
     *vacancy = (Vacancy){.free = {left_of(pool->capacity.millicores, load->requests.millicores),
                                   left_of(pool->capacity.bytes, load->requests.bytes)},
                          .rank = (uint32_t)(load->workload_pods + soft_taints * SOFT_TAINT_RANK),
@@ -62,9 +62,9 @@ Name scheduler_choose(const World *world, uint32_t workload) {
     const WorkloadSpec *spec = &world->spec->workloads[workload];
     Name best = NO_NODE;
     uint32_t best_rank = UINT32_MAX;
-    for (uint32_t pool = spec->first_pool; workload_may_run_in(spec, pool); pool++) {
+    for (uint32_t pool = 0; pool < world->spec->pool_count; pool++) {
         const Vacancy *all = world->pools[pool].vacancies;
-        if (all == NULL || all->least_rank >= best_rank)
+        if (all == NULL || !workload_may_run_in(spec, pool) || all->least_rank >= best_rank)
             continue;
         const Vacancy *found = vacancy_find(all, spec->requests);
         if (found != NULL && found->rank < best_rank) {

@@ -91,7 +91,8 @@ World *world_new(Api *api, const Policy *policy) {
     api->reactor = &world->reactor;
     world_enter(world);
     for (uint32_t pool = 0; pool < api->spec->pool_count; pool++)
-        populate_pool(world, pool);
+        if (!api->spec->pools[pool].absent)
+            populate_pool(world, pool);
     world_leave(world);
     world->populating = false;
     return world;

@@ -1,6 +1,7 @@
 #include "tests/model/world/fixture.h"
 
 Fixture *fixture(int32_t nodes, int32_t pods) {
+    static const bool first_pool_only[FIXTURE_OWNERS] = {true};
     static Fixture f;
     f = (Fixture){.sim = f.sim != NULL ? f.sim : sim_new(),
                   .spec = cluster_spec_default(),
@@ -8,7 +9,8 @@ Fixture *fixture(int32_t nodes, int32_t pods) {
     for (size_t i = 0; i < FIXTURE_OWNERS; i++) {
         f.pools[i] = pool_spec_default(MANAGER_MCM);
         f.workloads[i] = workload_spec_default();
-        f.workloads[i].pool_count = 1;
+        f.pools[i].node.pool = (uint32_t)i;
+        f.workloads[i].pod.pools = first_pool_only;
     }
     f.pools[0].replicas = nodes;
     f.workloads[0].replicas = pods;

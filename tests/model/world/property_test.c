@@ -9,6 +9,7 @@ typedef struct {
     Fixture *f;
     Rng rng;
     uint32_t last_node[FIXTURE_OWNERS];
+    bool allowed[FIXTURE_OWNERS][FIXTURE_OWNERS];
     int bindings;
 } Trial;
 
@@ -127,8 +128,9 @@ static void draw_cluster(Trial *trial) {
         pool->capacity = (Resources){draw(trial, 8), draw(trial, 8)};
         trial->last_node[i] = (uint32_t)pool->replicas;
         WorkloadSpec *workload = &f->workloads[i];
-        workload->first_pool = (uint32_t)draw(trial, f->spec.pool_count);
-        workload->pool_count = 1 + (uint32_t)draw(trial, f->spec.pool_count - workload->first_pool);
+        for (size_t other = 0; other < FIXTURE_OWNERS; other++)
+            trial->allowed[i][other] = draw(trial, 3) > 0;
+        workload->pod.pools = trial->allowed[i];
         workload->replicas = draw(trial, 8);
         workload->requests = (Resources){draw(trial, 3), draw(trial, 3)};
         workload->shutdown_time = draw(trial, 3) * 20 * SECOND;
