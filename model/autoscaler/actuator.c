@@ -4,6 +4,8 @@
 #include "model/autoscaler/provider.h"
 #include "model/autoscaler/taints.h"
 
+enum { MAX_CONCURRENT_TAINTS = 5 };
+
 // GetPodsToMove, once more: a pod may have come, or a budget run out, since the pass looked.
 static bool may_go_ahead(Process *process, const Deletion *deletion) {
     const Store *cache = lister_view(process, KIND_POD, EVERY_NAME);
@@ -25,7 +27,7 @@ static ApiError remove_node(const Deletion *deletion) {
     task_sleep(process->sim, flag_of(process, FLAG_DELETE_DELAY_AFTER_TAINT));
     if (!may_go_ahead(process, deletion))
         return API_OTHER;
-    ApiError error = deletion->drain ? autoscaler_drain(process, name) : API_OK;
+    ApiError error = deletion->drain ? autoscaler_drain(deletion->autoscaler, name) : API_OK;
     if (error != API_OK)
         return error;
     return provider_delete_nodes(deletion->autoscaler, (Victims){&name, 1, &deletion->node});
@@ -36,7 +38,9 @@ static void delete_node(void *context, size_t index) {
     const Deletion *deletion = context;
     Autoscaler *autoscaler = deletion->autoscaler;
     UPSTREAM(&autoscaler->process, "deleteNodesAsync");
-    if (remove_node(deletion) != API_OK)
+    ApiError error = remove_node(deletion);
+    record_events(autoscaler, 1);
+    if (error != API_OK)
         clean_taint(autoscaler, &deletion->node, TAINT_TO_BE_DELETED);
     autoscaler->deleting--;
     autoscaler->draining -= deletion->drain;
@@ -44,19 +48,53 @@ static void delete_node(void *context, size_t index) {
     request_pass(autoscaler);
 }
 
-// taintNodesSync, then deleteAsyncEmpty or deleteAsyncDrain: all of the nodes, or none.
-static bool start_batch(Autoscaler *autoscaler, const Removal *batch, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (add_taint(autoscaler, batch[i].node, TAINT_TO_BE_DELETED) == API_OK)
-            continue;
-        for (size_t tainted = 0; tainted < i; tainted++)
-            clean_taint(autoscaler, batch[tainted].node, TAINT_TO_BE_DELETED);
-        Node live;
-        if (is_on(&autoscaler->process, SWITCH_CLEAN_FAILED_TAINT) &&
-            client_get(&autoscaler->process, batch[i].node->meta.name, &live) == API_OK)
-            clean_taint(autoscaler, &live, TAINT_TO_BE_DELETED);
-        return false;
+typedef struct {
+    Autoscaler *autoscaler;
+    const Removal *nodes;
+    bool *tainted;
+    size_t count, next;
+    bool failed;
+} Batch;
+
+static void taint_some(void *context, size_t index) {
+    Batch *batch = context;
+    Autoscaler *autoscaler = batch->autoscaler;
+    bool parallel = is_on(&autoscaler->process, SWITCH_PARALLEL_TAINTS);
+    while (batch->next < batch->count && (parallel || !batch->failed)) {
+        size_t at = batch->next++;
+        batch->tainted[at] =
+            add_taint(autoscaler, batch->nodes[at].node, TAINT_TO_BE_DELETED) == API_OK;
+        batch->failed |= !batch->tainted[at];
+        record_events(autoscaler, 1);
     }
+}
+
+static void clean_failed_taint(Autoscaler *autoscaler, Name name) {
+    Node live;
+    if (client_get(&autoscaler->process, name, &live) == API_OK)
+        clean_taint(autoscaler, &live, TAINT_TO_BE_DELETED);
+}
+
+// All of the nodes, or none.
+static bool taint_nodes(Autoscaler *autoscaler, const Removal *nodes, size_t count) {
+    Process *process = &autoscaler->process;
+    UPSTREAM(process, "taintNodesSync");
+    Batch batch = {autoscaler, nodes, SCRATCH_ARRAY(process->sim, bool, count), .count = count};
+    size_t workers = is_on(process, SWITCH_PARALLEL_TAINTS) ? MAX_CONCURRENT_TAINTS : 1;
+    task_each(process->sim, LESSER(workers, count), taint_some, &batch);
+    for (size_t i = 0; batch.failed && i < batch.next; i++) {
+        if (batch.tainted[i])
+            clean_taint(autoscaler, nodes[i].node, TAINT_TO_BE_DELETED);
+        else if (is_on(process, SWITCH_CLEAN_FAILED_TAINT))
+            clean_failed_taint(autoscaler, nodes[i].node->meta.name);
+    }
+    return !batch.failed;
+}
+
+// deleteAsyncEmpty or deleteAsyncDrain
+static bool start_batch(Autoscaler *autoscaler, const Removal *batch, size_t count) {
+    if (count > 0 && !taint_nodes(autoscaler, batch, count))
+        return false;
     for (size_t i = 0; i < count; i++) {
         Deletion *deletion =
             table_ensure(&autoscaler->deletions, arena_of(autoscaler), batch[i].node->meta.name);

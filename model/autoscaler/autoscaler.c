@@ -3,12 +3,55 @@
 
 #include "model/autoscaler/cluster_state.h"
 #include "model/autoscaler/pass.h"
+#include "model/autoscaler/provider.h"
 
 #define INSTANCE_CACHE_PERIOD (2 * MINUTE)
 #define COOLDOWN_BACKDATING HOUR
 
+// The lists of kinds that only its copy of the scheduler reads.
+enum { OTHER_LISTS = 14 };
+
 static Autoscaler *autoscaler_of(Process *process) {
     return CONTAINER_OF(process, Autoscaler, process);
+}
+
+// WriteStatusConfigMap, a read and a write. Its time matters only before a pass that follows at
+// once: it lets the cache catch up with what the last one wrote.
+static void write_status(Autoscaler *autoscaler) {
+    for (int request = 0; request < 2; request++)
+        task_sleep_until(autoscaler->process.sim,
+                         rate_limiter_take(&autoscaler->limiters[CLUSTER_TARGET],
+                                           process_now(&autoscaler->process)) +
+                             autoscaler->process.spec->world.api_latency,
+                         TURN_WORKER);
+}
+
+static void pass_at_once(Autoscaler *autoscaler) {
+    autoscaler->next_pass = process_now(&autoscaler->process);
+    queue_add(&autoscaler->loop, SINGLE_KEY);
+}
+
+// LoopTrigger.Wait. It looks back over two passes, so two follow one that has scaled.
+static bool skips_sleep(Autoscaler *autoscaler) {
+    if (flag_of(&autoscaler->process, FLAG_FREQUENT_LOOPS) &&
+        GREATER(autoscaler->last_scale_up, autoscaler->last_scale_down) == autoscaler->now)
+        autoscaler->hurried = 2;
+    if (autoscaler->hurried == 0)
+        return false;
+    write_status(autoscaler);
+    autoscaler->hurried--;
+    return true;
+}
+
+// UnschedulablePodObserver. A pod that was bound in the instant of its creation is not one.
+static void observe_pods(Sim *sim, Timer *timer) {
+    Autoscaler *autoscaler = CONTAINER_OF(timer, Autoscaler, pod_observer);
+    bool found = table_seek(&autoscaler->new_pending, &(Name){0, 0}) != NULL;
+    table_clear(&autoscaler->new_pending, &sim->arena);
+    if (found && autoscaler->in_pass)
+        autoscaler->hurried = GREATER(autoscaler->hurried, 1);
+    else if (found)
+        pass_at_once(autoscaler);
 }
 
 static ApiError scan(Process *process, Name key) {
@@ -23,9 +66,12 @@ static ApiError scan(Process *process, Name key) {
     autoscaler->pass_requested = false;
     autoscaler->in_pass = true;
     run_once(autoscaler);
+    bool at_once = skips_sleep(autoscaler);
     autoscaler->in_pass = false;
     autoscaler->idle_since = process_now(process);
-    if (autoscaler->pass_requested)
+    if (at_once)
+        pass_at_once(autoscaler);
+    else if (autoscaler->pass_requested)
         plan_pass(autoscaler, autoscaler->idle_since);
     else if (autoscaler->next_due < FOREVER)
         plan_pass(autoscaler, autoscaler->next_due);
@@ -41,10 +87,41 @@ static void relist(Sim *sim, Timer *timer) {
 }
 
 static void index_pod(Autoscaler *autoscaler, Name name, const Pod *pod) {
+    Process *process = &autoscaler->process;
     Arena *arena = arena_of(autoscaler);
     bool bound = pod != NULL && pod_is_bound(pod);
-    table_mark(&autoscaler->pending, arena, name, pod != NULL && !bound);
+    bool pending = pod != NULL && !bound;
+    if (flag_of(process, FLAG_FREQUENT_LOOPS) && process->state == PROCESS_RUNNING &&
+        pending != table_has(&autoscaler->pending, name)) {
+        table_mark(&autoscaler->new_pending, arena, name, pending);
+        if (!timer_is_running(&autoscaler->pod_observer))
+            timer_start(process->sim, &autoscaler->pod_observer, process_now(process), TURN_WORKER,
+                        observe_pods);
+    }
+    table_mark(&autoscaler->pending, arena, name, pending);
     table_mark(&autoscaler->terminating, arena, name, bound && pod->meta.deleted != NO_STAMP);
+}
+
+static void redeploy(Sim *sim, Timer *timer) {
+    process_restart(&CONTAINER_OF(timer, Autoscaler, redeployment)->process, 0);
+}
+
+static bool belongs_on_command_line(const Process *process, const Pool *pool) {
+    return pool != NULL && pool->meta.deleted == NO_STAMP &&
+           is_managed_by_mcm(process->spec, pool->meta.name);
+}
+
+// Pools and their limits are arguments, so whoever changes them restarts the autoscaler. Only
+// Gardener also takes a deleted pool off the list.
+static void follow_pool(Autoscaler *autoscaler, uint32_t index, const Pool *pool) {
+    Process *process = &autoscaler->process;
+    const NodeGroup *group = &autoscaler->groups[index];
+    bool outdated = belongs_on_command_line(process, pool)
+                        ? !group->listed
+                        : group->listed && process->policy->defaults == DEFAULTS_GARDENER;
+    if (outdated)
+        timer_start(process->sim, &autoscaler->redeployment, process_now(process), TURN_WORKER,
+                    redeploy);
 }
 
 static void handle(Process *process, const Object *before, const Object *after) {
@@ -52,8 +129,11 @@ static void handle(Process *process, const Object *before, const Object *after) 
     const Object *object = after != NULL ? after : before;
     if (object->kind == KIND_POD)
         index_pod(autoscaler, object->name, as_pod(after));
-    if (process->state != PROCESS_RUNNING)
+    if (process->state != PROCESS_RUNNING ||
+        (object->kind == KIND_MACHINESET && before != NULL && after != NULL))
         return;
+    if (object->kind == KIND_POOL)
+        follow_pool(autoscaler, object->name.owner, as_pool(after));
     if ((object->kind == KIND_MACHINE || object->kind == KIND_NODE) &&
         !timer_is_running(&autoscaler->relist))
         timer_start(process->sim, &autoscaler->relist,
@@ -65,10 +145,14 @@ static void handle(Process *process, const Object *before, const Object *after) 
 static void forget(ProcessPart *memory) {
     Autoscaler *autoscaler = CONTAINER_OF(memory, Autoscaler, memory);
     Arena *arena = arena_of(autoscaler);
-    timer_stop(autoscaler->process.sim, &autoscaler->relist);
+    Timer *timers[] = {&autoscaler->relist, &autoscaler->pod_observer, &autoscaler->redeployment,
+                       &autoscaler->broadcaster};
+    for (size_t i = 0; i < COUNT_OF(timers); i++)
+        timer_stop(autoscaler->process.sim, timers[i]);
     for (uint32_t pool = 0; pool < autoscaler->process.spec->pool_count; pool++)
         series_clear(&autoscaler->groups[pool].instances, arena);
     table_clear(&autoscaler->pending, arena);
+    table_clear(&autoscaler->new_pending, arena);
     table_clear(&autoscaler->terminating, arena);
     table_clear(&autoscaler->unneeded, arena);
     table_clear(&autoscaler->unremovable, arena);
@@ -83,6 +167,8 @@ static void connect_clients(Autoscaler *autoscaler) {
     autoscaler->limiters[CLUSTER_TARGET] = rate_limiter(flag_of(process, FLAG_KUBE_CLIENT_QPS),
                                                         flag_of(process, FLAG_KUBE_CLIENT_BURST));
     process_limit_by_cluster(process, autoscaler->limiters);
+    for (int list = 0; list < OTHER_LISTS && process_now(process) > 0; list++)
+        rate_limiter_take(&autoscaler->limiters[CLUSTER_TARGET], process_now(process));
 }
 
 static void start(Process *process) {
@@ -98,7 +184,7 @@ static void start(Process *process) {
     autoscaler->unneeded = TABLE_OF(Unneeded);
     autoscaler->unremovable = TABLE_OF(Time);
     autoscaler->deletions = TABLE_OF(Deletion);
-    autoscaler->deleting = autoscaler->draining = 0;
+    autoscaler->deleting = autoscaler->draining = autoscaler->hurried = autoscaler->events = 0;
     autoscaler->next_pass = FOREVER;
     autoscaler->pass_requested = autoscaler->in_pass = autoscaler->cleaned_up = false;
 }
@@ -109,13 +195,16 @@ static void run(Process *process) {
     autoscaler->started = autoscaler->idle_since = process_now(process);
     autoscaler->last_scale_up = autoscaler->last_scale_down = autoscaler->last_failure =
         autoscaler->started - COOLDOWN_BACKDATING;
+    for (uint32_t pool = 0; pool < process->spec->pool_count; pool++)
+        autoscaler->groups[pool].listed =
+            belongs_on_command_line(process, cached_pool(process, pool));
     relist(process->sim, &autoscaler->relist);
 }
 
 static const Program program = {
     .id = PROCESS_AUTOSCALER,
-    .watched = KIND_BIT(KIND_POOL) | KIND_BIT(KIND_MACHINE) | KIND_BIT(KIND_NODE) |
-               KIND_BIT(KIND_WORKLOAD) | KIND_BIT(KIND_POD),
+    .watched = KIND_BIT(KIND_POOL) | KIND_BIT(KIND_MACHINESET) | KIND_BIT(KIND_MACHINE) |
+               KIND_BIT(KIND_NODE) | KIND_BIT(KIND_WORKLOAD) | KIND_BIT(KIND_POD),
     .start = start,
     .handle = handle,
     .run = run,

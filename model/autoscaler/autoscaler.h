@@ -1,5 +1,5 @@
 // Gardener's cluster autoscaler: a process that turns pending pods into replicas, and unneeded
-// nodes into deletions. It manages each MCM pool that has a `max`.
+// nodes into deletions. It is given every MCM pool; one without a `max` keeps its size.
 #ifndef MODEL_AUTOSCALER_AUTOSCALER_H
 #define MODEL_AUTOSCALER_AUTOSCALER_H
 

@@ -11,7 +11,7 @@ static bool cloud_refused(const Machine *machine) {
 
 // GetInstancesForMachineDeployment
 void list_instances(Autoscaler *autoscaler, uint32_t pool) {
-    if (!is_autoscaled(autoscaler, pool))
+    if (!autoscaler->groups[pool].listed)
         return;
     const Store *cache = lister_view(&autoscaler->process, KIND_MACHINE, (Name){pool, NAME_ANY});
     const Series *machines = store_owned(cache, KIND_MACHINE, pool);
@@ -46,7 +46,6 @@ static bool is_scaling_up(const NodeGroup *group) {
 
 void register_scale_up(Autoscaler *autoscaler, NodeGroup *group, int32_t increase) {
     const Process *process = &autoscaler->process;
-    group->target += increase;
     group->request.increase += increase;
     group->request.expected = process_now(process) + flag_of(process, FLAG_MAX_NODE_PROVISION_TIME);
 }
@@ -71,7 +70,8 @@ bool group_is_backed_off(Autoscaler *autoscaler, const NodeGroup *group) {
 
 bool is_long_unregistered(Autoscaler *autoscaler, const Instance *instance) {
     return instance->unregistered_since < FOREVER &&
-           has_lasted(autoscaler, instance->unregistered_since, FLAG_MAX_NODE_PROVISION_TIME);
+           has_lasted(autoscaler, instance->unregistered_since,
+                      flag_of(&autoscaler->process, FLAG_MAX_NODE_PROVISION_TIME));
 }
 
 static void count_node(Readiness *readiness, NodeStanding standing) {
@@ -94,8 +94,10 @@ static int32_t review_instances(Autoscaler *autoscaler, uint32_t pool) {
         bool awaited = instance->placeholder ? !instance->exhausted : !series_has(nodes, number);
         instance->unregistered_since =
             awaited ? LESSER(instance->unregistered_since, autoscaler->now) : FOREVER;
-        group->readiness.long_unregistered += is_long_unregistered(autoscaler, instance) &&
-                                              provider_manages(autoscaler, (Name){pool, number});
+        if (awaited && provider_manages(autoscaler, (Name){pool, number})) {
+            group->readiness.unregistered++;
+            group->readiness.long_unregistered += is_long_unregistered(autoscaler, instance);
+        }
         refused += instance->exhausted && !instance->was_exhausted;
         instance->was_exhausted = instance->exhausted;
     }
@@ -116,11 +118,18 @@ static void review_request(Autoscaler *autoscaler, NodeGroup *group, int32_t ref
     }
 }
 
+void recalculate(Autoscaler *autoscaler) {
+    for (uint32_t pool = 0; pool < autoscaler->process.spec->pool_count; pool++)
+        if (autoscaler->groups[pool].listed)
+            autoscaler->groups[pool].target = provider_target_size(autoscaler, pool);
+}
+
 void update_cluster_state(Autoscaler *autoscaler, const Snapshot *snapshot) {
     const ClusterSpec *spec = autoscaler->process.spec;
     for (uint32_t pool = 0; pool < spec->pool_count; pool++) {
         NodeGroup *group = &autoscaler->groups[pool];
-        if (!group->instances_valid || is_scaling_up(group))
+        group->was_scaling_up = is_scaling_up(group);
+        if (!group->instances_valid || group->was_scaling_up)
             list_instances(autoscaler, pool);
         group->readiness = (Readiness){0};
     }
@@ -130,11 +139,13 @@ void update_cluster_state(Autoscaler *autoscaler, const Snapshot *snapshot) {
             count_node(&autoscaler->groups[listed->node.meta.name.owner].readiness,
                        listed->standing);
     }
+    recalculate(autoscaler);
     for (uint32_t pool = 0; pool < spec->pool_count; pool++) {
         NodeGroup *group = &autoscaler->groups[pool];
-        group->target =
-            is_autoscaled(autoscaler, pool) ? provider_target_size(autoscaler, pool) : 0;
         review_request(autoscaler, group, review_instances(autoscaler, pool));
+        if (is_scaling_up(group) &&
+            !group->was_scaling_up) // only the next pass lists its instances
+            request_pass(autoscaler);
     }
 }
 
@@ -155,6 +166,9 @@ bool cluster_is_healthy(const Autoscaler *autoscaler, const Snapshot *snapshot) 
 bool group_is_healthy(const Autoscaler *autoscaler, const NodeGroup *group) {
     const Readiness *nodes = &group->readiness;
     int32_t expected = group->target - nodes->long_unregistered - group->request.increase;
+    if (nodes->ready + nodes->unready + nodes->not_started + nodes->deleted + nodes->unregistered ==
+        0)
+        return group->target == 0 || expected == 0;
     return is_tolerable(&autoscaler->process, expected - nodes->ready,
                         nodes->ready + nodes->unready + nodes->not_started);
 }

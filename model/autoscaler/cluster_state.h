@@ -18,6 +18,9 @@ bool is_long_unregistered(Autoscaler *autoscaler, const Instance *instance);
 // GetUpcomingNodes
 int32_t upcoming_nodes(Autoscaler *autoscaler, const NodeGroup *group);
 
+// Recalculate: reads the target sizes again, from a cache that may lack the last write.
+void recalculate(Autoscaler *autoscaler);
+
 void register_scale_up(Autoscaler *autoscaler, NodeGroup *group, int32_t increase);
 void back_off(Autoscaler *autoscaler, NodeGroup *group);
 

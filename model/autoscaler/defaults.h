@@ -1,7 +1,8 @@
-// The flags that Gardener gives the autoscaler. The flag table has the binary's own defaults.
+// The autoscaler's flags where they differ from the flag table, which has the oldest binary's.
 #ifndef MODEL_AUTOSCALER_DEFAULTS_H
 #define MODEL_AUTOSCALER_DEFAULTS_H
 
+#include "model/objects/spec.h"
 #include "model/policy/policy.h"
 
 // The values of FLAG_EXPANDER.
@@ -14,12 +15,13 @@ typedef enum {
     EXPANDER_PRIORITY_THEN_MOST_PODS
 } Expander;
 
-// SetDefaults_ClusterAutoscaler
+// Gives the flags that the user left alone the values of the policy's release and, if it deploys
+// the autoscaler, of Gardener.
+void autoscaler_settle_flags(Policy *policy, const ClusterSpec *spec);
+
 static inline void autoscaler_apply_gardener_defaults(Policy *policy) {
-    policy->flags[FLAG_UNNEEDED_TIME] = 30 * MINUTE;
-    policy->flags[FLAG_DELAY_AFTER_ADD] = HOUR;
-    policy->flags[FLAG_MAX_NODE_PROVISION_TIME] = 20 * MINUTE;
-    policy->flags[FLAG_EXPANDER] = EXPANDER_LEAST_WASTE;
+    policy->autoscaler_defaults = DEFAULTS_GARDENER;
+    autoscaler_settle_flags(policy, &(ClusterSpec){0});
 }
 
 #endif

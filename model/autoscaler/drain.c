@@ -7,28 +7,37 @@
 #define EVICTION_HEADROOM (30 * SECOND)
 
 typedef struct {
-    Process *process;
+    Autoscaler *autoscaler;
     Name *pods;
     size_t count;
     Time retry_until;
     bool refused; // for a pod of no DaemonSet
 } Evictions;
 
+// 0 for no limit, and then the drain waits for the headroom alone.
+static Duration longest_grace_period(const Process *process) {
+    return LESSER(flag_of(process, FLAG_MAX_GRACEFUL_TERMINATION), FOREVER / SECOND) * SECOND;
+}
+
 static void evict_pod(void *context, size_t index) {
     Evictions *evictions = context;
-    Process *process = evictions->process;
+    Process *process = &evictions->autoscaler->process;
     UPSTREAM(process, "evictPod");
+    Name pod = evictions->pods[index];
+    Duration grace_period =
+        LESSER(process->spec->workloads[pod.owner].grace_period, longest_grace_period(process));
+    record_events(evictions->autoscaler, 1);
     do {
-        ApiError error = client_evict(process, evictions->pods[index]);
+        ApiError error = client_evict_within(process, pod, grace_period);
         if (error == API_OK || error == API_NOT_FOUND)
             return;
         task_sleep(process->sim, EVICTION_RETRY_TIME);
     } while (process_now(process) < evictions->retry_until);
-    evictions->refused |= !is_daemon_set_pod(process->spec, evictions->pods[index]);
+    evictions->refused |= !is_daemon_set_pod(process->spec, pod);
 }
 
 static bool are_gone(const Evictions *evictions) {
-    Process *process = evictions->process;
+    Process *process = &evictions->autoscaler->process;
     for (size_t i = 0; i < evictions->count; i++)
         if (!is_daemon_set_pod(process->spec, evictions->pods[i]) &&
             client_call(process, VERB_GET, KIND_POD, evictions->pods[i], NULL) != API_NOT_FOUND)
@@ -37,19 +46,22 @@ static bool are_gone(const Evictions *evictions) {
 }
 
 static ApiError wait_until_gone(const Evictions *evictions) {
-    Process *process = evictions->process;
+    Process *process = &evictions->autoscaler->process;
     UPSTREAM(process, "waitPodsToDisappear");
-    Time deadline = process_now(process) + EVICTION_HEADROOM +
-                    LESSER(flag_of(process, FLAG_MAX_GRACEFUL_TERMINATION), FOREVER) * SECOND;
+    Time deadline = process_now(process) + EVICTION_HEADROOM + longest_grace_period(process);
     for (; process_now(process) < deadline; task_sleep(process->sim, DISAPPEARANCE_POLL))
         if (are_gone(evictions))
             return API_OK;
+    for (size_t i = 0; i < evictions->count; i++) // for its report
+        if (!is_daemon_set_pod(process->spec, evictions->pods[i]))
+            client_call(process, VERB_GET, KIND_POD, evictions->pods[i], NULL);
     return API_DEADLINE;
 }
 
-ApiError autoscaler_drain(Process *process, Name node) {
+ApiError autoscaler_drain(Autoscaler *autoscaler, Name node) {
+    Process *process = &autoscaler->process;
     const NodeLoad *load = store_node_load(lister_view(process, KIND_POD, EVERY_NAME), node);
-    Evictions evictions = {.process = process,
+    Evictions evictions = {.autoscaler = autoscaler,
                            .pods = SCRATCH_ARRAY(process->sim, Name, load->count),
                            .count = load->count,
                            .retry_until =

@@ -5,6 +5,6 @@
 #include "model/autoscaler/state.h"
 
 // Evictor.DrainNode: evicts the cached pods side by side, and waits until they are gone.
-ApiError autoscaler_drain(Process *process, Name node);
+ApiError autoscaler_drain(Autoscaler *autoscaler, Name node);
 
 #endif

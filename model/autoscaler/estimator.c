@@ -1,7 +1,5 @@
 #include "model/autoscaler/estimator.h"
 
-#include "model/autoscaler/packing.h"
-
 static double share(int64_t request, int64_t capacity) {
     return capacity == 0 ? 0 : (double)request / (double)capacity;
 }
@@ -45,11 +43,11 @@ static int32_t pack(Bins *bins, size_t limit, const Bin *fresh, uint32_t workloa
     return placed;
 }
 
-Expansion estimate(const ClusterSpec *spec, Arena *arena, uint32_t pool, const int32_t *pending,
+Expansion estimate(const ClusterSpec *spec, Arena *arena, const Bin *fresh, const int32_t *pending,
                    int32_t limit) {
-    Bin fresh = template_bin(spec, pool);
+    uint32_t pool = fresh->pool;
     uint32_t *order = ARENA_ARRAY(arena, uint32_t, spec->workload_count);
-    size_t workloads = order_by_size(spec, &fresh, pending, order);
+    size_t workloads = order_by_size(spec, fresh, pending, order);
     size_t pods = 0;
     for (size_t i = 0; i < workloads; i++)
         pods += (size_t)pending[order[i]];
@@ -58,7 +56,7 @@ Expansion estimate(const ClusterSpec *spec, Arena *arena, uint32_t pool, const i
 
     Bin helped = {.pool = pool};
     for (size_t i = 0; i < workloads; i++)
-        bin_load(spec, &helped, order[i], pack(&bins, most, &fresh, order[i], pending[order[i]]));
+        bin_load(spec, &helped, order[i], pack(&bins, most, fresh, order[i], pending[order[i]]));
     arena_free(arena, bins.items, (most + 1) * sizeof *bins.items);
     arena_free(arena, order, spec->workload_count * sizeof *order);
     return (Expansion){pool, (int32_t)bins.count, helped.pods, helped.requests};

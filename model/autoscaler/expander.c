@@ -32,18 +32,16 @@ static double worse_by(const ClusterSpec *spec, Expander expander, const Expansi
     return cost_of(spec, expander, a) - cost_of(spec, expander, b);
 }
 
-// chainStrategy.BestOption
-const Expansion *expander_choose(const ClusterSpec *spec, Expander expander, Rng *rng,
-                                 const Expansion *options, size_t count) {
-    const Expansion *best = &options[0];
-    uint64_t ties = 1;
+// chainStrategy.BestOption, up to its last resort, which is chance.
+size_t expander_filter(const ClusterSpec *spec, Expander expander, Expansion *options,
+                       size_t count) {
+    size_t ties = 1;
     for (size_t i = 1; i < count; i++) {
-        double difference = worse_by(spec, expander, &options[i], best);
-        if (difference > 0)
-            continue;
-        ties = difference < 0 ? 1 : ties + 1;
-        if (ties == 1 || rng_below(rng, ties) == 0)
-            best = &options[i];
+        double difference = worse_by(spec, expander, &options[i], &options[0]);
+        if (difference < 0)
+            ties = 0;
+        if (difference <= 0)
+            options[ties++] = options[i];
     }
-    return best;
+    return ties;
 }

@@ -4,7 +4,6 @@
 
 #include "model/autoscaler/defaults.h"
 #include "model/objects/spec.h"
-#include "sim/rng.h"
 
 // What growing one pool would do for the pending pods.
 typedef struct {
@@ -14,8 +13,8 @@ typedef struct {
     Resources requests; // of those pods
 } Expansion;
 
-// `count` is at least 1. Chance decides among the best.
-const Expansion *expander_choose(const ClusterSpec *spec, Expander expander, Rng *rng,
-                                 const Expansion *options, size_t count);
+// Moves the best options to the front, and returns how many they are. `count` is at least 1.
+size_t expander_filter(const ClusterSpec *spec, Expander expander, Expansion *options,
+                       size_t count);
 
 #endif

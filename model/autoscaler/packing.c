@@ -1,14 +1,5 @@
 #include "model/autoscaler/packing.h"
 
-Bin template_bin(const ClusterSpec *spec, uint32_t pool) {
-    Bin bin = {.pool = pool, .open = true};
-    for (uint32_t workload = 0; workload < spec->workload_count; workload++)
-        if (spec->workloads[workload].daemon_set &&
-            workload_may_run_in(&spec->workloads[workload], pool))
-            bin_load(spec, &bin, workload, 1);
-    return bin;
-}
-
 static int64_t limit_room(int64_t room, int64_t capacity, int64_t used, int64_t request) {
     if (capacity == 0 || request == 0)
         return room;
@@ -20,7 +11,7 @@ int32_t bin_room(const ClusterSpec *spec, const Bin *bin, uint32_t workload) {
     if (!bin->open || !workload_may_run_in(pod, bin->pool))
         return 0;
     const PoolSpec *pool = &spec->pools[bin->pool];
-    int64_t room = GREATER(pool->pods_per_node - bin->pods, 0);
+    int64_t room = GREATER(bin->max_pods - bin->pods, 0);
     room = limit_room(room, pool->capacity.millicores, bin->requests.millicores,
                       pod->requests.millicores);
     return (int32_t)limit_room(room, pool->capacity.bytes, bin->requests.bytes,
@@ -38,7 +29,8 @@ Bin *bins_place(Bins *bins, uint32_t workload) {
     for (size_t tried = 0; tried < bins->count; tried++) {
         if (bins->cursor >= bins->count)
             bins->cursor = 0;
-        Bin *bin = &bins->items[bins->cursor++];
+        size_t at = bins->cursor++;
+        Bin *bin = &bins->items[bins->backwards ? bins->count - 1 - at : at];
         if (bin_room(bins->spec, bin, workload) > 0) {
             bin_load(bins->spec, bin, workload, 1);
             return bin;

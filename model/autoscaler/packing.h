@@ -18,6 +18,7 @@ typedef struct SimulatedPod {
 // The room on one node, real or imagined.
 struct Bin {
     uint32_t pool;
+    int32_t max_pods;
     int32_t pods;
     Resources requests;
     bool open;
@@ -29,10 +30,8 @@ typedef struct {
     Bin *items;
     size_t count;
     size_t cursor; // each search starts behind the last one's find
+    bool backwards;
 } Bins;
-
-// A new node of the pool, with its DaemonSets' pods (TemplateNodeInfo).
-Bin template_bin(const ClusterSpec *spec, uint32_t pool);
 
 // How many more of the workload's pods fit.
 int32_t bin_room(const ClusterSpec *spec, const Bin *bin, uint32_t workload);

@@ -5,6 +5,7 @@
 #include "model/autoscaler/provider.h"
 #include "model/autoscaler/scale_up.h"
 #include "model/autoscaler/taints.h"
+#include "model/autoscaler/templates.h"
 
 typedef bool (*InstanceTest)(Autoscaler *autoscaler, const Instance *instance);
 
@@ -25,7 +26,8 @@ static Victims find_instances(Autoscaler *autoscaler, uint32_t pool, InstanceTes
 static ApiError delete_instances(Autoscaler *autoscaler, uint32_t pool, Victims victims) {
     request_pass(autoscaler);
     ApiError error = provider_delete_nodes(autoscaler, victims);
-    autoscaler->groups[pool].instances_valid = false;
+    if (error == API_OK)
+        autoscaler->groups[pool].instances_valid = false;
     return error;
 }
 
@@ -37,10 +39,12 @@ static void remove_old_unregistered(Autoscaler *autoscaler) {
         if (autoscaler->groups[pool].readiness.long_unregistered == 0)
             continue;
         Victims victims = find_instances(autoscaler, pool, is_long_unregistered);
-        int32_t spare = provider_target_size(autoscaler, pool) - process->spec->pools[pool].min;
+        int32_t spare = provider_spare_nodes(autoscaler, pool);
         victims.count = LESSER(victims.count, (size_t)GREATER(spare, 0));
-        if (victims.count > 0 && delete_instances(autoscaler, pool, victims) != API_OK)
+        if (victims.count > 0 && delete_instances(autoscaler, pool, victims) != API_OK) {
+            autoscaler->groups[pool].instances_valid = false;
             return;
+        }
     }
 }
 
@@ -52,6 +56,8 @@ static bool delete_refused_instances(Autoscaler *autoscaler) {
         Victims victims = find_instances(autoscaler, pool, is_exhausted);
         deleted |= victims.count > 0 && delete_instances(autoscaler, pool, victims) == API_OK;
     }
+    if (deleted)
+        recalculate(autoscaler);
     return deleted;
 }
 
@@ -74,17 +80,15 @@ static void scale_down(Autoscaler *autoscaler, Snapshot *snapshot, bool forbidde
             update_soft_taints(autoscaler, snapshot);
         return;
     }
-    switch (start_deletions(autoscaler, plan_nodes_to_delete(autoscaler, plan))) {
-    case DELETION_NONE:
-        update_soft_taints(autoscaler, snapshot);
-        break;
-    case DELETION_STARTED:
+    DeletionResult result = start_deletions(autoscaler, plan_nodes_to_delete(autoscaler, plan));
+    if (result == DELETION_STARTED) {
         autoscaler->last_scale_down = autoscaler->now;
-        break;
-    case DELETION_FAILED:
+        recalculate(autoscaler);
+    } else if (result == DELETION_FAILED) {
         autoscaler->last_failure = autoscaler->now;
-        break;
     }
+    if (result == DELETION_NONE || is_on(&autoscaler->process, SWITCH_SOFT_TAINT_AFTER_DELETION))
+        update_soft_taints(autoscaler, snapshot);
 }
 
 void run_once(Autoscaler *autoscaler) {
@@ -99,6 +103,8 @@ void run_once(Autoscaler *autoscaler) {
         request_pass(autoscaler);
         return;
     }
+    if (!update_templates(autoscaler, &snapshot))
+        return;
     update_cluster_state(autoscaler, &snapshot);
     remove_old_unregistered(autoscaler);
     if (!cluster_is_healthy(autoscaler, &snapshot)) {

@@ -11,7 +11,8 @@ typedef enum { RANK_EMPTY, RANK_UNNEEDED_BEFORE, RANK_OTHER, RANK_COUNT, RANK_NO
 
 static bool is_below(const Process *process, int64_t requested, int64_t capacity) {
     double share = capacity == 0 ? 0 : (double)requested / (double)capacity;
-    return share < (double)flag_of(process, FLAG_UTILIZATION_THRESHOLD) / RATIO_ONE;
+    double threshold = (double)flag_of(process, FLAG_UTILIZATION_THRESHOLD) / RATIO_ONE;
+    return is_on(process, SWITCH_INCLUSIVE_THRESHOLD) ? share <= threshold : share < threshold;
 }
 
 static bool is_underutilized(const Process *process, const ListedNode *listed, const Bin *bin) {
@@ -163,7 +164,7 @@ static int32_t *spare_nodes(Autoscaler *autoscaler) {
     const ClusterSpec *spec = autoscaler->process.spec;
     int32_t *spare = SCRATCH_ARRAY(autoscaler->process.sim, int32_t, spec->pool_count);
     for (uint32_t pool = 0; pool < spec->pool_count; pool++)
-        spare[pool] = provider_target_size(autoscaler, pool) - spec->pools[pool].min;
+        spare[pool] = provider_spare_nodes(autoscaler, pool);
     return spare;
 }
 
@@ -185,6 +186,8 @@ static Rank *rank_nodes(Autoscaler *autoscaler, const Snapshot *snapshot, Plan *
 Plan plan_scale_down(Autoscaler *autoscaler, Snapshot *snapshot) {
     const Process *process = &autoscaler->process;
     snapshot->bins.count = snapshot->node_count; // no pod is moved to a node that is not there yet
+    snapshot->bins.cursor = 0;
+    snapshot->bins.backwards = !autoscaler->moves_forwards;
     expire_unremovable(autoscaler);
     size_t limit = LESSER(unneeded_limit(autoscaler), snapshot->node_count);
     Plan plan = {.removals = SCRATCH_ARRAY(process->sim, Removal, limit)};
@@ -209,8 +212,10 @@ Plan plan_scale_down(Autoscaler *autoscaler, Snapshot *snapshot) {
 
 static bool is_unneeded_long_enough(Autoscaler *autoscaler, const Node *node) {
     const Unneeded *entry = table_find(&autoscaler->unneeded, node->meta.name);
-    return has_lasted(autoscaler, entry->since,
-                      is_usable(node) ? FLAG_UNNEEDED_TIME : FLAG_UNREADY_TIME);
+    const Process *process = &autoscaler->process;
+    Duration time = flag_of(process, is_usable(node) ? FLAG_UNNEEDED_TIME : FLAG_UNREADY_TIME);
+    return (time == 0 && is_on(process, SWITCH_REMOVE_WITHOUT_WAIT)) ||
+           has_lasted(autoscaler, entry->since, time);
 }
 
 Plan plan_nodes_to_delete(Autoscaler *autoscaler, Plan plan) {

@@ -8,6 +8,36 @@ int32_t provider_target_size(Autoscaler *autoscaler, uint32_t pool) {
     return cached != NULL ? cached->spec.replicas : 0;
 }
 
+// A pool without limits is fixed: Gardener lists it with its size as both.
+static bool is_fixed(const Autoscaler *autoscaler, uint32_t pool) {
+    return !autoscaler->groups[pool].listed || autoscaler->process.spec->pools[pool].max == UNSET;
+}
+
+int32_t provider_spare_nodes(Autoscaler *autoscaler, uint32_t pool) {
+    if (is_fixed(autoscaler, pool))
+        return 0;
+    return provider_target_size(autoscaler, pool) - autoscaler->process.spec->pools[pool].min;
+}
+
+int32_t provider_room(Autoscaler *autoscaler, uint32_t pool) {
+    if (is_fixed(autoscaler, pool))
+        return 0;
+    return autoscaler->process.spec->pools[pool].max - provider_target_size(autoscaler, pool);
+}
+
+// getNodeGroup
+Membership provider_membership(Autoscaler *autoscaler, Name name) {
+    Process *process = &autoscaler->process;
+    const Machine *machine = cached_machine(process, name);
+    if (machine == NULL)
+        return MEMBER_NONE;
+    Name set = machine_set_name(machine);
+    bool known = store_machineset(lister_view(process, KIND_MACHINESET, set), set) != NULL;
+    if (!known)
+        return MEMBER_UNKNOWN;
+    return autoscaler->groups[name.owner].listed ? MEMBER_LISTED : MEMBER_NONE;
+}
+
 // One attempt, whose failure is only logged.
 static void cordon(Autoscaler *autoscaler, Name name) {
     Process *process = &autoscaler->process;
@@ -39,6 +69,16 @@ static bool mcm_is_available(const Process *process) {
            !process_sees_down(process, PROCESS_PROVIDER);
 }
 
+static ApiError refresh_group(Autoscaler *autoscaler, uint32_t index) {
+    const Pool *pool = cached_pool(&autoscaler->process, index);
+    if (pool == NULL)
+        return API_NOT_FOUND;
+    if (is_on(&autoscaler->process, SWITCH_RESET_BY_COUNT))
+        return reset_needed_machines(autoscaler, pool);
+    cordon_listed_nodes(autoscaler, pool->annotations.shared.trigger_deletion);
+    return API_OK;
+}
+
 ApiError provider_refresh(Autoscaler *autoscaler) {
     Process *process = &autoscaler->process;
     UPSTREAM(process, "Refresh");
@@ -46,12 +86,7 @@ ApiError provider_refresh(Autoscaler *autoscaler) {
         return API_OTHER;
     ApiError result = API_OK;
     for (uint32_t index = 0; index < process->spec->pool_count; index++) {
-        if (is_autoscaled(autoscaler, index))
-            cordon_listed_nodes(autoscaler,
-                                cached_pool(process, index)->annotations.shared.trigger_deletion);
-        const Pool *pool = cached_pool(process, index);
-        if (pool != NULL && is_on(process, SWITCH_RESET_BY_COUNT) &&
-            reset_needed_machines(autoscaler, pool) != API_OK)
+        if (autoscaler->groups[index].listed && refresh_group(autoscaler, index) != API_OK)
             result = API_OTHER;
     }
     return result;
@@ -82,9 +117,8 @@ ApiError provider_increase_size(Autoscaler *autoscaler, uint32_t pool, int32_t b
     Mutex *scaling = &autoscaler->groups[pool].scaling;
     mutex_lock(process->sim, scaling, FOREVER);
     int32_t size = provider_target_size(autoscaler, pool) + by;
-    ApiError error = size > process->spec->pools[pool].max
-                         ? API_OTHER
-                         : set_size(process, (Name){pool, 0}, size);
+    ApiError error =
+        by > provider_room(autoscaler, pool) ? API_OTHER : set_size(process, (Name){pool, 0}, size);
     mutex_unlock(process->sim, scaling);
     return error;
 }
@@ -171,7 +205,7 @@ ApiError provider_delete_nodes(Autoscaler *autoscaler, Victims victims) {
     UPSTREAM(process, "DeleteNodes");
     uint32_t pool = victims.machines[0].owner;
     // However many are to go, one place above the minimum is enough.
-    if (provider_target_size(autoscaler, pool) <= process->spec->pools[pool].min)
+    if (provider_spare_nodes(autoscaler, pool) <= 0)
         return API_OTHER;
     for (size_t i = 0; i < victims.count; i++) {
         Machine machine;

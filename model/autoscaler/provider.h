@@ -13,18 +13,22 @@ static inline const Machine *cached_machine(Process *process, Name name) {
     return store_machine(lister_view(process, KIND_MACHINE, name), name);
 }
 
-// Gardener redeploys the autoscaler without a pool that is gone. Here it simply drops out.
-static inline bool is_autoscaled(Autoscaler *autoscaler, uint32_t pool) {
-    Process *process = &autoscaler->process;
-    return is_managed_by_mcm(process->spec, (Name){pool, 0}) &&
-           process->spec->pools[pool].max > 0 && cached_pool(process, pool) != NULL;
+// What NodeGroupForNode makes of a node or a placeholder.
+typedef enum {
+    MEMBER_NONE,    // it has no Machine, or its pool is not listed
+    MEMBER_UNKNOWN, // an error: its MachineSet is not in the cache
+    MEMBER_LISTED
+} Membership;
+
+Membership provider_membership(Autoscaler *autoscaler, Name name);
+
+static inline bool provider_manages(Autoscaler *autoscaler, Name name) {
+    return provider_membership(autoscaler, name) == MEMBER_LISTED;
 }
 
-// Whether NodeGroupForNode finds a group for this node or placeholder.
-static inline bool provider_manages(Autoscaler *autoscaler, Name name) {
-    return is_autoscaled(autoscaler, name.owner) &&
-           cached_machine(&autoscaler->process, name) != NULL;
-}
+// By how many nodes a listed pool may shrink, and grow. Either may be negative.
+int32_t provider_spare_nodes(Autoscaler *autoscaler, uint32_t pool);
+int32_t provider_room(Autoscaler *autoscaler, uint32_t pool);
 
 int32_t provider_target_size(Autoscaler *autoscaler, uint32_t pool);
 

@@ -11,6 +11,11 @@ bool is_usable(const Node *node) {
     return node_is_ready(node) && (node->status.conditions.true_types & faults) == 0;
 }
 
+bool is_listed_ready(const Node *node) {
+    return is_usable(node) && !node->spec.unschedulable &&
+           !node_has_taint(node, TAINT_CRITICAL_COMPONENTS);
+}
+
 // Upstream adds the grace period to a deletionTimestamp that includes it already.
 Time pod_written_off_at(const ClusterSpec *spec, const Pod *pod) {
     if (pod->meta.deleted == NO_STAMP)
@@ -38,14 +43,19 @@ static void list_nodes(Autoscaler *autoscaler, Snapshot *snapshot) {
     FOR_EACH_OBJECT (Node, node, cache) {
         Name name = node->meta.name;
         const NodeLoad *load = store_node_load(cache, name);
+        Membership membership = provider_membership(autoscaler, name);
+        snapshot->ready_count += is_listed_ready(node);
+        snapshot->unknown |= membership == MEMBER_UNKNOWN;
+        snapshot->unknown_ready |= membership == MEMBER_UNKNOWN && is_listed_ready(node);
         snapshot->nodes[snapshot->node_count++] =
             (ListedNode){.node = *node,
                          .standing = standing_of(autoscaler, node),
                          .empty = load->workload_pods == 0,
-                         .managed = provider_manages(autoscaler, name),
+                         .managed = membership == MEMBER_LISTED,
                          .deleting = table_has(&autoscaler->deletions, name)};
         snapshot->bins.items[snapshot->bins.count++] =
             (Bin){.pool = name.owner,
+                  .max_pods = process->spec->pools[name.owner].pods_per_node,
                   .pods = (int32_t)load->count,
                   .requests = load->requests,
                   .open = node_is_open(process->spec, node)};

@@ -23,6 +23,8 @@ typedef struct {
     Bins bins;             // one for each node, then the upcoming ones
     SimulatedPod *waiting; // the unscheduled pods, then those of nodes being drained
     size_t waiting_count;
+    size_t ready_count;          // of the nodes for which `is_listed_ready` holds
+    bool unknown, unknown_ready; // whether any node is a MEMBER_UNKNOWN, and any of those
 } Snapshot;
 
 // obtainNodeLists and initializeClusterSnapshot
@@ -34,6 +36,9 @@ static inline Bin *snapshot_bin(const Snapshot *snapshot, const ListedNode *list
 
 // GetNodeReadiness, which is stricter than the Ready condition.
 bool is_usable(const Node *node);
+
+// ReadyNodeLister and FilterOutNodesWithStartupTaints
+bool is_listed_ready(const Node *node);
 
 // When a pod counts as gone although it is still there (IsPodLongTerminating); FOREVER if it is not
 // terminating.

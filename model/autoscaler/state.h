@@ -7,6 +7,7 @@
 #ifndef MODEL_AUTOSCALER_STATE_H
 #define MODEL_AUTOSCALER_STATE_H
 
+#include "model/autoscaler/packing.h"
 #include "model/kube/client.h"
 #include "model/kube/lister.h"
 #include "model/kube/workqueue.h"
@@ -37,15 +38,25 @@ typedef struct {
     int32_t unready;
     int32_t not_started;
     int32_t deleted; // with the hard taint
-    int32_t long_unregistered;
+    int32_t unregistered;
+    int32_t long_unregistered; // among those
 } Readiness;
+
+// What the autoscaler expects of a pool's next node.
+typedef struct {
+    Bin bin;
+    bool from_node; // rather than from the class
+} Template;
 
 // One for each pool, managed or not.
 typedef struct {
+    bool listed;       // on this life's command line
+    Template template; // as of the last pass
     Mutex scaling;
     Series instances; // of Instance
     bool instances_valid;
-    int32_t target; // this and `readiness` are as of the last pass
+    bool was_scaling_up; // as the last pass began
+    int32_t target;      // this and `readiness` are as of the last pass
     Readiness readiness;
     ScaleUpRequest request;
     Backoff backoff;
@@ -77,7 +88,14 @@ struct Autoscaler {
     bool pass_requested; // the next scan has a pass
     bool in_pass;
     bool cleaned_up;
-    Timer relist; // of every group's instances
+    int32_t hurried;     // how many passes are to follow without a sleep
+    Table new_pending;   // the set of pods that have become unscheduled in this instant
+    Timer pod_observer;  // at the end of that instant
+    Timer redeployment;  // with another command line
+    int32_t events;      // that wait to be sent
+    Timer broadcaster;   // of the next
+    bool moves_forwards; // how the map of nodes happens to be ordered: see planner.c
+    Timer relist;        // of every group's instances
 
     Table pending;     // the set of unscheduled pods
     Table terminating; // the set of bound pods that are being deleted
@@ -99,6 +117,9 @@ void plan_pass(Autoscaler *autoscaler, Time earliest);
 // Makes sure that the next scan has a pass.
 void request_pass(Autoscaler *autoscaler);
 
+// Recorder.Eventf. Nothing reads the events, but they use up the client's rate.
+void record_events(Autoscaler *autoscaler, int32_t count);
+
 // Whether a time has come for the pass in progress. If not, there will be a pass once it has.
 static inline bool is_due(Autoscaler *autoscaler, Time time) {
     if (time > autoscaler->now)
@@ -108,8 +129,8 @@ static inline bool is_due(Autoscaler *autoscaler, Time time) {
 
 // Whether a timeout that a pass started has run out. Real passes drift, so the one that falls on
 // the deadline is just beyond it; the one that started it never is.
-static inline bool has_lasted(Autoscaler *autoscaler, Time since, Flag timeout) {
-    return is_due(autoscaler, since + GREATER(flag_of(&autoscaler->process, timeout), 1));
+static inline bool has_lasted(Autoscaler *autoscaler, Time since, Duration timeout) {
+    return is_due(autoscaler, since + GREATER(timeout, 1));
 }
 
 static inline Arena *arena_of(const Autoscaler *autoscaler) {

@@ -83,9 +83,9 @@ static Trial run_trial(Sim *sim, uint64_t seed, bool polling) {
     spec.workloads = workloads;
     spec.workload_count = WORKLOADS;
     Policy policy = policy_default();
-    policy_apply_profile(&policy, (Profile)(PROFILE_GEN1 + seed % 3));
-    if (seed % 2 == 0)
-        autoscaler_apply_gardener_defaults(&policy);
+    policy_apply_profile(&policy, (Profile)(PROFILE_GEN1 + seed % 4));
+    policy.autoscaler_defaults = seed % 8 < 4 ? DEFAULTS_GARDENER : DEFAULTS_BINARY;
+    autoscaler_settle_flags(&policy, &spec);
 
     sim_reset(sim, (SimOptions){.seed = seed});
     Trial trial = {.observer = {.requested = count_request, .noted = count_pass},

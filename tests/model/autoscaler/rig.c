@@ -40,6 +40,9 @@ uint32_t rig_pool(Rig *rig, int32_t replicas, int64_t millicores) {
     Pool pool = {.meta = old_object(KIND_POOL, (Name){index, 0}),
                  .spec = {.config = &spec->config, .replicas = replicas}};
     api_put(&rig->api, ACTOR_WORLD, &pool.meta);
+    api_put(&rig->api, ACTOR_WORLD,
+            &(MachineSet){.meta = old_object(KIND_MACHINESET, (Name){index, 1}), .spec = pool.spec}
+                 .meta);
     return index;
 }
 

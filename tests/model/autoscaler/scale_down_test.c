@@ -148,7 +148,7 @@ TEST(cleaning_uncordons_only_with_the_flag_and_outlasts_conflicts) {
 }
 
 static ApiError drain(Autoscaler *autoscaler, Name name) {
-    return autoscaler_drain(&autoscaler->process, name);
+    return autoscaler_drain(autoscaler, name);
 }
 
 // TestDrainNodeWithPodsEvictionFailure

@@ -40,11 +40,10 @@ TEST(bin_packing_goes_by_cpu_memory_and_pod_count) {
         g_autoptr(Rig) rig = rig_new(PROFILE_GEN1);
         rig_pool(rig, 0, 0);
         rig->pools[0].capacity = cases[i].capacity;
-        rig->pools[0].pods_per_node = 10;
         rig_pods(rig, 0, cases[i].requests, NO_NODE);
         rig_pods(rig, 0, (Resources){500, 1000}, NO_NODE);
         Expansion result =
-            estimate(&rig->spec, &rig->api.sim->arena, 0,
+            estimate(&rig->spec, &rig->api.sim->arena, &(Bin){.max_pods = 10, .open = true},
                      (int32_t[]){cases[i].pods, cases[i].large_pods}, cases[i].limit);
         CHECK_INT(result.nodes, cases[i].nodes);
         CHECK_INT(result.pods, cases[i].helped);
@@ -53,12 +52,14 @@ TEST(bin_packing_goes_by_cpu_memory_and_pod_count) {
     }
 }
 
-// The pools that 64 seeds choose, as bits.
+// The pools among which chance decides, as bits.
 static unsigned chosen_pools(const Rig *rig, Expander expander, const Expansion *options,
                              size_t count) {
     unsigned pools = 0;
-    for (uint64_t seed = 0; seed < 64; seed++)
-        pools |= 1U << expander_choose(&rig->spec, expander, &(Rng){seed}, options, count)->pool;
+    Expansion best[RIG_CAPACITY];
+    memcpy(best, options, count * sizeof *best);
+    for (size_t i = expander_filter(&rig->spec, expander, best, count); i > 0; i--)
+        pools |= 1U << best[i - 1].pool;
     return pools;
 }
 
