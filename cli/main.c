@@ -18,7 +18,8 @@ const Command *const commands[] = {
 
 Status complain(const GError *error) {
     g_autofree char *message = escape_text(ESCAPE_TERMINAL_LINES, error->message);
-    bool is_own = error->domain == REPORT_ERROR || error->domain == G_OPTION_ERROR;
+    bool is_own = error->domain == REPORT_ERROR || error->domain == G_OPTION_ERROR ||
+                  error->domain == G_SPAWN_ERROR;
     fflush(stdout);
     // Other messages start with a file's name and line, which editors look for.
     fprintf(stderr, "%s%s\n", is_own ? "scalerace: " : "", message);

@@ -7,6 +7,7 @@
 #include "lang/yaml/reader.h"
 #include "reports/format/escape.h"
 #include "reports/output.h"
+#include "sim/cores.h"
 
 enum { MAX_JOBS = 256 };
 
@@ -146,7 +147,8 @@ static bool take_arguments(Options *options, const GArray *entries, char **left,
 
 static bool take_shared_options(Options *options, GError **error) {
     static char *none[] = {NULL};
-    uint64_t jobs = MIN(g_get_num_processors(), MAX_JOBS);
+    uint64_t jobs = (options->command->shared & OPTION_JOBS) != 0 ? cores_usable("/") : 1;
+    jobs = MIN(jobs, MAX_JOBS);
     if (!option_number("--seed", given.seed, 0, INT64_MAX, &options->seed, error) ||
         !option_number("--jobs", given.jobs, 1, MAX_JOBS, &jobs, error))
         return false;

@@ -1,13 +1,13 @@
 // `scalerace compare`: cases under two policies.
 #include "reports/compare.h"
 
-#include "cli/jobs.h"
 #include "cli/options.h"
 #include "cli/pairings.h"
 #include "cli/session.h"
 #include "reports/format/escape.h"
 #include "reports/output.h"
 #include "reports/store/comparisons.h"
+#include "sim/jobs.h"
 
 static struct {
     char **sides[SIDES];

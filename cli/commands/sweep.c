@@ -2,11 +2,11 @@
 #include "analysis/sweep/sweep.h"
 
 #include "cli/cases.h"
-#include "cli/jobs.h"
 #include "reports/plot/figure.h"
 #include "reports/plot/picture.h"
 #include "reports/plot/sweep_figure.h"
 #include "reports/sweep.h"
+#include "sim/jobs.h"
 
 static struct {
     char **vary;
