@@ -173,13 +173,16 @@ static void pass_over(Inventory *inventory, const Doc *object, GError **error) {
     text_tree_count(inventory->other_kinds, kind, 1);
 }
 
-static bool take(DumpSink *sink, Doc *object, GError **error) {
+static void take(DumpSink *sink, RecordSort sort, Doc *object, const char *prefix, GError **error) {
     Inventory *inventory = CONTAINER_OF(sink, Inventory, sink);
     g_autoptr(Doc) owned = object;
     Shelf shelf = 0;
     while (shelf < SHELF_COUNT && !is_a(object, shelf_kinds[shelf], shelf_groups[shelf]))
         shelf++;
-    if (++inventory->object_count > MAX_OBJECTS)
+    if (sort != RECORD_OBJECT)
+        fail_at(error, object, "this is %s, not a dump; 'scalerace observe' reads it",
+                sort == RECORD_WATCH_EVENT ? "a watch stream" : "an audit log");
+    else if (++inventory->object_count > MAX_OBJECTS)
         fail_at(error, object, "this passes the limit of %d objects", MAX_OBJECTS);
     else if (shelf == SHELF_COUNT && !is_a(object, "Pod", "v1"))
         pass_over(inventory, object, error);
@@ -190,12 +193,11 @@ static bool take(DumpSink *sink, Doc *object, GError **error) {
         add_pod(inventory, object, error);
     else
         shelve(inventory, shelf, g_steal_pointer(&owned), error);
-    return *error == NULL;
 }
 
 Inventory *inventory_new(void) {
     Inventory *inventory = g_new(Inventory, 1);
-    *inventory = (Inventory){.sink = {take},
+    *inventory = (Inventory){.sink = {.take = take},
                              .pods = text_tree_new(g_free),
                              .other_kinds = text_tree_new(NULL),
                              .texts = g_string_chunk_new(1 << 16)};

@@ -1,340 +1,241 @@
 #include "cluster/manifests/dump.h"
 
 #include <string.h>
-#include <yaml.h>
 
-#include "cluster/manifests/prefilter.h"
-#include "lang/yaml/event.h"
-
-enum { MAX_DUMP_KEYS = 2000 };
+#include "cluster/manifests/manifest.h"
+#include "cluster/manifests/wanted.h"
+#include "lang/yaml/document_builder.h"
 
 typedef struct {
-    yaml_parser_t yaml;
-    yaml_event_t event; // the current one
-    Prefilter filter;
-    size_t bytes_of_event, directives_of_event;
-    size_t values, anchored_values; // held for the current object, and for the document's anchors
-    size_t depth;
-    GHashTable *anchors;
-    const char *name;
+    DocSink documents;
+    YamlSource yaml;
     DumpSink *sink;
-    GError **error;
-} Parser;
+    Lines *lines;
+    DocBuilder *builder;
+    Line line;        // what is left of the current one
+    int blank_lines;  // that libyaml gets before it, in place of lines that it need not read
+    size_t cut_below; // the indentation, plus one, of the key whose value is being cut; or 0
+    GString *prefix;
+    bool is_refused; // by the sink, which is no damage
+    GError *error;
+} Dump;
 
-static Place place_of(Parser *parser, yaml_mark_t mark) {
-    Position origin = tape_origin(&parser->filter.tape, (Position){mark.line, mark.column});
-    return (Place){parser->name, (int)MIN(origin.line + 1, INT_MAX),
-                   (int)MIN(origin.column + 1, INT_MAX)};
+// The API server's own lists, such as a PodList, name the kind once for all items. OpenShift's
+// Insights archives have Nodes with no kind at all.
+static void supply_kind(Doc *object, const Doc *list) {
+    const char *kind = text_at(list, "kind");
+    if (*text_at(object, "kind") != '\0')
+        return;
+    if (g_str_has_suffix(kind, "List"))
+        doc_set(object, "kind", doc_new_span(kind, strlen(kind) - strlen("List")));
+    else if (has_field(object, "status.nodeInfo") || has_field(object, "status.allocatable"))
+        doc_set(object, "kind", doc_new_text("Node"));
 }
 
-static Place here(Parser *parser) {
-    return place_of(parser, parser->event.start_mark);
+static RecordSort sort_of(const Doc *record) {
+    if (has_field(record, "auditID") || (has_field(record, "verb") && has_field(record, "stage")))
+        return RECORD_AUDIT_EVENT;
+    return has_field(record, "type") && has_field(record, "object") ? RECORD_WATCH_EVENT
+                                                                    : RECORD_OBJECT;
 }
 
-static bool refuse(Parser *parser, Place place, const char *message) {
-    input_error(parser->error, INPUT_ERROR_INVALID, place, "%s", message);
-    return false;
+static void take(DocSink *documents, Doc *record, const Doc *list, GError **error) {
+    Dump *dump = CONTAINER_OF(documents, Dump, documents);
+    g_autoptr(Doc) owned = record;
+    if (record->type == DOC_NULL)
+        return;
+    if (record->type == DOC_MAP)
+        supply_kind(record, list);
+    RecordSort sort = sort_of(record);
+    bool has_kind = *text_at(record, "kind") != '\0';
+    if (record->type != DOC_MAP)
+        fail_at(error, record, "%s",
+                strstr(record->text, ":\u00A0") != NULL
+                    ? "a colon here is followed by a no-break space, where YAML needs a plain one"
+                    : "this is not a Kubernetes object; dump with 'kubectl get ... -o yaml' or '-o "
+                      "json'");
+    else if (has_field(record, "items") && !has_kind && has_field(record, "apiVersion"))
+        input_error(error, INPUT_ERROR_INVALID, record->key_place,
+                    "the list ends without its 'kind'; was the dump cut short?");
+    else if (has_field(record, "items"))
+        return;
+    else if (sort != RECORD_OBJECT || has_kind)
+        dump->sink->take(dump->sink, sort, g_steal_pointer(&owned), dump->prefix->str, error);
+    else if (dump->sink->take_text == NULL) // a log may hold any JSON
+        fail_at(error, record,
+                "this object has no 'kind'; give whole objects, as from 'kubectl get ... -o yaml'");
+    dump->is_refused = *error != NULL;
 }
 
-static bool within(Parser *parser, size_t amount, size_t limit, const char *what) {
-    if (amount > limit)
-        input_error(parser->error, INPUT_ERROR_TOO_LARGE, here(parser),
-                    "this passes the limit of %zu %s", limit, what);
-    return amount <= limit;
+static size_t count_leading(Line line, const char *bytes) {
+    size_t count = 0;
+    while (count < line.length && line.text[count] != '\0' && strchr(bytes, line.text[count]))
+        count++;
+    return count;
 }
 
-static int supply(void *data, unsigned char *bytes, size_t size, size_t *length) {
-    Parser *parser = data;
-    *length = prefilter_read(&parser->filter, bytes, size);
-    parser->bytes_of_event += *length;
-    // libyaml compares each directive with all earlier ones, before it gives any event.
-    for (size_t i = 1; parser->depth == 0 && i < *length; i++)
-        parser->directives_of_event += bytes[i - 1] == '%' && bytes[i] == 'T';
-    return parser->filter.tape.failure == 0 && parser->bytes_of_event <= MAX_FILE_BYTES &&
-           parser->directives_of_event <= MAX_DUMP_KEYS;
+static bool has_at(Line line, size_t offset, const char *text) {
+    return line.length - offset >= strlen(text) && line.text[offset] == *text &&
+           memcmp(line.text + offset, text, strlen(text)) == 0;
 }
 
-// libyaml gives no line for a bad byte, but has decoded everything before it.
-static yaml_mark_t mark_of_bad_byte(const yaml_parser_t *yaml) {
-    yaml_mark_t mark = yaml->mark;
-    for (const yaml_char_t *at = yaml->buffer.pointer; at < yaml->buffer.last; at++) {
-        mark.line += *at == '\n';
-        mark.column = *at == '\n' ? 0 : mark.column + ((*at & 0xC0) != 0x80);
-    }
-    return mark;
+static void skip(Line *line, size_t length) {
+    line->text += length;
+    line->length -= length;
+    line->place.column += (int)length;
 }
 
-static const char *likely_fix(const Parser *parser) {
-    const yaml_parser_t *yaml = &parser->yaml;
-    if (yaml->eof && yaml->unread <= 1)
-        return "the file ends too soon; was the dump cut short?";
-    if (strstr(yaml->problem, "tab") != NULL || *yaml->buffer.pointer == '\t')
-        return "indent with spaces, since YAML allows no tabs";
-    if (strstr(yaml->problem, "Unicode") != NULL)
-        return "names and labels are ASCII in Kubernetes, so this one is probably mistyped";
-    if (*yaml->buffer.pointer == '`')
-        return "remove this Markdown fence";
-    if (yaml->context != NULL && strstr(yaml->context, "flow") != NULL)
-        return "a bracket, a comma or a quote may be missing";
-    return "check the indentation, and that nothing but kubectl's standard output is in the file";
-}
-
-static bool report_failure(Parser *parser) {
-    const yaml_parser_t *yaml = &parser->yaml;
-    if (parser->filter.tape.failure != 0)
-        input_error(parser->error, INPUT_ERROR_UNREADABLE, (Place){.file = parser->name}, "%s",
-                    g_strerror(parser->filter.tape.failure));
-    else if (!within(parser, parser->bytes_of_event, MAX_FILE_BYTES, "bytes in one value") ||
-             !within(parser, parser->directives_of_event, MAX_DUMP_KEYS, "%TAG directives"))
+// libyaml would spend most of an import on a few fields of which nothing is wanted. So their
+// values become blank lines, except where people type by hand and should hear of their mistakes.
+static bool is_bulk(Dump *dump, Line line) {
+    enum { TYPED_LINES = 5000 };
+    static const char *const keys[] = {"k:{",     "f:status:",     "f:containers:",     "env:",
+                                       "images:", "volumeMounts:", "containerStatuses:"};
+    if (line.place.column > 1 || line.place.line <= TYPED_LINES)
+        return dump->cut_below > 0;
+    size_t indent = 0;
+    while (indent < line.length && line.text[indent] == ' ')
+        indent++;
+    skip(&line, indent);
+    bool is_item = has_at(line, 0, "- ");
+    if (dump->cut_below > 0 && (indent + is_item >= dump->cut_below || line.length <= 2))
+        return true;
+    dump->cut_below = 0;
+    if (line.length < strlen("env:\n") ||
+        !(has_at(line, line.length - 2, ":\n") || has_at(line, line.length - 3, ":\r\n")))
         return false;
-    else if (yaml->error == YAML_READER_ERROR)
-        input_error(parser->error, INPUT_ERROR_INVALID, place_of(parser, mark_of_bad_byte(yaml)),
-                    "%s; save the file as UTF-8, or unpack it if it is compressed", yaml->problem);
-    else
-        input_error(parser->error, INPUT_ERROR_INVALID, place_of(parser, yaml->problem_mark),
-                    "%s; %s", yaml->problem, likely_fix(parser));
-    return false;
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (has_at(line, is_item ? 2 : 0, keys[i]))
+            dump->cut_below = indent + (is_item ? 2 : 0) + 1;
+    return dump->cut_below > 0 && !is_item;
 }
 
-static bool is_start(const yaml_event_t *event) {
-    return event->type == YAML_MAPPING_START_EVENT || event->type == YAML_SEQUENCE_START_EVENT;
-}
-
-static bool is_end(const yaml_event_t *event) {
-    return event->type == YAML_MAPPING_END_EVENT || event->type == YAML_SEQUENCE_END_EVENT;
-}
-
-static bool advance(Parser *parser) {
-    yaml_event_delete(&parser->event);
-    parser->bytes_of_event = parser->directives_of_event = 0;
-    if (!yaml_parser_parse(&parser->yaml, &parser->event))
-        return report_failure(parser);
-    parser->depth += is_start(&parser->event);
-    parser->depth -= is_end(&parser->event);
-    return within(parser, parser->depth, MAX_DUMP_NESTING, "levels of nesting");
-}
-
-// Moves to the next entry of a map or list. False at its end, or on an error.
-static bool next_entry(Parser *parser) {
-    return *parser->error == NULL && advance(parser) && !is_end(&parser->event);
-}
-
-static bool afford(Parser *parser, DocSize size) {
-    enum { BYTES_OF_VALUE = 64 };
-    parser->values += size.nodes + size.bytes / BYTES_OF_VALUE;
-    return within(parser, parser->values + parser->anchored_values, MAX_DOCUMENT_NODES,
-                  "values in one object and the anchors before it") &&
-           within(parser, parser->depth + size.depth - 1, MAX_DUMP_NESTING, "levels of nesting");
-}
-
-static Doc *copy_wanted(const Doc *doc, const Wanted *wanted) {
-    if (doc->count == 0 || wanted->type == DOC_NULL)
-        return doc_copy(doc);
-    Doc *copy = doc_new(doc->type);
-    copy->place = doc->place;
-    for (guint i = 0; i < doc->count; i++) {
-        const char *key = doc->items[i]->key;
-        const Wanted *part = key != NULL ? wanted_under(wanted, key, strlen(key)) : wanted;
-        if (part != NULL)
-            doc_append(copy, copy_wanted(doc->items[i], part))->key = g_strdup(key);
-    }
-    return copy;
-}
-
-// Each of these reads the value that starts at the current event. They return NULL if nothing is
-// wanted of it, or on an error.
-static Doc *read_value(Parser *parser, const Wanted *wanted);
-
-static Doc *read_alias(Parser *parser, const Wanted *wanted) {
-    const Doc *original = g_hash_table_lookup(parser->anchors, parser->event.data.alias.anchor);
-    if (wanted != NULL && original == NULL)
-        refuse(parser, here(parser),
-               "this alias has no anchor in the fields that are read; write its value out");
-    return wanted != NULL && original != NULL && afford(parser, doc_size(original))
-               ? copy_wanted(original, wanted)
-               : NULL;
-}
-
-static Doc *read_scalar(const yaml_event_t *event) {
-    const char *text = (const char *)event->data.scalar.value;
-    bool plain = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
-    return plain && text_is_null(text) ? doc_new(DOC_NULL) : doc_new_text(text);
-}
-
-static void merge_into(Parser *parser, Doc *map, const Doc *source) {
-    for (guint i = 0; i < source->count && *parser->error == NULL; i++) {
-        const Doc *item = source->items[i];
-        if (source->type == DOC_LIST)
-            merge_into(parser, map, item);
-        else if (doc_get(map, item->key) == NULL &&
-                 within(parser, map->count + 1, MAX_DUMP_KEYS, "keys in one map"))
-            doc_set(map, item->key, doc_copy(item));
-    }
-}
-
-static const char *key_text(const Parser *parser) {
-    return parser->event.type == YAML_SCALAR_EVENT ? (const char *)parser->event.data.scalar.value
-                                                   : "";
-}
-
-// `map` is NULL if `wanted` is.
-static void read_entry(Parser *parser, Doc *map, const Wanted *wanted) {
-    const char *text = key_text(parser);
-    const Wanted *part = wanted == NULL || strcmp(text, "<<") == 0
-                             ? wanted
-                             : wanted_under(wanted, text, strlen(text));
-    g_autofree char *key = part != NULL ? g_strdup(text) : NULL;
-    if (parser->event.type != YAML_SCALAR_EVENT)
-        refuse(parser, here(parser),
-               "a key must be a plain word; if this is a template, render it");
-    else if (key != NULL && doc_get(map, key) != NULL)
-        input_error(parser->error, INPUT_ERROR_INVALID, here(parser),
-                    "duplicate key '%s'; keep one, or put a line '---' between two objects", key);
-    Doc *value = next_entry(parser) ? read_value(parser, part) : NULL;
-    if (value == NULL)
-        return;
-    doc_append(map, value)->key = g_steal_pointer(&key);
-    within(parser, map->count, MAX_DUMP_KEYS, "keys in one map");
-}
-
-static void finish_map(Parser *parser, Doc *map) {
-    if (doc_get(map, "<<") == NULL)
-        return;
-    g_autoptr(Doc) source = doc_copy(doc_get(map, "<<"));
-    doc_remove(map, "<<");
-    merge_into(parser, map, source);
-}
-
-static Doc *read_collection(Parser *parser, const Wanted *wanted) {
-    bool is_map = parser->event.type == YAML_MAPPING_START_EVENT;
-    Doc *doc = wanted != NULL ? doc_new(is_map ? DOC_MAP : DOC_LIST) : NULL;
-    while (next_entry(parser)) {
-        Doc *item = is_map ? NULL : read_value(parser, wanted);
-        if (is_map)
-            read_entry(parser, doc, wanted);
-        else if (item != NULL)
-            doc_append(doc, item);
-    }
-    finish_map(parser, doc);
-    return doc;
-}
-
-static Doc *read_unnamed(Parser *parser, const Wanted *wanted) {
-    bool is_scalar = parser->event.type == YAML_SCALAR_EVENT;
-    if (wanted == NULL)
-        return is_scalar ? NULL : read_collection(parser, NULL);
-    if (!afford(parser, (DocSize){1, is_scalar ? parser->event.data.scalar.length : 0, 1}))
-        return NULL;
-    Place place = here(parser);
-    g_autoptr(Doc) doc = is_scalar ? read_scalar(&parser->event) : read_collection(parser, wanted);
-    doc->place = doc->key_place = place;
-    return *parser->error == NULL ? g_steal_pointer(&doc) : NULL;
-}
-
-static Doc *read_value(Parser *parser, const Wanted *wanted) {
-    if (parser->event.type == YAML_ALIAS_EVENT)
-        return read_alias(parser, wanted);
-    if (event_anchor(&parser->event) == NULL)
-        return read_unnamed(parser, wanted);
-    g_autofree char *anchor = g_strdup(event_anchor(&parser->event));
-    Doc *whole = read_unnamed(parser, wanted_whole());
-    if (whole == NULL)
-        return NULL;
-    parser->anchored_values += doc_size(whole).nodes;
-    g_hash_table_insert(parser->anchors, g_steal_pointer(&anchor), whole);
-    return wanted != NULL ? copy_wanted(whole, wanted) : NULL;
-}
-
-static const char *kind_of(const Doc *object) {
-    return doc_get(object, "kind") != NULL ? doc_get(object, "kind")->text : "";
-}
-
-// The API server's own lists, such as a PodList, name the kind once for all items.
-static void inherit_kind(Doc *object, const Doc *list) {
-    const char *kind = kind_of(list);
-    if (*kind_of(object) == '\0' && g_str_has_suffix(kind, "List"))
-        doc_set(object, "kind", doc_new_printf("%.*s", (int)(strlen(kind) - strlen("List")), kind));
-}
-
-static void deliver(Parser *parser, Doc *object, const Doc *list, bool had_items) {
-    g_autoptr(Doc) owned = object;
-    parser->values = 0;
-    if (*parser->error != NULL || object->type == DOC_NULL)
-        return;
-    if (object->type != DOC_MAP) {
-        refuse(parser, object->place,
-               strstr(object->text, ":\u00A0") != NULL
-                   ? "a colon here is followed by a no-break space, where YAML needs a plain one"
-                   : "this is not a Kubernetes object; dump with 'kubectl get ... -o yaml' or '-o "
-                     "json'");
-        return;
-    }
-    finish_map(parser, object);
-    inherit_kind(object, list);
-    if (*parser->error != NULL)
-        return;
-    if (had_items && *kind_of(object) == '\0' && doc_get(object, "apiVersion") != NULL)
-        refuse(parser, here(parser), "the list ends without its 'kind'; was the dump cut short?");
-    else if (!had_items && *kind_of(object) == '\0')
-        refuse(parser, object->place,
-               "this object has no 'kind'; give whole objects, as from 'kubectl get ... -o yaml'");
-    else if (!had_items)
-        parser->sink->take(parser->sink, g_steal_pointer(&owned), parser->error);
-}
-
-// An object, a List, or a bare list of either.
-static void read_objects(Parser *parser, const Doc *list) {
-    if (parser->event.type == YAML_SEQUENCE_START_EVENT) {
-        while (next_entry(parser))
-            read_objects(parser, list);
-        return;
-    }
-    if (parser->event.type != YAML_MAPPING_START_EVENT ||
-        (parser->depth > 1 && event_anchor(&parser->event) != NULL)) {
-        deliver(parser, read_value(parser, wanted_object()), list, false);
-        return;
-    }
-    Doc *object = doc_new(DOC_MAP);
-    bool had_items = false;
-    object->place = here(parser);
-    while (next_entry(parser)) {
-        // Dumps that were joined with `cat` each start with the same key.
-        if (list == NULL && object->count > 1 &&
-            strcmp(key_text(parser), object->items[0]->key) == 0) {
-            deliver(parser, object, list, had_items);
-            (object = doc_new(DOC_MAP))->place = here(parser);
-            had_items = false;
-        }
-        if (*parser->error == NULL && strcmp(key_text(parser), "items") != 0) {
-            read_entry(parser, object, wanted_object());
-        } else if (next_entry(parser)) {
-            had_items = true;
-            read_objects(parser, object);
+static size_t supply_yaml(YamlSource *source, char *bytes, size_t size) {
+    Dump *dump = CONTAINER_OF(source, Dump, yaml);
+    size_t length = 0;
+    while (length < size) {
+        if (dump->blank_lines > 0) {
+            dump->blank_lines--;
+            bytes[length++] = '\n';
+        } else if (dump->line.length > 0) {
+            size_t part = MIN(dump->line.length, size - length);
+            memcpy(bytes + length, dump->line.text, part);
+            skip(&dump->line, part);
+            length += part;
+        } else if (!lines_next(dump->lines, &dump->line)) {
+            break;
+        } else if (is_bulk(dump, dump->line)) {
+            dump->blank_lines = dump->line.text[dump->line.length - 1] == '\n';
+            dump->line.length = 0;
         }
     }
-    deliver(parser, object, list, had_items);
+    return length;
+}
+
+// Between two records: cuts what a log collector has put before the next, or all of a line of text.
+static void pass_text(Dump *dump, Line *line) {
+    size_t start = count_leading(*line, " \t\r\n[");
+    g_string_truncate(dump->prefix, 0);
+    if (start == line->length || line->text[start] == '{' || dump->sink->take_text == NULL)
+        return;
+    const char *brace = memchr(line->text, '{', line->length);
+    start = brace != NULL ? (size_t)(brace - line->text) : line->length;
+    g_string_append_len(dump->prefix, line->text, (gssize)start);
+    // klog ends its header with "] ", after a line number.
+    if (brace == NULL || !has_at(*line, start, "{\"") ||
+        strstr(dump->prefix->str, ".go:") != NULL) {
+        start = line->length;
+        g_string_append_len(g_string_truncate(dump->prefix, 0), line->text, (gssize)start);
+        dump->sink->take_text(dump->sink, dump->prefix->str);
+    }
+    skip(line, start);
+}
+
+static bool starts_yaml(const Dump *dump, Line line) {
+    if (dump->sink->take_text != NULL)
+        return has_at(line, 0, "apiVersion: ");
+    return has_at(line, 0, "---") || g_ascii_isalpha(*line.text);
+}
+
+// In a log, a record that is cut off or garbled costs only itself.
+static bool forgives(Dump *dump, Place place) {
+    if (dump->sink->note_damage == NULL || dump->is_refused ||
+        dump->error->code != INPUT_ERROR_INVALID)
+        return false;
+    dump->sink->note_damage(dump->sink, place);
+    g_clear_error(&dump->error);
+    builder_reset(dump->builder);
+    return true;
+}
+
+// Stops at the end, or at a line where YAML follows.
+static void read_json(Dump *dump) {
+    g_autoptr(JsonReader) reader = json_reader_new(dump->builder, &dump->error);
+    Place start = {0}, end = {0}; // of the record
+    bool is_lost = false;         // in the rest of a damaged one
+    for (bool again = false; again || lines_next(dump->lines, &dump->line);) {
+        Line line = dump->line;
+        bool is_between = builder_depth(dump->builder) == 0;
+        again = false;
+        if (is_lost && (line.place.column > 1 || count_leading(line, " \t}]") > 0))
+            continue;
+        if (is_between && line.place.column == 1 && starts_yaml(dump, line))
+            return;
+        if (is_between) {
+            start = line.place;
+            pass_text(dump, &line);
+        }
+        is_lost = is_between && line.length == 0;
+        json_reader_feed(reader, line.text, line.length, line.place);
+        end = line.place;
+        end.column += (int)line.length;
+        if (dump->error == NULL)
+            continue;
+        if (!forgives(dump, start))
+            return;
+        json_reader_free(reader);
+        reader = json_reader_new(dump->builder, &dump->error);
+        is_lost = true;
+        again = !is_between; // it may start the next record
+    }
+    if (builder_depth(dump->builder) > 0) {
+        fail_at(&dump->error, &(Doc){.place = end}, "the file ends too soon; was it cut short?");
+        (void)forgives(dump, start);
+    }
+}
+
+// A dump in YAML has JSON in its annotations, but never at the left margin.
+static bool is_log(const char *head) {
+    return g_regex_match_simple("^(?=\\S).*([IWEF]\\d{4} [0-9:.]{15} |\\{\".*\"(auditID|object)\")",
+                                head, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
 bool dump_read(FILE *file, const char *name, DumpSink *sink, GError **error) {
-    GError *failure = NULL;
-    g_autoptr(GHashTable) anchors =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, doc_destroy);
-    Parser parser = {
-        .anchors = anchors, .name = g_intern_string(name), .sink = sink, .error = &failure};
-    prefilter_open(&parser.filter, file);
-    yaml_parser_initialize(&parser.yaml);
-    yaml_parser_set_input(&parser.yaml, supply, &parser);
-    while (next_entry(&parser) && parser.event.type != YAML_STREAM_END_EVENT) {
-        if (parser.event.type != YAML_DOCUMENT_START_EVENT || !advance(&parser))
-            continue;
-        read_objects(&parser, NULL);
-        g_hash_table_remove_all(anchors);
-        parser.anchored_values = 0;
+    g_autoptr(Lines) lines = lines_open(file, name);
+    g_autoptr(GString) prefix = g_string_new("");
+    const char *head = lines_head(lines);
+    Dump dump = {.documents = {.wanted = wanted_record(), .streams = true, .take = take},
+                 .yaml = {g_intern_string(name), head, supply_yaml},
+                 .sink = sink,
+                 .lines = lines,
+                 .prefix = prefix};
+    g_autoptr(DocBuilder) builder = dump.builder = builder_new(&dump.documents, &dump.error);
+    bool is_json =
+        text_starts_json(head) ||
+        (sink->take_text != NULL && !g_str_has_prefix(head, "apiVersion:") && is_log(head));
+    if (is_json)
+        read_json(&dump);
+    if (dump.error == NULL && (!is_json || dump.line.length > 0)) {
+        dump.blank_lines = MAX(dump.line.place.line - 1, 0);
+        builder_read_yaml(builder, &dump.yaml, &dump.error);
     }
-    yaml_event_delete(&parser.event);
-    yaml_parser_delete(&parser.yaml);
-    prefilter_close(&parser.filter);
-    if (failure != NULL)
-        g_propagate_error(error, failure);
-    return failure == NULL;
+    if (lines_failure(lines) != NULL && !dump.is_refused) {
+        g_clear_error(&dump.error);
+        dump.error = g_error_copy(lines_failure(lines));
+        if (is_json)
+            (void)forgives(&dump, dump.line.place);
+    }
+    if (dump.error != NULL)
+        g_propagate_error(error, dump.error);
+    return dump.error == NULL;
 }

@@ -1,16 +1,24 @@
-// From a stream of YAML or JSON to its Kubernetes objects, one at a time, and of each only what is
-// wanted. Lists are unwrapped as they are read.
+// From a file of YAML or JSON to its records, one at a time, and of each only what the allow-list
+// of wanted.c names. A record is a Kubernetes object, a watch event or an audit event. Lists are
+// unwrapped as they are read.
 #ifndef CLUSTER_MANIFESTS_DUMP_H
 #define CLUSTER_MANIFESTS_DUMP_H
 
-#include <stdio.h>
-
+#include "cluster/manifests/lines.h"
 #include "lang/yaml/document.h"
+
+typedef enum { RECORD_OBJECT, RECORD_WATCH_EVENT, RECORD_AUDIT_EVENT } RecordSort;
 
 typedef struct DumpSink DumpSink;
 struct DumpSink {
-    // Takes ownership of the object, which is a map with a `kind`.
-    bool (*take)(DumpSink *sink, Doc *object, GError **error);
+    // Takes ownership of the record, which is a map; an object has a `kind`. `prefix` is what a log
+    // collector has put before it on its line, or "".
+    void (*take)(DumpSink *sink, RecordSort sort, Doc *record, const char *prefix, GError **error);
+
+    // With these two, the file may be a log. The first hears of each line of text among the JSON,
+    // and the second of each record that is cut off or garbled. Without them, those are errors.
+    void (*take_text)(DumpSink *sink, const char *text);
+    void (*note_damage)(DumpSink *sink, Place place);
 };
 
 // `name` is for messages.

@@ -1,10 +1,9 @@
 #include "cluster/manifests/wanted.h"
 
-#include <string.h>
-
 // One list serves every kind, since an object's kind may be its last key. A bare key is wanted
 // whole, and of one with `{}` only whether it is there.
 static const char fields[] =
+    "type:\nobject: {}\nauditID: {}\n"
     "kind:\n"
     "apiVersion:\n"
     "metadata:\n"
@@ -52,27 +51,9 @@ static const char fields[] =
     "   currentStatus: {phase, lastUpdateTime, preserveExpiryTime},\n"
     "   replicas, updatedReplicas, machineCount, updatedMachineCount, configuration: {name}}\n";
 
-const Wanted *wanted_object(void) {
+const Doc *wanted_record(void) {
     static Doc *list;
     if (list == NULL)
         list = doc_parse(fields, "the allow-list", NULL);
     return list;
-}
-
-const Wanted *wanted_whole(void) {
-    static const Wanted whole = {.type = DOC_NULL};
-    return &whole;
-}
-
-static bool is_key(const char *name, const char *key, size_t length) {
-    return *name == *key && strlen(name) == length && memcmp(name, key, length) == 0;
-}
-
-const Wanted *wanted_under(const Wanted *map, const char *key, size_t length) {
-    if (map->type == DOC_NULL || (map == wanted_object() && is_key("items", key, length)))
-        return map;
-    for (guint i = 0; i < map->count; i++)
-        if (is_key(map->items[i]->key, key, length))
-            return map->items[i];
-    return NULL;
 }

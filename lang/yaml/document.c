@@ -2,30 +2,39 @@
 
 #include <string.h>
 
-static Doc *make(DocType type, char *text) {
-    Doc *doc = g_new(Doc, 1);
-    *doc = (Doc){.type = type, .text = text};
+// A node and its text are one block.
+Doc *doc_new_span(const char *text, size_t length) {
+    Doc *doc = g_malloc(sizeof(Doc) + length + 1);
+    *doc = (Doc){.type = DOC_TEXT, .text = memcpy(doc + 1, text, length)};
+    doc->text[length] = '\0';
     return doc;
 }
 
 Doc *doc_new(DocType type) {
-    return make(type, g_strdup(""));
+    Doc *doc = doc_new_span("", 0);
+    doc->type = type;
+    return doc;
 }
 
 Doc *doc_new_text(const char *text) {
-    return make(DOC_TEXT, g_strdup(text));
+    return doc_new_span(text, strlen(text));
 }
 
 Doc *doc_new_printf(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    Doc *doc = make(DOC_TEXT, g_strdup_vprintf(format, arguments));
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return doc;
+    return doc_new_text(text);
+}
+
+bool text_is_null(const char *text) {
+    return *text == '\0' || strcmp(text, "~") == 0 || g_ascii_strcasecmp(text, "null") == 0;
 }
 
 Doc *doc_copy(const Doc *doc) {
-    Doc *copy = make(doc->type, g_strdup(doc->text));
+    Doc *copy = doc_new_text(doc->text);
+    copy->type = doc->type;
     copy->quoted = doc->quoted;
     copy->anchored = doc->anchored;
     copy->place = doc->place;
@@ -41,7 +50,6 @@ void doc_free(Doc *doc) {
     for (guint i = 0; i < doc->count; i++)
         doc_free(doc->items[i]);
     g_free(doc->items);
-    g_free(doc->text);
     g_free(doc->key);
     g_free(doc);
 }
@@ -63,7 +71,7 @@ DocSize doc_size(const Doc *doc) {
 
 static Doc **find_key(const Doc *map, const char *key) {
     for (guint i = 0; map != NULL && map->type == DOC_MAP && i < map->count; i++)
-        if (strcmp(map->items[i]->key, key) == 0)
+        if (*map->items[i]->key == *key && strcmp(map->items[i]->key, key) == 0)
             return &map->items[i];
     return NULL;
 }

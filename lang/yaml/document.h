@@ -7,12 +7,7 @@
 
 #include "lang/yaml/input.h"
 
-enum {
-
-    MAX_NESTING = 32,
-    MAX_DOCUMENT_NODES = 250000,
-    MAX_KEYS_OF_MAP = 256
-};
+enum { MAX_NESTING = 32, MAX_DOCUMENT_NODES = 250000, MAX_KEYS_OF_MAP = 256 };
 
 typedef enum { DOC_NULL, DOC_TEXT, DOC_LIST, DOC_MAP } DocType;
 
@@ -34,6 +29,7 @@ Doc *doc_load(const char *path, GError **error);
 
 Doc *doc_new(DocType type);
 Doc *doc_new_text(const char *text); // the printer adds quotes where YAML needs them
+Doc *doc_new_span(const char *text, size_t length);
 Doc *doc_new_printf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 Doc *doc_copy(const Doc *doc);
 void doc_free(Doc *doc);

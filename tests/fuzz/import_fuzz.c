@@ -1,18 +1,17 @@
 // A libFuzzer target: whatever the bytes, they are refused with a message, or they give a scenario
 // that loads. tests/fuzz/run builds and starts it.
 #include "cluster/import/import.h"
-#include "cluster/manifests/tape.h"
 #include "lang/scenario.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length);
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
     g_autoptr(GString) dump = g_string_new("");
-    // For some, an unwanted field fills the first window, so that they meet the prefilter and a
-    // window's edge.
+    // For some, blank lines fill the first block, so that they meet its edge and have their bulk
+    // cut.
     if (length % 8 == 0) {
-        g_autofree char *filler = g_strnfill(TAPE_WINDOW - length / 2, 'x');
-        g_string_append_printf(dump, "x: %s\n", filler);
+        g_autofree char *filler = g_strnfill((128 << 10) - length / 2, '\n');
+        g_string_append(dump, filler);
     }
     g_string_append_len(dump, (const char *)bytes, (gssize)length);
     g_autoptr(GError) error = NULL;

@@ -27,6 +27,11 @@ TEST(stray_document_markers_do_not_count) {
     CHECK_CONTAINS(parsed("a: 1\n---\nb: 2\n"), "f.yaml:3:1: a second document");
 }
 
+TEST(json_may_escape_surrogate_pairs) {
+    CHECK_TEXT(parsed("{\"a\": [\"x\\ud83d\\ude00\", 1, null]}"),
+               parsed("a: [\"x\U0001F600\", 1, ~]"));
+}
+
 TEST(common_slips_are_named) {
     CHECK_CONTAINS(parsed("a: 1\nb: 2\na: 3"),
                    "f.yaml:3:1: duplicate key 'a', first given on line 1");

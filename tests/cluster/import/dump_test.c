@@ -1,9 +1,7 @@
-// Reading dumps: their forms, the prefilter, and what is said of bad ones.
+// Reading dumps: their forms, and what is said of bad ones.
 #include <string.h>
 
 #include "cluster/manifests/dump.h"
-#include "cluster/manifests/tape.h"
-#include "sim/rng.h"
 #include "tests/cluster/import/importer.h"
 
 #define NODE(name) "apiVersion: v1\nkind: Node\nmetadata:\n  name: " name "\n"
@@ -19,8 +17,8 @@ TEST(lists_documents_and_joined_files_read_alike) {
         JSON_NODE("a") "\n---\n" NODE("b"),
         "{\"kind\": \"NodeList\", \"items\": [{\"metadata\": {\"name\": \"a\"}}, {\"metadata\": "
         "{\"name\": \"b\"}}]}",
-        "{\"x\": \"\\ud83d\\ude00 \\\" }\", \"items\": [" JSON_NODE(
-            "a") ", {kind: Node, metadata: {name: b}}]}",
+        "{\"x\": \"\\ud83d\\ude00 \\\" }\", \"items\": [" JSON_NODE("a") ", " JSON_NODE("b") "]}",
+        "{\"metadata\": {\"name\": \"a\"}, \"status\": {\"allocatable\": {}}}" JSON_NODE("b"),
         "- &a {kind: Node, metadata: {name: a}}\n- {<<: *a, metadata: {name: b}}\n",
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++)
@@ -32,7 +30,7 @@ TEST(bad_input_gets_its_place_and_a_fix) {
         {"", "the input has no objects; give"},
         {"NAME  STATUS\na     Ready\n", "dump:1:1: this is not a Kubernetes object; dump with"},
         {"kind: Node\nmetadata:\n\tname: a\n",
-         "dump:3:1: found character that cannot start any token; indent with spaces"},
+         "dump:3:1: found character that cannot start any token; this line is indented with a tab"},
         {"kind: Node\nx: caf\xE9!\n",
          "dump:2:7: invalid trailing UTF-8 octet; save the file as UTF-8"},
         {"apiVersion: v1\nitems:\n- " JSON_NODE("a") "\n",
@@ -41,13 +39,16 @@ TEST(bad_input_gets_its_place_and_a_fix) {
         {"metadata: {name: a}\n", "dump:1:1: this object has no 'kind'"},
         {"kind: shoot\n", "dump:1:7: Kubernetes has no kind 'shoot'; write 'Shoot'"},
         {"kind: Pod.\n", "dump:1:7: 'Pod.' is no kind"},
+        {"{\"kind\": \"Node\",\n \"a\" 1}", "dump:2:6: this is not JSON"},
+        {"{\"type\": \"ADDED\", \"object\": {}}", "this is a watch stream, not a dump"},
+        {"{\"kind\": \"Event\", \"auditID\": \"a\"}", "this is an audit log, not a dump"},
         {"kind: Node\n", "dump:1:1: this Node has no metadata.name"},
         {NODE("a") "kind: Node\n", "dump:5:1: duplicate key 'kind'"},
         {"kind: Node\nmetadata: {{ .Values.x }}\n",
          "dump:2:12: a key must be a plain word; if this is a template"},
         {"{\"x\": \"\xC3\xA9\", \"kind\": \"MachineSet\", \"metadata\": {\"name\": \"a\"}, "
          "\"spec\": {\"replicas\": -1}}",
-         "dump:1:82: replicas must be a whole number"},
+         "dump:1:83: replicas must be a whole number"},
         {"kind: MachineSet\nmetadata: {name: a}\nspec:\n  template: {spec: {drainTimeout: 5}}\n",
          "dump:4:35: '5' is a duration without a unit"},
         {"kind: MachineSet\nmetadata: {name: a}\nspec: {replicas: 999999}\n", "dump:1:1: "},
@@ -65,7 +66,7 @@ TEST(input_past_a_limit_is_refused) {
     g_autoptr(GString) bomb = g_string_new("a0: &a0 [x, x]\n"), tags = g_string_new("");
     for (int i = 1; i < 40; i++)
         g_string_append_printf(bomb, "a%d: &a%d [*a%d, *a%d]\n", i, i, i - 1, i - 1);
-    CHECK_CONTAINS(imported(bomb->str), "limit of 250000 values");
+    CHECK_CONTAINS(imported(bomb->str), "limit of 250000 keys and values");
     for (int i = 0; i < 5000; i++)
         g_string_append_printf(tags, "%%TAG !t%d! x\n", i);
     CHECK_CONTAINS(imported(tags->str), "%TAG directives");
@@ -85,18 +86,19 @@ static void log_places(Logger *logger, const Doc *doc) {
         log_places(logger, doc->items[i]);
 }
 
-static bool log_object(DumpSink *sink, Doc *object, GError **error) {
+static void log_object(DumpSink *sink, RecordSort sort, Doc *object, const char *prefix,
+                       GError **error) {
     log_places(CONTAINER_OF(sink, Logger, sink), object);
     doc_free(object);
-    return true;
 }
 
-// Every value that is kept of the text, with its place, if one line stands before it.
-static char *kept_of(const char *first_line, const char *text) {
-    Logger logger = {{log_object}, g_string_new(""), 1};
+// Every value that is kept of the text, with its place, if so many lines stand before it.
+static char *kept_of(size_t blank_lines, const char *text) {
+    Logger logger = {{.take = log_object}, g_string_new(""), (int)blank_lines};
+    g_autofree char *blanks = g_strnfill(blank_lines, '\n');
     g_autoptr(GError) error = NULL;
     FILE *file = tmpfile();
-    CU_ASSERT_FATAL(file != NULL && fprintf(file, "%s\n%s", first_line, text) > 0 &&
+    CU_ASSERT_FATAL(file != NULL && fprintf(file, "%s%s", blanks, text) > 0 &&
                     fseek(file, 0, SEEK_SET) == 0);
     CHECK_TEXT(dump_read(file, "dump", &logger.sink, &error) ? "" : error->message, "");
     (void)fclose(file);
@@ -104,23 +106,13 @@ static char *kept_of(const char *first_line, const char *text) {
 }
 
 TEST(the_allow_list_lets_no_secret_into_memory) {
-    g_autofree char *dump = fixtures("shoot control target openshift"), *kept = kept_of("", dump);
+    g_autofree char *dump = fixtures("shoot control target openshift"), *kept = kept_of(0, dump);
     CHECK_CONTAINS(kept, "name=HIDDEN-name@"); // of a Secret, which the inventory then only counts
     CHECK_LACKS(strstr(kept, "HIDDEN-name") + 1, "HIDDEN");
     CU_ASSERT_PTR_EQUAL(strstr(kept, "HIDDEN"), strstr(kept, "HIDDEN-name"));
 }
 
-// libyaml alone reads small YAML, and JSON after a comment; so it is the prefilter's oracle.
-static void check_prefilter(const char *text, const char *filler_form, Rng *rng) {
-    g_autofree char *expected = kept_of("# first", text);
-    for (int i = 0; i < 6; i++) {
-        g_autofree char *filler = g_strnfill(TAPE_WINDOW - rng_next(rng) % strlen(text), ' ');
-        g_autofree char *line = g_strconcat(filler_form, filler, NULL), *kept = kept_of(line, text);
-        CHECK_TEXT(kept, expected);
-    }
-}
-
-TEST(the_prefilter_changes_neither_values_nor_places_in_yaml) {
+TEST(cutting_the_bulk_of_long_yaml_changes_neither_values_nor_places) {
     static const char awkward[] =
         "kind: Pod\r\nunwanted: |\r\n  kind: Trap\r\n\r\n  - \"\r\n# comment\r\nmetadata:  # here\n"
         "    finalizers:\n    - a\n    -   b: 'c\n\n          name: d'\n    name: \"long\n      "
@@ -129,23 +121,10 @@ TEST(the_prefilter_changes_neither_values_nor_places_in_yaml) {
         "spec:\n  containers:\n    - env:\n        - name: A\n      resources:\n        limits:\n"
         "          cpu: 2\n        requests:\n          cpu: 1\n    -\n      resources: {}\n"
         "  tolerations: [\n    a\n  ]\n  nodeName: n\n";
-    Rng rng = {1};
     g_autofree char *dump = fixtures("control target unsettled");
-    check_prefilter(dump, "#", &rng);
-    check_prefilter(awkward, "#", &rng);
-}
-
-TEST(the_prefilter_changes_neither_values_nor_places_in_json) {
-    g_autoptr(GString) dump = g_string_new("[");
-    for (int i = 0; i < 60; i++)
-        g_string_append_printf(
-            dump,
-            "{\"a\\\"b\": \"\\\\\", \"c\":[{\"]\": \"\\\"}\xC3\xA9\"}, null], \"kind\": "
-            "\"Pod\",%s\"metadata\": "
-            "{\"generation\": 1.5e+3, \"name\": \"p\\\"%d\", \"labels\": {\"k\": \"v\"}, \"uid\": "
-            "true},"
-            "\"spec\":{\"containers\":[{\"env\":[]},{\"resources\":{\"requests\":{\"cpu\":1}}}]}},",
-            i % 2 ? "\n  " : "", i);
-    g_string_append(dump, "null]");
-    check_prefilter(dump->str, "", &(Rng){2});
+    const char *texts[] = {dump, awkward};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        g_autofree char *whole = kept_of(0, texts[i]), *cut = kept_of(10000, texts[i]);
+        CHECK_TEXT(cut, whole);
+    }
 }
