@@ -1,12 +1,10 @@
 #include "model/kube/process.h"
 
 #include "model/kube/client.h"
+#include "model/kube/relist.h"
 
-// client-go's WaitForCacheSync polls at this pace. A reflector's back-off after a failed list has a
-// jitter of up to 100%, for which these figures take the mean.
+// client-go's WaitForCacheSync polls at this pace.
 #define SYNC_POLL (100 * MILLISECOND)
-#define FIRST_RELIST (1200 * MILLISECOND)
-#define LONGEST_RELIST (45 * SECOND)
 
 void process_note(Process *process, NoteType type, Kind kind, Name name) {
     if (!api_wants_notes(process->api))
@@ -19,6 +17,11 @@ void process_note(Process *process, NoteType type, Kind kind, Name name) {
 bool process_breaks_tie(Process *process, Kind kind, Name name) {
     return sim_choose(process->sim, site_of(process_current_actor(process), VERB_ORDER, kind, name),
                       MAY(PICK)) != NULL;
+}
+
+// An informer that only a rule or a script needs just fills the cache.
+static bool has_handlers(const Process *process, Kind kind) {
+    return (process->program->watched & KIND_BIT(kind)) != 0;
 }
 
 static void receive(Watch *watch, const Object *object, bool removed) {
@@ -36,8 +39,9 @@ static void receive(Watch *watch, const Object *object, bool removed) {
     else
         store_put(&process->cache, object);
     process_note(process, NOTE_DELIVERY, object->kind, object->name);
-    process->program->handle(process, cached != NULL ? &before.meta : NULL,
-                             removed ? NULL : object);
+    if (has_handlers(process, object->kind))
+        process->program->handle(process, cached != NULL ? &before.meta : NULL,
+                                 removed ? NULL : object);
 }
 
 static void list_and_watch(Process *process, Kind kind) {
@@ -54,6 +58,8 @@ static void list_and_watch(Process *process, Kind kind) {
     const Object *object = NULL;
     FOR_EACH_ENTRY (name, object, truth)
         store_put(&process->cache, object);
+    if (!has_handlers(process, kind))
+        return;
     FOR_EACH_ENTRY (name, object, truth)
         process->program->handle(process, NULL, object);
 }
@@ -85,22 +91,37 @@ static void set_stalled(Process *process, bool stalled) {
             faults_set_stalled(&process->api->faults, actor, stalled);
 }
 
-// Reflector.ListAndWatch
+static Time end_of_relisting(const Process *process, Time began) {
+    const Program *program = process->program;
+    uint8_t informers[CLUSTER_COUNT] = {0};
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        informers[cluster_of(program->id, kind)] += watches(process, kind);
+    for (ClusterId cluster = 0; cluster < CLUSTER_COUNT; cluster++)
+        informers[cluster] = GREATER(informers[cluster], program->informers[cluster]);
+    return relist_typical_end(&process->api->faults, informers, began);
+}
+
+// Reflector.ListAndWatch. In an outage, one late list stands for all that its informers try.
 static void reflect(void *context, size_t index) {
     Process *process = context;
     Kind kind = (Kind)index;
     if (!watches(process, kind))
         return;
-    for (Duration backoff = FIRST_RELIST; client_list(process, kind, NAME_ANY) != API_OK;
-         backoff = LESSER(backoff * 2, LONGEST_RELIST))
-        task_sleep(process->sim, backoff);
+    Time began = process_now(process);
+    for (int32_t failures = 1; client_list(process, kind, NAME_ANY) != API_OK; failures++) {
+        Time retry = process_now(process) + relist_backoff(failures) * 3 / 2;
+        if (faults_is_cut_off(&process->api->faults, cluster_of(process->program->id, kind)))
+            retry = end_of_relisting(process, began);
+        task_sleep_until(process->sim, retry, TURN_WORKER);
+    }
     list_and_watch(process, kind);
 }
 
 static void sync_caches(void *context, size_t index) {
     Process *process = context;
-    for (int32_t i = 0; i < process->program->discoveries; i++)
-        client_discover(process);
+    process->discovery_failed = false;
+    for (int32_t i = 0; i < process->program->discoveries && !process->discovery_failed; i++)
+        process->discovery_failed = client_discover(process) != API_OK;
     Time began = process_now(process);
     task_each(process->sim, KIND_COUNT, reflect, process);
     task_sleep(process->sim, SYNC_POLL - (process_now(process) - began) % SYNC_POLL);

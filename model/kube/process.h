@@ -7,13 +7,17 @@
 
 #include "model/kube/api.h"
 #include "model/kube/rate_limiter.h"
+#include "model/objects/upstream.h"
 #include "model/policy/policy.h"
 #include "sim/task.h"
 
 typedef struct {
     ProcessId id;
     Kinds watched;
-    int32_t discoveries; // requests that it makes before it lists
+    int32_t discoveries; // requests that it makes before it lists, up to the first that fails
+
+    // Optional: how many informers upstream waits for in each cluster; by default one a kind.
+    uint8_t informers[CLUSTER_COUNT];
 
     // Begins each life: sets up the controller's whole state, its queues and its rate limiters.
     void (*start)(Process *process);
@@ -47,7 +51,8 @@ struct Process {
     const Policy *policy;
     const Program *program;
     ProcessState state;
-    bool first_sync; // true while it takes in the settled cluster of time 0
+    bool first_sync;       // true while it takes in the settled cluster of time 0
+    bool discovery_failed; // as this life began
     TaskGroup tasks;
     Link parts;
     Timer revival;
@@ -142,6 +147,7 @@ static inline void upstream_leave(const UpstreamFrame *frame) {
 // Opens a function that runs on a task, and names the upstream function that it stands for.
 // Requests and cache reads carry the name until the block ends, and explanations cite it.
 #define UPSTREAM(process, name)                                                                    \
+    UPSTREAM_NOTE(name, true);                                                                     \
     __attribute__((cleanup(upstream_leave), unused)) const UpstreamFrame upstream_frame =          \
         upstream_enter((process)->sim->task, name)
 

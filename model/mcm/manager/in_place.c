@@ -1,8 +1,10 @@
 // InPlaceUpdate: machines are updated where they stand, and then change sets.
 #include "model/mcm/manager/in_place.h"
 
+// The patch has all labels of the cached copy, so one that has just been removed comes back.
 static void patch_scale_up_disabled(AnyObject *live, const AnyObject *wanted) {
     live->machineset.annotations.scale_up_disabled = true;
+    live->machineset.labels.frozen |= wanted->machineset.labels.frozen;
 }
 
 // Or else an old set would replace each machine that leaves it.

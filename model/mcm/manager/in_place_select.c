@@ -73,6 +73,10 @@ ApiError select_for_update(const Deployment *d, bool *selected_any) {
         size_t most = (size_t)LESSER(d->old[i].spec.replicas, budget);
         if (most > 0)
             error = survey(d->process, &d->old[i], &updating, &waiting);
+        // The lister's order is a Go map's.
+        if (error == API_OK && most > 0 && most < waiting.count &&
+            process_breaks_tie(d->process, KIND_MACHINESET, d->old[i].meta.name))
+            waiting.items[most - 1] = waiting.items[most];
         for (size_t j = 0; error == API_OK && j < most && j < waiting.count; j++, budget--) {
             error = label_node(d->process, waiting.items[j].name, LABEL_SELECTED);
             *selected_any = true;

@@ -3,8 +3,7 @@
 #include "model/mcm/options.h"
 
 // Each writes the condition and then the label, on a live copy.
-static ApiError set_deployment_frozen(Process *process, Name name, bool frozen) {
-    UPSTREAM(process, frozen ? "freezeMachineDeployment" : "unfreezeMachineDeployment");
+static ApiError write_deployment_freeze(Process *process, Name name, bool frozen) {
     Pool pool;
     ApiError error = client_get(process, name, &pool);
     pool.status.frozen = frozen;
@@ -17,8 +16,7 @@ static ApiError set_deployment_frozen(Process *process, Name name, bool frozen) 
     return client_update(process, &pool);
 }
 
-static ApiError set_machine_set_frozen(Process *process, Name name, bool frozen) {
-    UPSTREAM(process, frozen ? "freezeMachineSetAndDeployment" : "unfreezeMachineSet");
+static ApiError write_set_freeze(Process *process, Name name, bool frozen) {
     MachineSet set;
     ApiError error = client_get(process, name, &set);
     set.status.frozen = frozen;
@@ -29,6 +27,27 @@ static ApiError set_machine_set_frozen(Process *process, Name name, bool frozen)
     set.labels.frozen = frozen;
     set.annotations.unfreeze &= frozen;
     return client_update(process, &set);
+}
+
+static ApiError freeze_deployment(Process *process, Name name) {
+    UPSTREAM(process, "freezeMachineDeployment");
+    return write_deployment_freeze(process, name, true);
+}
+
+static ApiError thaw_deployment(Process *process, Name name) {
+    UPSTREAM(process, "unfreezeMachineDeployment");
+    return write_deployment_freeze(process, name, false);
+}
+
+static ApiError freeze_set(Process *process, Name name) {
+    UPSTREAM(process, "freezeMachineSetAndDeployment");
+    PROBE(process->sim, "mcm/set-freezes");
+    return write_set_freeze(process, name, true);
+}
+
+static ApiError thaw_set(Process *process, Name name) {
+    UPSTREAM(process, "unfreezeMachineSet");
+    return write_set_freeze(process, name, false);
 }
 
 static bool is_frozen(const MachineSet *set) {
@@ -55,15 +74,13 @@ static ApiError freeze_or_thaw_one_set(Process *process) {
             store_set_index(lister_view_owned(process, KIND_MACHINE, name.owner), name)
                 ->counts.total;
         if (!set->labels.frozen && machines >= limit) {
-            ApiError error = set_machine_set_frozen(process, name, true);
-            return error == API_OK && owned
-                       ? set_deployment_frozen(process, name_of_owner(name), true)
-                       : error;
+            ApiError error = freeze_set(process, name);
+            return error == API_OK && owned ? freeze_deployment(process, name_of_owner(name))
+                                            : error;
         }
         if (is_frozen(set) && machines <= limit - flag_of(process, FLAG_SAFETY_DOWN)) {
-            ApiError error =
-                owned ? set_deployment_frozen(process, name_of_owner(name), false) : API_OK;
-            return error == API_OK ? set_machine_set_frozen(process, name, false) : error;
+            ApiError error = owned ? thaw_deployment(process, name_of_owner(name)) : API_OK;
+            return error == API_OK ? thaw_set(process, name) : error;
         }
     }
     return API_OK;
@@ -77,12 +94,13 @@ static ApiError sync_freeze_state(Process *process, const Pool *pool) {
         frozen |= is_frozen(series_find(sets, number));
     if (pool->labels.frozen == frozen && pool->status.frozen == frozen)
         return API_OK;
-    return set_deployment_frozen(process, pool->meta.name, frozen);
+    return frozen ? freeze_deployment(process, pool->meta.name)
+                  : thaw_deployment(process, pool->meta.name);
 }
 
 static ApiError thaw_on_request(Process *process, Name pool) {
     UPSTREAM(process, "unfreezeMachineDeploymentsWithUnfreezeAnnotation");
-    ApiError error = set_deployment_frozen(process, pool, false);
+    ApiError error = thaw_deployment(process, pool);
     const Series *sets = lister_owned(process, KIND_MACHINESET, pool.owner);
     FOR_EACH_NUMBER (number, sets) {
         MachineSet set;
@@ -119,7 +137,7 @@ static ApiError thaw_sets_on_request(Process *process) {
     const Store *cache = lister_view(process, KIND_MACHINESET, EVERY_NAME);
     FOR_EACH_OBJECT (MachineSet, set, cache)
         if (error == API_OK && set->annotations.unfreeze)
-            error = set_machine_set_frozen(process, set->meta.name, false);
+            error = thaw_set(process, set->meta.name);
     return error;
 }
 

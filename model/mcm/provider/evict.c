@@ -36,7 +36,7 @@ bool read_says_pod_is_gone(const Process *process, ApiError error) {
 static bool await_deletion(const Drain *drain, const Pod *pod) {
     Process *process = drain->process;
     UPSTREAM(process, "waitForDelete");
-    Duration grace = process->spec->workloads[pod->meta.name.owner].grace_period;
+    Duration grace = pod->spec.shape->grace_period;
     Time tick = process_now(process);
     Time deadline = LESSER(tick + LESSER(grace, drain->timeout) + DELETION_BUFFER,
                            process->sim->task->scope.deadline);

@@ -1,5 +1,8 @@
 // Pods with volumes leave one at a time: each volume must detach, and gets some time to attach
 // elsewhere, before the next pod is evicted.
+#include <string.h>
+
+#include "model/mcm/provider/attachments.h"
 #include "model/mcm/provider/drain.h"
 
 #define DETACH_POLL (5 * SECOND)
@@ -9,7 +12,7 @@ typedef struct {
     Pod *pods; // still to go
     size_t count;
     bool failed;
-    bool abandoned; // the drain's time is up or the node is gone, and the rest count as done
+    bool abandoned; // the drain's time is up or the node is gone
 } Round;
 
 static Name volume_of(const Pod *pod) {
@@ -23,7 +26,7 @@ static Time within_drain(const Process *process, Duration timeout) {
 static ApiError await_detach(const Drain *drain, const Pod *pod) {
     Process *process = drain->process;
     UPSTREAM(process, "waitForDetach");
-    Duration grace = process->spec->workloads[pod->meta.name.owner].grace_period;
+    Duration grace = pod->spec.shape->grace_period;
     for (Time deadline = within_drain(process, grace + flag_of(process, FLAG_PV_DETACH_TIMEOUT));
          process_now(process) < deadline; task_sleep(process->sim, DETACH_POLL)) {
         ApiError error = client_call(process, VERB_GET, KIND_NODE, drain->node, NULL);
@@ -35,20 +38,6 @@ static ApiError await_detach(const Drain *drain, const Pod *pod) {
             return error;
     }
     return API_DEADLINE;
-}
-
-// waitForReattach. Running out of time is no error.
-static void await_reattach(const Drain *drain, const Pod *pod) {
-    Process *process = drain->process;
-    Time deadline = within_drain(process, flag_of(process, FLAG_PV_REATTACH_TIMEOUT));
-    do {
-        const Volume *volume =
-            store_volume(lister_view(process, KIND_VOLUME, volume_of(pod)), volume_of(pod));
-        if (volume != NULL && volume->status.node.number != 0 &&
-            !name_equal(volume->status.node, drain->node))
-            return;
-    } while (signal_wait(process->sim, &provider_of(process)->volume_changed,
-                         deadline - process_now(process)));
 }
 
 // An eviction that returned an error may still have taken effect.
@@ -64,12 +53,12 @@ static bool is_leaving(Process *process, const Pod *pod) {
 }
 
 // Returns whether to try the pod again.
-
-static bool move_pod(Round *round, const Pod *pod, bool evict) {
+static bool move_pod(Round *round, const Pod *pod, bool evict, AttachmentWorker *worker) {
     const Drain *drain = round->drain;
+    Process *process = drain->process;
     Removal removal = remove_pod(drain, pod, evict);
-    if (removal == POD_ERROR && is_on(drain->process, SWITCH_CONFIRM_VOLUME_MOVE) &&
-        is_leaving(drain->process, pod))
+    if (removal == POD_ERROR && is_on(process, SWITCH_CONFIRM_VOLUME_MOVE) &&
+        is_leaving(process, pod))
         removal = POD_REMOVED;
     if (removal != POD_REMOVED) {
         round->failed |= removal == POD_NEVER_EVICTABLE;
@@ -77,26 +66,48 @@ static bool move_pod(Round *round, const Pod *pod, bool evict) {
     }
     ApiError error = await_detach(drain, pod);
     if (error == API_OK)
-        await_reattach(drain, pod);
+        attachments_await(process, worker,
+                          within_drain(process, flag_of(process, FLAG_PV_REATTACH_TIMEOUT)));
     round->abandoned = error == API_NOT_FOUND;
     round->failed |= error != API_OK && error != API_NOT_FOUND;
     return false;
 }
 
+// Leaves in the round the pods that are still to go. Giving up counts the current one as done.
 static void run_round(Round *round, bool evict) {
     Process *process = round->drain->process;
     UPSTREAM(process, "evictPodsWithPVInternal");
-    size_t refused = 0;
-    for (size_t i = 0; i < round->count && !round->abandoned; i++) {
+    size_t refused = 0, next = 0;
+    while (next < round->count && !round->abandoned) {
+        const Pod *pod = &round->pods[next++];
         round->abandoned = process_now(process) >= process->sim->task->scope.deadline;
-        if (!round->abandoned && move_pod(round, &round->pods[i], evict))
-            round->pods[refused++] = round->pods[i];
+        if (round->abandoned)
+            break;
+        AttachmentWorker worker;
+        attachments_listen(&provider_of(process)->attachment_workers, &worker, volume_of(pod),
+                           round->drain->node);
+        if (move_pod(round, pod, evict, &worker))
+            round->pods[refused++] = *pod;
+        attachments_stop_listening(&worker);
     }
-    round->count = 0;
+    round->count = round->abandoned ? refused + round->count - next : 0;
     for (size_t i = 0; i < refused && !round->abandoned; i++) {
         ApiError error = client_call(process, VERB_GET, KIND_POD, round->pods[i].meta.name, NULL);
         if (!read_says_pod_is_gone(process, error))
             round->pods[round->count++] = round->pods[i];
+    }
+}
+
+// They come from the lister in the order of a Go map. A schedule may send any of them to the back.
+static void shuffle(Process *process, Pod *pods, size_t count) {
+    for (size_t asked = 0, place = 0; count > 1 && asked < count; asked++) {
+        Pod pod = pods[place];
+        if (!process_breaks_tie(process, KIND_POD, pod.meta.name)) {
+            place++;
+            continue;
+        }
+        memmove(&pods[place], &pods[place + 1], (count - place - 1) * sizeof pod);
+        pods[count - 1] = pod;
     }
 }
 
@@ -111,20 +122,22 @@ static void put_leaving_first(Pod *pods, size_t count) {
     }
 }
 
-// evictPodsWithPv
-
+// With no retries at all upstream waits for ever; we delete the pods.
 bool evict_pods_with_volumes(const Drain *drain, Pod *pods, size_t count) {
+    Process *process = drain->process;
+    UPSTREAM(process, "evictPodsWithPv");
     Round round = {drain, pods, count, false, false};
-    if (is_on(drain->process, SWITCH_CONFIRM_VOLUME_MOVE))
+    shuffle(process, pods, count);
+    if (is_on(process, SWITCH_CONFIRM_VOLUME_MOVE))
         put_leaving_first(pods, count);
-
-    for (int64_t tries = 0; tries < drain->max_evict_retries && round.count > 0; tries++) {
+    for (int64_t tries = 0; tries < drain->max_evict_retries; tries++) {
         run_round(&round, true);
-        if (round.count > 0)
-            task_sleep(drain->process->sim, EVICTION_RETRY_INTERVAL);
+        if (round.abandoned || round.count == 0)
+            return !round.failed;
+        task_sleep(process->sim, EVICTION_RETRY_INTERVAL);
     }
-    // With no retries at all upstream waits for ever; we delete the pods.
-    if (round.count > 0)
-        run_round(&round, false);
+    // Upstream overlooks it if this round gives up, and takes each pod that is left for an error.
+    PROBE(process->sim, "mcm/volume-pods-out-of-retries");
+    run_round(&round, false);
     return !round.failed && round.count == 0;
 }

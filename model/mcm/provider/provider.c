@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/mcm/options.h"
+#include "model/mcm/provider/attachments.h"
 
 static bool preservation_changed(const Machine *before, const Machine *after) {
     return !preserve_equal(before->annotations.preserve, after->annotations.preserve) ||
@@ -58,7 +59,7 @@ static void handle(Process *process, const Object *before, const Object *after) 
             listener_notify(&provider->node_events, before, after);
         break;
     case KIND_VOLUME:
-        signal_all(process->sim, &provider->volume_changed);
+        attachments_dispatch(process, &provider->attachment_workers, as_volume(after));
         break;
     default:
         break;
@@ -80,6 +81,7 @@ static void start(Process *process) {
     listener_init(&provider->node_events, process, handle_node_change);
     table_clear(&provider->creating, &process->sim->arena);
     memset(provider->permits, 0, process->spec->pool_count * sizeof(Mutex));
+    list_init(&provider->attachment_workers);
     provider->frozen = false;
     provider->api_down_since = FOREVER;
     queue_add(&provider->orphans, SINGLE_KEY);
@@ -94,8 +96,10 @@ static void start(Process *process) {
 void provider_launch(Api *api, const Policy *policy, Cloud *cloud) {
     static const Program programs[] = {
         [TARGET_CLUSTER] = {PROCESS_PROVIDER, CONTROL_KINDS | TARGET_KINDS, .discoveries = 3,
+                            .informers = {[CLUSTER_CONTROL] = 3, [CLUSTER_TARGET] = 5},
                             .start = start, .handle = handle},
-        [TARGET_NONE] = {PROCESS_PROVIDER, CONTROL_KINDS, .start = start, .handle = handle},
+        [TARGET_NONE] = {PROCESS_PROVIDER, CONTROL_KINDS, .informers = {[CLUSTER_CONTROL] = 3},
+                         .start = start, .handle = handle},
     };
     Provider *provider = ARENA_NEW(&api->sim->arena, Provider);
     provider->cloud = cloud;

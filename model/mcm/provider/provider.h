@@ -38,11 +38,11 @@ typedef struct {
     WorkQueue nodes;
     WorkQueue api_check;
     Listener node_events;
-    Table creating;        // the set of machines in the creation flow
-    Mutex *permits;        // one for each pool, held while declaring a machine Failed
-    Signal volume_changed; // in the cache
-    bool frozen;           // because an API server is down
-    Time api_down_since;   // FOREVER if it has not been
+    Table creating; // the set of machines in the creation flow
+    Mutex *permits; // one for each pool, held while declaring a machine Failed
+    Link attachment_workers;
+    bool frozen;         // because an API server is down
+    Time api_down_since; // FOREVER if it has not been
 } Provider;
 
 static inline Provider *provider_of(Process *process) {
