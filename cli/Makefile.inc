@@ -38,12 +38,6 @@ scalerace_SOURCES += \
 	cli/traced_run.c \
 	cli/traced_run.h
 
-# The folders count too, so that removing a scenario is noticed.
-library_files = $(shell cd $(srcdir) && find scenarios -name '*.yaml' -o -name '*.csv' | LC_ALL=C sort)
-nodist_scalerace_SOURCES = library.c
-library.c: cli/embed.sh $(addprefix $(srcdir)/,$(library_files) $(sort $(dir $(library_files))))
-	$(AM_V_GEN)$(SHELL) $(srcdir)/cli/embed.sh $(srcdir) $(library_files) >$@.new && mv $@.new $@
-
 man1_MANS = scalerace.1
 scalerace.1: scalerace$(EXEEXT)
 	$(AM_V_GEN)./scalerace --man-page >$@.new && mv $@.new $@
@@ -57,5 +51,4 @@ pkgdata_DATA = scenario.schema.json
 scenario.schema.json: scalerace$(EXEEXT)
 	$(AM_V_GEN)./scalerace --schema >$@.new && mv $@.new $@
 
-EXTRA_DIST += cli/embed.sh
-CLEANFILES += library.c $(man1_MANS) $(completion_DATA) $(pkgdata_DATA)
+CLEANFILES += $(man1_MANS) $(completion_DATA) $(pkgdata_DATA)

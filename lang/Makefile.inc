@@ -53,3 +53,11 @@ libscalerace_a_SOURCES += \
 	lang/yaml/syntax.h \
 	lang/yaml/vocabulary.c \
 	lang/yaml/vocabulary.h
+
+# The folders count too, so that removing a scenario is noticed.
+library_files = $(shell cd $(srcdir) && find scenarios -name '*.yaml' -o -name '*.csv' -o -name '*.lua' | LC_ALL=C sort)
+nodist_libscalerace_a_SOURCES = library_files.c
+library_files.c: lang/embed.sh $(addprefix $(srcdir)/,$(library_files) $(sort $(dir $(library_files))))
+	$(AM_V_GEN)$(SHELL) $(srcdir)/lang/embed.sh $(srcdir) $(library_files) >$@.new && mv $@.new $@
+EXTRA_DIST += lang/embed.sh
+CLEANFILES += library_files.c

@@ -204,8 +204,6 @@ static Defaults read_defaults(Reader *reader, const Doc *map, Defaults fallback)
 static void read_autoscaler(Reader *reader, const Doc *doc, const Key *key, void *member) {
     Case *c = member;
     c->spec.autoscaler = doc->type != DOC_TEXT || read_boolean(reader, doc);
-    if (c->spec.autoscaler && read_defaults(reader, doc, DEFAULTS_GARDENER) == DEFAULTS_GARDENER)
-        autoscaler_apply_gardener_defaults(&c->policy);
     if (doc->type != DOC_TEXT)
         read_keys(reader, doc, autoscaler_keys, c);
 }
@@ -228,6 +226,8 @@ void settle_policy(Reader *reader, Case *c) {
     policy->autoscaler_defaults =
         read_defaults(reader, doc_get(c->document, "autoscaler"), DEFAULTS_GARDENER);
     policy_settle_flags(policy);
+    if (c->spec.autoscaler)
+        autoscaler_settle_flags(policy, &c->spec);
 }
 
 static void drop_switches(Doc *switches, const Doc *policy) {

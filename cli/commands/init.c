@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/files.h"
-#include "cli/library.h"
+#include "lang/library.h"
 #include "lang/reference.h"
 #include "reports/format/escape.h"
 #include "reports/format/wording.h"

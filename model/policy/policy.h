@@ -69,6 +69,7 @@ typedef enum { TARGET_CLUSTER, TARGET_NONE } TargetKubeconfig;
 typedef struct {
     const char *name;
     Component component;
+    const char *commit; // of upstream's, from which `drift` starts; NULL if none is known
     const char *meaning;
 } ProfileInfo;
 

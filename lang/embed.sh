@@ -4,7 +4,7 @@ set -eu
 cd "$1"
 shift
 
-printf '#include "cli/library.h"\n\nconst LibraryFile library_files[] = {\n'
+printf '#include "lang/library.h"\n\nconst LibraryFile library_files[] = {\n'
 for file; do
     printf '{"%s", (const unsigned char[]){\n' "$file"
     od -An -v -tu1 "$file" | sed 's/[0-9][0-9]*/&,/g'
