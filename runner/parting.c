@@ -38,10 +38,11 @@ typedef struct {
     GHashTable *pairs[COUNT_OF(story_fields)]; // by the object's name
     Pair earliest;                             // that has lasted
     size_t changes_seen;
+    Duration delay;
 } Comparison;
 
 static void end_difference(Comparison *comparison, Pair *pair, Time now) {
-    if (pair->since.time != AGREED && now - pair->since.time > HARMLESS_DELAY &&
+    if (pair->since.time != AGREED && now - pair->since.time > comparison->delay &&
         pair->order < comparison->earliest.order)
         comparison->earliest = *pair;
     pair->since.time = AGREED;
@@ -74,7 +75,7 @@ static void apply(Comparison *comparison, const RecordedChange *change, int run)
         g_str_equal(change->field, "exists") && g_str_equal(change->value, "false");
     for (size_t i = 0; i < COUNT_OF(story_fields); i++) {
         const StoryField *field = &story_fields[i];
-        if (g_str_equal(field->kind, change->kind) &&
+        if (comparison->pairs[i] != NULL && g_str_equal(field->kind, change->kind) &&
             (removed || g_str_equal(field->field, change->field)))
             set_value(comparison, i, change, run, removed ? field->at_first : change->value);
     }
@@ -85,12 +86,30 @@ static Time time_at(const RunRecord *record, guint index) {
                                         : FOREVER;
 }
 
+const Leeway history_leeway = {30 * SECOND, (const char *const[]){"node.pods", "vm.*", NULL}};
+
+static bool is_ignored(Leeway leeway, const StoryField *field) {
+    g_autofree char *name = g_strjoin(".", field->kind, field->field, NULL);
+    for (const char *const *each = leeway.ignored; each != NULL && *each != NULL; each++)
+        if (g_pattern_match_simple(*each, name))
+            return true;
+    return false;
+}
+
 bool runs_part(const RunRecord *first, const RunRecord *second, Parting *parting) {
+    const bool real = run_record_is_history(first) || run_record_is_history(second);
+    return runs_part_beyond(first, second, real ? history_leeway : (Leeway){HARMLESS_DELAY, NULL},
+                            parting);
+}
+
+bool runs_part_beyond(const RunRecord *first, const RunRecord *second, Leeway leeway,
+                      Parting *parting) {
     const RunRecord *runs[RUNS] = {first, second};
     const Time end = MIN(first->duration, second->duration);
-    Comparison comparison = {.earliest.order = SIZE_MAX};
+    Comparison comparison = {.earliest.order = SIZE_MAX, .delay = leeway.delay};
     for (size_t i = 0; i < COUNT_OF(story_fields); i++)
-        comparison.pairs[i] = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+        if (!is_ignored(leeway, &story_fields[i]))
+            comparison.pairs[i] = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (guint next[RUNS] = {0, 0};;) {
         const int run = time_at(second, next[1]) < time_at(first, next[0]) ? 1 : 0;
         if (time_at(runs[run], next[run]) > end)
@@ -98,6 +117,8 @@ bool runs_part(const RunRecord *first, const RunRecord *second, Parting *parting
         apply(&comparison, &g_array_index(runs[run]->changes, RecordedChange, next[run]++), run);
     }
     for (size_t i = 0; i < COUNT_OF(story_fields); i++) {
+        if (comparison.pairs[i] == NULL)
+            continue;
         GHashTableIter pairs;
         gpointer pair = NULL;
         g_hash_table_iter_init(&pairs, comparison.pairs[i]);

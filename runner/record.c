@@ -1,9 +1,13 @@
 #include "runner/record.h"
 
-const char *const event_type_words[EVENT_TYPES] = {"step",  "deviation", "process",  "request",
-                                                   "world", "reconcile", "delivery", "stale-read"};
+#include <math.h>
+
+const char *const event_type_words[EVENT_TYPES] = {"step",     "deviation",  "process",
+                                                   "request",  "world",      "reconcile",
+                                                   "delivery", "stale-read", "gap"};
 const char *const remark_type_words[REMARK_TYPES] = {
-    "missing-violation", "vacuous", "not-reproduced", "inconclusive", "rule", "aborted"};
+    "missing-violation", "vacuous", "not-reproduced", "inconclusive", "rule",
+    "aborted",           "unjudged"};
 
 RunRecord *run_record_new(void) {
     RunRecord *record = g_new(RunRecord, 1);
@@ -19,6 +23,9 @@ RunRecord *run_record_new(void) {
         .version = "",
         .violations = g_array_new(FALSE, FALSE, sizeof(RecordedViolation)),
         .remarks = g_array_new(FALSE, FALSE, sizeof(RecordedRemark)),
+        .measures = g_array_new(FALSE, FALSE, sizeof(RecordedMeasure)),
+        .scripts = g_array_new(FALSE, FALSE, sizeof(RecordedScript)),
+        .places = g_array_new(FALSE, FALSE, sizeof(RecordedPlace)),
         .changes = g_array_new(FALSE, FALSE, sizeof(RecordedChange)),
         .events = g_array_new(FALSE, FALSE, sizeof(RecordedEvent)),
         .strings = g_string_chunk_new(4096),
@@ -31,6 +38,9 @@ void run_record_free(RunRecord *record) {
         return;
     g_array_unref(record->violations);
     g_array_unref(record->remarks);
+    g_array_unref(record->measures);
+    g_array_unref(record->scripts);
+    g_array_unref(record->places);
     g_array_unref(record->changes);
     g_array_unref(record->events);
     g_string_chunk_free(record->strings);
@@ -38,11 +48,67 @@ void run_record_free(RunRecord *record) {
 }
 
 const char *run_record_intern(RunRecord *record, const char *text) {
-    return g_string_chunk_insert_const(record->strings, text);
+    return g_string_chunk_insert_const(record->strings, text != NULL ? text : "");
 }
 
 void run_record_remark(RunRecord *record, RecordedRemark remark) {
     remark.subject = run_record_intern(record, remark.subject);
     remark.message = run_record_intern(record, remark.message);
     g_array_append_val(record->remarks, remark);
+}
+
+void run_record_violation(RunRecord *record, RecordedViolation violation) {
+    const char **texts[] = {&violation.check,   &violation.reason,     &violation.kind,
+                            &violation.object,  &violation.other_kind, &violation.other,
+                            &violation.actor,   &violation.function,   &violation.message,
+                            &violation.obstacle};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        *texts[i] = run_record_intern(record, *texts[i]);
+    g_array_append_val(record->violations, violation);
+}
+
+void run_record_script(RunRecord *record, RecordedScript script) {
+    script.name = run_record_intern(record, script.name);
+    script.text = run_record_intern(record, script.text);
+    g_array_append_val(record->scripts, script);
+}
+
+RecordedEvent *run_record_event(RunRecord *record, EventType type, Time time) {
+    const RecordedEvent event = {.time = time,
+                                 .type = type,
+                                 .process = "",
+                                 .actor = "",
+                                 .function = "",
+                                 .verb = "",
+                                 .kind = "",
+                                 .name = "",
+                                 .result = "",
+                                 .detail = "",
+                                 .node = "",
+                                 .script = ""};
+    g_array_append_val(record->events, event);
+    return &g_array_index(record->events, RecordedEvent, record->events->len - 1);
+}
+
+Time run_record_end(const RunRecord *record) {
+    Time end = record->duration;
+    for (guint i = 0; i < record->violations->len; i++)
+        end = MAX(end, g_array_index(record->violations, RecordedViolation, i).time);
+    return end;
+}
+
+guint run_record_changes_until(const RunRecord *record, Time time) {
+    guint count = record->changes->len;
+    while (count > 0 && g_array_index(record->changes, RecordedChange, count - 1).time > time)
+        count--;
+    return count;
+}
+
+double run_record_measure(const RunRecord *record, const char *name, const char *object) {
+    for (guint i = 0; i < record->measures->len; i++) {
+        const RecordedMeasure *measure = &g_array_index(record->measures, RecordedMeasure, i);
+        if (g_str_equal(measure->name, name) && g_str_equal(measure->object, object))
+            return measure->value;
+    }
+    return NAN;
 }

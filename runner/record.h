@@ -16,7 +16,11 @@ typedef enum {
     KEEP_TRACE,   // also every request, reconcile, watch delivery and stale read
 } Keep;
 
-// One row of the `changes` view.
+typedef struct {
+    Time from, to;
+} Period;
+
+// One row of the `changes` view, unless it is of overtime.
 typedef struct {
     Time time;
     const char *kind, *name, *field, *value;
@@ -33,6 +37,7 @@ typedef enum {
     EVENT_RECONCILE,
     EVENT_DELIVERY,   // a change reached the actor's cache; its cause is the write
     EVENT_STALE_READ, // `detail` is what the cache said, and `result` what was true
+    EVENT_GAP,        // a history's sources say nothing of this `kind` for as long as it `lasts`
     EVENT_TYPES
 } EventType;
 
@@ -45,8 +50,12 @@ typedef struct {
     const char *function; // upstream's
     const char *verb, *kind, *name;
     const char *result, *detail;
-    int line;       // of a step, in the scenario's file; otherwise 0
-    Duration lasts; // a step's `for` or `down`, or the length of a deviation or a cloud call
+    const char *node;   // to which it bound a pod
+    const char *script; // the policy script that sent a request
+    int line;           // of that script, or of a step in the scenario's file; otherwise 0
+    bool wrote;         // whether it changed a field
+    bool unseen;        // of a stale read: the cache lacked the object
+    Duration lasts;     // a step's `for` or `down`, or the length of a deviation or a cloud call
 } RecordedEvent;
 
 // What a run violates that is cut short, by a livelock for one.
@@ -54,23 +63,28 @@ typedef struct {
 
 // Of a built-in check or of an expectation.
 typedef struct {
-    const char *check; // the check's name, or the expectation's
+    const char *check;  // the check's name, or the expectation's
+    const char *reason; // tells one check's causes apart; "" for an expectation
     Time time;
-    const char *kind, *object;    // what it is about
-    const char *actor, *function; // who brought it about, as far as is known
+    const char *kind, *object;      // what it is about
+    const char *other_kind, *other; // a second object, such as the machine that holds a pool up
+    const char *actor, *function;   // who brought it about, as far as is known
     const char *message;
-    EventId event; // the event that completed it or, for one that only lasted too long, began it
-    int line;      // of an expectation; otherwise 0
-    bool allowed;  // the case lists it in `violates` or `may-violate`
+    const char *obstacle; // what is in the way, such as a quota or a budget
+    EventId event;   // the event that completed it or, for one that only lasted too long, began it
+    int line;        // of an expectation; otherwise 0
+    bool allowed;    // the case lists it in `violates` or `may-violate`
+    EventId refusal; // the latest request that the obstacle made fail, or NO_EVENT
 } RecordedViolation;
 
 typedef enum {
     REMARK_MISSING_VIOLATION, // listed in `violates`, but did not occur
     REMARK_VACUOUS,           // a trigger, step or expectation that tested nothing
     REMARK_NOT_REPRODUCED,    // a deviation that hit nothing
-    REMARK_INCONCLUSIVE,      // a check that needed more time than the run had
+    REMARK_INCONCLUSIVE,      // only in stored runs that had no overtime: a check that lacked time
     REMARK_RULE,              // how often a rule fired; one that serves many scenarios has no line
     REMARK_ABORTED,           // a livelock, or a limit was reached
+    REMARK_UNJUDGED,          // a check for which a history lacks the evidence
     REMARK_TYPES
 } RemarkType;
 
@@ -83,6 +97,24 @@ typedef struct {
     bool fails;    // whether it fails the case
     int64_t count; // of a rule's firings
 } RecordedRemark;
+
+// One of runner/meter.h's.
+typedef struct {
+    const char *name;
+    const char *kind, *object; // the pool or workload; both are "" for the whole cluster
+    double value;              // NAN for the time of something that never finished
+} RecordedMeasure;
+
+typedef struct {
+    const char *name, *text;
+} RecordedScript;
+
+// Where a machine, node or VM belongs.
+typedef struct {
+    const char *kind, *name;
+    const char *machine; // under whose name all three are drawn; a node without one has its own
+    const char *pool, *zone;
+} RecordedPlace;
 
 // For comparing policies.
 typedef struct {
@@ -105,16 +137,22 @@ typedef struct {
     const char *schedule;  // as the YAML of a `schedule:`; "" for the plain run
     const char *version;   // of the program
     uint64_t seed;
+    Time origin; // of a real cluster's history: time 0, in milliseconds since 1970; otherwise 0
     Duration duration;
+    Duration overtime; // how much longer it took to settle what was open then
     uint64_t events_simulated;
     int64_t schedules; // how many the case ran; this record is of the first that failed, or else
                        // the plain one
     Keep kept;
+    Period traced; // what an excerpt of a trace covers; all zeroes for a whole one, or none
     bool passed;
     Outcomes outcomes;
     GArray *violations; // of RecordedViolation, in order of time
     GArray *remarks;    // of RecordedRemark
-    GArray *changes;    // of RecordedChange
+    GArray *measures;   // of RecordedMeasure
+    GArray *scripts;    // of RecordedScript: those of the policy
+    GArray *places;     // of RecordedPlace
+    GArray *changes;    // of RecordedChange, up to run_record_end
     GArray *events;     // of RecordedEvent
     GStringChunk *strings;
 } RunRecord;
@@ -126,8 +164,26 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RunRecord, run_record_free)
 // Returns the record's own copy. Equal texts share one.
 const char *run_record_intern(RunRecord *record, const char *text);
 
-// Adds a remark, with its own copies of the texts.
+// Each adds a row, with the record's own copies of the texts. NULL stands for "".
 void run_record_remark(RunRecord *record, RecordedRemark remark);
+void run_record_violation(RunRecord *record, RecordedViolation violation);
+void run_record_script(RunRecord *record, RecordedScript script);
+
+// Adds an event whose texts are all "". The pointer lasts until the next one.
+RecordedEvent *run_record_event(RunRecord *record, EventType type, Time time);
+
+// The duration or, if overtime led to violations, the time of the last.
+Time run_record_end(const RunRecord *record);
+
+// How many of the changes came up to this time, such as the duration.
+guint run_record_changes_until(const RunRecord *record, Time time);
+
+// Of a pool or workload or, with "", of the whole cluster. NAN if there is no such value.
+double run_record_measure(const RunRecord *record, const char *name, const char *object);
+
+static inline bool run_record_is_history(const RunRecord *record) {
+    return record->origin != 0;
+}
 
 extern const char *const event_type_words[EVENT_TYPES];
 extern const char *const remark_type_words[REMARK_TYPES];

@@ -65,24 +65,24 @@ typedef struct {
     Time time;
     guint row; // its index plus one
     int64_t before, latest;
-} Tally;
+} CountRow;
 
-static void add_tally(Recorder *recorder, const Source *source, Name key, const Field *field,
+static void add_count(Recorder *recorder, const Source *source, Name key, const Field *field,
                       Value value) {
     Sim *sim = recorder->api->sim;
     GArray *rows = recorder->record->changes;
-    Tally *tally = table_ensure(&recorder->tallies[source->kind], &sim->arena, key);
-    if (tally->latest == value.number)
+    CountRow *count = table_ensure(&recorder->counts[source->kind], &sim->arena, key);
+    if (count->latest == value.number)
         return;
-    if (tally->row == 0 || tally->time != sim->now) {
+    if (count->row == 0 || count->time != sim->now) {
         add_row(recorder, source, field, value);
-        *tally = (Tally){sim->now, rows->len, tally->latest, value.number};
+        *count = (CountRow){sim->now, rows->len, count->latest, value.number};
         return;
     }
-    RecordedChange *row = &g_array_index(rows, RecordedChange, tally->row - 1);
+    RecordedChange *row = &g_array_index(rows, RecordedChange, count->row - 1);
     *row = row_of(recorder, source, field, value);
-    tally->latest = value.number;
-    if (tally->latest == tally->before)
+    count->latest = value.number;
+    if (count->latest == count->before)
         row->value = NULL; // recorder_finish drops it
 }
 
@@ -96,9 +96,9 @@ static void add_rows(Recorder *recorder, const Source *source, const Object *bef
             continue;
         Value value = field_read(field, truth, after);
         if (field->counted != 0)
-            add_tally(recorder, source, source->name, field, value);
+            add_count(recorder, source, source->name, field, value);
         else if (source->kind == KIND_WORKLOAD)
-            add_tally(recorder, source, (Name){source->name.owner, (uint32_t)i}, field, value);
+            add_count(recorder, source, (Name){source->name.owner, (uint32_t)i}, field, value);
         else if (!value_equal(field, value, field_read(field, truth, before)))
             add_row(recorder, source, field, value);
     }
@@ -111,11 +111,11 @@ static void count_pods(Recorder *recorder, Source source, const Object *pod) {
         return;
     source.kind = KIND_NODE;
     source.name = node->name;
-    add_tally(recorder, &source, node->name, recorder->node_pods,
+    add_count(recorder, &source, node->name, recorder->node_pods,
               field_read(recorder->node_pods, truth, node));
 }
 
-// Rows are dropped only between instants, since within one the tallies point to them.
+// Rows are dropped only between instants, since within one the counts point to them.
 static void trim_excerpt(Recorder *recorder) {
     GArray *rows = recorder->record->changes;
     if (rows->len > 2 * EXCERPT_ROWS &&
@@ -147,7 +147,7 @@ void recorder_start(Recorder *recorder, Api *api) {
     recorder->node_pods = field_find(KIND_NODE, "pods");
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         recorder->names[kind] = TABLE_OF(const char *);
-        recorder->tallies[kind] = TABLE_OF(Tally);
+        recorder->counts[kind] = TABLE_OF(CountRow);
     }
     if (recorder->record->kept == KEEP_VERDICTS)
         return;
@@ -163,10 +163,19 @@ void recorder_start(Recorder *recorder, Api *api) {
 }
 
 void recorder_finish(Recorder *recorder) {
-    GArray *rows = recorder->record->changes;
+    RunRecord *record = recorder->record;
+    GArray *rows = record->changes;
     guint kept = 0;
     for (guint i = 0; i < rows->len; i++)
         if (g_array_index(rows, RecordedChange, i).value != NULL)
             g_array_index(rows, RecordedChange, kept++) = g_array_index(rows, RecordedChange, i);
     g_array_set_size(rows, kept);
+    record->overtime = MAX(recorder->api->sim->now - record->duration, 0);
+    if (record->overtime == 0)
+        return;
+    const Time end = run_record_end(record);
+    g_array_set_size(rows, run_record_changes_until(record, end));
+    GArray *events = record->events;
+    while (events->len > 0 && g_array_index(events, RecordedEvent, events->len - 1).time > end)
+        g_array_set_size(events, events->len - 1);
 }

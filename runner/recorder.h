@@ -8,7 +8,7 @@
 #include "lang/scenario.h"
 #include "runner/record.h"
 
-enum { MAX_RECORDED_ROWS = 20000000, EXCERPT_ROWS = 20000 };
+enum { MAX_RECORDED_ROWS = 20000000, EXCERPT_ROWS = 20000, EXCERPT_EVENTS = 200000 };
 
 typedef struct {
     Observer observer;
@@ -19,8 +19,8 @@ typedef struct {
     Time excerpt_before; // the plan's
     Api *api;
     GString *scratch;
-    Table names[KIND_COUNT]; // of const char *
-    Table tallies[KIND_COUNT];
+    Table names[KIND_COUNT];  // of const char *
+    Table counts[KIND_COUNT]; // the latest row of each count
     const char *small_counts[256];
     const Field *node_pods;
     EventId step;                              // the one that is acting, or NO_EVENT
@@ -30,7 +30,12 @@ typedef struct {
 } Recorder;
 
 // Lists the objects that are there, and listens from now on. `record`, `c` and `scratch` are set.
+// If the record's `traced` is set too, the trace covers only that period, and ends sooner if it
+// would pass EXCERPT_EVENTS.
 void recorder_start(Recorder *recorder, Api *api);
+
+// Call it once the record has its duration and its violations. Of overtime, it keeps only what led
+// to one of those.
 void recorder_finish(Recorder *recorder);
 
 // For SimOptions, in place of `next`.

@@ -14,22 +14,27 @@ static RecordedEvent *event_at(const Recorder *recorder, EventId cause) {
 static RecordedEvent *add_event(Recorder *recorder, EventType type, Actor actor, ObjectName object,
                                 const char *function) {
     Sim *sim = recorder->api->sim;
-    RecordedEvent event = {.time = sim->now,
-                           .type = type,
-                           .cause = sim->cause,
-                           .process = actor_process_name(actor),
-                           .actor = actor_info[actor].name,
-                           .function = function != NULL ? function : "",
-                           .verb = "",
-                           .kind = object.kind < KIND_COUNT ? kind_info[object.kind].name : "",
-                           .name = recorder_name(recorder, object.kind, object.name),
-                           .result = "",
-                           .detail = ""};
-    g_array_append_val(recorder->record->events, event);
-    sim->cause = recorder->record->events->len;
+    RunRecord *record = recorder->record;
+    RecordedEvent *event = run_record_event(record, type, sim->now);
+    event->cause = sim->cause;
+    event->process = actor_process_name(actor);
+    event->actor = actor_info[actor].name;
+    event->function = function != NULL ? function : "";
+    event->kind = object.kind < KIND_COUNT ? kind_info[object.kind].name : "";
+    event->name = recorder_name(recorder, object.kind, object.name);
+    sim->cause = record->events->len;
+    if (sim->cause >= EXCERPT_EVENTS && sim->now >= record->traced.from)
+        record->traced.to = LESSER(record->traced.to, sim->now);
     if (sim->cause > MAX_EVENTS)
         sim_stop(sim, SIM_TOO_MANY_OBJECTS);
-    return event_at(recorder, sim->cause);
+    return event;
+}
+
+static bool is_tracing(const Recorder *recorder) {
+    const Period traced = recorder->record->traced;
+    const Time now = recorder->api->sim->now;
+    return recorder->record->kept == KEEP_TRACE &&
+           (traced.to == 0 || (traced.from <= now && now <= traced.to));
 }
 
 void recorder_begin_step(Recorder *recorder, const Step *step) {
@@ -85,7 +90,8 @@ ChoiceListener *recorder_listener(Recorder *recorder, ChoiceListener *next) {
     return recorder->record->kept == KEEP_VERDICTS ? next : &recorder->listener;
 }
 
-// "replicas=3, frozen=true": the fields in which `object` differs from `other`; "absent" for none.
+// "replicas=3, preserve=none": the fields in which `object` differs from `other`; "absent" for
+// none.
 static const char *differences(Recorder *recorder, const Object *object, const Object *other) {
     if (object == NULL)
         return "absent";
@@ -97,8 +103,9 @@ static const char *differences(Recorder *recorder, const Object *object, const O
             value_equal(field, field_read(field, truth, object), field_read(field, truth, other)))
             continue;
         g_string_append(g_string_append(out, out->len > 0 ? ", " : ""), field->name);
-        value_append(g_string_append_c(out, '='), &recorder->c->spec, field,
-                     field_read(field, truth, object));
+        const gsize before = g_string_append_c(out, '=')->len;
+        value_append(out, &recorder->c->spec, field, field_read(field, truth, object));
+        g_string_append(out, out->len == before ? "none" : "");
     }
     return run_record_intern(recorder->record, out->str);
 }
@@ -130,11 +137,21 @@ static bool is_event_of(const Recorder *recorder, EventId open, const Request *r
     return open != NO_EVENT && event_at(recorder, open)->verb == verb_words[request->verb];
 }
 
+// Pods have no rows of their own, so only the event tells of a binding.
+static void note_change(Recorder *recorder, RecordedEvent *event, const Change *change) {
+    event->detail = differences(recorder, change->after, change->before);
+    event->wrote = *event->detail != '\0';
+    if (change->kind == KIND_POD && change->after != NULL && pod_is_bound(as_pod(change->after)) &&
+        (change->before == NULL || !pod_is_bound(as_pod(change->before))))
+        event->node = recorder_name(recorder, KIND_NODE, as_pod(change->after)->spec.node);
+}
+
 EventId tracer_event_of(Recorder *recorder, const Change *change) {
     Sim *sim = recorder->api->sim;
-    if (recorder->record->kept != KEEP_TRACE)
+    if (recorder->record->kept == KEEP_TRACE)
+        mark_unsynced(recorder, change);
+    if (!is_tracing(recorder))
         return change->actor != ACTOR_WORLD ? recorder->step : NO_EVENT;
-    mark_unsynced(recorder, change);
     if (recorder->step != NO_EVENT && change->actor != ACTOR_WORLD)
         return sim->cause = recorder->step;
     EventId *open = change->request != NULL ? open_event(recorder, change->request) : NULL;
@@ -145,9 +162,8 @@ EventId tracer_event_of(Recorder *recorder, const Change *change) {
         if (!ends_cloud_call)
             return *open;
     }
-    const char *detail = differences(recorder, change->after, change->before);
     if (open != NULL && !ends_cloud_call) {
-        add_request(recorder, change->request)->detail = detail;
+        note_change(recorder, add_request(recorder, change->request), change);
         return *open = sim->cause;
     }
     RecordedEvent *event = add_event(recorder, EVENT_WORLD, change->actor,
@@ -155,13 +171,15 @@ EventId tracer_event_of(Recorder *recorder, const Change *change) {
     event->verb = verb_words[change->before == NULL  ? VERB_CREATE
                              : change->after == NULL ? VERB_DELETE
                                                      : VERB_UPDATE];
-    event->detail = detail;
+    note_change(recorder, event, change);
     return sim->cause;
 }
 
 void tracer_requested(Observer *observer, const Request *request) {
     Recorder *recorder = CONTAINER_OF(observer, Recorder, observer);
     Sim *sim = recorder->api->sim;
+    if (!is_tracing(recorder))
+        return;
     if (request->wrote && is_event_of(recorder, *open_event(recorder, request), request)) {
         sim->cause = *open_event(recorder, request);
         *open_event(recorder, request) = NO_EVENT;
@@ -183,7 +201,7 @@ static bool note_if_stale(Recorder *recorder, const Note *note, Name name) {
         table_mark(unsynced, &recorder->api->sim->arena, name, false);
         return false;
     }
-    const char *seen = differences(recorder, cached, actual);
+    const char *seen = actual != NULL ? differences(recorder, cached, actual) : "present";
     if (*seen == '\0')
         return false;
     // A function that looks twice has seen one thing.
@@ -195,12 +213,13 @@ static bool note_if_stale(Recorder *recorder, const Note *note, Name name) {
         if (event_at(recorder, cause)->name == text &&
             event_at(recorder, cause)->kind == kind_info[note->kind].name)
             return true;
-    const char *truth = differences(recorder, actual, cached);
+    const char *truth = cached != NULL ? differences(recorder, actual, cached) : "present";
     RecordedEvent *event = add_event(recorder, EVENT_STALE_READ, note->actor,
                                      (ObjectName){note->kind, name}, note->function);
     event->verb = verb_words[note->name.number == NAME_ANY ? VERB_LIST : VERB_GET];
     event->detail = seen;
     event->result = truth;
+    event->unseen = cached == NULL;
     return true;
 }
 
@@ -231,7 +250,7 @@ void tracer_noted(Observer *observer, const Note *note) {
     if (note->type == NOTE_PROCESS_DOWN || note->type == NOTE_PROCESS_UP)
         add_event(recorder, EVENT_PROCESS, note->actor, object, NULL)->verb =
             note->type == NOTE_PROCESS_UP ? "up" : "down";
-    else if (recorder->record->kept != KEEP_TRACE)
+    else if (!is_tracing(recorder))
         return;
     else if (note->type == NOTE_RECONCILE)
         add_event(recorder, EVENT_RECONCILE, note->actor, object, note->function)->verb =

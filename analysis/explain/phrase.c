@@ -66,8 +66,7 @@ static Weight change_weight(const RecordedChange *change) {
 
 // Pods have no rows of their own, so only the event tells of them.
 static const char *node_bound_by(const RecordedEvent *event) {
-    const char *field = g_str_equal(event->kind, "pod") ? strstr(event->detail, "on-node=") : NULL;
-    return field != NULL ? field + strlen("on-node=") : NULL;
+    return *event->node != '\0' ? event->node : NULL;
 }
 
 static bool takes_a_pod(const RecordedEvent *event) {

@@ -1,7 +1,7 @@
 # One search in eight pods. The claim must be ReadWriteMany and hold your scenarios in scenarios/.
-# When the Job is over, join the results from any pod that mounts it:
+# When the Job is over, join the results from any pod that mounts it, on a local disk:
 #
-#     scalerace merge /work/results/shard-*.db --db /work/results/all.db
+#     scalerace merge /work/results/shard-*.db --db /tmp/all.db && cp /tmp/all.db /work/results/
 apiVersion: batch/v1
 kind: Job
 metadata:

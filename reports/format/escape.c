@@ -89,11 +89,29 @@ static void append_character(GString *out, Escape escape, gunichar c) {
     }
 }
 
+// GitHub's runner takes a line of any output for a command if it starts with `::` after white
+// space, or holds `##[` anywhere.
+static bool completes_workflow_command(const GString *out, char c) {
+    if (c == '[')
+        return out->len >= 2 && strcmp(out->str + out->len - 2, "##") == 0;
+    if (c != ':' || out->len == 0 || out->str[out->len - 1] != ':')
+        return false;
+    const char *at = out->str + out->len - 1;
+    while ((at = g_utf8_find_prev_char(out->str, at)) != NULL && *at != '\n')
+        if (!g_unichar_isspace(g_utf8_get_char(at)))
+            return false;
+    return true;
+}
+
 void escape_append(GString *out, Escape escape, const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     for (const char *at = valid; *at != '\0'; at = g_utf8_next_char(at)) {
         if (g_ascii_isalnum(*at))
             g_string_append_c(out, *at);
+        else if (completes_workflow_command(out, *at))
+            g_string_append_printf(
+                out, escape == ESCAPE_XML || escape == ESCAPE_MARKDOWN ? "&#%u;" : "\\u%04x",
+                (unsigned)*at);
         else
             append_character(out, escape, g_utf8_get_char(at));
     }

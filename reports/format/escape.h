@@ -1,4 +1,5 @@
-// Keeping users' text as text in every output. Bytes that are not UTF-8 become U+FFFD.
+// Keeping users' text as text in every output. Bytes that are not UTF-8 become U+FFFD, and no
+// text can become a workflow command of GitHub's.
 #ifndef REPORTS_FORMAT_ESCAPE_H
 #define REPORTS_FORMAT_ESCAPE_H
 

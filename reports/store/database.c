@@ -1,12 +1,21 @@
 // Opening and closing a database, its statements and its transactions.
+#include "config.h"
+
 #include "reports/store/database.h"
 
+#include <errno.h>
+#include <glib/gstdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "reports/output.h"
 #include "reports/store/schema.h"
+#include "reports/store/upgrade.h"
 
-enum { LOCK_PATIENCE_MS = 5 * 60 * 1000 };
+enum { LOCK_PATIENCE_MS = 5 * 60 * 1000, BLANK = 0 };
+
+// A database, and the files of its log.
+static const char *const endings[] = {"", "-wal", "-shm"};
 
 static bool fail_foreign(const char *path, GError **error) {
     return fail_input(error, "%s is not a database of scalerace's", path);
@@ -84,8 +93,8 @@ bool results_end(Results *results, bool succeeded, GError **error) {
     return false;
 }
 
-// Fails unless the database is ours, or has nothing in it yet.
-static bool identify(Results *results, bool *is_blank, GError **error) {
+// Fails unless the database is ours, or has nothing in it yet, which makes its version BLANK.
+static bool identify(Results *results, int *version, GError **error) {
     sqlite3_stmt *statement = database_prepare(
         results,
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
@@ -97,18 +106,19 @@ static bool identify(Results *results, bool *is_blank, GError **error) {
     if (status != SQLITE_ROW)
         return database_finish(results, statement, status, error);
     int application = sqlite3_column_int(statement, 0);
-    int version = sqlite3_column_int(statement, 1);
-    *is_blank = application == 0 && version == 0 && sqlite3_column_int(statement, 2) == 0;
+    *version = sqlite3_column_int(statement, 1);
+    const bool is_blank =
+        application == 0 && *version == BLANK && sqlite3_column_int(statement, 2) == 0;
     sqlite3_reset(statement);
-    if (*is_blank)
+    if (is_blank)
         return true;
-    if (application != APPLICATION_ID)
+    if (application != APPLICATION_ID || *version < 1)
         return fail_foreign(results->path, error);
-    return version == SCHEMA_VERSION ||
+    return *version <= SCHEMA_VERSION ||
            fail_input(error,
                       "%s has schema version %d, and this scalerace knows only up to %d; "
                       "use a newer one, or another database",
-                      results->path, version, SCHEMA_VERSION);
+                      results->path, *version, SCHEMA_VERSION);
 }
 
 // The log makes a commit cheap. Switching to it or from it changes only a few bytes of the file's
@@ -136,44 +146,122 @@ static void end_log(Results *results) {
         database_execute(results, "PRAGMA synchronous = OFF; PRAGMA journal_mode = DELETE", NULL);
 }
 
-static bool create_schema(Results *results, GError **error) {
+static char *creation_sql(void) {
+    GString *sql = g_string_new(NULL);
+    schema_append_tables(sql);
+    schema_append_views(sql);
+    return g_string_free(sql, FALSE);
+}
+
+static bool bring_up_to_date(Results *results, GError **error) {
     if (!results_begin(results, error))
         return false;
-    g_autofree char *sql = schema_sql();
-    bool is_blank = false; // another process may have been faster
-    bool succeeded =
-        identify(results, &is_blank, error) && (!is_blank || database_execute(results, sql, error));
+    int version = BLANK; // another process may have been faster
+    bool succeeded = identify(results, &version, error);
+    if (succeeded && version != SCHEMA_VERSION) {
+        g_autofree char *sql = version == BLANK ? creation_sql() : upgrade_sql(results->db);
+        succeeded = database_execute(results, sql, error);
+    }
     return results_end(results, succeeded, error);
 }
 
-static bool connect_to(Results *results, ResultsMode mode, GError **error) {
+static bool connect_to(Results *results, const char *file, ResultsMode mode, int *version,
+                       GError **error) {
+    g_hash_table_remove_all(results->statements);
+    sqlite3_close(results->db);
     // SQLite gives some relative names a meaning of their own. Readers ask for write access too,
     // since only then is the log tidied away when they close.
-    g_autofree char *path =
-        g_build_filename(g_path_is_absolute(results->path) ? "" : ".", results->path, NULL);
+    g_autofree char *path = g_build_filename(g_path_is_absolute(file) ? "" : ".", file, NULL);
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI |
                 (mode == RESULTS_WRITE ? SQLITE_OPEN_CREATE : 0);
     if (sqlite3_open_v2(path, &results->db, flags, NULL) != SQLITE_OK)
         return database_fail(results, error);
     sqlite3_busy_timeout(results->db, LOCK_PATIENCE_MS);
-    bool is_blank = false;
-    if (!identify(results, &is_blank, error))
+    return identify(results, version, error);
+}
+
+static char *path_of_copy(const Results *results, const char *ending) {
+    return g_strconcat(results->copy, "/copy.db", ending, NULL);
+}
+
+static bool copy_files(const Results *results, GError **error) {
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        g_autofree char *from = g_strconcat(results->path, endings[i], NULL),
+                        *to = path_of_copy(results, endings[i]);
+        if (i > 0 && !g_file_test(from, G_FILE_TEST_EXISTS))
+            continue;
+        g_autoptr(GMappedFile) file = g_mapped_file_new(from, FALSE, error);
+        if (file == NULL || !output_append(to, g_mapped_file_get_contents(file),
+                                           g_mapped_file_get_length(file), error))
+            return false;
+    }
+    return true;
+}
+
+static bool copy_contents(Results *results, const char *to, GError **error) {
+    sqlite3_stmt *vacuum = database_prepare(results, "VACUUM INTO ?", error);
+    if (vacuum == NULL)
         return false;
-    if (mode == RESULTS_READ)
-        return !is_blank || fail_input(error, "%s has no results", results->path);
-    return start_log(results, error) && (!is_blank || create_schema(results, error));
+    sqlite3_bind_text(vacuum, 1, to, -1, SQLITE_STATIC);
+    return database_step(results, vacuum, NULL, error);
+}
+
+// A reader works on a copy where reading would take writing: for an older version, and for a log
+// in a read-only folder.
+static bool open_for_reading(Results *results, GError **error) {
+    int version = BLANK;
+    g_autoptr(GError) refusal = NULL;
+    const bool opened = connect_to(results, results->path, RESULTS_READ, &version, &refusal);
+    const int code = sqlite3_errcode(results->db);
+    if (!opened && code != SQLITE_READONLY && code != SQLITE_CANTOPEN) {
+        g_propagate_error(error, g_steal_pointer(&refusal));
+        return false;
+    }
+    if (!opened || (version != BLANK && version != SCHEMA_VERSION)) {
+        results->copy = g_dir_make_tmp("scalerace-XXXXXX", error);
+        g_autofree char *copy = results->copy != NULL ? path_of_copy(results, "") : NULL;
+        if (copy == NULL ||
+            !(opened ? copy_contents(results, copy, error) : copy_files(results, error)) ||
+            !connect_to(results, copy, RESULTS_READ, &version, error))
+            return false;
+    }
+    if (version == BLANK)
+        return fail_input(error, "%s has no results", results->path);
+    return version == SCHEMA_VERSION || bring_up_to_date(results, error);
+}
+
+static bool open_for_writing(Results *results, GError **error) {
+    int version = BLANK;
+    return connect_to(results, results->path, RESULTS_WRITE, &version, error) &&
+           start_log(results, error) &&
+           (version == SCHEMA_VERSION || bring_up_to_date(results, error));
+}
+
+// SQLite would blame a missing file.
+static bool check_writable(const char *path, bool exists, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    const char *refusing = access(folder, W_OK) != 0           ? "its folder"
+                           : exists && access(path, W_OK) != 0 ? "the file"
+                                                               : NULL;
+    return refusing == NULL ||
+           fail_environment(error,
+                            "cannot store results in %s, since %s cannot be written (%s); name "
+                            "another database with --db, or store nothing with --no-db",
+                            path, refusing, g_strerror(errno));
 }
 
 static bool check_path(const char *path, ResultsMode mode, GError **error) {
     if (*path == '\0')
         return fail_input(error, "the database's name is empty");
     struct stat file;
+    const bool exists = stat(path, &file) == 0;
     // SQLite would take a file of one byte for an empty one, and overwrite it.
-    if (stat(path, &file) == 0)
-        return (S_ISREG(file.st_mode) && file.st_size != 1) || fail_foreign(path, error);
+    if (exists && (!S_ISREG(file.st_mode) || file.st_size == 1))
+        return fail_foreign(path, error);
     if (mode == RESULTS_READ)
-        return fail_input(error, "there is no database %s; `scalerace run` makes one", path);
-    return output_make_folder_for(path, error);
+        return exists ||
+               fail_input(error, "there is no database %s; `scalerace run` makes one", path);
+    return output_make_folder_for(path, error) && check_writable(path, exists, error);
 }
 
 static void finalize_statement(gpointer statement) {
@@ -188,7 +276,7 @@ Results *results_open(const char *path, ResultsMode mode, GError **error) {
     results->statements =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, finalize_statement);
     results->strings = g_string_chunk_new(4096);
-    if (!connect_to(results, mode, error))
+    if (!(mode == RESULTS_READ ? open_for_reading : open_for_writing)(results, error))
         return NULL;
     output_protect(path);
     return g_steal_pointer(&results);
@@ -199,6 +287,13 @@ void results_close(Results *results) {
     if (results->has_log)
         end_log(results);
     sqlite3_close(results->db);
+    for (size_t i = 0; results->copy != NULL && i < COUNT_OF(endings); i++) {
+        g_autofree char *file = path_of_copy(results, endings[i]);
+        g_unlink(file);
+    }
+    if (results->copy != NULL)
+        g_rmdir(results->copy);
+    g_free(results->copy);
     g_string_chunk_free(results->strings);
     g_free(results->path);
     g_free(results);

@@ -9,6 +9,7 @@
 struct Results {
     sqlite3 *db;
     char *path; // as the user gave it
+    char *copy; // the temporary folder of a reader's own copy, or NULL
     int depth;  // of results_begin
     bool has_log;
     int64_t invocation_id;

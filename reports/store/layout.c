@@ -1,8 +1,5 @@
 #include "reports/store/layout.h"
 
-#include "reports/store/comparisons.h"
-#include "reports/store/searches.h"
-
 static const char *const keep_words[] = {"verdicts", "changes", "trace"};
 
 static const Column run_columns[] = {
@@ -18,23 +15,48 @@ static const Column run_columns[] = {
     COLUMN(RunRecord, events_simulated, "events_simulated"),
     COLUMN(RunRecord, schedules, "schedules"),
     ENUM_COLUMN(RunRecord, kept, "kept", keep_words),
-    COLUMN(RunRecord, outcomes.node_hours, "node_hours"),
-    COLUMN(RunRecord, outcomes.machines_created, "machines_created"),
-    COLUMN(RunRecord, outcomes.pod_seconds_pending, "pod_seconds_pending"),
-    COLUMN(RunRecord, outcomes.evictions, "evictions"),
-    COLUMN(RunRecord, outcomes.time_to_converge, "time_to_converge_ms"),
     COLUMN(RunRecord, description, "description"),
     COLUMN(RunRecord, schedule, "schedule"),
     COLUMN(RunRecord, policy, "policy"),
     COLUMN(RunRecord, text, "scenario_text"),
+    COLUMN(RunRecord, overtime, "overtime_ms"),
+    COLUMN(RunRecord, origin, "origin_ms"),
 };
 
 static const Column violation_columns[] = {
-    COLUMN(RecordedViolation, check, "check_name"), COLUMN(RecordedViolation, time, "time_ms"),
-    COLUMN(RecordedViolation, kind, "kind"),        COLUMN(RecordedViolation, object, "object"),
-    COLUMN(RecordedViolation, actor, "actor"),      COLUMN(RecordedViolation, function, "function"),
-    COLUMN(RecordedViolation, message, "message"),  COLUMN(RecordedViolation, event, "event"),
-    COLUMN(RecordedViolation, line, "line"),        COLUMN(RecordedViolation, allowed, "allowed"),
+    COLUMN(RecordedViolation, check, "check_name"),
+    COLUMN(RecordedViolation, time, "time_ms"),
+    COLUMN(RecordedViolation, kind, "kind"),
+    COLUMN(RecordedViolation, object, "object"),
+    COLUMN(RecordedViolation, actor, "actor"),
+    COLUMN(RecordedViolation, function, "function"),
+    COLUMN(RecordedViolation, message, "message"),
+    COLUMN(RecordedViolation, event, "event"),
+    COLUMN(RecordedViolation, line, "line"),
+    COLUMN(RecordedViolation, allowed, "allowed"),
+    COLUMN(RecordedViolation, reason, "reason"),
+    COLUMN(RecordedViolation, obstacle, "obstacle"),
+    COLUMN(RecordedViolation, other_kind, "other_kind"),
+    COLUMN(RecordedViolation, other, "other"),
+    COLUMN(RecordedViolation, refusal, "refusal"),
+};
+
+static const Column measure_columns[] = {
+    COLUMN(RecordedMeasure, name, "name"),
+    COLUMN(RecordedMeasure, kind, "kind"),
+    COLUMN(RecordedMeasure, object, "object"),
+    COLUMN(RecordedMeasure, value, "value"),
+};
+
+static const Column script_columns[] = {
+    COLUMN(RecordedScript, name, "name"),
+    COLUMN(RecordedScript, text, "text"),
+};
+
+static const Column place_columns[] = {
+    COLUMN(RecordedPlace, kind, "kind"),       COLUMN(RecordedPlace, name, "name"),
+    COLUMN(RecordedPlace, machine, "machine"), COLUMN(RecordedPlace, pool, "pool"),
+    COLUMN(RecordedPlace, zone, "zone"),
 };
 
 static const Column remark_columns[] = {
@@ -67,9 +89,13 @@ static const Column event_columns[] = {
     COLUMN(RecordedEvent, detail, "detail"),
     COLUMN(RecordedEvent, line, "line"),
     COLUMN(RecordedEvent, lasts, "lasts_ms"),
+    COLUMN(RecordedEvent, node, "node"),
+    COLUMN(RecordedEvent, script, "script"),
+    COLUMN(RecordedEvent, wrote, "wrote"),
+    COLUMN(RecordedEvent, unseen, "unseen"),
 };
 
-const Layout run_layout = INVOCATION_LAYOUT("runs", RunRecord, run_columns);
+const Layout run_layout = INVOCATION_LAYOUT("run_rows", RunRecord, run_columns);
 
 #define ROWS_OF_RUN(table, Type, columns, member, interned)                                        \
     &(const Layout) {                                                                              \
@@ -80,15 +106,21 @@ const Layout run_layout = INVOCATION_LAYOUT("runs", RunRecord, run_columns);
 const Layout *const layouts_of_run[] = {
     ROWS_OF_RUN("violations", RecordedViolation, violation_columns, violations, NULL),
     ROWS_OF_RUN("remarks", RecordedRemark, remark_columns, remarks, NULL),
-    ROWS_OF_RUN("caused_changes", RecordedChange, change_columns, changes, "change_rows"),
+    ROWS_OF_RUN("run_measures", RecordedMeasure, measure_columns, measures, NULL),
+    ROWS_OF_RUN("scripts", RecordedScript, script_columns, scripts, NULL),
+    ROWS_OF_RUN("places", RecordedPlace, place_columns, places, "place_rows"),
+    ROWS_OF_RUN("all_changes", RecordedChange, change_columns, changes, "change_rows"),
     ROWS_OF_RUN("events", RecordedEvent, event_columns, events, "event_rows"),
     NULL,
 };
 
-const Layout *const layouts_of_invocation[] = {
-    &search_layout,         &finding_layout, &comparison_layout,
-    &compared_cause_layout, &measure_layout, NULL,
+static const Column bad_file_columns[] = {
+    COLUMN(BadFile, path, "path"),
+    COLUMN(BadFile, line, "line"),
+    COLUMN(BadFile, message, "message"),
 };
+
+const Layout bad_file_layout = INVOCATION_LAYOUT("bad_files", BadFile, bad_file_columns);
 
 static const Column word_column = COLUMN(Word, text, "text");
 const Layout word_layout = {.name = "words",
@@ -107,6 +139,6 @@ void layout_copy_texts(const Layout *layout, void *row, GStringChunk *strings) {
         if (layout->columns[i].type != COLUMN_TEXT)
             continue;
         const char **text = column_in(&layout->columns[i], row);
-        *text = g_string_chunk_insert_const(strings, *text);
+        *text = g_string_chunk_insert_const(strings, column_text(&layout->columns[i], row));
     }
 }

@@ -13,7 +13,7 @@ typedef enum {
     COLUMN_UINT32,
     COLUMN_INT64,
     COLUMN_RUN_ID, // an int64_t that names a stored run, or is 0; merging renumbers it
-    COLUMN_REAL,
+    COLUMN_REAL,   // NAN is stored as NULL
 } ColumnType;
 
 typedef struct {
@@ -60,9 +60,16 @@ typedef struct {
 
 extern const Layout run_layout; // of RunRecord
 
-// The other tables, by their owner. Each list ends with NULL.
-extern const Layout *const layouts_of_run[];
-extern const Layout *const layouts_of_invocation[];
+extern const Layout *const layouts_of_run[]; // ends with NULL
+
+// A file that did not load.
+typedef struct {
+    const char *path;
+    int line; // or 0
+    const char *message;
+} BadFile;
+
+extern const Layout bad_file_layout;
 
 // A row of `words`, whose `seq` is the number that stands for the text.
 typedef struct {
@@ -91,6 +98,12 @@ static inline bool column_has_words(const Column *column) {
 
 static inline void *column_in(const Column *column, const void *row) {
     return (char *)row + column->offset;
+}
+
+// A text that was left out counts as empty.
+static inline const char *column_text(const Column *column, const void *row) {
+    const char *text = *(const char *const *)column_in(column, row);
+    return text != NULL ? text : "";
 }
 
 static inline GArray *layout_rows_of(const Layout *layout, const RunRecord *record) {

@@ -1,6 +1,7 @@
 // Loading runs and other rows. A database may have been edited by hand, so no number from it is
 // trusted as an index.
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "reports/store/database.h"
@@ -52,7 +53,9 @@ static void read_column(sqlite3_stmt *statement, int index, const Column *column
         *(int64_t *)value = sqlite3_column_int64(statement, index);
         break;
     case COLUMN_REAL:
-        *(double *)value = sqlite3_column_double(statement, index);
+        *(double *)value = sqlite3_column_type(statement, index) != SQLITE_NULL
+                               ? sqlite3_column_double(statement, index)
+                               : NAN;
         break;
     }
 }
@@ -100,6 +103,9 @@ GArray *results_invocations(Results *results, GError **error) {
         COLUMN(Invocation, id, "id"),
         COLUMN(Invocation, command, "command"),
         COLUMN(Invocation, command_line, "command_line"),
+        COLUMN(Invocation, started_at, "started_at"),
+        COLUMN(Invocation, version, "version"),
+        COLUMN(Invocation, folder, "folder"),
     };
     static const Layout layout = INVOCATION_LAYOUT("invocations", Invocation, columns);
     return list_rows(results, &layout, "ORDER BY started_at, id", 0, error);
@@ -126,7 +132,7 @@ GArray *results_joined_findings(Results *results, GError **error) {
 GArray *results_run_ids(Results *results, int64_t invocation_id, GError **error) {
     static const Column column = {.name = "id", .type = COLUMN_INT64};
     static const Layout layout = {
-        .name = "runs", .row_size = sizeof(int64_t), .columns = &column, .column_count = 1};
+        .name = "run_rows", .row_size = sizeof(int64_t), .columns = &column, .column_count = 1};
     return results_rows(results, &layout, invocation_id, error);
 }
 
@@ -159,6 +165,8 @@ static void drop_impossible_causes(RunRecord *record) {
         RecordedViolation *violation = &g_array_index(record->violations, RecordedViolation, i);
         if (violation->event > record->events->len)
             violation->event = NO_EVENT;
+        if (violation->refusal > record->events->len)
+            violation->refusal = NO_EVENT;
     }
 }
 

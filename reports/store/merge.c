@@ -1,19 +1,23 @@
 // Merging databases. An invocation is known everywhere by its uuid, and a run or other row by its
 // invocation and `seq`. Only the ids differ from one database to the next.
 #include "reports/store/database.h"
+#include "reports/store/schema.h"
 
 static const char map_invocations[] =
-    "INSERT OR IGNORE INTO main.invocations (uuid, started_at, command, command_line)"
-    "  SELECT uuid, started_at, command, command_line FROM other.invocations ORDER BY id;"
+    "INSERT OR IGNORE INTO main.invocations (uuid, started_at, command, command_line, version, "
+    "folder)"
+    "  SELECT uuid, started_at, command, command_line, version, folder"
+    "  FROM other.invocations ORDER BY id;"
     "CREATE TEMP TABLE invocation_map (old INTEGER PRIMARY KEY, new INTEGER);"
     "INSERT INTO invocation_map"
     "  SELECT o.id, m.id FROM other.invocations AS o JOIN main.invocations AS m USING (uuid);"
-    "CREATE TEMP TABLE before AS SELECT coalesce(max(id), 0) AS last_run FROM main.runs;";
+    "CREATE TEMP TABLE before AS SELECT coalesce(max(id), 0) AS last_run FROM main.run_rows;";
 
-static const char map_runs[] = "CREATE TEMP TABLE run_map (old INTEGER PRIMARY KEY, new INTEGER);"
-                               "INSERT INTO run_map SELECT o.id, m.id FROM other.runs AS o"
-                               "  JOIN invocation_map ON old = o.invocation_id"
-                               "  JOIN main.runs AS m ON m.invocation_id = new AND m.seq = o.seq;";
+static const char map_runs[] =
+    "CREATE TEMP TABLE run_map (old INTEGER PRIMARY KEY, new INTEGER);"
+    "INSERT INTO run_map SELECT o.id, m.id FROM other.run_rows AS o"
+    "  JOIN invocation_map ON old = o.invocation_id"
+    "  JOIN main.run_rows AS m ON m.invocation_id = new AND m.seq = o.seq;";
 
 static void append_copy(GString *sql, const Layout *layout) {
     const char *table = layout_table(layout), *owner = layout_owner_column(layout);

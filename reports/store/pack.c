@@ -8,7 +8,7 @@ void pack_row(GByteArray *out, const Layout *layout, const void *row) {
     for (size_t i = 0; i < layout->column_count; i++) {
         if (layout->columns[i].type != COLUMN_TEXT)
             continue;
-        const char *text = *(const char **)column_in(&layout->columns[i], row);
+        const char *text = column_text(&layout->columns[i], row);
         g_byte_array_append(out, (const guint8 *)text, (guint)strlen(text) + 1);
     }
 }

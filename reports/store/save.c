@@ -1,4 +1,6 @@
 // Saving runs and other rows.
+#include "config.h"
+
 #include "reports/store/database.h"
 
 // Executing a statement costs several times what a row does.
@@ -32,7 +34,7 @@ static void bind_column(sqlite3_stmt *statement, int index, const Column *column
     const void *value = column_in(column, row);
     switch (column->type) {
     case COLUMN_TEXT:
-        bind_text(statement, index, *(const char *const *)value, vocabulary);
+        bind_text(statement, index, column_text(column, row), vocabulary);
         break;
     case COLUMN_ENUM:
         bind_text(statement, index, column->words[*(const unsigned *)value], vocabulary);
@@ -114,21 +116,23 @@ bool results_start(Results *results, const char *command, const char *command_li
                    GError **error) {
     sqlite3_stmt *statement = database_prepare(
         results,
-        "INSERT INTO invocations (uuid, started_at, command, command_line) "
-        "VALUES (lower(hex(randomblob(16))), strftime('%Y-%m-%dT%H:%M:%fZ'), ?, ?)",
+        "INSERT INTO invocations (uuid, started_at, command, command_line, version, folder) "
+        "VALUES (lower(hex(randomblob(16))), strftime('%Y-%m-%dT%H:%M:%fZ'), ?, ?, ?, ?)",
         error);
     if (statement == NULL)
         return false;
     sqlite3_bind_text(statement, 1, command, -1, SQLITE_STATIC);
     sqlite3_bind_text(statement, 2, command_line, -1, SQLITE_STATIC);
+    sqlite3_bind_text(statement, 3, PACKAGE_VERSION, -1, SQLITE_STATIC);
+    sqlite3_bind_text(statement, 4, g_get_current_dir(), -1, g_free);
     if (!database_step(results, statement, NULL, error))
         return false;
     results->invocation_id = sqlite3_last_insert_rowid(results->db);
     return true;
 }
 
-bool results_append(Results *results, const Layout *layout, const void *row, int64_t *seq,
-                    GError **error) {
+static bool append(Results *results, const Layout *layout, const void *rows, size_t count,
+                   int64_t *seq, GError **error) {
     g_assert(results->invocation_id != 0 && layout->owner == OWNER_INVOCATION);
     g_autofree char *sql =
         g_strdup_printf("SELECT max(seq) FROM %s WHERE invocation_id = ?", layout->name);
@@ -136,13 +140,23 @@ bool results_append(Results *results, const Layout *layout, const void *row, int
     if (last == NULL || !results_begin(results, error))
         return false;
     Insertion todo = {
-        .layout = layout, .owner_id = results->invocation_id, .rows = row, .count = 1};
+        .layout = layout, .owner_id = results->invocation_id, .rows = rows, .count = count};
     sqlite3_bind_int64(last, 1, todo.owner_id);
     bool succeeded =
         database_step(results, last, &todo.last_seq, error) && insert(results, todo, error);
     if (seq != NULL)
         *seq = todo.last_seq + 1;
     return results_end(results, succeeded, error);
+}
+
+bool results_append(Results *results, const Layout *layout, const void *row, int64_t *seq,
+                    GError **error) {
+    return append(results, layout, row, 1, seq, error);
+}
+
+bool results_append_all(Results *results, const Layout *layout, const GArray *rows,
+                        GError **error) {
+    return append(results, layout, rows->data, rows->len, NULL, error);
 }
 
 static bool insert_rows_of_run(Results *results, const RunRecord *record, int64_t id,

@@ -16,7 +16,8 @@ typedef enum {
     RESULTS_WRITE, // it is made if need be
 } ResultsMode;
 
-// Refuses a foreign or newer database, untouched.
+// Refuses a foreign or newer database, untouched. A writer upgrades an older one; a reader leaves
+// it as it is, and reads an upgraded copy.
 Results *results_open(const char *path, ResultsMode mode, GError **error);
 void results_close(Results *results);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_close)
@@ -31,6 +32,8 @@ bool results_save(Results *results, RunRecord *record, GError **error);
 bool results_append(Results *results, const Layout *layout, const void *row, int64_t *seq,
                     GError **error);
 
+bool results_append_all(Results *results, const Layout *layout, const GArray *rows, GError **error);
+
 // Makes several saves one. results_end commits if `succeeded`, else undoes them, and returns
 // whether they were committed. These nest.
 bool results_begin(Results *results, GError **error);
@@ -40,6 +43,9 @@ typedef struct {
     int64_t id;
     const char *command; // "run", "explore" and so on
     const char *command_line;
+    const char *started_at; // as in 2027-01-31T12:00:00.000Z
+    const char *version;    // of the program
+    const char *folder;     // its working directory; "" if that is not known
 } Invocation;
 
 // In the arrays below, texts belong to `results`.

@@ -33,24 +33,52 @@ static void check_contents(const char *path) {
     CU_ASSERT_FATAL(findings->len > 0);
     const FindingRecord *finding = &g_array_index(findings, FindingRecord, 0);
     CHECK_TEXT(finding_violation(finding)->check, "no-stranded-cordon");
+    CHECK_TEXT(finding_violation(finding)->reason, "marked-but-kept");
     CU_ASSERT(story_requests(finding->run, "machinedeployment", NULL, NULL, NULL) > 0);
 }
 
 TEST(the_first_schema_can_be_read_merged_and_added_to) {
     g_auto(Scratch) scratch = scratch_new();
     copy_fixture(scratch.db);
-
-    // Merging names every table and column. If it fails, the schema has changed: raise its version
-    // and upgrade older databases or, while version 1 is unreleased, run scripts/make-fixture.
+    check_contents(scratch.db);
     g_autoptr(GError) error = NULL;
     g_autoptr(Results) fresh = results_open(scratch.other_db, RESULTS_WRITE, NULL);
     int64_t added = 0;
     CHECK_TEXT(results_merge(fresh, scratch.db, &added, &error) ? "" : error->message, "");
     CHECK_INT(added, scratch_query(scratch.db, "SELECT count(*) FROM runs"));
     check_contents(scratch.other_db);
+    CHECK_INT(scratch_query(scratch.db, "PRAGMA user_version"), 1); // readers leave it alone
 
     g_autoptr(Results) old = scratch_open(scratch.db);
     g_autoptr(RunRecord) run = sample_run(1, 3);
     CU_ASSERT(results_save(old, run, NULL));
     check_contents(scratch.db);
+}
+
+// The tables and views of the first schema, which the manual then described.
+TEST(every_row_and_column_of_the_first_schema_reads_the_same_after_upgrading) {
+    static const char *const names[] = {"invocations", "runs",    "changes",     "caused_changes",
+                                        "violations",  "remarks", "events",      "searches",
+                                        "findings",    "causes",  "comparisons", "compared_causes",
+                                        "measures"};
+    g_auto(Scratch) scratch = scratch_new();
+    copy_fixture(scratch.db);
+    copy_fixture(scratch.other_db);
+    results_close(results_open(scratch.db, RESULTS_WRITE, NULL));
+    CHECK_INT(scratch_query(scratch.db, "PRAGMA user_version"), 2);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        // A natural join compares every column that both have.
+        g_autofree char *sql = g_strdup_printf(
+            "ATTACH '%s' AS new; SELECT count(*) = (SELECT count(*) FROM main.%s) AND count(*) = "
+            "(SELECT count(*) FROM new.%s) FROM main.%s AS a NATURAL JOIN new.%s AS b",
+            scratch.db, names[i], names[i], names[i], names[i]);
+        CHECK_TEXT(scratch_query(scratch.other_db, sql) == 1 ? "" : names[i], "");
+    }
+    CU_ASSERT(scratch_query(scratch.db, "SELECT sum(wrote) FROM events") > 0);
+    CHECK_INT(scratch_query(scratch.db, "SELECT count(*) FROM invocations WHERE version = '0.1.0'"),
+              3);
+    CHECK_INT(scratch_query(scratch.db, "SELECT node_hours > 0 AND evictions = 0 AND "
+                                        "machines_created >= 0 AND pod_seconds_pending = 0 AND "
+                                        "time_to_converge_ms IS NOT NULL FROM runs WHERE id = 2"),
+              1);
 }

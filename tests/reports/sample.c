@@ -2,6 +2,7 @@
 
 #include <glib/gstdio.h>
 #include <inttypes.h>
+#include <math.h>
 #include <sqlite3.h>
 #include <string.h>
 
@@ -17,9 +18,12 @@ static void add_rows(RunRecord *run, Rng *rng, guint rows) {
         RecordedEvent event = {.time = i,
                                .type = (EventType)rng_below(rng, EVENT_TYPES),
                                .cause = i,
-                               .line = (int)i % 9};
+                               .line = (int)i % 9,
+                               .wrote = i % 2 == 0,
+                               .unseen = i % 3 == 0};
         const char **event_texts[] = {&event.process, &event.actor, &event.function, &event.verb,
-                                      &event.kind,    &event.name,  &event.result,   &event.detail};
+                                      &event.kind,    &event.name,  &event.result,   &event.detail,
+                                      &event.node,    &event.script};
         for (size_t j = 0; j < COUNT_OF(event_texts); j++)
             *event_texts[j] = word(run, rng);
         g_array_append_val(run->events, event);
@@ -43,15 +47,22 @@ RunRecord *sample_run(uint64_t seed, guint rows) {
         *texts[i] = word(run, &rng);
     run->line = 12;
     run->seed = seed;
-    run->duration = 30 * DAY;
+    run->duration = 3000 * DAY;
+    run->overtime = HOUR;
+    run->origin = 1 + (Time)seed;
     run->events_simulated = (uint64_t)1 << 40;
     run->schedules = 50;
     run->kept = KEEP_TRACE;
     run->passed = seed % 2 == 1;
-    run->outcomes = (Outcomes){0.1, 2, 3.5, 4, -1};
-    RecordedViolation violation = {"check",    5,         "kind",       "object", "actor",
-                                   "function", "message", MIN(rows, 1), 6,        true};
-    g_array_append_val(run->violations, violation);
+    const RecordedMeasure measures[] = {{"node-hours", "", "", 0.1},
+                                        {"rollout-time", "pool", "a", NAN}};
+    g_array_append_vals(run->measures, measures, COUNT_OF(measures));
+    g_array_append_vals(run->places, &(RecordedPlace){"node", "n", "m", "pool", "zone"}, 1);
+    run_record_script(run, (RecordedScript){"fix.lua", "-- text"});
+    run_record_violation(run,
+                         (RecordedViolation){"check", "reason", 5, "kind", "object", "other kind",
+                                             "other", "actor", "function", "message", "obstacle",
+                                             MIN(rows, 1), 6, true, NO_EVENT});
     RecordedRemark remark = {REMARK_ABORTED, "subject", "message", 7, true, 3};
     g_array_append_val(run->remarks, remark);
     add_rows(run, &rng, rows);
@@ -83,20 +94,32 @@ SearchRecord *sample_search(uint64_t seed) {
 
 static char *spell_out(const RunRecord *run) {
     GString *out = g_string_new(NULL);
-    const Outcomes *o = &run->outcomes;
     g_string_printf(
         out, "%s|%s|%s|%s|%s|%s|%s|%s|%s|%d|%" PRIu64 "|%" PRId64 "|%" PRIu64 "|%" PRId64 "|%u|%d",
         run->path, run->scenario, run->description, run->text, run->case_name, run->profiles,
         run->policy, run->schedule, run->version, run->line, run->seed, run->duration,
         run->events_simulated, run->schedules, run->kept, run->passed);
-    g_string_append_printf(out, "|%a|%" PRId64 "|%a|%" PRId64 "|%" PRId64, o->node_hours,
-                           o->machines_created, o->pod_seconds_pending, o->evictions,
-                           o->time_to_converge);
+    g_string_append_printf(out, "|%" PRId64 "|%" PRId64, run->overtime, run->origin);
+    for (guint i = 0; i < run->measures->len; i++) {
+        const RecordedMeasure *m = &g_array_index(run->measures, RecordedMeasure, i);
+        g_string_append_printf(out, "\nM%s|%s|%s|%a", m->name, m->kind, m->object, m->value);
+    }
+    for (guint i = 0; i < run->places->len; i++) {
+        const RecordedPlace *p = &g_array_index(run->places, RecordedPlace, i);
+        g_string_append_printf(out, "\nP%s|%s|%s|%s|%s", p->kind, p->name, p->machine, p->pool,
+                               p->zone);
+    }
+    for (guint i = 0; i < run->scripts->len; i++) {
+        const RecordedScript *s = &g_array_index(run->scripts, RecordedScript, i);
+        g_string_append_printf(out, "\nS%s|%s", s->name, s->text);
+    }
     for (guint i = 0; i < run->violations->len; i++) {
         const RecordedViolation *v = &g_array_index(run->violations, RecordedViolation, i);
         g_string_append_printf(out, "\nV%s|%" PRId64 "|%s|%s|%s|%s|%s|%u|%d|%d", v->check, v->time,
                                v->kind, v->object, v->actor, v->function, v->message, v->event,
                                v->line, v->allowed);
+        g_string_append_printf(out, "|%s|%s|%s|%s", v->reason, v->other_kind, v->other,
+                               v->obstacle);
     }
     for (guint i = 0; i < run->remarks->len; i++) {
         const RecordedRemark *r = &g_array_index(run->remarks, RecordedRemark, i);
@@ -113,6 +136,7 @@ static char *spell_out(const RunRecord *run) {
         g_string_append_printf(out, "\nE%" PRId64 "|%u|%u|%s|%s|%s|%s|%s|%s|%s|%s|%d", e->time,
                                e->type, e->cause, e->process, e->actor, e->function, e->verb,
                                e->kind, e->name, e->result, e->detail, e->line);
+        g_string_append_printf(out, "|%s|%s|%d|%d", e->node, e->script, e->wrote, e->unseen);
     }
     return g_string_free(out, FALSE);
 }

@@ -83,8 +83,8 @@ TEST(a_foreign_or_newer_database_is_refused_untouched) {
     check_refused_untouched(scratch.db, "not a database of scalerace's");
 
     results_close(scratch_open(scratch.other_db));
-    scratch_query(scratch.other_db, "PRAGMA user_version = 2");
-    check_refused_untouched(scratch.other_db, "schema version 2");
+    scratch_query(scratch.other_db, "PRAGMA user_version = 3");
+    check_refused_untouched(scratch.other_db, "schema version 3");
 }
 
 TEST(the_last_writer_leaves_a_file_that_needs_no_log) {
@@ -161,4 +161,36 @@ TEST(merged_findings_keep_their_runs) {
     CHECK_TEXT(rare->cause, "rare");
     CHECK_INT(rare->status, FINDING_KNOWN);
     CU_ASSERT(runs_are_equal(rare->run, g_array_index(other->findings, FindingRecord, 1).run));
+}
+
+static void save_search(Results *results, uint64_t seed, uint32_t shard, uint32_t shards) {
+    g_autoptr(SearchRecord) search = sample_search(seed);
+    search->shard = shard;
+    search->shards = shards;
+    CU_ASSERT(results_save_search(results, search, NULL));
+}
+
+TEST(schedules_that_were_searched_twice_count_once) {
+    static const char counts[] = "SELECT searched + runs FROM causes WHERE cause = 'rare'";
+    g_auto(Scratch) scratch = scratch_new();
+    g_autoptr(Results) results = scratch_open(scratch.db);
+    save_search(results, 1, 1, 2);
+    save_search(results, 1, 1, 2);
+    CHECK_INT(scratch_query(scratch.db, counts), 1009);
+    save_search(results, 1, 2, 2);
+    save_search(results, 1, 1, 1);
+    CHECK_INT(scratch_query(scratch.db, counts), 2018);
+    save_search(results, 2, 1, 1);
+    CHECK_INT(scratch_query(scratch.db, counts), 3027);
+}
+
+TEST(the_changes_view_ends_at_the_duration) {
+    g_auto(Scratch) scratch = scratch_new();
+    g_autoptr(Results) results = scratch_open(scratch.db);
+    g_autoptr(RunRecord) run = sample_run(1, 10);
+    run->duration = 3 * DAY;
+    CU_ASSERT(results_save(results, run, NULL));
+    CHECK_INT(scratch_query(scratch.db, "SELECT count(*) FROM changes"), 4);
+    CHECK_INT(scratch_query(scratch.db, "SELECT count(*) FROM caused_changes"), 4);
+    CHECK_INT(scratch_query(scratch.db, "SELECT count(*) FROM all_changes"), 10);
 }

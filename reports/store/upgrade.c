@@ -1,0 +1,70 @@
+#include "reports/store/upgrade.h"
+
+#include "reports/store/schema.h"
+#include "runner/meter.h"
+
+static bool has(sqlite3 *db, const char *table, const char *column) {
+    return sqlite3_table_column_metadata(db, "main", table, column, NULL, NULL, NULL, NULL, NULL) ==
+           SQLITE_OK;
+}
+
+static void add_columns(GString *sql, sqlite3 *db, const Layout *const *layouts) {
+    for (; *layouts != NULL; layouts++) {
+        const Layout *layout = *layouts;
+        const char *table = layout_table(layout);
+        for (size_t i = 0; has(db, table, NULL) && i < layout->column_count; i++) {
+            if (has(db, table, layout->columns[i].name))
+                continue;
+            g_string_append_printf(sql, "ALTER TABLE %s ADD COLUMN ", table);
+            schema_append_column(sql, layout, &layout->columns[i]);
+            g_string_append(sql, ";\n");
+        }
+    }
+}
+
+// The table `runs` becomes a view, and its outcomes rows of measures.
+static void move_runs(GString *sql, sqlite3 *db) {
+    g_autoptr(GString) names = g_string_new("id, invocation_id, seq");
+    for (size_t i = 0; i < run_layout.column_count; i++)
+        if (has(db, "runs", run_layout.columns[i].name))
+            g_string_append_printf(names, ", %s", run_layout.columns[i].name);
+    g_string_append_printf(sql, "INSERT INTO run_rows (%s) SELECT %s FROM runs;\n", names->str,
+                           names->str);
+    for (size_t i = 0; i < COUNT_OF(outcome_info); i++)
+        g_string_append_printf(sql,
+                               "INSERT INTO run_measures SELECT id, %zu, '%s', '', '', nullif(%s, "
+                               "-1) / %d.0 FROM runs;\n",
+                               i + 1, measure_info[outcome_info[i].measure].name,
+                               outcome_info[i].name, outcome_info[i].factor);
+    g_string_append(sql, "DROP TABLE runs;\n");
+}
+
+// Version 1 had these facts only within an event's `detail`, and a reason only within a cause.
+static const char fill_columns[] =
+    "UPDATE event_rows SET wrote = e.type IN ('request', 'world'),\n"
+    "  unseen = e.type = 'stale-read' AND e.detail = 'absent',\n"
+    "  node = coalesce((SELECT seq FROM words WHERE e.kind = 'pod' AND e.type = 'world'\n"
+    "    AND run_id = e.run_id AND instr(e.detail || ',', 'on-node=' || nullif(text, '') || ',')), "
+    "0)\n"
+    "  FROM events AS e\n"
+    "  WHERE e.run_id = event_rows.run_id AND e.seq = event_rows.seq AND e.detail != '';\n"
+    "UPDATE violations SET reason = substr(f.rest, 1, instr(replace(f.rest, ',', ' '), ' ') - 1)\n"
+    "  FROM (SELECT run_id, violation_index, substr(cause, length(check_name) + 2) || ' ' AS rest\n"
+    "        FROM findings WHERE instr(cause, check_name || '/') = 1) AS f\n"
+    "  WHERE f.run_id = violations.run_id AND f.violation_index + 1 = violations.seq;\n"
+    "UPDATE invocations SET version =\n"
+    "  coalesce((SELECT version FROM run_rows WHERE invocation_id = invocations.id), '');\n";
+
+char *upgrade_sql(sqlite3 *db) {
+    GString *sql = g_string_new(
+        "DROP VIEW changes; DROP VIEW caused_changes; DROP VIEW events; DROP VIEW causes;\n"
+        "ALTER TABLE invocations ADD COLUMN version TEXT;\n"
+        "ALTER TABLE invocations ADD COLUMN folder TEXT DEFAULT '';\n");
+    add_columns(sql, db, layouts_of_run);
+    add_columns(sql, db, layouts_of_invocation);
+    schema_append_tables(sql);
+    move_runs(sql, db);
+    schema_append_views(sql);
+    g_string_append(sql, fill_columns);
+    return g_string_free(sql, FALSE);
+}
