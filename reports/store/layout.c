@@ -95,7 +95,7 @@ static const Column event_columns[] = {
     COLUMN(RecordedEvent, unseen, "unseen"),
 };
 
-const Layout run_layout = INVOCATION_LAYOUT("run_rows", RunRecord, run_columns);
+const Layout run_layout = INVOCATION_LAYOUT("runs", RunRecord, run_columns);
 
 #define ROWS_OF_RUN(table, Type, columns, member, interned)                                        \
     &(const Layout) {                                                                              \

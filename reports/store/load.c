@@ -132,7 +132,7 @@ GArray *results_joined_findings(Results *results, GError **error) {
 GArray *results_run_ids(Results *results, int64_t invocation_id, GError **error) {
     static const Column column = {.name = "id", .type = COLUMN_INT64};
     static const Layout layout = {
-        .name = "run_rows", .row_size = sizeof(int64_t), .columns = &column, .column_count = 1};
+        .name = "runs", .row_size = sizeof(int64_t), .columns = &column, .column_count = 1};
     return results_rows(results, &layout, invocation_id, error);
 }
 

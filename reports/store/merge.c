@@ -11,13 +11,12 @@ static const char map_invocations[] =
     "CREATE TEMP TABLE invocation_map (old INTEGER PRIMARY KEY, new INTEGER);"
     "INSERT INTO invocation_map"
     "  SELECT o.id, m.id FROM other.invocations AS o JOIN main.invocations AS m USING (uuid);"
-    "CREATE TEMP TABLE before AS SELECT coalesce(max(id), 0) AS last_run FROM main.run_rows;";
+    "CREATE TEMP TABLE before AS SELECT coalesce(max(id), 0) AS last_run FROM main.runs;";
 
-static const char map_runs[] =
-    "CREATE TEMP TABLE run_map (old INTEGER PRIMARY KEY, new INTEGER);"
-    "INSERT INTO run_map SELECT o.id, m.id FROM other.run_rows AS o"
-    "  JOIN invocation_map ON old = o.invocation_id"
-    "  JOIN main.run_rows AS m ON m.invocation_id = new AND m.seq = o.seq;";
+static const char map_runs[] = "CREATE TEMP TABLE run_map (old INTEGER PRIMARY KEY, new INTEGER);"
+                               "INSERT INTO run_map SELECT o.id, m.id FROM other.runs AS o"
+                               "  JOIN invocation_map ON old = o.invocation_id"
+                               "  JOIN main.runs AS m ON m.invocation_id = new AND m.seq = o.seq;";
 
 static void append_copy(GString *sql, const Layout *layout) {
     const char *table = layout_table(layout), *owner = layout_owner_column(layout);
@@ -56,6 +55,7 @@ static bool copy_all(Results *results, int64_t *added_runs, GError **error) {
         append_copy(sql, *layout);
     for (const Layout *const *layout = layouts_of_invocation; *layout != NULL; layout++)
         append_copy(sql, *layout);
+    schema_append_outcomes(sql, "id > (SELECT last_run FROM before)");
     g_string_append(sql, "DROP TABLE invocation_map; DROP TABLE run_map; DROP TABLE before;");
     return database_execute(results, sql->str, error);
 }

@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "reports/store/database.h"
+#include "reports/store/schema.h"
 
 // Executing a statement costs several times what a row does.
 enum { ROWS_A_STATEMENT = 100 };
@@ -179,12 +180,24 @@ static bool insert_rows_of_run(Results *results, const RunRecord *record, int64_
     return insert(results, todo, error);
 }
 
+static bool fill_outcomes(Results *results, int64_t id, GError **error) {
+    g_autoptr(GString) sql = g_string_new(NULL);
+    schema_append_outcomes(sql, "id = ?");
+    sqlite3_stmt *statement = database_prepare(results, sql->str, error);
+    if (statement == NULL)
+        return false;
+    sqlite3_bind_int64(statement, 1, id);
+    return database_step(results, statement, NULL, error);
+}
+
 bool results_save(Results *results, RunRecord *record, GError **error) {
     if (!results_begin(results, error))
         return false;
     bool succeeded = results_append(results, &run_layout, record, NULL, error);
     int64_t id = sqlite3_last_insert_rowid(results->db);
-    if (!results_end(results, succeeded && insert_rows_of_run(results, record, id, error), error))
+    succeeded = succeeded && insert_rows_of_run(results, record, id, error) &&
+                fill_outcomes(results, id, error);
+    if (!results_end(results, succeeded, error))
         return false;
     record->id = id;
     return true;

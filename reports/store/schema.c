@@ -57,32 +57,33 @@ void schema_append_tables(GString *sql) {
         "CREATE TABLE IF NOT EXISTS invocations (\n  id INTEGER PRIMARY KEY,\n"
         "  uuid TEXT NOT NULL UNIQUE,\n  started_at TEXT,\n  command TEXT,\n  command_line TEXT,\n"
         "  version TEXT,\n  folder TEXT);\n"
-        "CREATE TABLE run_rows (\n  id INTEGER PRIMARY KEY AUTOINCREMENT,\n");
+        "CREATE TABLE IF NOT EXISTS runs (\n  id INTEGER PRIMARY KEY AUTOINCREMENT,\n");
     append_definitions(sql, &run_layout);
+    for (size_t i = 0; i < COUNT_OF(outcome_info); i++)
+        g_string_append_printf(sql, "  %s %s,\n", outcome_info[i].name,
+                               outcome_info[i].whole ? "INTEGER" : "REAL");
     g_string_append(sql, "  UNIQUE (invocation_id, seq));\n");
     append_tables(sql, (const Layout *const[]){&word_layout, NULL});
     append_tables(sql, layouts_of_run);
     append_tables(sql, layouts_of_invocation);
 }
 
-static void append_runs_view(GString *sql) {
-    g_string_append(sql, "CREATE VIEW runs AS SELECT id, invocation_id, seq");
-    layout_append_names(&run_layout, sql);
+void schema_append_outcomes(GString *sql, const char *which) {
     for (size_t i = 0; i < COUNT_OF(outcome_info); i++) {
         const OutcomeInfo *outcome = &outcome_info[i];
         g_string_append_printf(sql,
-                               ",\n  %s(SELECT value * %d FROM run_measures WHERE run_id = id AND "
-                               "name = '%s')%s AS %s",
-                               outcome->whole ? "coalesce(CAST(round(" : "", outcome->factor,
-                               measure_info[outcome->measure].name,
-                               outcome->whole ? ") AS INTEGER), -1)" : "", outcome->name);
+                               "%s %s = coalesce((SELECT %s(value * %d) FROM run_measures "
+                               "WHERE run_id = id AND name = '%s' AND kind = ''), -1)",
+                               i == 0 ? "UPDATE runs SET" : ",", outcome->name,
+                               outcome->whole ? "round" : "", outcome->factor,
+                               measure_info[outcome->measure].name);
     }
-    g_string_append(sql, "\nFROM run_rows;\n");
+    g_string_append_printf(sql, " WHERE %s;", which);
 }
 
 static const char change_views[] =
     "CREATE VIEW caused_changes AS SELECT * FROM all_changes\n"
-    "  WHERE time_ms <= (SELECT duration_ms FROM run_rows WHERE id = run_id);\n"
+    "  WHERE time_ms <= (SELECT duration_ms FROM runs WHERE id = run_id);\n"
     "CREATE VIEW changes AS\n"
     "  SELECT run_id, seq, time_ms, kind, name, field, value FROM caused_changes;\n";
 
@@ -113,7 +114,6 @@ static const char causes_view[] =
     "  WHERE f.cause IS NOT NULL AND s.cause IS NULL;\n";
 
 void schema_append_views(GString *sql) {
-    append_runs_view(sql);
     for (const Layout *const *layout = layouts_of_run; *layout != NULL; layout++)
         if ((*layout)->interned_name != NULL)
             append_view(sql, *layout);

@@ -17,6 +17,9 @@ extern const Layout *const layouts_of_invocation[];
 void schema_append_tables(GString *sql);
 void schema_append_views(GString *sql); // and the version
 
+// The statement that fills the outcomes of these runs from their measures.
+void schema_append_outcomes(GString *sql, const char *which);
+
 // "check_name TEXT", and a default for rows that are older than the column.
 void schema_append_column(GString *sql, const Layout *layout, const Column *column);
 

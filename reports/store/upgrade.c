@@ -22,21 +22,13 @@ static void add_columns(GString *sql, sqlite3 *db, const Layout *const *layouts)
     }
 }
 
-// The table `runs` becomes a view, and its outcomes rows of measures.
-static void move_runs(GString *sql, sqlite3 *db) {
-    g_autoptr(GString) names = g_string_new("id, invocation_id, seq");
-    for (size_t i = 0; i < run_layout.column_count; i++)
-        if (has(db, "runs", run_layout.columns[i].name))
-            g_string_append_printf(names, ", %s", run_layout.columns[i].name);
-    g_string_append_printf(sql, "INSERT INTO run_rows (%s) SELECT %s FROM runs;\n", names->str,
-                           names->str);
+static void add_measures(GString *sql) {
     for (size_t i = 0; i < COUNT_OF(outcome_info); i++)
         g_string_append_printf(sql,
                                "INSERT INTO run_measures SELECT id, %zu, '%s', '', '', nullif(%s, "
                                "-1) / %d.0 FROM runs;\n",
                                i + 1, measure_info[outcome_info[i].measure].name,
                                outcome_info[i].name, outcome_info[i].factor);
-    g_string_append(sql, "DROP TABLE runs;\n");
 }
 
 // Version 1 had these facts only within an event's `detail`, and a reason only within a cause.
@@ -53,17 +45,18 @@ static const char fill_columns[] =
     "        FROM findings WHERE instr(cause, check_name || '/') = 1) AS f\n"
     "  WHERE f.run_id = violations.run_id AND f.violation_index + 1 = violations.seq;\n"
     "UPDATE invocations SET version =\n"
-    "  coalesce((SELECT version FROM run_rows WHERE invocation_id = invocations.id), '');\n";
+    "  coalesce((SELECT version FROM runs WHERE invocation_id = invocations.id), '');\n";
 
 char *upgrade_sql(sqlite3 *db) {
     GString *sql = g_string_new(
         "DROP VIEW changes; DROP VIEW caused_changes; DROP VIEW events; DROP VIEW causes;\n"
         "ALTER TABLE invocations ADD COLUMN version TEXT;\n"
         "ALTER TABLE invocations ADD COLUMN folder TEXT DEFAULT '';\n");
+    add_columns(sql, db, (const Layout *const[]){&run_layout, NULL});
     add_columns(sql, db, layouts_of_run);
     add_columns(sql, db, layouts_of_invocation);
     schema_append_tables(sql);
-    move_runs(sql, db);
+    add_measures(sql);
     schema_append_views(sql);
     g_string_append(sql, fill_columns);
     return g_string_free(sql, FALSE);

@@ -47,6 +47,8 @@ TEST(the_first_schema_can_be_read_merged_and_added_to) {
     CHECK_TEXT(results_merge(fresh, scratch.db, &added, &error) ? "" : error->message, "");
     CHECK_INT(added, scratch_query(scratch.db, "SELECT count(*) FROM runs"));
     check_contents(scratch.other_db);
+    static const char outcomes[] = "SELECT sum(time_to_converge_ms + 1000 * node_hours) FROM runs";
+    CHECK_INT(scratch_query(scratch.other_db, outcomes), scratch_query(scratch.db, outcomes));
     CHECK_INT(scratch_query(scratch.db, "PRAGMA user_version"), 1); // readers leave it alone
 
     g_autoptr(Results) old = scratch_open(scratch.db);
@@ -77,8 +79,8 @@ TEST(every_row_and_column_of_the_first_schema_reads_the_same_after_upgrading) {
     CU_ASSERT(scratch_query(scratch.db, "SELECT sum(wrote) FROM events") > 0);
     CHECK_INT(scratch_query(scratch.db, "SELECT count(*) FROM invocations WHERE version = '0.1.0'"),
               3);
-    CHECK_INT(scratch_query(scratch.db, "SELECT node_hours > 0 AND evictions = 0 AND "
-                                        "machines_created >= 0 AND pod_seconds_pending = 0 AND "
-                                        "time_to_converge_ms IS NOT NULL FROM runs WHERE id = 2"),
+    CHECK_INT(scratch_query(scratch.db,
+                            "SELECT value = node_hours FROM run_measures JOIN runs ON id = run_id "
+                            "WHERE id = 2 AND name = 'node-hours'"),
               1);
 }
