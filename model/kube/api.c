@@ -3,8 +3,11 @@
 #include <string.h>
 
 void api_init(Api *api, Sim *sim, const ClusterSpec *spec) {
-    *api =
-        (Api){.sim = sim, .spec = spec, .faults = {.sim = sim}, .last_numbers = TABLE_OF(uint32_t)};
+    *api = (Api){.sim = sim,
+                 .spec = spec,
+                 .faults = {.sim = sim},
+                 .last_numbers = TABLE_OF(uint32_t),
+                 .last_passes = TABLE_OF(Time)};
     store_init(&api->truth, &sim->arena, spec);
 }
 
@@ -30,6 +33,16 @@ void api_report(Api *api, const Request *request) {
 void api_note(Api *api, const Note *note) {
     for (uint32_t i = 0; i < api->of_notes.count; i++)
         api->of_notes.items[i]->noted(api->of_notes.items[i], note);
+}
+
+void api_set_pool_limits(Api *api, uint32_t pool, PoolLimits limits) {
+    if (api->limits == NULL) {
+        PoolLimits *all = ARENA_ARRAY(&api->sim->arena, PoolLimits, api->spec->pool_count);
+        for (uint32_t i = 0; i < api->spec->pool_count; i++)
+            all[i] = api_pool_limits(api, i);
+        api->limits = all;
+    }
+    api->limits[pool] = limits;
 }
 
 Name api_next_name(Api *api, Kind kind, uint32_t owner) {

@@ -36,6 +36,8 @@ typedef struct {
     Watch *watches[KIND_COUNT][PROCESS_COUNT]; // the open ones
     Observers of_changes, of_requests, of_notes;
     Table last_numbers; // of uint32_t, by (owner, kind)
+    PoolLimits *limits; // by pool; NULL until the scenario's are changed
+    Table last_passes;  // of Time, for machines that the provider reconciled before the run began
     uint32_t version;
     Request *serving;
 } Api;
@@ -44,6 +46,15 @@ void api_init(Api *api, Sim *sim, const ClusterSpec *spec);
 
 // Observers hear in the order in which they were added.
 void api_observe(Api *api, Observer *observer);
+
+// The autoscaler's arguments as they stand.
+static inline PoolLimits api_pool_limits(const Api *api, uint32_t pool) {
+    const PoolSpec *spec = &api->spec->pools[pool];
+    return api->limits != NULL ? api->limits[pool]
+                               : (PoolLimits){spec->min, spec->max, spec->priority};
+}
+
+void api_set_pool_limits(Api *api, uint32_t pool, PoolLimits limits);
 
 // Numbers are never used twice.
 Name api_next_name(Api *api, Kind kind, uint32_t owner);

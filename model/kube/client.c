@@ -77,6 +77,12 @@ ApiError client_call(Process *process, Verb verb, Kind kind, Name name, Object *
                        &(Request){.name = name, .object = object, .verb = verb, .kind = kind});
 }
 
+ApiError client_call_unmodelled(Process *process, ClusterId cluster) {
+    task_sleep_until(process->sim, process_now(process) + process->spec->world.api_latency,
+                     TURN_REQUEST);
+    return faults_is_cut_off(&process->api->faults, cluster) ? API_UNAVAILABLE : API_OK;
+}
+
 ApiError client_evict_within(Process *process, Name pod, Duration grace_period) {
     Request request = {
         .name = pod, .grace_period = grace_period, .verb = VERB_EVICT, .kind = KIND_POD};

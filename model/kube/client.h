@@ -59,6 +59,10 @@ static inline const Store *client_answer(const Process *process) {
     return &process->api->truth;
 }
 
+// A request for something that is no object here, such as a Deployment's scale. It takes its time
+// and fails in an outage, and leaves no trace.
+ApiError client_call_unmodelled(Process *process, ClusterId cluster);
+
 // For a task of no process, such as a node's daemon. `limiter` may be NULL.
 ApiError client_send(Api *api, RateLimiter *limiter, Request *request);
 

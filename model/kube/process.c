@@ -132,6 +132,8 @@ static void sync_caches(void *context, size_t index) {
 
 static void revive(Sim *sim, Timer *timer) {
     Process *process = CONTAINER_OF(timer, Process, revival);
+    if (process->scaled_to_zero)
+        return;
     begin_life(process);
     process_spawn(process, process_actor[process->program->id], sync_caches, process);
 }
@@ -182,10 +184,29 @@ static void die(Sim *sim, Timer *timer) {
     process_restart(process, process->down_for);
 }
 
-void process_crash(Process *process, Duration down) {
+void process_kill(Process *process, Duration down) {
     process->down_for = down;
     timer_start(process->sim, &process->death, process_now(process), TURN_STEP, die);
+}
+
+void process_crash(Process *process, Duration down) {
+    process_kill(process, down);
     task_sleep(process->sim, FOREVER);
+}
+
+void process_scale_to_zero(Process *process) {
+    process->scaled_to_zero = true;
+    process_kill(process, 0);
+}
+
+void process_scale_up(Process *process, Duration start) {
+    assert(process->scaled_to_zero);
+    process->scaled_to_zero = false;
+    process->down_for = start; // if it has not died yet
+    Timer *revival = &process->revival;
+    Time due = process_now(process) + start;
+    if (process->state == PROCESS_DOWN && !(timer_is_running(revival) && timer_due(revival) > due))
+        timer_start(process->sim, revival, due, TURN_WORLD, revive);
 }
 
 void process_limit_by_cluster(Process *process, RateLimiter limiters[CLUSTER_COUNT]) {

@@ -22,8 +22,9 @@ typedef struct {
     // Begins each life: sets up the controller's whole state, its queues and its rate limiters.
     void (*start)(Process *process);
 
-    // The informers' event handlers, called when the cache has the change. `before` is NULL for an
-    // add and `after` for a delete. May not block; a Listener serves handlers that do.
+    // The informers' event handlers, if it watches anything, called when the cache has the change.
+    // `before` is NULL for an add and `after` for a delete. May not block; a Listener serves
+    // handlers that do.
     void (*handle)(Process *process, const Object *before, const Object *after);
 
     // Optional: the caches have synced, and the workers begin.
@@ -53,6 +54,7 @@ struct Process {
     ProcessState state;
     bool first_sync;       // true while it takes in the settled cluster of time 0
     bool discovery_failed; // as this life began
+    bool scaled_to_zero;   // it stays down until it is scaled up
     TaskGroup tasks;
     Link parts;
     Timer revival;
@@ -77,8 +79,15 @@ void process_launch(Process *process, Api *api, const Policy *policy, const Prog
 // Returns false, and does nothing, if it is down already. Only from a timer's callback.
 bool process_restart(Process *process, Duration down);
 
+// The same from anywhere: it dies in this instant, once the caller has blocked or returned.
+void process_kill(Process *process, Duration down);
+
 // The same from one of its own tasks. Does not return.
 void process_crash(Process *process, Duration down);
+
+// Kills it and holds it down; and lets it start again, after `start`.
+void process_scale_to_zero(Process *process);
+void process_scale_up(Process *process, Duration start);
 
 // Sends each request but a discovery through the limiter of its cluster.
 void process_limit_by_cluster(Process *process, RateLimiter limiters[CLUSTER_COUNT]);
@@ -93,6 +102,15 @@ static inline Task *process_spawn(Process *process, Actor actor, TaskBody body, 
 static inline bool process_sees_down(const Process *process, ProcessId id) {
     const Process *other = process->api->processes[id];
     return other != NULL && other->state == PROCESS_DOWN;
+}
+
+static inline PoolLimits process_pool_limits(const Process *process, uint32_t pool) {
+    return api_pool_limits(process->api, pool);
+}
+
+// When a machine was last reconciled before the run began, or NULL if the scenario does not say.
+static inline const Time *process_last_pass(const Process *process, Name machine) {
+    return table_find(&process->api->last_passes, machine);
 }
 
 static inline Time process_now(const Process *process) {

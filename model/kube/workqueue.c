@@ -26,10 +26,6 @@ static WorkItem *item_of(WorkQueue *queue, Name key) {
     return item;
 }
 
-static bool is_dirty(const WorkQueue *queue, Name key) {
-    return table_has(&queue->dirty, key);
-}
-
 static void set_starved(WorkQueue *queue, bool starved) {
     if (queue->starved != starved)
         faults_set_stalled(&queue->process->api->faults, queue->options.actor, starved);
@@ -50,7 +46,7 @@ static void start_workers(WorkQueue *queue) {
 }
 
 static void push(WorkQueue *queue, WorkItem *item) {
-    check_slowly(is_dirty(queue, item->key) && !item->processing);
+    check_slowly(queue_is_dirty(queue, item->key) && !item->processing);
     item->next = NULL;
     *(queue->first == NULL ? &queue->first : &queue->last->next) = item;
     queue->last = item;
@@ -83,7 +79,7 @@ static bool may_start(WorkQueue *queue) {
 static WorkItem *take(WorkQueue *queue) {
     WorkItem *item = queue->first;
     assert(!item->processing && queue->queued > 0);
-    check_slowly(is_dirty(queue, item->key) && (queue->queued == 1) == (item->next == NULL));
+    check_slowly(queue_is_dirty(queue, item->key) && (queue->queued == 1) == (item->next == NULL));
     queue->first = item->next;
     queue->queued--;
     table_remove(&queue->dirty, arena_of(queue), item->key);
@@ -99,7 +95,7 @@ static void add_rate_limited(WorkQueue *queue, WorkItem *item) {
     Duration backoff =
         LESSER(FIRST_BACKOFF << LESSER(item->requeues, LAST_DOUBLING), LONGEST_BACKOFF);
     Duration wait = rate_limiter_take(&queue->retries, now) - now;
-    item->requeues++;
+    item->requeues = (uint16_t)LESSER(item->requeues + 1, UINT16_MAX);
     queue_add_after(queue, item->key, GREATER(backoff, wait));
 }
 
@@ -113,7 +109,7 @@ static void finish(WorkQueue *queue, WorkItem *item, ApiError error) {
             queue_add_after(queue, item->key, queue->options.after_retries);
     }
     item->processing = false;
-    if (is_dirty(queue, item->key))
+    if (queue_is_dirty(queue, item->key))
         push(queue, item);
     else if (!timer_is_running(&item->delay))
         table_remove(&queue->items, arena_of(queue), item->key);
@@ -139,7 +135,7 @@ static void work(void *context, size_t index) {
 }
 
 void queue_add(WorkQueue *queue, Name key) {
-    if (is_dirty(queue, key))
+    if (queue_is_dirty(queue, key))
         return;
     series_insert(table_series_to_change(&queue->dirty, arena_of(queue), key.owner),
                   arena_of(queue), key.number);

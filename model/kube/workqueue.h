@@ -43,6 +43,11 @@ typedef struct {
 // Call from Program's `start`. The queue dies with the process.
 void queue_init(WorkQueue *queue, Process *process, QueueOptions options);
 
+// Whether the key is queued, or is to be once its reconcile ends.
+static inline bool queue_is_dirty(const WorkQueue *queue, Name key) {
+    return table_has(&queue->dirty, key);
+}
+
 void queue_add(WorkQueue *queue, Name key);
 void queue_add_after(WorkQueue *queue, Name key, Duration delay);
 

@@ -34,6 +34,9 @@ void mcm_settle_pool(Api *api, const Policy *policy, Pool *pool) {
                             .available = replicas,
                             .observed_generation = 1};
     pool->meta.finalizer = true;
+    pool->spec.max_surge = api->spec->pools[pool->meta.name.owner].max_surge;
+    pool->spec.max_unavailable = api->spec->pools[pool->meta.name.owner].max_unavailable;
+    pool->spec.keeps_no_history = policy->defaults == DEFAULTS_GARDENER;
     pool->annotations.revision = 1;
     pool->status =
         (PoolStatus){.counts = counts,
@@ -47,17 +50,22 @@ void mcm_settle_pool(Api *api, const Policy *policy, Pool *pool) {
         .annotations = {.revision = 1,
                         .desired_replicas = replicas,
                         .max_replicas =
-                            replicas +
-                            max_surge(&api->spec->pools[pool->meta.name.owner], replicas)},
-        .spec = pool->spec,
+                            replicas + max_surge(&api->spec->pools[pool->meta.name.owner], pool)},
+        .spec = {.config = pool->spec.config,
+                 .replicas = replicas,
+                 .template_number = pool->spec.template_number,
+                 .auto_preserve_max = pool->spec.auto_preserve_max},
         .status = {.counts = counts},
     };
-    set.spec.paused = false;
     api_put(api, ACTOR_WORLD, &set.meta);
     Object machine_class = settled_meta(api, KIND_MACHINECLASS, pool);
     api_put(api, ACTOR_WORLD, &machine_class);
     for (int32_t i = 0; i < replicas; i++)
         settle_machine(api, pool, has_nodes);
+}
+
+void mcm_note_last_pass(Api *api, Name machine, Duration ago) {
+    *(Time *)table_ensure(&api->last_passes, &api->sim->arena, machine) = -ago;
 }
 
 void mcm_launch(Api *api, const Policy *policy, World *world) {

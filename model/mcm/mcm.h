@@ -9,6 +9,10 @@
 // machines.
 void mcm_settle_pool(Api *api, const Policy *policy, Pool *pool);
 
+// Before the launch: the provider last reconciled this machine `ago`, so that its next pass comes
+// when that period ends and not at the start.
+void mcm_note_last_pass(Api *api, Name machine, Duration ago);
+
 void mcm_launch(Api *api, const Policy *policy, World *world);
 
 #endif

@@ -9,6 +9,8 @@ typedef enum BYTE_SIZED {
     PROCESS_PROVIDER,
     PROCESS_MCO,
     PROCESS_AUTOSCALER,
+    PROCESS_WATCHDOG,
+    PROCESS_WORKER,
     PROCESS_COUNT,
     PROCESS_NONE = PROCESS_COUNT
 } ProcessId;
@@ -33,7 +35,9 @@ typedef enum BYTE_SIZED {
     X(DRAIN, "drain", MCO, DRAIN)                                                                  \
     X(CONFIG_POOL, "configpool", MCO, NOBODY)                                                      \
     X(DAEMON, "daemon", NONE, NOBODY)                                                              \
-    X(AUTOSCALER, "autoscaler", AUTOSCALER, AUTOSCALER)
+    X(AUTOSCALER, "autoscaler", AUTOSCALER, AUTOSCALER)                                            \
+    X(WATCHDOG, "watchdog", WATCHDOG, WATCHDOG)                                                    \
+    X(WORKER, "worker-controller", WORKER, WORKER)
 
 // An actor with a process's name stands for that process's informers and event handlers.
 typedef enum BYTE_SIZED {

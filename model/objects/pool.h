@@ -36,6 +36,16 @@ typedef enum BYTE_SIZED {
     PROGRESS_RESUMED
 } Progress;
 
+// What the autoscaler is told of a pool. It leaves one alone whose max is UNSET.
+typedef struct {
+    int32_t min, max;
+    int32_t priority;
+} PoolLimits;
+
+static inline bool pool_bounds_equal(PoolLimits a, PoolLimits b) {
+    return a.min == b.min && a.max == b.max;
+}
+
 BEGIN_UNPADDED
 
 // The annotations that a deployment hands down to its newest set.
@@ -72,8 +82,10 @@ typedef struct {
     int32_t replicas;
     uint32_t template_number; // the machine class, or an mco pool's rendered config; counts from 1
     int32_t auto_preserve_max;
+    IntOrPercent max_surge, max_unavailable;
     bool paused;
-    uint8_t spare[3];
+    bool keeps_no_history; // revisionHistoryLimit is 0 rather than absent
+    uint8_t spare[2];
 } DeploymentSpec;
 
 typedef struct {
@@ -119,7 +131,7 @@ typedef struct {
     Object meta;
     PoolLabels labels;
     MachineSetAnnotations annotations;
-    DeploymentSpec spec; // `paused` is unused
+    DeploymentSpec spec; // without the last four members
     MachineSetStatus status;
 } MachineSet;
 

@@ -18,13 +18,13 @@ static void list_sets(Deployment *d) {
     }
 }
 
-static void remove_finalizer(const Deployment *d) {
+static void set_finalizer(const Deployment *d, bool present) {
     UPSTREAM(d->process, "updateMachineDeploymentFinalizers");
     Pool pool;
     do {
         if (client_get(d->process, d->pool.meta.name, &pool) != API_OK)
             return;
-        pool.meta.finalizer = false;
+        pool.meta.finalizer = present;
     } while (client_update(d->process, &pool) != API_OK);
 }
 
@@ -38,7 +38,7 @@ static void delete_set(void *context, size_t index) {
 static ApiError terminate(Deployment *d) {
     size_t sets = d->old_count + (d->listed != NULL);
     if (sets == 0) {
-        remove_finalizer(d);
+        set_finalizer(d, false);
         return API_OK;
     }
     task_each(d->process->sim, sets, delete_set, d);
@@ -52,10 +52,14 @@ static ApiError sync_sizes(Deployment *d) {
     ApiError error = sync_newest_set(d, FIND_ONLY);
     if (error == API_OK)
         error = scale_sets(d);
+    if (error == API_OK && d->pool.spec.paused)
+        error = delete_empty_old_sets(d);
     return error != API_OK ? error : sync_deployment_status(d);
 }
 
 static ApiError sync_deployment(Deployment *d) {
+    if (!d->pool.meta.finalizer && d->pool.meta.deleted == NO_STAMP)
+        set_finalizer(d, true);
     list_sets(d);
     if (d->pool.meta.deleted != NO_STAMP)
         return terminate(d);

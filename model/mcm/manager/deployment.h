@@ -27,6 +27,9 @@ static inline const MachineSet *set_at(const Deployment *d, size_t index) {
     return index < d->old_count ? &d->old[index] : d->newest;
 }
 
+// history.c: deleting old sets that are empty, where the deployment keeps no history.
+ApiError delete_empty_old_sets(const Deployment *d);
+
 // marks.c: passing the autoscaler's choice of machines on to them.
 ApiError mark_machines_for_deletion(Deployment *d);
 
@@ -35,7 +38,7 @@ typedef enum { FIND_ONLY, FIND_OR_CREATE } SetLookup;
 ApiError sync_newest_set(Deployment *d, SetLookup lookup);
 
 // scaling.c
-int32_t max_surge(const PoolSpec *spec, int32_t replicas);
+int32_t max_surge(const PoolSpec *spec, const Pool *pool);
 int32_t min_available(const Deployment *d);
 int32_t newest_set_replicas(const Deployment *d, int32_t current);
 bool is_scaling_event(const Deployment *d);

@@ -69,7 +69,7 @@ static ApiError create(Deployment *d) {
     *set = (MachineSet){
         .meta = {.name = d->pool.meta.name, .kind = KIND_MACHINESET},
         .annotations = {.desired_replicas = replicas,
-                        .max_replicas = replicas + max_surge(d->spec, replicas)},
+                        .max_replicas = replicas + max_surge(d->spec, &d->pool)},
         .spec = {.config = d->pool.spec.config,
                  .replicas = newest_set_replicas(d, 0),
                  .template_number = d->pool.spec.template_number},

@@ -67,8 +67,8 @@ static ApiError freeze_or_thaw_one_set(Process *process) {
             return API_OTHER; // it has no maxSurge, which upstream takes for an error
         bool owned = pool != NULL;
         int64_t limit = flag_of(process, FLAG_SAFETY_UP) +
-                        (owned ? pool->spec.replicas +
-                                     scaled_value(spec->max_surge, pool->spec.replicas, ROUND_UP)
+                        (owned ? pool->spec.replicas + scaled_value(pool->spec.max_surge,
+                                                                    pool->spec.replicas, ROUND_UP)
                                : 2 * set->spec.replicas);
         int32_t machines =
             store_set_index(lister_view_owned(process, KIND_MACHINE, name.owner), name)

@@ -73,6 +73,8 @@ ApiError rollout_rolling(Deployment *d) {
         error = enable_scale_down(d);
         if (error == API_OK)
             error = untaint_newest_nodes(d);
+        if (error == API_OK)
+            error = delete_empty_old_sets(d);
     }
     return error != API_OK ? error : sync_rollout_status(d);
 }

@@ -1,31 +1,30 @@
 // Sharing a deployment's replicas out among its sets.
 #include "model/mcm/manager/deployment.h"
 
-// MaxSurge
-int32_t max_surge(const PoolSpec *spec, int32_t replicas) {
-    return spec->strategy == STRATEGY_ROLLING ? scaled_value(spec->max_surge, replicas, ROUND_UP)
-                                              : 0;
-}
-
 // The surge as a rollout of any strategy may use it.
-static int32_t rollout_surge(const PoolSpec *spec, int32_t replicas) {
+static int32_t rollout_surge(const PoolSpec *spec, const Pool *pool) {
     return spec->strategy == STRATEGY_IN_PLACE_MANUAL
                ? 0
-               : scaled_value(spec->max_surge, replicas, ROUND_UP);
+               : scaled_value(pool->spec.max_surge, pool->spec.replicas, ROUND_UP);
+}
+
+// MaxSurge
+int32_t max_surge(const PoolSpec *spec, const Pool *pool) {
+    return spec->strategy == STRATEGY_ROLLING ? rollout_surge(spec, pool) : 0;
 }
 
 // MaxUnavailable, ResolveFenceposts
-static int32_t max_unavailable(const PoolSpec *spec, int32_t replicas) {
+static int32_t max_unavailable(const PoolSpec *spec, const Pool *pool) {
     if (spec->strategy == STRATEGY_RECREATE)
         return 0;
-    int32_t unavailable = scaled_value(spec->max_unavailable, replicas, ROUND_DOWN);
-    if (unavailable == 0 && rollout_surge(spec, replicas) == 0)
+    int32_t unavailable = scaled_value(pool->spec.max_unavailable, pool->spec.replicas, ROUND_DOWN);
+    if (unavailable == 0 && rollout_surge(spec, pool) == 0)
         unavailable = 1;
-    return LESSER(unavailable, replicas);
+    return LESSER(unavailable, pool->spec.replicas);
 }
 
 int32_t min_available(const Deployment *d) {
-    return d->pool.spec.replicas - max_unavailable(d->spec, d->pool.spec.replicas);
+    return d->pool.spec.replicas - max_unavailable(d->spec, &d->pool);
 }
 
 // Upstream counts what the sets report, not what they were told to have.
@@ -46,7 +45,7 @@ int32_t newest_set_replicas(const Deployment *d, int32_t current) {
         return replicas;
     if (d->spec->strategy == STRATEGY_IN_PLACE_MANUAL)
         return 0;
-    int32_t room = replicas + rollout_surge(d->spec, replicas) - machines_against_surge(d);
+    int32_t room = replicas + rollout_surge(d->spec, &d->pool) - machines_against_surge(d);
     return room <= 0 ? current : LESSER(current + room, replicas);
 }
 
@@ -67,7 +66,7 @@ bool is_scaling_event(const Deployment *d) {
 static ApiError scale_set(const Deployment *d, MachineSet *set, int32_t size) {
     UPSTREAM(d->process, "scaleMachineSet");
     int32_t desired = d->pool.spec.replicas;
-    int32_t most = desired + max_surge(d->spec, desired);
+    int32_t most = desired + max_surge(d->spec, &d->pool);
     bool copies_time = is_on(d->process, SWITCH_SCALE_COPIES_SCALER_TIME) ||
                        is_on(d->process, SWITCH_SCALER_TIME_WITH_REPLICAS);
     Stamp scaler_time =
@@ -117,7 +116,7 @@ static bool shrinks_before(const MachineSet *a, const MachineSet *b) {
 // getMachineSetFraction: the change that keeps the set's share of the pool.
 static int32_t proportional_change(const Deployment *d, const MachineSet *set) {
     int64_t replicas = d->pool.spec.replicas;
-    int64_t most = replicas == 0 ? 0 : replicas + max_surge(d->spec, d->pool.spec.replicas);
+    int64_t most = replicas == 0 ? 0 : replicas + max_surge(d->spec, &d->pool);
     int64_t before = GREATER(set->annotations.max_replicas, 1);
     return (int32_t)((2 * most * set->spec.replicas + before) / (2 * before)) - set->spec.replicas;
 }
@@ -151,7 +150,7 @@ static bool is_saturated(const Deployment *d) {
 static ApiError scale_in_mid_rollout(const Deployment *d, Share *shares, size_t count) {
     int32_t replicas = d->pool.spec.replicas;
     int32_t change =
-        (replicas > 0 ? replicas + max_surge(d->spec, replicas) : 0) - set_totals(d).wanted;
+        (replicas > 0 ? replicas + max_surge(d->spec, &d->pool) : 0) - set_totals(d).wanted;
     if (change < 0)
         shrink_in_proportion(d, shares, count, change);
     else if (d->newest != NULL && d->newest->spec.replicas > 0)

@@ -1,7 +1,6 @@
 // A machine's phase follows its node's conditions, and times out into Failed.
 #include "model/mcm/provider/provider.h"
 
-#define TIMEOUT_POLL MINUTE
 #define PERMIT_TIMEOUT SECOND
 #define CACHE_POLL (100 * MILLISECOND)
 #define CACHE_TIMEOUT SECOND
@@ -17,6 +16,10 @@ static bool is_healthy(const Process *process, const Conditions *conditions) {
 
 static bool is_updating_in_place(Phase phase) {
     return phase == PHASE_IN_PLACE_UPDATING || phase == PHASE_IN_PLACE_FAILED;
+}
+
+bool awaits_timeout(Phase phase) {
+    return phase == PHASE_PENDING || phase == PHASE_UNKNOWN || is_updating_in_place(phase);
 }
 
 static void become_running(Process *process, Machine *clone) {
@@ -136,7 +139,7 @@ static bool has_timed_out(const Process *process, const Machine *machine) {
 // No timer marks a timeout: it is noticed by a pass, and passes come each minute.
 static Retry check_timeout(Process *process, const Machine *machine) {
     Phase phase = machine->status.phase;
-    if (phase != PHASE_PENDING && phase != PHASE_UNKNOWN && !is_updating_in_place(phase))
+    if (!awaits_timeout(phase))
         return CARRY_ON;
     if (!has_timed_out(process, machine)) {
         queue_add_after(&provider_of(process)->machines, machine->meta.name, TIMEOUT_POLL);

@@ -57,6 +57,16 @@ static Retry tend_machine(Process *process, const Machine *machine) {
     return needs_vm ? create_machine(process, machine) : LONG_RETRY;
 }
 
+// In a cluster that is taken over as it runs, a machine's pass is not due just because time begins.
+static Retry resume_or_tend(Process *process, const Machine *machine) {
+    const Time *last =
+        process_now(process) == 0 ? process_last_pass(process, machine->meta.name) : NULL;
+    if (last == NULL)
+        return tend_machine(process, machine);
+    Duration period = awaits_timeout(machine->status.phase) ? TIMEOUT_POLL : LONG_RETRY;
+    return period - -*last % period;
+}
+
 ApiError reconcile_machine(Process *process, Name name) {
     UPSTREAM(process, "reconcileClusterMachineKey");
     Machine machine;
@@ -69,7 +79,7 @@ ApiError reconcile_machine(Process *process, Name name) {
         return API_OTHER;
     }
     if (!is_ready_to_terminate(process, &machine))
-        queue_add_after(&provider_of(process)->machines, name, tend_machine(process, &machine));
+        queue_add_after(&provider_of(process)->machines, name, resume_or_tend(process, &machine));
     else if (is_on(process, SWITCH_TERMINATION_QUEUE))
         queue_add(termination_queue(process), name);
     else

@@ -18,6 +18,7 @@ typedef Duration Retry;
 #define SHORT_RETRY (5 * SECOND)
 #define MEDIUM_RETRY (3 * MINUTE)
 #define LONG_RETRY (10 * MINUTE)
+#define TIMEOUT_POLL MINUTE
 
 static inline Retry retry_after(ApiError error) {
     return error == API_CONFLICT ? CONFLICT_RETRY : SHORT_RETRY;
@@ -64,6 +65,9 @@ Retry track_update_labels(Process *process, const Machine *machine);
 Retry update_in_place(Process *process, const Machine *machine);
 Retry manage_preservation(Process *process, const Machine *machine);
 Retry delete_machine_step(Process *process, const Machine *machine);
+
+// health.c
+bool awaits_timeout(Phase phase);
 
 // status.c
 void set_phase(Process *process, Machine *machine, Phase phase, OperationType type,
