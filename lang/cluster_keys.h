@@ -1,7 +1,8 @@
-// Reads the cluster: `world`, `pools` and `workloads`.
+// Reads the cluster: `world`, `pools` and `workloads`, each in its own file, and what those share.
 #ifndef LANG_CLUSTER_KEYS_H
 #define LANG_CLUSTER_KEYS_H
 
+#include "lang/names.h"
 #include "lang/scenario.h"
 
 enum { MAX_POOLS = 1000, MAX_WORKLOADS = 10000, MAX_MACHINES = 100000, MAX_PODS = 1000000 };
@@ -12,6 +13,11 @@ extern const Key world_keys[], pool_keys[], workload_keys[];
 
 // Members of a MachineConfig, which `null` leaves to the flag.
 extern const KeyType key_duration_setting, key_count_setting, key_boolean_setting;
+
+// For the readers of pools and workloads.
+extern const KeyType key_object_name; // const char *
+extern const KeyType key_time_range;  // a VARYING member
+extern const Key resource_keys[];     // of Resources
 
 // The rows that a pool and the `configure` step share.
 // clang-format off

@@ -64,6 +64,17 @@ static void charge(Reader *reader, const Doc *doc, Kind kind) {
                     MAX_COMPARISONS);
 }
 
+static void add_given_names(const ClusterSpec *spec, Kind kind, const char *pattern,
+                            GArray *names) {
+    for (Kind given = 0; given < KIND_COUNT; given++)
+        FOR_EACH_NAME (name, &spec->names.by_name[given])
+            if (kinds_share_names(kind, given) &&
+                strncmp(name_table_text(&spec->names, given, name), pattern, strlen(pattern) - 1) ==
+                    0 &&
+                (given == kind || !table_has(&spec->names.by_name[kind], name)))
+                g_array_append_val(names, name);
+}
+
 // False if the text means nothing of this kind.
 static bool add_names(Reader *reader, const Doc *doc, Kind kind, GArray *names) {
     const char *text = read_text(reader, doc);
@@ -80,6 +91,8 @@ static bool add_names(Reader *reader, const Doc *doc, Kind kind, GArray *names) 
         if (covers_owner(reader->spec, kind, owner, text))
             g_array_append_val(names, name);
     }
+    if (names->len == before && g_str_has_suffix(text, "*"))
+        add_given_names(reader->spec, kind, text, names);
     if (names->len == before && reader->lenient)
         g_array_append_val(names, nobody);
     return names->len > before;
@@ -194,6 +207,14 @@ Zone read_zone_name(Reader *reader, const Doc *doc) {
     if (zone == ZONE_CAPACITY)
         reader_fail(reader, doc->place, "one zone more than the limit of %d", ZONE_CAPACITY - 1);
     return reader_ok(reader) ? zone : NO_ZONE;
+}
+
+Zone read_known_zone(Reader *reader, const Doc *doc) {
+    const char **zones = &reader->spec->zones[NO_ZONE + 1];
+    size_t count = 0;
+    while (count < ZONE_CAPACITY - 1 && zones[count] != NULL)
+        count++;
+    return (Zone)(READ_ROW(reader, doc, "zone", zones, count) + 1);
 }
 
 ConditionType read_condition_type(Reader *reader, const Doc *doc) {

@@ -37,6 +37,8 @@ Zone read_zone_name(Reader *reader, const Doc *doc);
 ConditionType read_condition_type(Reader *reader, const Doc *doc);
 Preserve read_preserve(Reader *reader, const Doc *doc);
 
+Zone read_known_zone(Reader *reader, const Doc *doc); // one that a pool has
+
 ApiError read_api_error(Reader *reader, const Doc *doc); // by its name or its HTTP status
 
 #endif

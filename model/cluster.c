@@ -20,6 +20,8 @@ static Pool new_pool(const ClusterSpec *cluster, uint32_t index) {
                  .replicas = spec->replicas,
                  .template_number = 1,
                  .auto_preserve_max = spec->auto_preserve_max,
+                 .max_surge = spec->max_surge,
+                 .max_unavailable = spec->max_unavailable,
                  .paused = spec->paused},
     };
 }

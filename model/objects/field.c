@@ -10,6 +10,36 @@ bool value_equal(const Field *field, Value a, Value b) {
                                           : a.number == b.number;
 }
 
+void field_write(const Field *field, Object *object, Value value) {
+    void *member = (char *)object + field->offset;
+    assert(field->size == 1 || field->size == 2 || field->size == 4);
+    if (field->size == 1)
+        *(uint8_t *)member = (uint8_t)value.number;
+    else if (field->size == 2)
+        *(uint16_t *)member = (uint16_t)value.number;
+    else if (object->kind == KIND_MACHINE &&
+             field->offset == offsetof(Machine, annotations.priority))
+        machine_set_priority((Machine *)(void *)object, (int32_t)value.number);
+    else
+        *(uint32_t *)member = (uint32_t)value.number;
+}
+
+static bool lists(const char *members, const char *member) {
+    size_t length = strlen(member);
+    for (const char *at = members; (at = strstr(at, member)) != NULL; at++)
+        if ((at == members || at[-1] == ',') && (at[length] == '\0' || at[length] == ','))
+            return true;
+    return false;
+}
+
+Senses field_senses(const Field *field, const char *value) {
+    Senses senses = field->senses;
+    for (const ValueSense *row = field->value_senses; row != NULL && row->value != NULL; row++)
+        if (lists(value, row->value))
+            senses |= row->senses;
+    return senses;
+}
+
 DurationText duration_text(Duration duration) {
     DurationText out;
     Duration rest = ABS(duration);
@@ -108,21 +138,29 @@ bool kinds_are_related(Kind from, Kind to) {
     return to == KIND_POOL || (to == KIND_MACHINESET && kinds_share_names(from, KIND_MACHINE));
 }
 
+bool related_name(const Store *store, const Object *from, Kind to, Name *name) {
+    *name = from->name;
+    if (to == from->kind)
+        return true;
+    if (kind_is_owner(to)) {
+        *name = name_of_owner(from->name);
+    } else if (to == KIND_MACHINESET) {
+        const Machine *machine =
+            from->kind == KIND_MACHINE ? as_machine(from) : store_machine(store, from->name);
+        if (machine == NULL)
+            return false;
+        *name = machine_set_name(machine);
+    } else if (from->kind == KIND_POD) {
+        *name = as_pod(from)->spec.node;
+    } else if (from->kind == KIND_VOLUME) {
+        *name = as_volume(from)->status.node;
+    }
+    return true;
+}
+
 const Object *store_related(const Store *store, const Object *from, Kind to) {
-    Name name = from->name;
+    Name name;
     if (to == from->kind)
         return from;
-    if (kind_is_owner(to)) {
-        name = name_of_owner(name);
-    } else if (to == KIND_MACHINESET) {
-        const Machine *machine = as_machine(store_related(store, from, KIND_MACHINE));
-        if (machine == NULL)
-            return NULL;
-        name = machine_set_name(machine);
-    } else if (from->kind == KIND_POD) {
-        name = as_pod(from)->spec.node;
-    } else if (from->kind == KIND_VOLUME) {
-        name = as_volume(from)->status.node;
-    }
-    return store_find(store, to, name);
+    return related_name(store, from, to, &name) ? store_find(store, to, name) : NULL;
 }

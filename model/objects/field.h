@@ -24,6 +24,26 @@ typedef union {
     const DeletionList *deletions; // for VALUE_DELETIONS
 } Value;
 
+// What a value means to a reader. Timelines, explanations and comparisons all go by these.
+typedef enum {
+    SENSE_NOTICED = 1 << 0, // by a cluster's user, so that runs that differ in it part
+    SENSE_ROUTINE = 1 << 1, // bookkeeping
+    SENSE_DERIVED = 1 << 2, // it follows from other changes, as a status count does
+    SENSE_CLOSED = 1 << 3,  // it keeps pods off the node
+    SENSE_DRAIN_DUE = 1 << 4,
+    SENSE_DRAINED = 1 << 5,
+    SENSE_FAILED = 1 << 6,
+    SENSE_MARKED = 1 << 7, // it goes first in a scale-down
+    SENSE_PRESERVED = 1 << 8
+} Sense;
+
+typedef uint16_t Senses; // a set
+
+typedef struct {
+    const char *value; // as results spell it; of a set, one member
+    Senses senses;
+} ValueSense;
+
 typedef struct {
     const char *name;
     // The object need not be in the store, which serves fields that count other objects.
@@ -36,7 +56,10 @@ typedef struct {
     const char *const *words;
     uint32_t word_count;
     Kind named;
-    Kinds counted; // the other kinds whose changes move it
+    Kinds counted;                  // the other kinds whose changes move it
+    Senses senses;                  // of every value
+    const ValueSense *value_senses; // ends with a zeroed row; or NULL
+    uint16_t offset, size;          // of the member that field_write sets; 0 if it is read-only
 } Field;
 
 typedef struct {
@@ -51,6 +74,12 @@ const Field *field_find(Kind kind, const char *name); // NULL if there is none
 static inline Value field_read(const Field *field, const Store *store, const Object *object) {
     return object != NULL ? field->read(store, object) : field->fallback;
 }
+
+// Only where the field has a `size`.
+void field_write(const Field *field, Object *object, Value value);
+
+// Of a value as results spell it.
+Senses field_senses(const Field *field, const char *value);
 
 // A VALUE_NAME. Zero is no name.
 static inline Value value_of_name(Name name) {
@@ -83,7 +112,10 @@ DurationText duration_text(Duration duration);
 // Whether an object of one kind has one of the other, as a machine has a node, a set and a pool.
 bool kinds_are_related(Kind from, Kind to);
 
-// That object; NULL if the store lacks it.
+// That object's name. False if only a Machine could tell, and the store lacks that.
+bool related_name(const Store *store, const Object *from, Kind to, Name *name);
+
+// The object itself; NULL if the store lacks it.
 const Object *store_related(const Store *store, const Object *from, Kind to);
 
 #endif

@@ -1,6 +1,5 @@
 #include "model/objects/fit.h"
 
-#include <glib.h>
 #include <string.h>
 
 #include "model/objects/words.h"
@@ -16,38 +15,7 @@ NodeInfo node_info(const Node *node, const NodeLoad *load) {
 
 // NULL if the node lacks the label.
 static const char *label_value(const ClusterSpec *spec, const NodeShape *node, const char *key) {
-    for (size_t i = 0; i < node->label_count; i++)
-        if (strcmp(node->labels[i].key, key) == 0)
-            return node->labels[i].value;
-    return strcmp(key, LABEL_ZONE) == 0 ? spec->zones[node->zone] : NULL;
-}
-
-static bool is_ordered(const char *lesser, const char *greater) {
-    gint64 a = 0, b = 0;
-    return g_ascii_string_to_signed(lesser, 10, G_MININT64, G_MAXINT64, &a, NULL) &&
-           g_ascii_string_to_signed(greater, 10, G_MININT64, G_MAXINT64, &b, NULL) && a < b;
-}
-
-// labels.Requirement.Matches
-static bool requirement_holds(const Requirement *requirement, const char *value) {
-    bool listed = false;
-    for (size_t i = 0; value != NULL && i < requirement->value_count; i++)
-        listed |= strcmp(requirement->values[i], value) == 0;
-    switch (requirement->test) {
-    case SELECT_IN:
-        return listed;
-    case SELECT_NOT_IN:
-        return !listed;
-    case SELECT_EXISTS:
-        return value != NULL;
-    case SELECT_DOES_NOT_EXIST:
-        return value == NULL;
-    case SELECT_GREATER:
-        return value != NULL && is_ordered(requirement->values[0], value);
-    case SELECT_LESS:
-        return value != NULL && is_ordered(value, requirement->values[0]);
-    }
-    return false;
+    return strcmp(key, LABEL_ZONE) == 0 ? spec->zones[node->zone] : node_shape_label(node, key);
 }
 
 static bool is_about_name(const Requirement *requirement) {

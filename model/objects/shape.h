@@ -3,7 +3,7 @@
 #ifndef MODEL_OBJECTS_SHAPE_H
 #define MODEL_OBJECTS_SHAPE_H
 
-#include "sim/base.h"
+#include "sim/arena.h"
 #include "sim/clock.h"
 
 typedef struct {
@@ -15,6 +15,9 @@ static inline void resources_add(Resources *sum, Resources each, int64_t times) 
     sum->millicores += times * each.millicores;
     sum->bytes += times * each.bytes;
 }
+
+// Declares a time that may be a range: NAME is its upper end, and NAME_range its width.
+#define VARYING(name) Duration name, name##_range
 
 typedef uint8_t Zone;   // an index into ClusterSpec's `zones`
 typedef uint32_t Zones; // a set
@@ -38,6 +41,11 @@ typedef struct {
     size_t label_count;
 } NodeShape;
 
+// A copy with this label, whose texts must last. A `value` of NULL takes it away.
+NodeShape node_shape_labelled(Arena *arena, NodeShape shape, const char *key, const char *value);
+const char *node_shape_label(const NodeShape *shape, const char *key); // NULL if it has none
+bool node_shapes_equal(const NodeShape *a, const NodeShape *b);
+
 typedef enum {
     SELECT_IN,
     SELECT_NOT_IN,
@@ -54,6 +62,9 @@ typedef struct {
     const char *const *values;
     size_t value_count;
 } Requirement;
+
+// `value` is NULL for a label that is missing.
+bool requirement_holds(const Requirement *requirement, const char *value);
 
 // Holds if all of its requirements do.
 typedef struct {
@@ -89,13 +100,14 @@ typedef enum { SAFE_TO_EVICT_UNSET, SAFE_TO_EVICT_TRUE, SAFE_TO_EVICT_FALSE } Sa
 
 typedef struct {
     Resources requests;
-    Duration startup_time; // from binding until it is ready
-    Duration shutdown_time;
+    VARYING(startup_time); // from binding until it is ready
+    VARYING(shutdown_time);
     Duration grace_period;
     bool daemon_set;
     bool has_volume;
     Duration readiness_time; // the last part of its start-up, in which it is no longer Pending
     int32_t priority;
+    bool never_preempts;
     SafeToEvict safe_to_evict;
 
     const bool *pools; // by index, whether it may run there; NULL for anywhere

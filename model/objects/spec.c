@@ -14,7 +14,10 @@ ClusterSpec cluster_spec_default(void) {
                   .reboot_time = 2 * MINUTE,
                   .in_place_update_time = 2 * MINUTE,
                   .volume_attach_time = 10 * SECOND,
-                  .volume_detach_time = 10 * SECOND},
+                  .volume_detach_time = 10 * SECOND,
+                  .critical_components_time = 20 * SECOND,
+                  .unreachable_seconds = 300,
+                  .not_ready_seconds = 300},
         .taint_keys = {[TAINT_UNREACHABLE] = "node.kubernetes.io/unreachable",
                        [TAINT_NOT_READY] = "node.kubernetes.io/not-ready",
                        [TAINT_UNSCHEDULABLE] = "node.kubernetes.io/unschedulable",
@@ -71,6 +74,8 @@ WorkloadSpec workload_spec_default(void) {
 }
 
 void world_spec_set_production(WorldSpec *world, bool production) {
+    world->production = production;
+    world->scheduler = production ? SCHEDULER_BALANCED : SCHEDULER_FEWEST_PODS;
     world->cloud_controller_manager = production;
     world->leader_election = production;
     world->soft_taints = production;

@@ -50,6 +50,12 @@ typedef struct {
     PoolAutoscaling autoscaler;
 } PoolSpec;
 
+// Where some of a workload's first pods are.
+typedef struct {
+    Name node;
+    int32_t pods;
+} Placement;
+
 typedef enum { BUDGET_NONE, BUDGET_MIN_AVAILABLE, BUDGET_MAX_UNAVAILABLE } BudgetType;
 
 typedef struct {
@@ -59,30 +65,44 @@ typedef struct {
     bool stateful;                   // a StatefulSet
     BudgetType budget_type;
     IntOrPercent budget;
-    bool always_allow; // unhealthyPodEvictionPolicy
+    bool always_allow;    // unhealthyPodEvictionPolicy
+    IntOrPercent unready; // how many of its pods never get ready
+    const Placement *placements;
+    size_t placement_count;
+    const Zone *volume_zones; // of its first volumes
+    size_t volume_zone_count;
     union {
         PodShape pod;
         struct { // OLD: the same in `pod`
             Resources requests;
-            Duration startup_time, shutdown_time, grace_period;
+            VARYING(startup_time);
+            VARYING(shutdown_time);
+            Duration grace_period;
             bool daemon_set, has_volume;
         };
     };
 } WorkloadSpec;
 
+typedef enum { SCHEDULER_BALANCED, SCHEDULER_BIN_PACKING, SCHEDULER_FEWEST_PODS } SchedulerProfile;
+
 typedef struct {
-    Duration api_latency;
-    Duration watch_latency;
-    Duration vm_create_time;
-    Duration node_join_time;
-    Duration vm_delete_time;
+    VARYING(api_latency);
+    VARYING(watch_latency);
+    VARYING(vm_create_time);
+    VARYING(node_join_time);
+    VARYING(vm_delete_time);
     Duration node_monitor_grace;
-    Duration reboot_time;
-    Duration in_place_update_time;
-    Duration volume_attach_time;
-    Duration volume_detach_time;
-    Duration mean_node_lifetime; // between random failures of one node; 0 for none
+    VARYING(reboot_time);
+    VARYING(in_place_update_time);
+    VARYING(volume_attach_time);
+    VARYING(volume_detach_time);
+    Duration mean_node_lifetime;       // between random failures of one node; 0 for none
+    VARYING(critical_components_time); // from a new node's joining until Gardener opens it
+    int32_t unreachable_seconds;       // for which pods tolerate that taint by default
+    int32_t not_ready_seconds;
     // What the production preset adds.
+    bool production; // Kubernetes' own controllers in place of the recordings' simpler rules
+    SchedulerProfile scheduler;
     bool cloud_controller_manager;
     bool leader_election;
     bool soft_taints;
@@ -117,6 +137,7 @@ typedef struct {
 ClusterSpec cluster_spec_default(void);
 PoolSpec pool_spec_default(Manager manager);
 WorkloadSpec workload_spec_default(void);
+// The preset, with its own default times.
 void world_spec_set_production(WorldSpec *world, bool production);
 
 // These find a word, or add it, in which case its texts must last. Each returns its CAPACITY if

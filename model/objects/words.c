@@ -80,8 +80,11 @@ static bool parse_suffix(const char *suffix, const char *infix, uint32_t *number
 }
 
 bool name_parse(const ClusterSpec *spec, Kind kind, const char *text, Name *name) {
-    if (name_table_find(&spec->names, kind, text, name))
-        return true;
+    return name_table_find(&spec->names, kind, text, name) ||
+           name_parse_numbered(spec, kind, text, name);
+}
+
+bool name_parse_numbered(const ClusterSpec *spec, Kind kind, const char *text, Name *name) {
     for (name->owner = 0; name->owner < owner_count(spec, kind); name->owner++) {
         const char *owner = owner_text(spec, kind, name->owner);
         if (g_str_has_prefix(text, owner) &&

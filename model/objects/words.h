@@ -17,6 +17,7 @@ NameText name_text(const ClusterSpec *spec, Kind kind, Name name);
 
 // The reverse, without wildcards. Both forms name an object that was given a text.
 bool name_parse(const ClusterSpec *spec, Kind kind, const char *text, Name *name);
+bool name_parse_numbered(const ClusterSpec *spec, Kind kind, const char *text, Name *name);
 
 extern const char *const phase_words[PHASE_COUNT];
 extern const char *const cloud_code_words[CLOUD_CODE_COUNT];
