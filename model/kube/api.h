@@ -38,6 +38,8 @@ typedef struct {
     Table last_numbers; // of uint32_t, by (owner, kind)
     PoolLimits *limits; // by pool; NULL until the scenario's are changed
     Table last_passes;  // of Time, for machines that the provider reconciled before the run began
+    Time echo_until[ACTOR_COUNT]; // the client's, for ties: past the instant of a change to a
+                                  // Machine
     uint32_t version;
     Request *serving;
 } Api;

@@ -44,6 +44,15 @@ static ApiError send_deviating(Api *api, Request *request, Time due, const Devia
     return request->result;
 }
 
+// With equal latencies, a request ties with the watch event of the write just before it. In real
+// runs the request mostly wins. But where a controller changes a Machine and turns to
+// another kind, the event mostly does. That is measured, not derived.
+static Turn turn_of(const Api *api, const Request *request) {
+    bool follows_echo =
+        api->sim->now < api->echo_until[request->actor] && request->kind != KIND_MACHINE;
+    return follows_echo ? TURN_WATCH : TURN_REQUEST;
+}
+
 ApiError client_send(Api *api, RateLimiter *limiter, Request *request) {
     Sim *sim = api->sim;
     const TaskScope *scope = &sim->task->scope;
@@ -64,8 +73,12 @@ ApiError client_send(Api *api, RateLimiter *limiter, Request *request) {
                    possible_deviations(request));
     if (UNLIKELY(deviation != NULL))
         return send_deviating(api, request, due, deviation);
-    task_sleep_until(sim, due, TURN_REQUEST);
+    task_sleep_until(sim, due, turn_of(api, request));
     request->result = arrive(api, request);
+    if (request->wrote) {
+        bool echoes = request->kind == KIND_MACHINE && request->verb != VERB_CREATE;
+        api->echo_until[request->actor] = sim->now + echoes;
+    }
     api_report(api, request);
     return request->result;
 }
