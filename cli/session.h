@@ -12,6 +12,7 @@ typedef struct {
     Results *results; // NULL with --no-db, and until session_open_outputs
     CiReport *ci;
     GPtrArray *bad_files; // their messages
+    GArray *unsaved;      // of BadFile: the same, for the database
     Status status;        // so far
 } Session;
 
@@ -29,7 +30,8 @@ void session_add_bad_file(Session *session, const char *path, const GError *erro
 // Ends a line of totals with the number of those files, if there are any.
 void session_append_bad_files(GString *out, const Session *session);
 
-// Writes --junit and, on GitHub Actions, the annotations and the step summary.
+// Stores the files that did not load, and writes --junit and, on GitHub Actions, the annotations
+// and the step summary.
 bool session_publish(const Session *session, GError **error);
 
 #endif

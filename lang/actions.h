@@ -2,11 +2,12 @@
 #ifndef LANG_ACTIONS_H
 #define LANG_ACTIONS_H
 
-#include "lang/scenario.h"
+#include "lang/case.h"
 
 typedef struct {
-    Kind kind;       // KIND_COUNT for an action that has none
-    Names names;     //
+    Kind kind; // KIND_COUNT for an action that has none
+    Names names;
+    Mentions mentions;
     bool is_matched; // `$name`, in place of `names`
     Place place;
 } Target;
@@ -72,8 +73,9 @@ struct Action {
     Reach reach;
     bool (*perform)(ActionCall *call); // false if there was nothing to act on
     const char *meaning;
-    Actor actor;    // who takes it, if not the user
-    bool needs_mcm; // its target must be of an mcm pool
+    Actor actor;       // who takes it, if not the user
+    bool names_future; // it takes a pattern as it is, since that also covers objects yet to come
+    bool needs_mcm;    // its target must be of an mcm pool
     // Optional: reads keys that the table cannot list, and checks how the arguments go together.
     void (*read_rest)(Reader *reader, const Doc *doc, Arguments *arguments);
     bool open; // read_rest takes every other key
@@ -82,6 +84,7 @@ struct Action {
 size_t action_count(void);
 const Action *action_at(size_t index);
 const Action *action_find(const char *name); // or NULL
+char *action_words(void); // their names, separated by `|`, for the caller to free
 
 // Makes `arguments` from the value under the action's name.
 void action_read(Reader *reader, const Action *action, const Doc *doc, Arguments *arguments);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "lang/actions.h"
 #include "lang/cluster_keys.h"
 #include "lang/policy_keys.h"
 #include "lang/schedule.h"
@@ -15,8 +16,22 @@ static const KeyType key_cases = {
     NULL, "\"type\": \"array\", \"items\": {\"$ref\": \"#/definitions/case\"}", NULL};
 
 // Real clusters have all of these: watches and requests time out after about a minute.
-static const ExploreBounds default_bounds = {
-    EXPLORE_DELAY | EXPLORE_FAIL | EXPLORE_KILL | EXPLORE_PICK, 3, MINUTE, MINUTE};
+static const ExploreBounds default_bounds = {.deviations = EXPLORE_DELAY | EXPLORE_FAIL |
+                                                           EXPLORE_KILL | EXPLORE_PICK,
+                                             .max_deviations = 3,
+                                             .max_delay = MINUTE,
+                                             .max_down = MINUTE,
+                                             .max_steps = 6};
+
+static void read_invented(Reader *reader, const Doc *doc, const Key *key, void *member) {
+    g_autofree char *actions = action_words();
+    g_autofree char *words = g_strconcat(actions, "|settings", NULL);
+    for (guint i = 0; i < doc_length(doc); i++)
+        read_choice(reader, doc_item(doc, i), "action", words);
+    *(const Doc **)member = doc;
+}
+
+static const KeyType key_invented = {read_invented, SCHEMA_TEXTS, NULL};
 
 // clang-format off
 static const Key explore_keys[] = {
@@ -24,6 +39,8 @@ static const Key explore_keys[] = {
     KEY("max-deviations", key_count, ExploreBounds, max_deviations, "In one random schedule, step windows aside; 3 by default.", .most = SCHEDULE_CAPACITY / 2),
     KEY("max-delay", key_duration, ExploreBounds, max_delay, "The longest delay or stall; 1m by default."),
     KEY("max-down", key_duration, ExploreBounds, max_down, "How long a killed process may be down; 1m by default."),
+    KEY("actions", key_invented, ExploreBounds, actions, "What --invent may do; by default every action, and settings."),
+    KEY("max-steps", key_count, ExploreBounds, max_steps, "The most steps and settings that --invent adds to a story; 6 by default.", .least = 1, .most = 12),
     {0},
 };
 

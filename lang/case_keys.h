@@ -2,7 +2,7 @@
 #ifndef LANG_CASE_KEYS_H
 #define LANG_CASE_KEYS_H
 
-#include "lang/scenario.h"
+#include "lang/case.h"
 
 extern const Key scenario_keys[];  // into a Case
 extern const Key case_only_keys[]; // besides those

@@ -30,12 +30,12 @@ static uint32_t read_member(Reader *reader, const Doc *doc, const Field *field) 
 
 static int64_t read_set(Reader *reader, const Doc *doc, const Field *field) {
     g_auto(GStrv) members = g_strsplit(doc->text, ",", -1);
-    int64_t set = 0;
+    uint64_t set = 0;
     for (char **member = members; *member != NULL; member++) {
         Doc part = doc_excerpt(g_strstrip(*member), doc->place);
-        set |= (int64_t)1 << read_member(reader, &part, field);
+        set |= (uint64_t)1 << read_member(reader, &part, field);
     }
-    return set;
+    return (int64_t)set;
 }
 
 static int64_t read_stamp(Reader *reader, const Doc *doc) {
@@ -206,10 +206,15 @@ static void read_condition_key(Reader *reader, const Doc *doc, const Key *key, v
     condition->text = reader_keep(reader, text);
     if (count != NULL)
         condition->count = read_tests(reader, count, &count_field);
-    if (doc_get(doc, "request") != NULL)
+    if (doc_get(doc, "request") != NULL) {
         condition->request = read_request_pattern(reader, doc);
-    else
+        condition->mentions = condition->request->mentions;
+    } else {
         read_predicate(reader, doc, &condition->predicate, count);
+        if (reader_ok(reader))
+            condition->mentions = read_mentions(reader, find_subject(reader, doc),
+                                                KIND_BIT(condition->predicate.kind));
+    }
     *(const Condition **)member = condition;
 }
 

@@ -9,7 +9,8 @@ typedef struct {
     const char *text;              // on one line
     const RequestPattern *request; // NULL if it is about objects
     Predicate predicate;
-    Tests count; // on the number of matches; empty if the condition has no `count`
+    Mentions mentions; // of the objects that it is about
+    Tests count;       // on the number of matches; empty if the condition has no `count`
 } Condition;
 
 // Whether it is about a number of matches, rather than about each object by itself.

@@ -112,6 +112,8 @@ const RequestPattern *read_request_pattern(Reader *reader, const Doc *doc) {
         reader_fail(reader, doc->place, "verb, kind and object together leave no kind to match");
     else
         read_names_by_kind(reader, &object, kinds, pattern->names);
+    if (parts.object != NULL && strcmp(object.text, "*") != 0)
+        pattern->mentions = read_mentions(reader, &object, kinds);
     return pattern;
 }
 

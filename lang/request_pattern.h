@@ -2,12 +2,13 @@
 #ifndef LANG_REQUEST_PATTERN_H
 #define LANG_REQUEST_PATTERN_H
 
-#include "lang/names.h"
+#include "lang/mentions.h"
 
 // Matches requests and cloud calls. Each set has a bit for every value that it accepts.
 typedef struct {
     uint32_t verbs, actors, results, cloud_results;
     Names names[KIND_COUNT]; // empty for a kind that it does not accept
+    Mentions mentions;       // of `object`
     const char *function;    // NULL for any
 } RequestPattern;
 

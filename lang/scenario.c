@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "lang/case_keys.h"
-#include "lang/overrides.h"
+#include "lang/library.h"
 
 // Each case is compiled in full, so the limit is on their sum.
 enum { MAX_CASES = 256, MAX_NODES_OF_CASES = 500000, MAX_BYTES_OF_CASES = 4 * MAX_FILE_BYTES };
@@ -22,13 +22,14 @@ static char *read_beside(Loader *loader, const Doc *name, const char **path) {
                                   ? g_strdup(name->text)
                                   : g_build_filename(folder, name->text, NULL);
     *path = g_intern_string(joined);
-    if (!g_file_test(joined, G_FILE_TEST_IS_REGULAR))
+    const char *built_in = library_text(joined);
+    if (built_in == NULL && !g_file_test(joined, G_FILE_TEST_IS_REGULAR))
         reader_fail(&loader->reader, name->place,
                     "there is no file '%s'; such a name is relative to the scenario's folder",
                     joined);
     if (!reader_ok(&loader->reader))
         return NULL;
-    char *text = input_read(joined, &loader->reader.error);
+    char *text = built_in != NULL ? g_strdup(built_in) : input_read(joined, &loader->reader.error);
     loader->rewritten = true;
     loader->included_bytes += text != NULL ? strlen(text) : 0;
     if (loader->included_bytes > MAX_FILE_BYTES / 2)
@@ -103,8 +104,7 @@ static void add_case(Loader *loader, const Doc *entry, const Overrides *override
     Case c = {.scenario = scenario,
               .name = optional_text(reader, entry, "name", ""),
               .line = entry != NULL ? entry->place.line : 1,
-              .document = whole,
-              .strict = entry != NULL};
+              .document = whole};
     if (entry != NULL && *c.name == '\0')
         reader_fail(reader, entry->place, "'name' is missing here; each case needs one");
     else if (entry != NULL && scenario_find_case(scenario, c.name) != NULL)

@@ -30,13 +30,6 @@ static const Key step_keys[] = {
     {0},
 };
 
-static void reject_action(Reader *reader, const Doc *entry) {
-    g_autoptr(GString) names = g_string_new("");
-    for (size_t i = 0; i < action_count(); i++)
-        g_string_append_printf(names, "%s%s", i > 0 ? "|" : "", action_at(i)->name);
-    reader_reject_key(reader, entry, names->str, step_keys);
-}
-
 // The step's one key that is not in step_keys.
 static const Doc *action_entry(Reader *reader, const Doc *doc) {
     const Doc *action = NULL;
@@ -45,7 +38,8 @@ static const Doc *action_entry(Reader *reader, const Doc *doc) {
         if (keys_allow(step_keys, entry->key))
             continue;
         if (action_find(entry->key) == NULL) {
-            reject_action(reader, entry);
+            g_autofree char *others = action_words();
+            reader_reject_key(reader, entry, others, step_keys);
         } else if (action != NULL) {
             reader_fail(
                 reader, entry->key_place,

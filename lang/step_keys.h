@@ -2,7 +2,7 @@
 #ifndef LANG_STEP_KEYS_H
 #define LANG_STEP_KEYS_H
 
-#include "lang/scenario.h"
+#include "lang/case.h"
 
 enum { MAX_STEPS = 20000 };
 

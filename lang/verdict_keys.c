@@ -65,6 +65,45 @@ static void check_expectation(Reader *reader, const Doc *doc, const Case *c,
     if (FIND_ROW(expectation->name, check_info, CHECK_COUNT) < CHECK_COUNT)
         reader_fail(reader, doc_get(doc, "name")->place,
                     "'%s' is a built-in check; choose another name", expectation->name);
+    const char *mark = strrchr(expectation->name, '#');
+    if (*expectation->name == '\0' ||
+        (mark != NULL && g_ascii_string_to_unsigned(mark + 1, 10, 1, MAX_EXPECTATIONS, NULL, NULL)))
+        reader_fail(
+            reader, doc_get(doc, "name")->place,
+            "a name may not be empty, nor end as in 'never#2', which tells namesakes apart");
+}
+
+static const char *expectation_text(Reader *reader, const Expectation *expectation) {
+    g_autoptr(GString) text = g_string_new(expectation_keys[expectation->type].name);
+    g_string_append_printf(text, " %s", expectation->condition->text);
+    if (expectation->lasting > 0)
+        g_string_append_printf(text, " for %s", duration_text(expectation->lasting).text);
+    if (expectation->within != FOREVER)
+        g_string_append_printf(text, " within %s", duration_text(expectation->within).text);
+    if (expectation->after_step != NULL)
+        g_string_append_printf(text, " after %s", expectation->after_step->id);
+    else if (expectation->after_time > 0)
+        g_string_append_printf(text, " after %s", duration_text(expectation->after_time).text);
+    return reader_keep(reader, text->str);
+}
+
+static guint count_up(GHashTable *counts, const char *name) {
+    guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, name)) + 1;
+    g_hash_table_insert(counts, (char *)name, GUINT_TO_POINTER(count));
+    return count;
+}
+
+static void number_namesakes(Reader *reader, Expectation *expectations, size_t count) {
+    g_autoptr(GHashTable) all = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) so_far = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < count; i++)
+        count_up(all, expectations[i].name);
+    for (Expectation *each = expectations; each < expectations + count; each++) {
+        if (GPOINTER_TO_UINT(g_hash_table_lookup(all, each->name)) == 1)
+            continue;
+        g_autofree char *name = g_strdup_printf("%s#%u", each->name, count_up(so_far, each->name));
+        each->name = reader_keep(reader, name);
+    }
 }
 
 static void read_expect(Reader *reader, const Doc *doc, const Key *key, void *member) {
@@ -73,7 +112,6 @@ static void read_expect(Reader *reader, const Doc *doc, const Key *key, void *me
         return;
     Expectation *expectations = ARENA_ARRAY(reader->arena, Expectation, doc->count + 1);
     c->expectations = expectations;
-    c->strict |= doc->count > 0;
     for (; c->expectation_count < doc->count && reader_ok(reader); c->expectation_count++) {
         const Doc *item = doc->items[c->expectation_count];
         Expectation *expectation = &expectations[c->expectation_count];
@@ -85,9 +123,12 @@ static void read_expect(Reader *reader, const Doc *doc, const Key *key, void *me
         read_type(reader, item, expectation);
         if (doc_get(item, "after") != NULL)
             read_start(reader, doc_get(item, "after"), c, expectation);
-        if (reader_ok(reader))
-            check_expectation(reader, item, c, expectation);
+        if (!reader_ok(reader))
+            return;
+        check_expectation(reader, item, c, expectation);
+        expectation->text = expectation_text(reader, expectation);
     }
+    number_namesakes(reader, expectations, c->expectation_count);
 }
 
 static void reject_checks(Reader *reader, const Doc *doc) {
@@ -138,14 +179,17 @@ static void tolerate(Reader *reader, const Doc *doc, Case *c, Tolerance toleranc
     if (known && c->checks.off[check] && tolerance == MUST_BE_VIOLATED)
         reader_fail(reader, doc->place, "'%s' cannot be violated, since 'checks' turns it off",
                     doc->text);
-    for (size_t i = 0; i < c->expectation_count; i++) {
-        if (strcmp(c->expectations[i].name, doc->text) == 0) {
-            ((Expectation *)&c->expectations[i])->tolerance = tolerance;
-            known = true;
-        }
-    }
-    if (known)
+    size_t index = FIND_ROW(doc->text, c->expectations, c->expectation_count);
+    if (index < c->expectation_count)
+        ((Expectation *)&c->expectations[index])->tolerance = tolerance;
+    if (known || index < c->expectation_count)
         return;
+    g_autofree char *first = g_strconcat(doc->text, "#1", NULL);
+    if (FIND_ROW(first, c->expectations, c->expectation_count) < c->expectation_count)
+        reader_fail(reader, doc->place,
+                    "'%s' is ambiguous, since several expectations go by it; give each a 'name' of "
+                    "its own, or say %s#1, %s#2",
+                    doc->text, doc->text, doc->text);
     g_autofree char *own = ROW_WORDS(c->expectations, c->expectation_count);
     g_autofree char *built_in = ROW_WORDS(check_info, CHECK_COUNT);
     g_autofree char *names = g_strjoin(*own != '\0' ? "|" : "", own, built_in, NULL);

@@ -2,7 +2,7 @@
 #ifndef LANG_VERDICT_KEYS_H
 #define LANG_VERDICT_KEYS_H
 
-#include "lang/scenario.h"
+#include "lang/case.h"
 
 enum { MAX_EXPECTATIONS = 1000 };
 

@@ -1,6 +1,7 @@
 #include "reports/verdict.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "model/objects/field.h"
@@ -67,7 +68,7 @@ static void append_names(GString *out, const char *before, const GPtrArray *name
 static void append_headline(GString *out, const RunRecord *run, const Palette *palette) {
     g_autofree char *title = case_title(run->scenario, run->case_name);
     g_autoptr(GPtrArray) expected = violated_checks(run, true);
-    g_autoptr(GPtrArray) inconclusive = remark_subjects(run, REMARK_INCONCLUSIVE);
+    g_autoptr(GPtrArray) unjudged = remark_subjects(run, REMARK_UNJUDGED);
     terminal_append_coloured(out, palette, run->passed ? palette->good : palette->bad,
                              run->passed ? "PASS" : "FAIL");
     ESCAPE_FILL(out, ESCAPE_TERMINAL, " {}", title);
@@ -78,7 +79,7 @@ static void append_headline(GString *out, const RunRecord *run, const Palette *p
     g_string_append_printf(out, "%s%s", palette->reset, palette->warning);
     append_names(out, "  violates as expected: ", expected);
     g_string_append_printf(out, "%s%s", palette->reset, palette->faint);
-    append_names(out, "  inconclusive: ", inconclusive);
+    append_names(out, "  unjudged: ", unjudged);
     g_string_append_printf(out, "%s\n", palette->reset);
 }
 
@@ -107,7 +108,7 @@ static void append_unexpected(GString *out, const RunRecord *run, const char *ch
         }
         g_string_append(out, count == 1 ? "    actual:   " : "              ");
         append_violation(out, violation);
-        g_string_append_c(out, '\n');
+        g_string_append(out, violation->time > run->duration ? ", in overtime\n" : "\n");
     }
     if (count > VIOLATIONS_SHOWN && !detail.changes)
         g_string_append_printf(out, "              and %u more\n", count - VIOLATIONS_SHOWN);
@@ -115,8 +116,7 @@ static void append_unexpected(GString *out, const RunRecord *run, const char *ch
 
 // In the headline, or after the last case.
 static bool is_summed_up(const RecordedRemark *remark) {
-    return remark->type == REMARK_INCONCLUSIVE ||
-           (remark->type == REMARK_RULE && remark->line == 0);
+    return remark->type == REMARK_UNJUDGED || (remark->type == REMARK_RULE && remark->line == 0);
 }
 
 static void append_remark(GString *out, const RunRecord *run, const RecordedRemark *remark,
@@ -147,6 +147,19 @@ static void append_ending(GString *out, const RunRecord *run) {
     g_string_append(out, lines->str);
 }
 
+static void append_measures(GString *out, const RunRecord *run) {
+    for (guint i = 0; i < run->measures->len; i++) {
+        const RecordedMeasure *measure = &g_array_index(run->measures, RecordedMeasure, i);
+        if (*measure->object != '\0')
+            continue;
+        if (isnan(measure->value))
+            g_string_append_printf(out, "  %s: never finished\n", measure->name);
+        else if (measure->value != 0)
+            g_string_append_printf(out, "  %s: %.10g\n", measure->name,
+                                   round(measure->value * 100) / 100);
+    }
+}
+
 static void append_body(GString *out, const RunRecord *run, Detail detail) {
     g_autoptr(GPtrArray) unexpected = violated_checks(run, false);
     for (guint i = 0; i < unexpected->len; i++)
@@ -168,6 +181,8 @@ static void append_body(GString *out, const RunRecord *run, Detail detail) {
         story_append_whole(out, run);
     else if (!run->passed)
         append_ending(out, run);
+    if (detail.changes)
+        append_measures(out, run);
 }
 
 void verdict_append_text(GString *out, const RunRecord *run, Detail detail,
@@ -186,6 +201,8 @@ void verdict_add_to_ci(CiReport *report, const RunRecord *run, double seconds) {
         append_violation(message, violation);
         line = violation->line;
     } else if (remark != NULL) {
+        if (remark->type == REMARK_MISSING_VIOLATION)
+            g_string_append_printf(message, "%s: ", remark->subject);
         g_string_append(message, remark->message);
         line = remark->line;
     }

@@ -1,5 +1,8 @@
 // A case's verdict as JSON. docs/ci.md lists the keys.
+#include <math.h>
+
 #include "reports/verdict.h"
+#include "runner/meter.h"
 
 static void write_violations(Json *json, const GArray *violations) {
     json_open_array(json, "violations");
@@ -7,12 +10,15 @@ static void write_violations(Json *json, const GArray *violations) {
         const RecordedViolation *violation = &g_array_index(violations, RecordedViolation, i);
         json_open_object(json, NULL);
         json_string(json, "check", violation->check);
+        json_string(json, "reason", violation->reason);
         json_string(json, "kind", violation->kind);
         json_string(json, "object", violation->object);
+        json_string(json, "other", violation->other);
         json_integer(json, "time_ms", violation->time);
         json_string(json, "actor", violation->actor);
         json_string(json, "function", violation->function);
         json_string(json, "message", violation->message);
+        json_string(json, "obstacle", violation->obstacle);
         json_boolean(json, "allowed", violation->allowed);
         json_close_object(json);
     }
@@ -35,19 +41,50 @@ static void write_remarks(Json *json, const GArray *remarks) {
     json_close_array(json);
 }
 
-static void write_outcomes(Json *json, const Outcomes *outcomes) {
+static void write_unjudged(Json *json, const GArray *remarks) {
+    json_open_array(json, "unjudged");
+    for (guint i = 0; i < remarks->len; i++) {
+        const RecordedRemark *remark = &g_array_index(remarks, RecordedRemark, i);
+        if (remark->type != REMARK_UNJUDGED)
+            continue;
+        json_open_object(json, NULL);
+        json_string(json, "check", remark->subject);
+        json_string(json, "why", remark->message);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void write_outcomes(Json *json, const RunRecord *run) {
     json_open_object(json, "outcomes");
-    json_number(json, "node_hours", outcomes->node_hours);
-    json_integer(json, "machines_created", outcomes->machines_created);
-    json_number(json, "pod_seconds_pending", outcomes->pod_seconds_pending);
-    json_integer(json, "evictions", outcomes->evictions);
-    json_integer(json, "time_to_converge_ms", outcomes->time_to_converge);
+    for (const OutcomeInfo *info = outcome_info; info < outcome_info + COUNT_OF(outcome_info);
+         info++) {
+        double value = run_record_measure(run, measure_info[info->measure].name, "") * info->factor;
+        if (info->whole)
+            json_integer(json, info->name, isnan(value) ? -1 : llround(value));
+        else
+            json_number(json, info->name, value);
+    }
     json_close_object(json);
 }
 
-static void write_changes(Json *json, const GArray *changes) {
+static void write_measures(Json *json, const GArray *measures) {
+    json_open_array(json, "measures");
+    for (guint i = 0; i < measures->len; i++) {
+        const RecordedMeasure *measure = &g_array_index(measures, RecordedMeasure, i);
+        json_open_object(json, NULL);
+        json_string(json, "name", measure->name);
+        json_string(json, "kind", measure->kind);
+        json_string(json, "object", measure->object);
+        json_number(json, "value", measure->value);
+        json_close_object(json);
+    }
+    json_close_array(json);
+}
+
+static void write_changes(Json *json, const GArray *changes, guint count) {
     json_open_array(json, "changes");
-    for (guint i = 0; i < changes->len; i++) {
+    for (guint i = 0; i < count; i++) {
         const RecordedChange *change = &g_array_index(changes, RecordedChange, i);
         json_open_object(json, NULL);
         json_integer(json, "time_ms", change->time);
@@ -91,14 +128,17 @@ void verdict_write_json(Json *json, const RunRecord *run, Detail detail) {
     json_string(json, "profiles", run->profiles);
     json_integer(json, "seed", (int64_t)run->seed);
     json_integer(json, "duration_ms", run->duration);
+    json_integer(json, "overtime_ms", run->overtime);
     json_integer(json, "events", (int64_t)run->events_simulated);
     json_integer(json, "schedules", run->schedules);
     json_string(json, "schedule", run->schedule);
     write_violations(json, run->violations);
+    write_unjudged(json, run->remarks);
     write_remarks(json, run->remarks);
-    write_outcomes(json, &run->outcomes);
+    write_outcomes(json, run);
+    write_measures(json, run->measures);
     if (detail.changes)
-        write_changes(json, run->changes);
+        write_changes(json, run->changes, run_record_changes_until(run, run->duration));
     if (detail.requests)
         write_requests(json, run->events);
     json_close_object(json);

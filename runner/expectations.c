@@ -1,7 +1,5 @@
 #include "runner/expectations.h"
 
-enum { MAX_FAILURES_OF_EXPECTATION = 100 };
-
 typedef struct Watcher Watcher;
 
 // A stretch of time in which one object, or the condition as a whole, is in the state that its
@@ -15,26 +13,37 @@ typedef struct Episode {
     bool open;
 } Episode;
 
-typedef enum { WAITING, STARTING, WATCHING, DONE } WatcherState;
+typedef enum {
+    WAITING,
+    STARTING,
+    WATCHING,
+    SETTLING, // in overtime, it only follows the episodes that were open
+    DONE
+} WatcherState;
 
 struct Watcher {
     Expectations *expectations;
     const Expectation *expectation;
     Tracker tracker;
     WatcherState state;
+    bool never_began;
     bool held_before; // just before it began to count
     Episode whole;
     Link unjudged; // of episodes
     Timer bound;   // its start, and then its end
     Timer instant_over;
-    int failures;
+    int64_t clocks; // how many of its episodes' timers are running
+    int violation_count;
+    Violation *latest;
+    Watcher *same_start; // the next that counts from the same step
 };
 
 struct Expectations {
     RunState *run;
     Watcher *watchers;
-    const Failure *first;
-    const Failure **last;
+    Watcher **by_step; // the first that counts from each; NULL if none counts from any
+    size_t open;       // how many are not DONE
+    Violation *first, **last;
 };
 
 static bool judges_whole(const Watcher *watcher) {
@@ -51,28 +60,74 @@ static bool is_awaited(const Watcher *watcher, const TrackedObject *tracked) {
     return tracked->counts && tracked->matches == wants_match;
 }
 
-static void fail(Watcher *watcher, Blame blame) {
+static const Value *term_values(const Watcher *watcher, ObjectName name) {
     RunState *run = watcher->expectations->run;
     const Predicate *predicate = &watcher->expectation->condition->predicate;
     const Store *truth = &run->cluster->api.truth;
-    if (watcher->failures++ >= MAX_FAILURES_OF_EXPECTATION)
-        return;
-    Failure *failure = ARENA_NEW(&run->sim->arena, Failure);
-    *failure = (Failure){.expectation = watcher->expectation,
-                         .time = run->sim->now,
-                         .blame = blame,
-                         .matched = watcher->tracker.matched};
-    const Object *object = judges_whole(watcher) || blame.object.kind == KIND_COUNT
+    const Object *object = judges_whole(watcher) || name.kind == KIND_COUNT
                                ? NULL
-                               : store_find(truth, blame.object.kind, blame.object.name);
-    if (object != NULL) {
-        Value *values = ARENA_ARRAY(&run->sim->arena, Value, predicate->term_count + 1);
-        for (size_t i = 0; i < predicate->term_count; i++)
-            values[i] = term_value(&predicate->terms[i], truth, object);
-        failure->values = values;
+                               : store_find(truth, name.kind, name.name);
+    if (object == NULL)
+        return NULL;
+    Value *values = ARENA_ARRAY(&run->sim->arena, Value, predicate->term_count + 1);
+    for (size_t i = 0; i < predicate->term_count; i++)
+        values[i] = term_value(&predicate->terms[i], truth, object);
+    return values;
+}
+
+static void fail(Watcher *watcher, Blame blame) {
+    Expectations *expectations = watcher->expectations;
+    Sim *sim = expectations->run->sim;
+    if (watcher->violation_count == MAX_VIOLATIONS_OF_EXPECTATION) {
+        watcher->latest->bound++;
+        return;
     }
-    *watcher->expectations->last = failure;
-    watcher->expectations->last = &failure->next;
+    watcher->violation_count++;
+    watcher->latest = ARENA_NEW(&sim->arena, Violation);
+    *watcher->latest = (Violation){.time = sim->now,
+                                   .check = CHECK_COUNT,
+                                   .expectation = (uint32_t)(watcher - expectations->watchers),
+                                   .kind = blame.object.kind,
+                                   .name = blame.object.name,
+                                   .actor = blame.actor,
+                                   .function = blame.function,
+                                   .cause = blame.cause,
+                                   .amount = watcher->tracker.matched,
+                                   .values = term_values(watcher, blame.object)};
+    *expectations->last = watcher->latest;
+    expectations->last = &watcher->latest->next;
+}
+
+static void note_vacuous(Watcher *watcher, Vacuity vacuity) {
+    vacuity.expectation = watcher->expectation;
+    run_note_vacuous(watcher->expectations->run, vacuity);
+}
+
+static void retire(Watcher *watcher) {
+    watcher->state = DONE;
+    watcher->expectations->open--;
+    tracker_stop(&watcher->tracker);
+}
+
+// The object to show when none came to match.
+static Blame nearest_miss(const Watcher *watcher) {
+    const TrackedObject *tracked = NULL;
+    if (!judges_whole(watcher))
+        FOR_EACH_ENTRY (name, tracked, &watcher->tracker.objects)
+            if (tracked->counts)
+                return tracked->blame;
+    return watcher->tracker.latest;
+}
+
+static void give_up(Watcher *watcher) {
+    if (watcher->expectation->type == EXPECT_EVENTUALLY)
+        fail(watcher, nearest_miss(watcher));
+    retire(watcher);
+}
+
+static void note_clock_stopped(Watcher *watcher) {
+    if (--watcher->clocks == 0 && watcher->state == SETTLING)
+        give_up(watcher);
 }
 
 static void conclude(Episode *episode) {
@@ -80,7 +135,7 @@ static void conclude(Episode *episode) {
     if (watcher->state == DONE)
         return;
     if (watcher->expectation->type == EXPECT_EVENTUALLY)
-        watcher->state = DONE;
+        retire(watcher);
     else
         fail(watcher, episode->began);
 }
@@ -90,6 +145,7 @@ static void has_lasted(Sim *sim, Timer *timer) {
     Episode *episode = CONTAINER_OF(timer, Episode, lasted);
     if (is_awaited(episode->watcher, episode->tracked))
         conclude(episode);
+    note_clock_stopped(episode->watcher);
 }
 
 static void judge_episode(Sim *sim, Episode *episode) {
@@ -99,22 +155,19 @@ static void judge_episode(Sim *sim, Episode *episode) {
         return;
     episode->open = awaited;
     episode->began = episode->tracked != NULL ? episode->tracked->blame : watcher->tracker.latest;
-    if (!awaited)
+    if (!awaited && timer_is_running(&episode->lasted)) {
         timer_stop(sim, &episode->lasted);
-    else if (watcher->expectation->lasting > 0)
-        timer_start(sim, &episode->lasted, sim->now + watcher->expectation->lasting, TURN_LAST,
-                    has_lasted);
-    else
+        note_clock_stopped(watcher);
+    }
+    if (!awaited || watcher->state != WATCHING)
+        return;
+    if (watcher->expectation->lasting == 0) {
         conclude(episode);
-}
-
-static void note_holds_from_start(Watcher *watcher) {
-    const Expectation *expectation = watcher->expectation;
-    run_note_vacuous(
-        watcher->expectations->run, expectation->name, expectation->line, expectation->optional,
-        "%s holds from the start, so 'eventually' tests nothing; count from a later step "
-        "or time with 'after'",
-        expectation->condition->text);
+        return;
+    }
+    watcher->clocks++;
+    timer_start(sim, &episode->lasted, sim->now + watcher->expectation->lasting, TURN_LAST,
+                has_lasted);
 }
 
 static void end_instant(Sim *sim, Timer *timer) {
@@ -124,7 +177,7 @@ static void end_instant(Sim *sim, Timer *timer) {
         watcher->state = WATCHING;
         if (expectation->type == EXPECT_EVENTUALLY && expectation->lasting == 0 &&
             watcher->held_before && tracker_holds(&watcher->tracker))
-            note_holds_from_start(watcher);
+            note_vacuous(watcher, (Vacuity){.type = VACUOUS_HELD_FROM_START});
     }
     for (Link *link = watcher->unjudged.next, *next = NULL; link != &watcher->unjudged;
          link = next) {
@@ -161,23 +214,12 @@ static void moved(Tracker *tracker, TrackedObject *tracked) {
         timer_start(sim, &watcher->instant_over, sim->now, TURN_LAST, end_instant);
 }
 
-// The object to show when none came to match.
-static Blame nearest_miss(const Watcher *watcher) {
-    const TrackedObject *tracked = NULL;
-    if (!judges_whole(watcher))
-        FOR_EACH_ENTRY (name, tracked, &watcher->tracker.objects)
-            if (tracked->counts)
-                return tracked->blame;
-    return watcher->tracker.latest;
-}
-
 static void end(Sim *sim, Timer *timer) {
     Watcher *watcher = CONTAINER_OF(timer, Watcher, bound);
     timer_stop(sim, &watcher->instant_over);
     end_instant(sim, &watcher->instant_over);
-    if (watcher->state != DONE && watcher->expectation->type == EXPECT_EVENTUALLY)
-        fail(watcher, nearest_miss(watcher));
-    watcher->state = DONE;
+    if (watcher->state != DONE)
+        give_up(watcher);
 }
 
 static void begin(Sim *sim, Timer *timer) {
@@ -197,9 +239,21 @@ static void begin(Sim *sim, Timer *timer) {
         timer_start(sim, &watcher->bound, sim->now + watcher->expectation->within, TURN_LAST, end);
 }
 
+static void await_step(Watcher *watcher) {
+    Expectations *expectations = watcher->expectations;
+    RunState *run = expectations->run;
+    if (expectations->by_step == NULL)
+        expectations->by_step = ARENA_ARRAY(&run->sim->arena, Watcher *, run->c->step_count);
+    Watcher **place = &expectations->by_step[watcher->expectation->after_step - run->c->steps];
+    while (*place != NULL)
+        place = &(*place)->same_start;
+    *place = watcher;
+}
+
 Expectations *expectations_start(RunState *run) {
     Expectations *expectations = ARENA_NEW(&run->sim->arena, Expectations);
-    *expectations = (Expectations){.run = run, .last = &expectations->first};
+    *expectations =
+        (Expectations){.run = run, .open = run->c->expectation_count, .last = &expectations->first};
     if (run->c->expectation_count > 0)
         expectations->watchers = ARENA_ARRAY(&run->sim->arena, Watcher, run->c->expectation_count);
     for (size_t i = 0; i < run->c->expectation_count; i++) {
@@ -213,14 +267,18 @@ Expectations *expectations_start(RunState *run) {
         tracker_start(&run->trackers, &watcher->tracker);
         if (expectation->after_step == NULL)
             timer_start(run->sim, &watcher->bound, expectation->after_time, TURN_STEP, begin);
+        else
+            await_step(watcher);
     }
     return expectations;
 }
 
 void expectations_note_step(Expectations *expectations, const Step *step) {
-    for (size_t i = 0; i < expectations->run->c->expectation_count; i++)
-        if (expectations->watchers[i].expectation->after_step == step)
-            begin(expectations->run->sim, &expectations->watchers[i].bound);
+    const RunState *run = expectations->run;
+    Watcher *watcher =
+        expectations->by_step != NULL ? expectations->by_step[step - run->c->steps] : NULL;
+    for (; watcher != NULL; watcher = watcher->same_start)
+        begin(run->sim, &watcher->bound);
 }
 
 static void judge_end(Watcher *watcher) {
@@ -234,36 +292,54 @@ static void judge_end(Watcher *watcher) {
     }
 }
 
-static void finish_watcher(RunState *run, Watcher *watcher) {
+static void end_watcher(RunState *run, Watcher *watcher) {
     const Expectation *expectation = watcher->expectation;
-    const char *text = expectation->condition->text;
     if (watcher->state == WAITING) {
-        run_note_vacuous(run, expectation->name, expectation->line,
-                         expectation->optional || expectation->after_step->optional,
-                         "%s was never judged, since the step that it counts from did not run",
-                         text);
+        watcher->never_began = true;
+        note_vacuous(watcher, (Vacuity){.type = VACUOUS_NEVER_JUDGED,
+                                        .excused = expectation->after_step->optional});
+        retire(watcher);
         return;
     }
-    if (expectation->type == EXPECT_AT_END)
+    if (expectation->type == EXPECT_AT_END) {
         judge_end(watcher);
-    end(run->sim, &watcher->bound);
-    if (watcher->failures > 0)
+        if (!judges_whole(watcher) && watcher->tracker.population == 0 &&
+            trackers_first_unmet(&run->trackers, expectation->condition->mentions) == NULL)
+            note_vacuous(watcher, (Vacuity){.type = VACUOUS_NONE_LEFT});
+    }
+    if (watcher->state == DONE || timer_is_running(&watcher->bound))
         return;
-    if (!watcher->tracker.existed)
-        run_note_vacuous(
-            run, expectation->name, expectation->line, expectation->optional,
-            "%s is about an object that never existed; check the name, or add 'optional: true'",
-            text);
-    else if (expectation->type == EXPECT_AT_END && !judges_whole(watcher) &&
-             watcher->tracker.population == 0)
-        run_note_vacuous(run, expectation->name, expectation->line, expectation->optional,
-                         "%s tests nothing, since no such object was left at the end", text);
+    if (watcher->clocks > 0)
+        watcher->state = SETTLING;
+    else
+        give_up(watcher);
 }
 
-const Failure *expectations_finish(Expectations *expectations) {
-    for (size_t i = 0;
-         i < expectations->run->c->expectation_count && expectations->run->sim->status == SIM_OK;
-         i++)
-        finish_watcher(expectations->run, &expectations->watchers[i]);
+void expectations_end(Expectations *expectations) {
+    for (size_t i = 0; i < expectations->run->c->expectation_count; i++)
+        end_watcher(expectations->run, &expectations->watchers[i]);
+}
+
+bool expectations_are_open(const Expectations *expectations) {
+    return expectations->open > 0;
+}
+
+// A violated expectation has tested something, but the other names of its list must exist too.
+static void check_subjects(RunState *run, Watcher *watcher) {
+    const Condition *condition = watcher->expectation->condition;
+    bool tested = watcher->violation_count > 0 ||
+                  (condition->request != NULL && watcher->tracker.matched > 0);
+    if (tested && condition->mentions.count <= 1)
+        return;
+    const Mention *unmet = trackers_first_unmet(&run->trackers, condition->mentions);
+    if (unmet != NULL)
+        note_vacuous(watcher, (Vacuity){.type = VACUOUS_NEVER_EXISTED, .mention = unmet});
+}
+
+const Violation *expectations_finish(Expectations *expectations) {
+    RunState *run = expectations->run;
+    for (size_t i = 0; i < run->c->expectation_count && run->sim->status == SIM_OK; i++)
+        if (!expectations->watchers[i].never_began)
+            check_subjects(run, &expectations->watchers[i]);
     return expectations->first;
 }

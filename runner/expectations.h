@@ -3,17 +3,7 @@
 #ifndef RUNNER_EXPECTATIONS_H
 #define RUNNER_EXPECTATIONS_H
 
-#include "runner/run.h"
 #include "runner/run_state.h"
-
-struct Failure {
-    const Failure *next;
-    const Expectation *expectation;
-    Time time;
-    Blame blame;
-    int64_t matched;
-    const Value *values; // of the condition's terms, if the blamed object existed
-};
 
 typedef struct Expectations Expectations;
 
@@ -22,7 +12,13 @@ Expectations *expectations_start(RunState *run);
 // Just before the step acts.
 void expectations_note_step(Expectations *expectations, const Step *step);
 
-// The failures, in order of time.
-const Failure *expectations_finish(Expectations *expectations);
+// At the duration: judges `at-end`, and all others whose clocks are not running.
+void expectations_end(Expectations *expectations);
+
+// From then on: whether a `for` or a `within` is still running.
+bool expectations_are_open(const Expectations *expectations);
+
+// Their violations, as a list in order of time.
+const Violation *expectations_finish(Expectations *expectations);
 
 #endif

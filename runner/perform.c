@@ -1,5 +1,4 @@
-// Finds a step's targets, and carries out its action on them.
-#include "runner/run_state.h"
+#include "runner/perform.h"
 
 typedef struct {
     Name *items;
@@ -59,10 +58,45 @@ static bool act_on(ActionCall *call, const Action *action) {
     return true;
 }
 
+static void note_idle_names(RunState *run, const Step *step, const Table *acted_on) {
+    const Target *target = &step->arguments->target;
+    for (size_t i = 0; i < target->mentions.count; i++) {
+        const Mention *mention = &target->mentions.items[i];
+        if (!table_has_any(acted_on, mention->names[target->kind]))
+            run_note_vacuous(
+                run, (Vacuity){.type = VACUOUS_NO_TARGET, .step = step, .mention = mention});
+    }
+}
+
+static bool act_once(RunState *run, const Step *step, ActionCall *call) {
+    const Target *target = &step->arguments->target;
+    if ((target->kind != KIND_COUNT && call->targets.count == 0) || !step->action->perform(call))
+        return false;
+    if (target->mentions.count > 1 && !step->action->names_future)
+        note_idle_names(run, step, &call->api->truth.objects[target->kind]);
+    return true;
+}
+
+static bool act_on_each(RunState *run, const Step *step, ActionCall *call) {
+    bool acted = false, is_list = step->arguments->target.mentions.count > 1;
+    Table acted_on = {0};
+    for (; call->index < call->targets.count; call->index++) {
+        call->name = call->targets.items[call->index];
+        if (!act_on(call, step->action))
+            continue;
+        acted = true;
+        if (is_list)
+            table_mark(&acted_on, &run->sim->arena, call->name, true);
+    }
+    if (acted && is_list)
+        note_idle_names(run, step, &acted_on);
+    table_clear(&acted_on, &run->sim->arena);
+    return acted;
+}
+
 bool step_perform(RunState *run, const Step *step, ObjectName matched) {
     const Target *target = &step->arguments->target;
-    // A fault on requests takes its pattern as it is, since it also covers objects yet to come.
-    bool keeps_pattern = step->arguments->kind != KIND_COUNT && !target->is_matched;
+    bool keeps_pattern = step->action->names_future && !target->is_matched;
     ActionCall call = {.scope = &run->actions,
                        .sim = run->sim,
                        .api = &run->cluster->api,
@@ -73,13 +107,8 @@ bool step_perform(RunState *run, const Step *step, ObjectName matched) {
                            keeps_pattern ? target->names : find_targets(run, target, matched)};
     if (run->recorder != NULL && call.targets.count == 1)
         recorder_set_target(run->recorder, (ObjectName){target->kind, call.targets.items[0]});
-    if (step->action->reach == ACTS_ONCE)
-        return (target->kind == KIND_COUNT || call.targets.count > 0) &&
-               step->action->perform(&call);
-    bool acted = false;
-    for (; call.index < call.targets.count; call.index++) {
-        call.name = call.targets.items[call.index];
-        acted |= act_on(&call, step->action);
-    }
+    bool acted = (step->action->reach == ACTS_ONCE ? act_once : act_on_each)(run, step, &call);
+    if (!acted)
+        run_note_vacuous(run, (Vacuity){.type = VACUOUS_NO_TARGET, .step = step});
     return acted;
 }

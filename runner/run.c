@@ -1,9 +1,8 @@
 #include "runner/run.h"
 
-#include <string.h>
-
 #include "lang/size.h"
 #include "model/kube/decide.h"
+#include "model/kube/process.h"
 #include "runner/meter.h"
 #include "runner/steps.h"
 #include "runner/write_up.h"
@@ -30,99 +29,14 @@ Sim *runner_sim(const Runner *runner) {
     return runner->sim;
 }
 
-void run_note_vacuous(RunState *run, const char *subject, int line, bool excused,
-                      const char *format, ...) {
-    run->vacuous |= !excused;
-    if (run->recorder == NULL)
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    run_record_remark(run->recorder->record,
-                      (RecordedRemark){REMARK_VACUOUS, subject, message, line,
-                                       .fails = run->c->strict && !excused});
-}
-
-static Breach breach_of_check(const Case *c, const Violation *violation) {
-    return (Breach){.check = check_info[violation->check].name,
-                    .reason = reason_info[violation->reason].name,
-                    .time = violation->time,
-                    .kind = violation->kind,
-                    .name = violation->name,
-                    .actor = violation->actor,
-                    .function = violation->function,
-                    .cause = violation->cause,
-                    .allowed = c->tolerances[violation->check] != MUST_HOLD,
-                    .violation = violation};
-}
-
-static Breach breach_of_expectation(const Failure *failure) {
-    const Blame *blame = &failure->blame;
-    return (Breach){.check = failure->expectation->name,
-                    .reason = "",
-                    .time = failure->time,
-                    .kind = blame->object.kind,
-                    .name = blame->object.name,
-                    .actor = blame->actor,
-                    .function = blame->function,
-                    .cause = blame->cause,
-                    .allowed = failure->expectation->tolerance != MUST_HOLD,
-                    .expectation = failure->expectation,
-                    .failure = failure};
-}
-
-static void merge_breaches(RunState *run, Trial *trial, const Violation *violation,
-                           const Failure *failure) {
-    for (const Violation *each = violation; each != NULL; each = each->next)
-        trial->breach_count++;
-    for (const Failure *each = failure; each != NULL; each = each->next)
-        trial->breach_count++;
-    Breach *breach = ARENA_ARRAY(&run->sim->arena, Breach, trial->breach_count + 1);
-    for (trial->breaches = breach; violation != NULL || failure != NULL; breach++) {
-        if (failure == NULL || (violation != NULL && violation->time <= failure->time)) {
-            *breach = breach_of_check(run->c, violation);
-            violation = violation->next;
-        } else {
-            *breach = breach_of_expectation(failure);
-            failure = failure->next;
-        }
-    }
-}
-
-static bool has_breach(const Trial *trial, const char *name) {
-    for (size_t i = 0; i < trial->breach_count; i++)
-        if (strcmp(trial->breaches[i].check, name) == 0)
-            return true;
-    return false;
-}
-
-static void demand_breach(const RunState *run, Trial *trial, const char *name) {
-    if (has_breach(trial, name))
-        return;
-    trial->passed = false;
-    if (run->recorder != NULL)
-        run_record_remark(run->recorder->record,
-                          (RecordedRemark){REMARK_MISSING_VIOLATION, name,
-                                           "the case lists it in 'violates', but it held",
-                                           run->c->line, .fails = true});
-}
-
-static void pass_or_fail(const RunState *run, const RunPlan *plan, Trial *trial) {
-    const Case *c = run->c;
-    trial->passed = trial->status == SIM_OK && !(trial->vacuous && c->strict) &&
-                    (trial->all_hit || !must_reproduce(plan));
-    for (size_t i = 0; i < trial->breach_count; i++)
-        trial->passed &= trial->breaches[i].allowed;
-    for (Check check = 0; check < CHECK_COUNT; check++)
-        if (c->tolerances[check] == MUST_BE_VIOLATED)
-            demand_breach(run, trial, check_info[check].name);
-    for (size_t i = 0; i < c->expectation_count; i++) {
-        const char *name = c->expectations[i].name;
-        if (c->expectations[i].tolerance == MUST_BE_VIOLATED &&
-            FIND_ROW(name, c->expectations, i) == i)
-            demand_breach(run, trial, name);
-    }
+static bool passes(const RunPlan *plan, const Trial *trial) {
+    size_t cursor = 0;
+    for (size_t i = 0; i < trial->violation_count; i++)
+        if (!trial->violations[i].allowed)
+            return false;
+    return trial->status == SIM_OK && !trial->vacuous &&
+           (trial->all_hit || !must_reproduce(plan)) &&
+           trial_next_missing(trial, plan->c, &cursor) == NULL;
 }
 
 static const int64_t *count_firings(const RunState *run, Rules rules) {
@@ -143,6 +57,91 @@ static void reset(Sim *sim, const RunPlan *plan, Recorder *recorder) {
                                 .max_events = MAX_EVENTS_OF_RUN});
 }
 
+static Duration time_stalled(const Downtime *downtime, Actor actor) {
+    return faults_time_stalled(&CONTAINER_OF(downtime, RunState, downtime)->cluster->api.faults,
+                               actor);
+}
+
+static bool is_scaled_to_zero(const Downtime *downtime, Actor actor) {
+    const Api *api = &CONTAINER_OF(downtime, RunState, downtime)->cluster->api;
+    ProcessId id = actor_info[actor].process;
+    return id != PROCESS_NONE && api->processes[id] != NULL && api->processes[id]->scaled_to_zero;
+}
+
+// Sets up the state at time 0, and all that watches it. Returns the meter, if the plan needs one.
+static Meter *set_up(RunState *run, const RunPlan *plan) {
+    Cluster *cluster = run->cluster;
+    Api *api = &cluster->api;
+    if (plan->stage != NULL) {
+        plan->stage->populate(plan->stage, cluster);
+    } else {
+        cluster_populate(cluster);
+        steps_apply_initial(run);
+    }
+    // The recorder hears first, so that the others find its event in the Sim's cause.
+    if (run->recorder != NULL)
+        recorder_start(run->recorder, api);
+    if (plan->observer != NULL)
+        api_observe(api, plan->observer);
+    Meter *meter = plan->measured || run->recorder != NULL
+                       ? meter_new(api, run->c->duration, &run->last_step)
+                       : NULL;
+    CheckInput input = {.sim = run->sim,
+                        .store = &api->truth,
+                        .policy = cluster->policy,
+                        .downtime = &run->downtime,
+                        .lacking = plan->stage != NULL ? plan->stage->lacking : 0};
+    run->actions.checks = checks_start(&input, &run->c->checks);
+    api_observe(api, checks_observer(run->actions.checks));
+    return meter;
+}
+
+// Nothing new disturbs the cluster. An expectation may be settled at any time, so it is looked at
+// after slices that grow with the overtime.
+static void run_overtime(RunState *run, const Expectations *expectations) {
+    Sim *sim = run->sim;
+    sim->choices.wanted = 0;
+    while (sim->status == SIM_OK) {
+        Time until = checks_overtime(run->actions.checks);
+        if (until == sim->now && !expectations_are_open(expectations))
+            return;
+        if (until == sim->now)
+            until += GREATER(5 * SECOND, (sim->now - run->c->duration) / 8);
+        sim_run(sim, until);
+    }
+}
+
+// Returns the expectations' violations.
+static const Violation *simulate(RunState *run) {
+    Expectations *expectations = expectations_start(run);
+    Steps *steps = steps_start(run, expectations);
+    cluster_launch(run->cluster);
+    if (sim_run(run->sim, run->c->duration) == SIM_OK) {
+        steps_end(steps);
+        expectations_end(expectations);
+        run_overtime(run, expectations);
+    }
+    return expectations_finish(expectations);
+}
+
+static void judge(const RunState *run, const RunPlan *plan, const Violation *of_expectations,
+                  Trial *trial) {
+    Sim *sim = run->sim;
+    const Verdict *verdict = checks_finish(run->actions.checks);
+    *trial = (Trial){.vacuities = run->vacuities,
+                     .unjudged = verdict->unjudged,
+                     .status = sim->status,
+                     .hit = sim->choices.hit,
+                     .all_hit = choices_all_hit(&sim->choices),
+                     .overtime = GREATER(sim->now - run->c->duration, 0),
+                     .events = sim->events,
+                     .firings = count_firings(run, run->c->policy.rules)};
+    trial_take_violations(trial, run->c, &sim->arena, verdict->violations, of_expectations);
+    for (const Vacuity *vacuity = run->vacuities; vacuity != NULL; vacuity = vacuity->next)
+        trial->vacuous |= !vacuity->excused;
+    trial->passed = passes(plan, trial);
+}
+
 static const Trial *play(Runner *runner, const RunPlan *plan, Recorder *recorder) {
     Sim *sim = runner->sim;
     const Case *c = plan->c;
@@ -153,41 +152,29 @@ static const Trial *play(Runner *runner, const RunPlan *plan, Recorder *recorder
                     .cluster = cluster,
                     .recorder = recorder,
                     .actions = {.cluster = cluster},
-                    .trackers = {.api = &cluster->api}};
-    cluster_populate(cluster);
-    steps_apply_initial(&run);
-
-    // The recorder hears first, so that the others find its event in the Sim's cause.
-    if (recorder != NULL)
-        recorder_start(recorder, &cluster->api);
-    if (plan->observer != NULL)
-        api_observe(&cluster->api, plan->observer);
-    Meter *meter = plan->measured || recorder != NULL ? meter_start(&cluster->api) : NULL;
-    run.actions.checks = checks_new(cluster, &c->checks);
-    Expectations *expectations = expectations_start(&run);
-    Steps *steps = steps_start(&run, expectations);
-    cluster_launch(cluster);
-    SimStatus status = sim_run(sim, c->duration);
-
-    steps_finish(steps);
-    const Verdict *verdict = checks_finish(run.actions.checks);
-    const Failure *failures = expectations_finish(expectations);
-    Trial *trial = &runner->trial;
-    *trial = (Trial){.status = status,
-                     .vacuous = run.vacuous,
-                     .hit = sim->choices.hit,
-                     .all_hit = choices_all_hit(&sim->choices),
-                     .events = sim->events,
-                     .firings = count_firings(&run, c->policy.rules)};
-    if (meter != NULL) {
-        trial->outcomes = meter_finish(meter);
-        trial->outcomes.time_to_converge =
-            verdict->settled_at < 0 ? -1 : GREATER(verdict->settled_at - run.last_step, 0);
+                    .trackers = {.api = &cluster->api},
+                    .downtime = {time_stalled, is_scaled_to_zero},
+                    .last_vacuity = &run.vacuities};
+    Meter *meter = set_up(&run, plan);
+    const Violation *of_expectations = NULL;
+    if (plan->stage != NULL) {
+        plan->stage->launch(plan->stage, cluster, run.actions.checks);
+        sim_run(sim, c->duration);
+    } else {
+        of_expectations = simulate(&run);
     }
-    merge_breaches(&run, trial, verdict->violations, failures);
-    pass_or_fail(&run, plan, trial);
+    Trial *trial = &runner->trial;
+    judge(&run, plan, of_expectations, trial);
+    if (meter != NULL)
+        trial->measures = meter_read(meter);
+    const double *all = trial->measures.all.values; // old
+    trial->outcomes = (Outcomes){
+        all[MEASURE_NODE_HOURS], (int64_t)all[MEASURE_MACHINES_CREATED],
+        all[MEASURE_PENDING_POD_MINUTES] * 60, (int64_t)all[MEASURE_EVICTIONS],
+        all[MEASURE_TIME_TO_CONVERGE] >= 0 ? (Duration)(all[MEASURE_TIME_TO_CONVERGE] * 1000 + 0.5)
+                                           : -1}; // old
     if (recorder != NULL)
-        write_up(recorder, plan, trial, verdict);
+        write_up(recorder, plan, trial);
     return trial;
 }
 
@@ -202,6 +189,7 @@ RunRecord *runner_record(Runner *runner, const RunPlan *plan, Keep keep) {
                          .excerpt_before = plan->excerpt_before,
                          .scratch = scratch};
     recorder.record->kept = keep;
+    recorder.record->traced = plan->traced;
     play(runner, plan, &recorder);
     recorder_finish(&recorder);
     return recorder.record;

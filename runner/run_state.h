@@ -5,6 +5,7 @@
 #include "lang/actions.h"
 #include "runner/recorder.h"
 #include "runner/tracker.h"
+#include "runner/trial.h"
 
 typedef struct {
     const Case *c;
@@ -14,15 +15,17 @@ typedef struct {
     Recorder *recorder; // NULL in a run without a record
     Trackers trackers;
     ActionScope actions;
+    Downtime downtime;
     Time last_step;
-    bool vacuous;
+    const Vacuity *vacuities, **last_vacuity;
 } RunState;
 
-// Reports that a trigger, step or expectation tested nothing. Formats no text without a record.
-void run_note_vacuous(RunState *run, const char *subject, int line, bool excused,
-                      const char *format, ...) G_GNUC_PRINTF(5, 6);
-
-// `matched` is what the step's trigger matched. False if the action had no target.
-bool step_perform(RunState *run, const Step *step, ObjectName matched);
+static inline void run_note_vacuous(RunState *run, Vacuity vacuity) {
+    Vacuity *kept = ARENA_NEW(&run->sim->arena, Vacuity);
+    *kept = vacuity;
+    kept->excused |= vacuity.step != NULL ? vacuity.step->optional : vacuity.expectation->optional;
+    *run->last_vacuity = kept;
+    run->last_vacuity = &kept->next;
+}
 
 #endif

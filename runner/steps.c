@@ -1,6 +1,7 @@
 #include "runner/steps.h"
 
 #include "lang/demand.h"
+#include "runner/perform.h"
 
 typedef enum { AWAITS_TRIGGER, AWAITS_TIME, PERFORMED } StepState;
 
@@ -11,9 +12,10 @@ typedef struct {
     Timer timer;
     ObjectName matched;
     const RequestFault *fault; // that it ordered, or NULL
+    struct Trigger *trigger;
 } PendingStep;
 
-typedef struct {
+typedef struct Trigger {
     PendingStep *pending;
     Tracker tracker;
 } Trigger;
@@ -24,20 +26,10 @@ struct Steps {
     PendingStep items[];
 };
 
-static const char *subject_of(const Step *step) {
-    return *step->id != '\0' ? step->id : step->action->name;
-}
-
-static void note_no_target(RunState *run, const Step *step) {
-    run_note_vacuous(run, subject_of(step), step->line, step->optional,
-                     "the step '%s' had no target, and did nothing", step->text);
-}
-
 void steps_apply_initial(RunState *run) {
     for (const Step *step = run->c->initial;
          step != NULL && step < run->c->initial + run->c->initial_count; step++)
-        if (!step_perform(run, step, (ObjectName){.kind = KIND_COUNT}))
-            note_no_target(run, step);
+        step_perform(run, step, (ObjectName){.kind = KIND_COUNT});
 }
 
 static void note_disturbance(RunState *run, Duration length) {
@@ -60,8 +52,6 @@ static void perform(Sim *sim, Timer *timer) {
     if (acted)
         note_disturbance(run, step->arguments->length +
                                   (step->arguments->length > 0 ? step->arguments->by : 0));
-    else
-        note_no_target(run, step);
 }
 
 static void open_window(Sim *sim, Timer *timer) {
@@ -100,6 +90,7 @@ static void await_trigger(RunState *run, PendingStep *pending) {
     Trigger *trigger = ARENA_NEW(&run->sim->arena, Trigger);
     *trigger = (Trigger){pending, {.condition = pending->step->when, .moved = test_trigger}};
     pending->state = AWAITS_TRIGGER;
+    pending->trigger = trigger;
     tracker_start(&run->trackers, &trigger->tracker);
     test_trigger(&trigger->tracker, NULL);
 }
@@ -116,6 +107,8 @@ static void follow_demand(Sim *sim, Timer *timer) {
     DemandCursor *cursor = CONTAINER_OF(timer, DemandCursor, timer);
     const Demand *demand = cursor->demand;
     Cluster *cluster = cursor->run->cluster;
+    if (sim->now >= cursor->run->c->duration)
+        return;
     int32_t replicas = demand->points[cursor->next++].replicas;
     if (store_workload(&cluster->api.truth, (Name){demand->workload, 0})->spec.replicas !=
         replicas) {
@@ -142,6 +135,8 @@ Steps *steps_start(RunState *run, Expectations *expectations) {
         PendingStep *pending = &steps->items[i];
         *pending =
             (PendingStep){.steps = steps, .step = &c->steps[i], .matched = {.kind = KIND_COUNT}};
+        if (pending->step->action->names_future)
+            trackers_remember(&run->trackers, pending->step->arguments->target.mentions);
         if (pending->step->when != NULL)
             await_trigger(run, pending);
         else
@@ -155,20 +150,38 @@ Steps *steps_start(RunState *run, Expectations *expectations) {
     return steps;
 }
 
-void steps_finish(Steps *steps) {
-    RunState *run = steps->run;
-    for (size_t i = 0; i < run->c->step_count && run->sim->status == SIM_OK; i++) {
-        const Step *step = steps->items[i].step;
-        if (steps->items[i].state == AWAITS_TRIGGER)
-            run_note_vacuous(run, subject_of(step), step->line, step->optional,
-                             "the trigger %s never fired, so '%s' did not run", step->when->text,
-                             step->text);
-        else if (steps->items[i].state == AWAITS_TIME)
-            run_note_vacuous(run, subject_of(step), step->line, step->optional,
-                             "the run ended before the step '%s' was due", step->text);
-        // Excused, since a fix may be that the request is no longer made.
-        else if (steps->items[i].fault != NULL && !steps->items[i].fault->has_struck)
-            run_note_vacuous(run, subject_of(step), step->line, true,
-                             "no request matched the step '%s'", step->text);
+static void note_step(RunState *run, const Step *step, VacuityType type, bool excused) {
+    run_note_vacuous(run, (Vacuity){.type = type, .step = step, .excused = excused});
+}
+
+// Whether all that they name has existed.
+static bool check_mentions(RunState *run, const Step *step, Mentions mentions) {
+    const Mention *unmet = trackers_first_unmet(&run->trackers, mentions);
+    if (unmet != NULL)
+        run_note_vacuous(run,
+                         (Vacuity){.type = VACUOUS_NEVER_EXISTED, .step = step, .mention = unmet});
+    return unmet == NULL;
+}
+
+static void end_step(RunState *run, PendingStep *pending) {
+    const Step *step = pending->step;
+    if (pending->state == AWAITS_TRIGGER) {
+        tracker_stop(&pending->trigger->tracker);
+        note_step(run, step, VACUOUS_NEVER_FIRED, false);
+    } else if (pending->state == AWAITS_TIME) {
+        timer_stop(run->sim, &pending->timer);
+        note_step(run, step, VACUOUS_NEVER_DUE, false);
+    } else if (step->when != NULL &&
+               (step->when->mentions.count > 1 || step->when->request == NULL)) {
+        check_mentions(run, step, step->when->mentions);
     }
+    // Excused, since a fix may be that the request is no longer made.
+    if (pending->fault != NULL && !pending->fault->has_struck &&
+        check_mentions(run, step, step->arguments->target.mentions))
+        note_step(run, step, VACUOUS_NEVER_STRUCK, true);
+}
+
+void steps_end(Steps *steps) {
+    for (size_t i = 0; i < steps->run->c->step_count; i++)
+        end_step(steps->run, &steps->items[i]);
 }

@@ -11,7 +11,7 @@ void steps_apply_initial(RunState *run);
 
 Steps *steps_start(RunState *run, Expectations *expectations);
 
-// Reports the steps that never ran.
-void steps_finish(Steps *steps);
+// At the duration: no step runs any more, and those that never did are noted.
+void steps_end(Steps *steps);
 
 #endif

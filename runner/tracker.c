@@ -18,7 +18,6 @@ static TrackedObject *assess(const Api *api, Tracker *tracker, Name name) {
     tracked->matches = object != NULL ? predicate_matches(predicate, &api->truth, object)
                                       : predicate_matches_absence(predicate, &api->truth, name);
     tracked->blame.object = (ObjectName){predicate->kind, name};
-    tracker->existed |= tracked->existed;
     tracker->population += tracked->counts - before.counts;
     tracker->matched += tracked->matches - before.matches;
     bool moved = tracked->matches != before.matches || tracked->counts != before.counts ||
@@ -47,11 +46,6 @@ static void reassess_node_of(const Api *api, Tracker *tracker, const Object *pod
 
 static void follow(const Api *api, Tracker *tracker, const Change *change) {
     Kinds kind = KIND_BIT(change->kind);
-    if (tracker->condition->request != NULL) {
-        tracker->existed |=
-            names_cover(tracker->condition->request->names[change->kind], change->name);
-        return;
-    }
     if ((tracker->by_name & kind) != 0)
         reassess(api, tracker, change->name, change);
     if ((tracker->by_pool & kind) != 0)
@@ -72,6 +66,8 @@ static void follow(const Api *api, Tracker *tracker, const Change *change) {
 
 static void changed(Observer *observer, const Change *change) {
     Trackers *trackers = CONTAINER_OF(observer, Trackers, observer);
+    if (change->after == NULL)
+        table_mark(&trackers->gone[change->kind], &trackers->api->sim->arena, change->name, true);
     FOR_EACH_ACTIVE (trackers)
         follow(trackers->api, CONTAINER_OF(link, Tracker, link), change);
 }
@@ -84,7 +80,6 @@ static void requested(Observer *observer, const Request *request) {
             !request_matches(tracker->condition->request, request))
             continue;
         tracker->matched++;
-        tracker->existed = true;
         tracker->latest = (Blame){{request->kind, request->name},
                                   request->actor,
                                   request->function,
@@ -122,29 +117,47 @@ static void start_on_objects(const Api *api, Tracker *tracker) {
             assess(api, tracker, name);
 }
 
-// Of requests, it only needs changes to learn that an object which it names has come to exist.
-static void start_on_requests(const Api *api, Tracker *tracker) {
-    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
-        Names names = tracker->condition->request->names[kind];
-        for (size_t i = 0; i < names.count; i++) {
-            tracker->existed |= names.items[i].number == NAME_ANY ||
-                                store_find(&api->truth, kind, names.items[i]) != NULL;
-            tracker->by_name |= KIND_BIT(kind);
-        }
-    }
-    if (tracker->existed)
-        tracker->by_name = 0;
-}
-
-void tracker_start(Trackers *trackers, Tracker *tracker) {
+void trackers_remember(Trackers *trackers, Mentions mentions) {
     if (trackers->observer.changed == NULL) {
         trackers->observer = (Observer){.changed = changed, .requested = requested};
         list_init(&trackers->active);
         api_observe(trackers->api, &trackers->observer);
     }
+    for (size_t i = 0; i < mentions.count; i++)
+        for (Kind kind = 0; kind < KIND_COUNT; kind++)
+            if (mentions.items[i].names[kind].count > 0)
+                trackers->observer.kinds |= KIND_BIT(kind);
+}
+
+bool table_has_any(const Table *table, Names names) {
+    for (size_t i = 0; i < names.count; i++) {
+        Name name = names.items[i], first = {0, 0};
+        if (name.owner == NAME_ANY    ? table_seek(table, &first) != NULL
+            : name.number == NAME_ANY ? table_series(table, name.owner)->count > 0
+                                      : table_has(table, name))
+            return true;
+    }
+    return false;
+}
+
+const Mention *trackers_first_unmet(const Trackers *trackers, Mentions mentions) {
+    for (size_t i = 0; i < mentions.count; i++) {
+        const Names *names = mentions.items[i].names;
+        bool met = false;
+        for (Kind kind = 0; kind < KIND_COUNT && !met; kind++)
+            met = table_has_any(&trackers->api->truth.objects[kind], names[kind]) ||
+                  table_has_any(&trackers->gone[kind], names[kind]);
+        if (!met)
+            return &mentions.items[i];
+    }
+    return NULL;
+}
+
+void tracker_start(Trackers *trackers, Tracker *tracker) {
+    trackers_remember(trackers, tracker->condition->mentions);
     tracker->latest.object.kind = KIND_COUNT;
-    (tracker->condition->request != NULL ? start_on_requests : start_on_objects)(trackers->api,
-                                                                                 tracker);
+    if (tracker->condition->request == NULL)
+        start_on_objects(trackers->api, tracker);
     trackers->observer.kinds |=
         tracker->by_name | tracker->by_node | tracker->by_pool | tracker->by_any;
     list_append(&trackers->active, &tracker->link);

@@ -33,7 +33,6 @@ struct Tracker {
     Link link;
     Table objects;
     int64_t population, matched;
-    bool existed; // some object that it names has
     Blame latest;
     bool tests_existence;
     // The kinds whose changes matter: to their namesake, to their node, to their pool, or to any.
@@ -44,7 +43,17 @@ typedef struct {
     Observer observer;
     Api *api;
     Link active;
+    Table gone[KIND_COUNT]; // sets of names, of the kinds that are observed
 } Trackers;
+
+// From now on it can tell whether what these name has ever existed. A tracker's own are included.
+void trackers_remember(Trackers *trackers, Mentions mentions);
+
+// The first of them that names nothing which exists or has existed; or NULL.
+const Mention *trackers_first_unmet(const Trackers *trackers, Mentions mentions);
+
+// Whether a table has one of these names, which may be patterns.
+bool table_has_any(const Table *table, Names names);
 
 // Looks at the objects that are there, without calling `moved`.
 void tracker_start(Trackers *trackers, Tracker *tracker);

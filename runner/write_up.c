@@ -3,10 +3,10 @@
 #include <inttypes.h>
 
 #include "config.h"
+#include "lang/actions.h"
 #include "lang/policy_text.h"
 #include "lang/schedule.h"
-#include "model/objects/words.h"
-#include "runner/expectations.h"
+#include "runner/messages.h"
 
 // Returns the record's copy, and frees `text`.
 static const char *adopt(RunRecord *record, char *text) {
@@ -34,74 +34,63 @@ static void write_heading(RunRecord *record, const RunPlan *plan) {
     record->schedules = 1;
 }
 
-static void append_state(GString *out, const Failure *failure, const ClusterSpec *spec) {
-    const Predicate *predicate = &failure->expectation->condition->predicate;
-    ObjectName object = failure->blame.object;
-    if (object.kind == KIND_COUNT) {
-        g_string_append(out, "there was no such object");
-        return;
-    }
-    g_string_append_printf(out, "%s %s %s", kind_info[object.kind].name,
-                           name_text(spec, object.kind, object.name).text,
-                           failure->values == NULL      ? "did not exist"
-                           : predicate->term_count == 0 ? "existed"
-                                                        : "had");
-    for (size_t i = 0; failure->values != NULL && i < predicate->term_count; i++) {
-        const Term *term = &predicate->terms[i];
-        g_string_append(out, i > 0 ? ", " : " ");
-        if (term->kind != predicate->kind)
-            g_string_append_printf(out, "%s.", kind_info[term->kind].name);
-        g_string_append_printf(out, "%s: ", term->field->name);
-        size_t before = out->len;
-        value_append(out, spec, term->field, failure->values[i]);
-        if (out->len == before)
-            g_string_append(out, "\"\"");
-    }
-}
-
-// What was expected and what was found, for the caller to free.
-static char *failure_message(const Failure *failure, const ClusterSpec *spec) {
-    static const char *const manners[] = {"at the end", "always", "never", "eventually"};
-    const Expectation *expectation = failure->expectation;
-    const Condition *condition = expectation->condition;
-    GString *out = g_string_new("");
-    g_string_printf(out, "expected %s %s", manners[expectation->type], condition->text);
-    if (expectation->lasting > 0 && expectation->type != EXPECT_ALWAYS)
-        g_string_append_printf(out, " for %s", duration_text(expectation->lasting).text);
-    if (expectation->within != FOREVER)
-        g_string_append_printf(out, " within %s", duration_text(expectation->within).text);
-    g_string_append(out, ", but ");
-    if (condition_counts(condition))
-        g_string_append_printf(
-            out, "%" PRId64 " %s%s matched", failure->matched,
-            condition->request != NULL ? "request" : kind_info[condition->predicate.kind].name,
-            failure->matched == 1 ? "" : "s");
-    else
-        append_state(out, failure, spec);
-    if (expectation->lasting > 0 && expectation->type == EXPECT_ALWAYS)
-        g_string_append_printf(out, ", and it had not held for %s",
-                               duration_text(expectation->lasting).text);
-    return g_string_free(out, FALSE);
-}
-
-static void write_violation(Recorder *recorder, const Breach *breach) {
-    RunRecord *record = recorder->record;
-    const ClusterSpec *spec = &recorder->c->spec;
-    RecordedViolation violation = {
-        .check = run_record_intern(record, breach->check),
-        .time = breach->time,
-        .kind = breach->kind < KIND_COUNT ? kind_info[breach->kind].name : "",
-        .object = recorder_name(recorder, breach->kind, breach->name),
-        .actor = actor_info[breach->actor].name,
-        .function = breach->function != NULL ? breach->function : "",
-        .message =
-            adopt(record, breach->violation != NULL ? violation_message(breach->violation, spec)
-                                                    : failure_message(breach->failure, spec)),
-        .event = breach->cause,
-        .line = breach->expectation != NULL ? breach->expectation->line : 0,
-        .allowed = breach->allowed,
+static void write_violation(Recorder *recorder, const Violation *violation) {
+    const Case *c = recorder->c;
+    const Expectation *expectation = violation_expectation(c, violation);
+    g_autofree char *message = violation_text(violation, c);
+    g_autofree char *obstacle = obstacle_message(violation, &c->spec);
+    RecordedViolation recorded = {
+        .check = violation_name(c, violation),
+        .reason = violation_reason(violation),
+        .time = violation->time,
+        .kind = violation->kind < KIND_COUNT ? kind_info[violation->kind].name : "",
+        .object = recorder_name(recorder, violation->kind, violation->name),
+        .actor = actor_info[violation->actor].name,
+        .function = violation->function,
+        .message = message,
+        .obstacle = obstacle,
+        .event = violation->cause,
+        .line = expectation != NULL ? expectation->line : 0,
+        .allowed = violation->allowed,
+        .refusal = violation->obstacle.cause,
     };
-    g_array_append_val(record->violations, violation);
+    if (expectation == NULL && strstr(reason_info[violation->reason].message, "{other}") != NULL) {
+        recorded.other_kind = kind_info[violation->other_kind].name;
+        recorded.other = recorder_name(recorder, violation->other_kind, violation->other);
+    }
+    run_record_violation(recorder->record, recorded);
+}
+
+static void write_vacuity(RunRecord *record, const Vacuity *vacuity) {
+    const Step *step = vacuity->step;
+    g_autofree char *message = vacuity_message(vacuity);
+    RecordedRemark remark = {REMARK_VACUOUS, .message = message, .fails = !vacuity->excused};
+    if (step != NULL) {
+        remark.subject = *step->id != '\0' ? step->id : step->action->name;
+        remark.line = step->line;
+    } else {
+        remark.subject = vacuity->expectation->name;
+        remark.line = vacuity->expectation->line;
+    }
+    run_record_remark(record, remark);
+}
+
+static void write_missing(RunRecord *record, const Case *c, const Trial *trial) {
+    size_t cursor = 0;
+    for (const char *name; (name = trial_next_missing(trial, c, &cursor)) != NULL;)
+        run_record_remark(record, (RecordedRemark){REMARK_MISSING_VIOLATION, name,
+                                                   "the case lists it in 'violates', but it held",
+                                                   c->line, .fails = true});
+}
+
+static void write_unjudged(RunRecord *record, const Case *c, const Trial *trial) {
+    for (Check check = 0; check < CHECK_COUNT; check++) {
+        if (trial->unjudged[check].why == JUDGED)
+            continue;
+        g_autofree char *message = unjudged_message(&trial->unjudged[check], c);
+        run_record_remark(record, (RecordedRemark){REMARK_UNJUDGED, check_info[check].name, message,
+                                                   0, .fails = false});
+    }
 }
 
 static void write_misses(RunRecord *record, const RunPlan *plan, const Trial *trial) {
@@ -125,8 +114,7 @@ static void write_firings(RunRecord *record, const Rule *rule, int64_t count) {
     g_autoptr(GString) message = g_string_new(NULL);
     g_string_printf(message, "rule %s ", rule->name);
     if (count > 0)
-        g_string_append_printf(message, "fired %" G_GINT64_FORMAT " time%s", count,
-                               count == 1 ? "" : "s");
+        g_string_append_printf(message, "fired %" PRId64 " time%s", count, count == 1 ? "" : "s");
     else if (rule->complaint != NULL)
         g_string_append_printf(message, "never fired (%s)", rule->complaint);
     else
@@ -151,25 +139,23 @@ static void write_abort(Recorder *recorder, SimStatus status) {
                                        .fails = true});
 }
 
-void write_up(Recorder *recorder, const RunPlan *plan, const Trial *trial, const Verdict *verdict) {
+void write_up(Recorder *recorder, const RunPlan *plan, const Trial *trial) {
     RunRecord *record = recorder->record;
     write_heading(record, plan);
     record->events_simulated = trial->events;
     record->passed = trial->passed;
     record->outcomes = trial->outcomes;
-    for (size_t i = 0; i < trial->breach_count; i++)
-        write_violation(recorder, &trial->breaches[i]);
+    measures_record(&trial->measures, &plan->c->spec, record);
+    for (size_t i = 0; i < trial->violation_count; i++)
+        write_violation(recorder, &trial->violations[i]);
+    for (const Vacuity *vacuity = trial->vacuities; vacuity != NULL; vacuity = vacuity->next)
+        write_vacuity(record, vacuity);
+    write_missing(record, plan->c, trial);
     write_misses(record, plan, trial);
     for (size_t i = 0; i < plan->c->policy.rules.count; i++)
         write_firings(record, &plan->c->policy.rules.items[i], trial->firings[i]);
-    for (Check check = 0; check < CHECK_COUNT; check++) {
-        if (!verdict->inconclusive[check].open)
-            continue;
-        g_autofree char *message =
-            inconclusive_message(&verdict->inconclusive[check], &plan->c->spec);
-        run_record_remark(record, (RecordedRemark){REMARK_INCONCLUSIVE, check_info[check].name,
-                                                   message, 0, .fails = false});
-    }
-    if (trial->status != SIM_OK)
+    if (trial->status == SIM_OK)
+        write_unjudged(record, plan->c, trial);
+    else
         write_abort(recorder, trial->status);
 }

@@ -1,11 +1,11 @@
 // `scalerace run`: each case against what its file says.
 #include "analysis/search/benign.h"
 #include "cli/cases.h"
-#include "cli/jobs.h"
 #include "cli/session.h"
 #include "reports/firings.h"
 #include "reports/store/pack.h"
 #include "reports/verdict.h"
+#include "sim/jobs.h"
 
 // So many files are in memory at once.
 enum { FILES_A_BATCH = 256 };

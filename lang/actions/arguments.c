@@ -13,8 +13,10 @@ static void read_target(Reader *reader, const Doc *doc, const Key *key, void *me
                     kind_info[target->kind].name);
     *target = (Target){.kind = key->kind, .place = doc->place};
     target->is_matched = doc_length(doc) == 1 && strcmp(doc_item(doc, 0)->text, "$name") == 0;
-    if (!target->is_matched)
-        target->names = read_names(reader, doc, key->kind);
+    if (target->is_matched)
+        return;
+    target->names = read_names(reader, doc, key->kind);
+    target->mentions = read_mentions(reader, doc, KIND_BIT(key->kind));
 }
 
 static void read_actor_key(Reader *reader, const Doc *doc, const Key *key, void *member) {

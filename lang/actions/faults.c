@@ -78,7 +78,7 @@ const Action fault_actions[] = {
                        {"name", NULL, .meaning = "One object of that kind; by default any."},
                        MAY_HAVE("error", key_api_error, api_error, "A name or an HTTP status; by default InternalError."),
                        MAY_HAVE("times", key_count, count, "How many requests fail; by default 1.", .least = 1)),
-     ACTS_ONCE, fail_requests, .meaning = "The next matching requests fail, without taking effect.", .read_rest = read_fault_object},
+     ACTS_ONCE, fail_requests, .meaning = "The next matching requests fail, without taking effect.", .read_rest = read_fault_object, .names_future = true},
     {0},
 };
 // clang-format on

@@ -72,7 +72,7 @@ static bool is_spelling_of(const MetadataKey *key, const char *text) {
 }
 
 // A key that nothing reads is legal, unless it is likely meant for one that something does.
-static void refuse_near_miss(Reader *reader, const Doc *entry, Kind kind) {
+static void refuse_near_key(Reader *reader, const Doc *entry, Kind kind) {
     MetadataKeys keys = metadata_keys();
     const char *own = without_prefix(entry->key);
     // example.com/priority is somebody else's key.
@@ -102,7 +102,7 @@ static const MetadataKey *find_key(Reader *reader, const Doc *entry, Kind kind, 
                                                    : "an annotation; use the action 'annotate'");
         return key;
     }
-    refuse_near_miss(reader, entry, kind);
+    refuse_near_key(reader, entry, kind);
     return NULL;
 }
 

@@ -27,3 +27,10 @@ const Action *action_find(const char *name) {
                 return action;
     return NULL;
 }
+
+char *action_words(void) {
+    GString *words = g_string_new("");
+    for (size_t i = 0; action_at(i) != NULL; i++)
+        g_string_append_printf(words, "%s%s", i > 0 ? "|" : "", action_at(i)->name);
+    return g_string_free(words, FALSE);
+}

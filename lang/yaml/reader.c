@@ -25,6 +25,16 @@ void reader_fail_unknown(Reader *reader, Place place, const char *what, const ch
                     (int)(LONGEST_LISTING + strcspn(all + LONGEST_LISTING, ",")), all);
 }
 
+void refuse_near_miss(Reader *reader, const Doc *doc, const char *what, const char *const *words,
+                      size_t count) {
+    if (FIND_ROW(doc->text, words, count) < count)
+        return;
+    for (size_t i = 0; i < count; i++)
+        if (is_near_miss(doc->text, words[i]))
+            reader_fail(reader, doc->place, "nothing reads the %s '%s'; did you mean '%s'?", what,
+                        doc->text, words[i]);
+}
+
 const char *reader_keep(Reader *reader, const char *text) {
     size_t size = strlen(text) + 1;
     return memcpy(arena_alloc_raw(reader->arena, size), text, size);

@@ -84,6 +84,10 @@ static inline bool reader_ok(const Reader *reader) {
 void reader_fail_unknown(Reader *reader, Place place, const char *what, const char *text,
                          const char *known);
 
+// For a place where any word is legal: fails if the text is none of `words`, yet close to one.
+void refuse_near_miss(Reader *reader, const Doc *doc, const char *what, const char *const *words,
+                      size_t count);
+
 const char *reader_keep(Reader *reader, const char *text); // a copy in the arena
 
 // After an error these return something harmless: "", 0 or false.

@@ -1,7 +1,7 @@
 #include "model/objects/conditions.h"
 
 static ConditionTypes with(ConditionTypes types, ConditionType type, bool member) {
-    return (ConditionTypes)(member ? types | CONDITION_BIT(type) : types & ~CONDITION_BIT(type));
+    return member ? types | CONDITION_BIT(type) : types & ~CONDITION_BIT(type);
 }
 
 void condition_set(Conditions *conditions, ConditionType type, ConditionStatus status, Stamp now) {

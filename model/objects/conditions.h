@@ -15,11 +15,11 @@ typedef enum BYTE_SIZED {
     CONDITION_PRESERVED,
     CONDITION_IN_PLACE_UPDATE,
     CONDITION_FIRST_CUSTOM, // from here on, the scenario's own: see ClusterSpec
-    CONDITION_CAPACITY = 16
+    CONDITION_CAPACITY = 63
 } ConditionType;
 
-typedef uint16_t ConditionTypes; // a set
-#define CONDITION_BIT(type) ((ConditionTypes)(1U << (type)))
+typedef int64_t ConditionTypes __attribute__((aligned(4))); // a set, which fits a Value or a flag
+#define CONDITION_BIT(type) ((ConditionTypes)1 << (type))
 
 typedef enum { STATUS_ABSENT, STATUS_TRUE, STATUS_FALSE, STATUS_UNKNOWN } ConditionStatus;
 
@@ -63,6 +63,7 @@ typedef struct {
     ConditionTypes false_types;
     InPlaceReason in_place;
     PreservedDrain preserved_drain;
+    uint8_t spare[6];
 } Conditions;
 END_UNPADDED
 

@@ -109,7 +109,7 @@ TEST(recording_does_not_change_a_run) {
         g_autoptr(RunRecord) changes = runner_record(runner, &plan, KEEP_CHANGES);
         g_autoptr(RunRecord) trace = runner_record(runner, &plan, KEEP_TRACE);
         CU_ASSERT(trial.events == trace->events_simulated && trial.passed == trace->passed &&
-                  trial.breach_count == trace->violations->len);
+                  trial.violation_count == trace->violations->len);
         CU_ASSERT(same_changes(changes, trace));
         CHECK_INT(count_disorder(trace), 0);
     }
