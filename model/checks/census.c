@@ -83,8 +83,21 @@ static void review(Census *census, uint32_t owner, const Pool *pool) {
         counts->settled_since = census->sim->now;
 }
 
+static bool is_unready(const Node *node) {
+    return node != NULL && !node_is_ready(node);
+}
+
 void census_take(Census *census, Sim *sim, const Store *truth) {
-    *census = (Census){sim, truth, ARENA_ARRAY(&sim->arena, PoolCensus, truth->spec->pool_count)};
+    *census = (Census){.sim = sim,
+                       .truth = truth,
+                       .pools = ARENA_ARRAY(&sim->arena, PoolCensus, truth->spec->pool_count)};
+    if (truth->spec->autoscaler) {
+        FOR_EACH_OBJECT (Node, node, truth)
+            census->unready_nodes += is_unready(node);
+        FOR_EACH_OBJECT (Pod, pod, truth)
+            if (!pod_is_bound(pod))
+                table_mark(&census->pending_pods, &sim->arena, pod->meta.name, true);
+    }
     FOR_EACH_OBJECT (Machine, machine, truth)
         count_machine(&census->pools[machine->meta.name.owner], machine, 1);
     FOR_EACH_OBJECT (Pool, pool, truth) {
@@ -116,7 +129,19 @@ static bool count(Census *census, const Change *change, const Pool *pool) {
     return true;
 }
 
+static void count_for_autoscaler(Census *census, const Change *change) {
+    if (change->kind == KIND_NODE)
+        census->unready_nodes +=
+            is_unready(as_node(change->after)) - is_unready(as_node(change->before));
+    else if (change->kind == KIND_POD &&
+             pod_is_pending(as_pod(change->before)) != pod_is_pending(as_pod(change->after)))
+        table_mark(&census->pending_pods, &census->sim->arena, change->name,
+                   pod_is_pending(as_pod(change->after)));
+}
+
 void census_update(Census *census, const Change *change) {
+    if (census->truth->spec->autoscaler)
+        count_for_autoscaler(census, change);
     if ((CENSUS_KINDS & KIND_BIT(change->kind)) == 0 ||
         change->name.owner >= census->truth->spec->pool_count)
         return;

@@ -21,9 +21,11 @@ typedef struct {
 } PoolCensus;
 
 typedef struct {
-    const Sim *sim;
+    Sim *sim;
     const Store *truth;
     PoolCensus *pools;
+    int32_t unready_nodes; // these two are kept only if the autoscaler runs
+    Table pending_pods;    // a set
 } Census;
 
 void census_take(Census *census, Sim *sim, const Store *truth);
@@ -51,6 +53,11 @@ static inline bool phase_is_joining(Phase phase) {
 static inline bool machine_is_kept_failed(const Machine *machine) {
     return machine != NULL && machine->status.phase == PHASE_FAILED &&
            machine_is_preserved(machine) && machine->meta.deleted == NO_STAMP;
+}
+
+// Whether the pod, which may be NULL, waits for a node.
+static inline bool pod_is_pending(const Pod *pod) {
+    return pod != NULL && !pod_is_bound(pod);
 }
 
 // Whether MCO has chosen the node, and is not done with it.

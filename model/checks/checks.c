@@ -73,7 +73,8 @@ static void muster(Checks *checks, Judgement if_lacking) {
     for (Check check = 0; check < CHECK_COUNT; check++) {
         Monitor **monitor = &checks->monitors[check];
         Evidence lacking = check_info[check].needs & context->lacking;
-        if (checks->settings->off[check])
+        if (checks->settings->off[check] ||
+            (checkers[check]->applies != NULL && !checkers[check]->applies(context)))
             continue;
         if (lacking != 0) {
             leave_unjudged(context, check, (Unjudged){.why = if_lacking, .lacking = lacking});
@@ -101,6 +102,7 @@ Checks *checks_start(const CheckInput *input, const CheckSettings *settings) {
     context->policy = input->policy;
     context->truth = input->store;
     context->downtime = input->downtime;
+    context->limits = input->limits;
     context->lacking = input->lacking;
     census_take(&context->census, input->sim, input->store);
     muster(checks, UNJUDGED_BLIND);

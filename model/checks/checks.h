@@ -42,6 +42,8 @@ typedef struct {
     const Policy *policy;     // for its flags; only SWITCH_PRESERVATION changes what is right
     const Downtime *downtime; // NULL if none is known
     Evidence lacking;         // what the stream never shows
+    // The autoscaler's, by pool. While either pointer is NULL, the spec's apply.
+    PoolLimits *const *limits;
 } CheckInput;
 
 // Why a check neither held nor was violated.

@@ -26,9 +26,7 @@ typedef struct {
     int32_t laps; // how many machines in a row were made and lost
     Time lap_began;
     WorkTime began_at, moved_at;
-    Actor actor; // these three are of the change that began it
-    const char *function;
-    EventId cause;
+    Blame blame;       // for the change that began it
     Obstacle obstacle; // the latest that a request or a machine met
 } Stretch;
 
@@ -64,14 +62,11 @@ static void note_move(Monitor *monitor, const Change *change, bool disturbs) {
     // In overtime only the autoscaler disturbs a pool, and it could do so for ever.
     if (distance < stretch->nearest || (disturbs && !context->overtime) ||
         stretch->since < context->quiet_from) {
-        Violation blame = monitor_blame(monitor, REASON_STUCK_SIZE, change);
         *stretch = (Stretch){.since = now,
                              .nearest = distance,
                              .lap_began = now,
                              .began_at = clock,
-                             .actor = blame.actor,
-                             .function = blame.function,
-                             .cause = blame.cause};
+                             .blame = monitor_blame_of(monitor, change)};
     }
     stretch->farthest = GREATER(stretch->farthest, distance);
     stretch->moves++;
@@ -178,9 +173,7 @@ static Duration review(Monitor *monitor, Violation *violation) {
     if (violation->obstacle.type == OBSTACLE_NONE || stretch->obstacle.type == OBSTACLE_BUDGET)
         violation->obstacle = stretch->obstacle;
     violation->time = stretch->since;
-    violation->actor = stretch->actor;
-    violation->function = stretch->function;
-    violation->cause = stretch->cause;
+    violation_blame(violation, stretch->blame);
     WorkTime since = circles ? stretch->began_at : stretch->moved_at;
     if (now < GREATER(stretch->since, context->quiet_from) + PATIENCE_WITH_ERRORS)
         since = GREATER(since, state_of(monitor)->error_at);

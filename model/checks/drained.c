@@ -5,10 +5,15 @@ typedef struct {
     Monitor monitor;
     Table uncordons; // of Time: when a user last opened a node that was on its way to a disruption
     Table forced;    // the set of nodes whose in-place drain was allowed force when it ended
+    Table dying;     // of Blame: the nodes whose VM a controller is deleting, with no harm done yet
 } Disruptions;
 
 static Table *uncordons(Monitor *monitor) {
     return &CONTAINER_OF(monitor, Disruptions, monitor)->uncordons;
+}
+
+static Table *dying(Monitor *monitor) {
+    return &CONTAINER_OF(monitor, Disruptions, monitor)->dying;
 }
 
 // One that was evicted while it still waited for its volume has nothing to lose.
@@ -30,12 +35,13 @@ static int32_t count_at_risk(const CheckContext *context, Name node, Name *last)
     return count;
 }
 
-static void report_if_occupied(Monitor *monitor, const Change *change, const Node *node,
+// Returns whether it was.
+static bool report_if_occupied(Monitor *monitor, const Change *change, const Node *node,
                                Disruption action) {
     Name pod = {0, 0};
     int32_t count = count_at_risk(monitor->context, change->name, &pod);
     if (count == 0)
-        return;
+        return false;
     const Time *uncordoned = table_find(uncordons(monitor), change->name);
     Reason reason = uncordoned != NULL         ? REASON_DISRUPTED_AFTER_UNCORDON
                     : node->spec.unschedulable ? REASON_DISRUPTED_CLOSED
@@ -48,12 +54,38 @@ static void report_if_occupied(Monitor *monitor, const Change *change, const Nod
     violation.amount = count;
     violation.time_taken = uncordoned != NULL ? monitor_now(monitor) - *uncordoned : 0;
     monitor_report(monitor, violation);
+    return true;
 }
 
 static void vm_changed(Monitor *monitor, const Change *change) {
     const Node *node = force_unduly_used_on(monitor->context, change);
-    if (node != NULL)
-        report_if_occupied(monitor, change, node, DISRUPTION_VM_DELETION);
+    if (node != NULL && report_if_occupied(monitor, change, node, DISRUPTION_VM_DELETION))
+        return;
+    if (change->after == NULL)
+        monitor_forget(monitor, dying(monitor), change->name);
+    else if (change_deletes(change) && actor_may_be_controller(change->actor))
+        *(Blame *)table_ensure(dying(monitor), monitor_arena(monitor), change->name) =
+            monitor_blame_of(monitor, change);
+}
+
+// A pod that tolerates a closed node has asked for it.
+static void pod_changed(Monitor *monitor, const Change *change) {
+    const CheckContext *context = monitor->context;
+    if (change->after == NULL || !change_moves_pod(change))
+        return;
+    Name name = change_pod_node(change);
+    const Blame *deletion = table_find(dying(monitor), name);
+    const Node *node = deletion != NULL ? store_node(context->truth, name) : NULL;
+    if (node == NULL || !is_at_risk(context, as_pod(change->after)) ||
+        !node_is_open(context->spec, node) || force_is_allowed(context, node))
+        return;
+    Violation violation = violation_of(
+        table_has(uncordons(monitor), name) ? REASON_LANDED_AFTER_UNCORDON : REASON_LANDED_OPEN,
+        KIND_NODE, name, *deletion);
+    violation.other_kind = KIND_POD;
+    violation.other = change->name;
+    monitor_report(monitor, violation);
+    monitor_forget(monitor, dying(monitor), name);
 }
 
 static bool awaits_disruption(const CheckContext *context, const Node *node) {
@@ -98,10 +130,11 @@ static void node_changed(Monitor *monitor, const Change *change) {
 
 static void start(Monitor *monitor) {
     *uncordons(monitor) = TABLE_OF(Time);
+    *dying(monitor) = TABLE_OF(Blame);
 }
 
 const Checker checker_DRAINED_BEFORE_DISRUPTION = {
     .size = sizeof(Disruptions),
     .start = start,
-    .changed = {[KIND_VM] = vm_changed, [KIND_NODE] = node_changed},
+    .changed = {[KIND_VM] = vm_changed, [KIND_NODE] = node_changed, [KIND_POD] = pod_changed},
 };

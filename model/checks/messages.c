@@ -22,6 +22,8 @@ static void append_placeholder(GString *text, const char *key, const Violation *
         g_string_append(text, in_whole_seconds(violation->time_taken).text);
     else if (g_str_has_prefix(key, "{action}"))
         g_string_append(text, disruption_info[violation->action].phrase);
+    else if (g_str_has_prefix(key, "{rival}"))
+        g_string_append(text, actor_info[violation->rival].name);
     else if (g_str_has_prefix(key, "{field}"))
         g_string_append(text, violation->field);
     else if (g_str_has_prefix(key, "{error}"))

@@ -22,21 +22,26 @@ WorkTime monitor_clock(Monitor *monitor) {
     return monitor_now(monitor) - monitor->stalled;
 }
 
+Duration monitor_lag_allowance(const Monitor *monitor) {
+    return LAGS_ALLOWED * monitor->context->longest_lag;
+}
+
 Duration monitor_time_left(Monitor *monitor, WorkTime since, Duration allowed) {
-    return since + allowed + LAGS_ALLOWED * monitor->context->longest_lag - monitor_clock(monitor);
+    return since + allowed + monitor_lag_allowance(monitor) - monitor_clock(monitor);
 }
 
 bool monitor_is_recent(Monitor *monitor, WorkTime then) {
     return monitor_time_left(monitor, then, STALENESS_ALLOWED) > 0;
 }
 
+Violation violation_of(Reason reason, Kind kind, Name name, Blame blame) {
+    Violation violation = {.reason = reason, .kind = kind, .name = name};
+    violation_blame(&violation, blame);
+    return violation;
+}
+
 Violation monitor_blame(const Monitor *monitor, Reason reason, const Change *change) {
-    return (Violation){.reason = reason,
-                       .kind = change->kind,
-                       .name = change->name,
-                       .actor = change->actor,
-                       .function = change->request != NULL ? change->request->function : NULL,
-                       .cause = monitor->context->sim->cause};
+    return violation_of(reason, change->kind, change->name, monitor_blame_of(monitor, change));
 }
 
 void leave_unjudged(CheckContext *context, Check check, Unjudged unjudged) {
@@ -83,7 +88,7 @@ static Violation as_of_now(const Suspicion *suspicion) {
     return violation;
 }
 
-static void convict(Suspicion *suspicion) {
+void suspicion_convict(Suspicion *suspicion) {
     timer_stop(suspicion->monitor->context->sim, &suspicion->timer);
     Violation violation = as_of_now(suspicion);
     add_to_verdict(suspicion->monitor, &violation);
@@ -95,7 +100,7 @@ void suspicion_judge(Suspicion *suspicion) {
     if (left > 0)
         suspicion_postpone(suspicion, left);
     else if (monitor->checker->excuse == NULL || !monitor->checker->excuse(monitor, suspicion))
-        convict(suspicion);
+        suspicion_convict(suspicion);
 }
 
 static void fall_due(Sim *sim, Timer *timer) {
@@ -209,7 +214,7 @@ void monitor_give_up(Monitor *monitor) {
         if (suspicion->violation.obstacle.type == OBSTACLE_NONE)
             suspicion->violation.obstacle =
                 (Obstacle){.type = OBSTACLE_END_OF_OVERTIME, .kind = KIND_COUNT};
-        convict(suspicion);
+        suspicion_convict(suspicion);
     }
 }
 

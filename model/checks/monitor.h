@@ -8,6 +8,7 @@
 #include "model/checks/census.h"
 #include "model/checks/checks.h"
 
+typedef struct CheckContext CheckContext;
 typedef struct Monitor Monitor;
 typedef struct Suspicion Suspicion;
 
@@ -18,9 +19,10 @@ _Static_assert(ACTOR_COUNT <= 32, "Actors needs more bits");
 
 // Any callback may be NULL.
 typedef struct {
-    size_t size;                     // of the state, which starts zeroed
-    Actors responsible;              // its clock stops while one of these cannot work
-    void (*start)(Monitor *monitor); // the store is full, and may be unsettled
+    size_t size;                                  // of the state, which starts zeroed
+    Actors responsible;                           // its clock stops while one of these cannot work
+    bool (*applies)(const CheckContext *context); // if not, it holds at no cost
+    void (*start)(Monitor *monitor);              // the store is full, and may be unsettled
     void (*changed[KIND_COUNT])(Monitor *monitor, const Change *change);
     void (*refused)(Monitor *monitor, const Request *request); // by a fault, a budget or the cloud
     void (*user_cordoned)(Monitor *monitor, Name node);
@@ -34,12 +36,13 @@ typedef struct {
 #include "model/checks/checks.def"
 
 // What all checks share.
-typedef struct {
+struct CheckContext {
     Sim *sim;
     const ClusterSpec *spec;
     const Policy *policy;
     const Store *truth;
     const Downtime *downtime;
+    PoolLimits *const *limits;
     Evidence lacking; // just now
     bool overtime;    // only open suspicions can still become violations
     Census census;    // has each change before the checks do
@@ -47,7 +50,7 @@ typedef struct {
     Duration longest_lag;
     Verdict verdict;
     Violation *last;
-} CheckContext;
+};
 
 // A reading of a check's own clock, which stops while a responsible controller cannot work.
 typedef Time WorkTime;
@@ -104,6 +107,16 @@ static inline bool change_is_choice_of_victim(const Change *change) {
            (actor_info[change->actor].process == PROCESS_MCM || change->actor == ACTOR_NOBODY);
 }
 
+// Whether a pod comes onto a node or is gone from it, and which node that is.
+static inline bool change_moves_pod(const Change *change) {
+    return (change->before != NULL && pod_is_bound(as_pod(change->before))) !=
+           (change->after != NULL && pod_is_bound(as_pod(change->after)));
+}
+
+static inline Name change_pod_node(const Change *change) {
+    return as_pod(change->after != NULL ? change->after : change->before)->spec.node;
+}
+
 // Takes a name out of a table, and returns whether it was there.
 static inline bool monitor_forget(const Monitor *monitor, Table *table, Name name) {
     if (!table_has(table, name))
@@ -117,8 +130,31 @@ WorkTime monitor_clock(Monitor *monitor);
 // Whether a controller may, through no fault of its own, still act on what was true until then.
 bool monitor_is_recent(Monitor *monitor, WorkTime then);
 
-// How much of `allowed` is left. The scenario's lags add to it.
+// What the scenario's lags add to every limit.
+Duration monitor_lag_allowance(const Monitor *monitor);
+
+// How much of `allowed` and that is left.
 Duration monitor_time_left(Monitor *monitor, WorkTime since, Duration allowed);
+
+// Who made a change, to be remembered for a violation that may follow.
+typedef struct {
+    const char *function;
+    EventId cause;
+    Actor actor;
+} Blame;
+
+static inline Blame monitor_blame_of(const Monitor *monitor, const Change *change) {
+    return (Blame){change->request != NULL ? change->request->function : NULL,
+                   monitor->context->sim->cause, change->actor};
+}
+
+static inline void violation_blame(Violation *violation, Blame blame) {
+    violation->actor = blame.actor;
+    violation->function = blame.function;
+    violation->cause = blame.cause;
+}
+
+Violation violation_of(Reason reason, Kind kind, Name name, Blame blame);
 
 // A violation about the changed object, brought about by this change. The caller may add to it.
 Violation monitor_blame(const Monitor *monitor, Reason reason, const Change *change);
@@ -148,6 +184,7 @@ void suspicion_postpone(Suspicion *suspicion, Duration by);
 
 // Judges it at once if it has lasted its time.
 void suspicion_judge(Suspicion *suspicion);
+void suspicion_convict(Suspicion *suspicion);
 
 // Presents each object of a kind to the check as if its last writer had just created it.
 void monitor_review(Monitor *monitor, Kind kind);

@@ -1,5 +1,6 @@
-// The check `preservation-honoured`.
-#include "model/checks/monitor.h"
+// The check `preservation-honoured`, and its half that is about Failed machines: those that are to
+// be preserved count, whether or not an expiry time is set yet.
+#include "model/checks/preservation_kept.h"
 
 typedef enum { WISH_NONE, WISH_KEEP, WISH_RELEASE } Wish;
 
@@ -11,10 +12,15 @@ typedef struct {
 typedef struct {
     Monitor monitor;
     Table preservations;
+    Table news;
 } Preservations;
 
 static Table *preservations(Monitor *monitor) {
     return &CONTAINER_OF(monitor, Preservations, monitor)->preservations;
+}
+
+static Table *news(Monitor *monitor) {
+    return &CONTAINER_OF(monitor, Preservations, monitor)->news;
 }
 
 static void note_annotation(Monitor *monitor, Name name, Preserve value) {
@@ -67,8 +73,8 @@ static Reason reason_for(const Change *change, const Machine *machine, const Nod
 
 static void review_deletion(Monitor *monitor, const Change *change, const Machine *machine) {
     const CheckContext *context = monitor->context;
+    kept_review_loss(monitor, news(monitor), change, machine);
     if (machine->status.phase != PHASE_FAILED ||
-        !policy_is_on(context->policy, SWITCH_PRESERVATION) ||
         machine_preservation_expired(machine, monitor_now(monitor)))
         return;
     const Preservation *found = table_find(preservations(monitor), change->name);
@@ -114,6 +120,7 @@ static void follow(Monitor *monitor, const Change *change, const Machine *before
 static void machine_changed(Monitor *monitor, const Change *change) {
     if (change_is_choice_of_victim(change))
         review_deletion(monitor, change, as_machine(change->before));
+    kept_note_machine(monitor, news(monitor), change);
     if (change->after != NULL)
         follow(monitor, change, as_machine(change->before), as_machine(change->after));
     else
@@ -122,6 +129,7 @@ static void machine_changed(Monitor *monitor, const Change *change) {
 
 static void node_changed(Monitor *monitor, const Change *change) {
     const Node *before = as_node(change->before), *after = as_node(change->after);
+    kept_note_node(monitor, news(monitor), change);
     if (after != NULL && !actor_is_controller(change->actor) &&
         after->annotations.preserve !=
             (before != NULL ? before->annotations.preserve : PRESERVE_ABSENT))
@@ -129,15 +137,24 @@ static void node_changed(Monitor *monitor, const Change *change) {
 }
 
 static void vm_changed(Monitor *monitor, const Change *change) {
-    if (!change_deletes(change) || !actor_is_controller(change->actor))
+    if (!change_deletes(change) || !actor_may_be_controller(change->actor))
         return;
     const Machine *machine = store_machine(monitor->context->truth, change->name);
     if (machine != NULL && machine->meta.deleted == NO_STAMP)
         review_deletion(monitor, change, machine);
 }
 
+static void pool_changed(Monitor *monitor, const Change *change) {
+    kept_note_pool(monitor, news(monitor), change);
+}
+
+static bool has_preservation(const CheckContext *context) {
+    return policy_is_on(context->policy, SWITCH_PRESERVATION);
+}
+
 static void start(Monitor *monitor) {
     *preservations(monitor) = TABLE_OF(Preservation);
+    kept_start(monitor, news(monitor));
     FOR_EACH_OBJECT (Machine, machine, monitor->context->truth) {
         const Node *node = store_node(monitor->context->truth, machine->meta.name);
         Preserve value = node != NULL && !preserve_is_blank(node->annotations.preserve)
@@ -150,7 +167,10 @@ static void start(Monitor *monitor) {
 
 const Checker checker_PRESERVATION_HONOURED = {
     .size = sizeof(Preservations),
+    .applies = has_preservation,
     .start = start,
-    .changed =
-        {[KIND_MACHINE] = machine_changed, [KIND_NODE] = node_changed, [KIND_VM] = vm_changed},
+    .changed = {[KIND_POOL] = pool_changed,
+                [KIND_MACHINE] = machine_changed,
+                [KIND_NODE] = node_changed,
+                [KIND_VM] = vm_changed},
 };

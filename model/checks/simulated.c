@@ -19,7 +19,8 @@ Checks *checks_new(Cluster *cluster, const CheckSettings *settings) {
     Stalls *stalls = ARENA_NEW(&api->sim->arena, Stalls);
     *stalls = (Stalls){{time_stalled, is_scaled_to_zero}, &api->faults};
     Checks *checks = checks_start(
-        &(CheckInput){api->sim, &api->truth, cluster->policy, &stalls->downtime, 0}, settings);
+        &(CheckInput){api->sim, &api->truth, cluster->policy, &stalls->downtime, 0, &api->limits},
+        settings);
     api_observe(api, checks_observer(checks));
     return checks;
 }

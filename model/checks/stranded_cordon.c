@@ -11,9 +11,7 @@ typedef enum {
 
 typedef struct {
     Closures closures; // those that are a controller's, and that no user has adopted
-    Actor actor;       // of the first
-    const char *function;
-    EventId cause;
+    Blame blame;       // for the first
 } ClosedNode;
 
 typedef struct {
@@ -46,7 +44,7 @@ static bool is_closed_for_a_purpose(const CheckContext *context, const Node *nod
 }
 
 static Reason reason_for(const ClosedNode *closed, const Machine *machine) {
-    if ((closed->closures & BY_AUTOSCALER_TAINT) != 0 || closed->actor == ACTOR_AUTOSCALER)
+    if ((closed->closures & BY_AUTOSCALER_TAINT) != 0 || closed->blame.actor == ACTOR_AUTOSCALER)
         return machine != NULL && machine->annotations.priority == PRIORITY_DELETE_FIRST
                    ? REASON_STRANDED_MARKED
                    : REASON_STRANDED_UNMARKED;
@@ -67,13 +65,7 @@ static void review(Monitor *monitor, Name name) {
     if (suspicion != NULL)
         suspicion->violation.reason = reason;
     else
-        monitor_suspect(monitor,
-                        (Violation){.reason = reason,
-                                    .kind = KIND_NODE,
-                                    .name = name,
-                                    .actor = closed->actor,
-                                    .function = closed->function,
-                                    .cause = closed->cause},
+        monitor_suspect(monitor, violation_of(reason, KIND_NODE, name, closed->blame),
                         monitor->limit);
 }
 
@@ -97,9 +89,8 @@ static void node_changed(Monitor *monitor, const Change *change) {
     if (added != 0 && actor_may_be_controller(change->actor)) {
         ClosedNode *closed =
             table_ensure(closed_nodes(monitor), monitor_arena(monitor), change->name);
-        Violation blame = monitor_blame(monitor, REASON_STRANDED_CORDON, change);
         if (closed->closures == 0)
-            *closed = (ClosedNode){0, blame.actor, blame.function, blame.cause};
+            closed->blame = monitor_blame_of(monitor, change);
         closed->closures |= added;
     }
     keep_only(monitor, change->name, closures);

@@ -84,6 +84,8 @@ typedef enum BYTE_SIZED {
     X(CREATION_TIMEOUT, "creation-timeout", "{obstacle} did not join within its creation timeout") \
     X(FAILED_UPDATE, "failed-update", "the in-place update of {obstacle} has failed")              \
     X(FREEZE, "freeze", "{obstacle} is frozen")                                                    \
+    X(AWAITED_NODE, "awaited-node",                                                                \
+      "the autoscaler counts on a node of {obstacle} that does not come")                          \
     X(BUSY_ELSEWHERE, "scale-up", "scale-ups of {obstacle} keep putting off every scale-down")     \
     X(END_OF_OVERTIME, "end-of-overtime", "overtime has reached its bound")
 
@@ -124,6 +126,7 @@ typedef struct Violation {
     Kind other_kind;
     Name other;
     const char *field;
+    Actor rival;
     Duration time_taken;
     int64_t amount, bound;
     Obstacle obstacle;
