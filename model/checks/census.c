@@ -149,13 +149,3 @@ void census_update(Census *census, const Change *change) {
     if (count(census, change, pool))
         review(census, change->name.owner, pool);
 }
-
-Time census_settled_at(const Census *census) {
-    Time latest = 0;
-    for (uint32_t pool = 0; pool < census->truth->spec->pool_count; pool++) {
-        if (census->pools[pool].settled_since == UNSETTLED)
-            return UNSETTLED;
-        latest = GREATER(latest, census->pools[pool].settled_since);
-    }
-    return latest;
-}

@@ -31,9 +31,6 @@ typedef struct {
 void census_take(Census *census, Sim *sim, const Store *truth);
 void census_update(Census *census, const Change *change);
 
-// Since when all pools have been settled, or UNSETTLED.
-Time census_settled_at(const Census *census);
-
 // How many machines are missing or too many, or how many nodes lack their config.
 int32_t census_distance(const Census *census, uint32_t pool);
 

@@ -143,7 +143,6 @@ static void end_steps(Checks *checks) {
         longest_limit = GREATER(longest_limit, checks->all.items[i]->limit);
     }
     context->overtime = true;
-    context->verdict.settled_at = census_settled_at(&context->census);
     checks->overtime_from = context->sim->now;
     checks->overtime_bound =
         GREATER(context->sim->now, context->quiet_from) + longest_limit + OVERTIME_BOUND;

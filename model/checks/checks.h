@@ -15,7 +15,6 @@
 #define MODEL_CHECKS_CHECKS_H
 
 #include "model/checks/violation.h"
-#include "model/cluster.h"
 #include "model/kube/observer.h"
 #include "model/policy/policy.h"
 
@@ -63,16 +62,10 @@ typedef struct {
     Duration time_left;
 } Unjudged;
 
-typedef struct {
-    bool open;
-} Inconclusive;
-
 // Lives in the Sim's arena.
 typedef struct {
     const Violation *violations;    // in order of time
     Unjudged unjudged[CHECK_COUNT]; // JUDGED for a check that is off or violated
-    Inconclusive inconclusive[CHECK_COUNT];
-    Time settled_at; // since when every pool has been at its size and revision; -1 if one is not
 } Verdict;
 
 typedef struct Checks Checks;
@@ -104,12 +97,5 @@ Time checks_overtime(Checks *checks);
 
 // Once, at the end. What is still open is unjudged.
 const Verdict *checks_finish(Checks *checks);
-
-Checks *checks_new(Cluster *cluster, const CheckSettings *settings);
-
-// One sentence each, for the caller to g_free.
-char *violation_message(const Violation *violation, const ClusterSpec *spec);
-char *violation_obstacle(const Violation *violation, const ClusterSpec *spec); // "" for none
-char *inconclusive_message(const Inconclusive *inconclusive, const ClusterSpec *spec);
 
 #endif

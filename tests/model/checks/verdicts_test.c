@@ -1,4 +1,5 @@
 // Stories that violate a check, each with a near miss that differs in one thing.
+#include "runner/messages.h"
 #include "tests/lang/story.h"
 #include "tests/test.h"
 
@@ -145,7 +146,7 @@ static char *verdict_of(Runner *runner, const Case *c, Check check) {
     const Breach *breach = find_breach(runner_try(runner, &(RunPlan){.c = c}), check);
     if (breach == NULL)
         return g_strdup("");
-    g_autofree char *message = violation_message(breach->violation, &c->spec);
+    g_autofree char *message = violation_text(breach->violation, c);
     return g_strdup_printf("%s: %s", breach->reason, message);
 }
 
