@@ -4,8 +4,9 @@ static ApiError opaque(ApiError error) {
     return error == API_OK ? API_OK : API_OTHER;
 }
 
-// AddOrUpdateTaintOnNode, RemoveTaintOffNode
 static ApiError set_taint(Process *process, Name name, Taint taint, bool present) {
+    MODELS("AddOrUpdateTaintOnNode");
+    MODELS("RemoveTaintOffNode");
     Node node;
     ApiError error = client_get(process, name, &node);
     if (error != API_OK || node_has_taint(&node, taint) == present)
@@ -22,8 +23,9 @@ ApiError node_remove_taint(Process *process, const Node *seen, Taint taint) {
     return node_has_taint(seen, taint) ? set_taint(process, seen->meta.name, taint, false) : API_OK;
 }
 
-// AddOrUpdateAnnotationOnNode, RemoveAnnotationsOffNode
 ApiError node_set_scale_down_disabled(Process *process, Name name, bool disabled) {
+    MODELS("AddOrUpdateAnnotationOnNode");
+    MODELS("RemoveAnnotationsOffNode");
     Node node;
     ApiError error = client_get(process, name, &node);
     if (error != API_OK)
@@ -36,8 +38,8 @@ ApiError node_set_scale_down_disabled(Process *process, Name name, bool disabled
     return opaque(client_update(process, &node));
 }
 
-// AddOrUpdateConditionsOnNode
 ApiError node_set_condition(Process *process, Name name, NodeCondition condition, Node *node) {
+    MODELS("AddOrUpdateConditionsOnNode");
     ApiError error = client_get(process, name, node);
     if (error != API_OK)
         return error;

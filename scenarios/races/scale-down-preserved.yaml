@@ -20,7 +20,7 @@ expect:
 
 cases:
   - {name: not-preserved, skip-steps: [preserve], add-steps: [{at: 59s, pause: {controller: machineset, for: 2s}}]}
-  - {name: plain, may-violate: [scale-down-removes-chosen, others-stay]} # a tie, which real runs break both ways
+  - {name: plain} # a tie, which 2 of 20 real runs break the other way
   - name: forced
     add-steps: [{at: 59s, pause: {controller: machineset, for: 2s}}]
     violates: [scale-down-removes-chosen, others-stay]

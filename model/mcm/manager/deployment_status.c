@@ -18,24 +18,24 @@ SetTotals set_totals(const Deployment *d) {
     return totals;
 }
 
-// MachineDeploymentComplete
 bool deployment_is_complete(const Pool *pool, const PoolStatus *status) {
+    MODELS("MachineDeploymentComplete");
     int32_t replicas = pool->spec.replicas;
     return status->updated == replicas && status->counts.replicas == replicas &&
            status->counts.available == replicas &&
            status->counts.observed_generation >= pool->meta.generation;
 }
 
-// MachineDeploymentProgressing
 static bool has_progressed(const PoolStatus *before, const PoolStatus *after) {
+    MODELS("MachineDeploymentProgressing");
     return after->updated > before->updated ||
            after->counts.replicas - after->updated < before->counts.replicas - before->updated ||
            after->counts.ready > before->counts.ready ||
            after->counts.available > before->counts.available;
 }
 
-// calculateDeploymentStatus
 static PoolStatus calculate_status(const Deployment *d) {
+    MODELS("calculateDeploymentStatus");
     SetTotals totals = set_totals(d);
     PoolStatus status = d->pool.status;
     status.counts = totals.reported;

@@ -3,8 +3,8 @@
 
 typedef enum { LABEL_CANDIDATE, LABEL_SELECTED } UpdateLabel;
 
-// labelNodeForMachine
 static ApiError label_node(Process *process, Name name, UpdateLabel which) {
+    MODELS("labelNodeForMachine");
     Node node;
     ApiError error = lister_get(process, name, &node);
     if (error != API_OK)
@@ -29,10 +29,12 @@ ApiError label_candidates(const Deployment *d) {
     return error;
 }
 
-// getMachinesUndergoingUpdate and getMachinesForDrain: counts a set's selected nodes, and keeps in
+// Counts a set's selected nodes, and keeps in
 // `waiting` the candidates that are not.
 static ApiError survey(Process *process, const MachineSet *set, int32_t *selected,
                        Members *waiting) {
+    MODELS("getMachinesUndergoingUpdate");
+    MODELS("getMachinesForDrain");
     Members members = list_members(process, set);
     *waiting = (Members){members.items, 0};
     for (size_t i = 0; i < members.count; i++) {
@@ -43,7 +45,8 @@ static ApiError survey(Process *process, const MachineSet *set, int32_t *selecte
         if (error != API_OK)
             return error;
         *selected += node.labels.update_selected;
-        if (node.labels.update_candidate && !node.labels.update_selected)
+        if (node.labels.update_candidate && !node.labels.update_selected &&
+            !(members.items[i].preserved && is_on(process, SWITCH_UPDATE_SPARES_PRESERVED)))
             waiting->items[waiting->count++] = members.items[i];
     }
     return API_OK;

@@ -6,9 +6,9 @@
 enum { CONFLICT_TRIES = 4, CONFLICT_BACKOFF_FACTOR = 5, FINALIZER_TRIES = 2 };
 #define CONFLICT_BACKOFF (10 * MILLISECOND)
 
-// UpdateMachineWithRetries
 ApiError update_machine_with_retries(Process *process, Name name, MachineEdit edit,
                                      Machine *updated) {
+    MODELS("UpdateMachineWithRetries");
     Duration backoff = CONFLICT_BACKOFF;
     for (int tries = 1;; tries++, backoff *= CONFLICT_BACKOFF_FACTOR) {
         ApiError error = lister_get(process, name, updated);
@@ -19,6 +19,7 @@ ApiError update_machine_with_retries(Process *process, Name name, MachineEdit ed
         error = client_update(process, updated);
         if (error != API_CONFLICT || tries == CONFLICT_TRIES)
             return error;
+        PROBE(process->sim, "mcm/machine-edit-conflicts");
         task_sleep(process->sim, backoff);
     }
 }
@@ -57,8 +58,8 @@ static int32_t ordinary_needed(const SetPass *pass, const SetIndex *index) {
                : LESSER(surplus, BURST_REPLICAS) + 1; // one more, for a tie
 }
 
-// claimMachines
 static void list_machines(SetPass *pass, const Store *view) {
+    MODELS("claimMachines");
     uint32_t pool = pass->set.meta.name.owner;
     const SetIndex *index = store_set_index(view, pass->set.meta.name);
     const MachineCounts *counts = &index->counts;
@@ -119,8 +120,9 @@ static ApiError sync_config(const SetPass *pass) {
     return error;
 }
 
-// calculateMachineSetStatus. It describes the machines as they were listed, before this pass acted.
+// It describes the machines as they were listed, before this pass acted.
 static MachineSetStatus calculate_status(const SetPass *pass, ApiError replica_error) {
+    MODELS("calculateMachineSetStatus");
     const MachineCounts *counts = &pass->counts;
     return (MachineSetStatus){
         .counts = {.replicas = counts->total,
@@ -145,6 +147,7 @@ static ApiError write_status(SetPass *pass, MachineSetStatus status) {
     set->status = status;
     if (client_update_status(pass->process, set) == API_OK)
         return API_OK;
+    PROBE(pass->process->sim, "mcm/set-status-retried");
     ApiError error = client_get(pass->process, set->meta.name, set);
     set->status = status;
     return error != API_OK ? error : client_update_status(pass->process, set);

@@ -12,8 +12,9 @@ static void set_to_deployment(Process *process, const Object *before, const Obje
         queue_add(&manager_of(process)->deployments, pool);
 }
 
-// updateMachineToMachineDeployment, deleteMachineToMachineDeployment
 static void machine_to_deployment(Process *process, const Object *before, const Object *after) {
+    MODELS("updateMachineToMachineDeployment");
+    MODELS("deleteMachineToMachineDeployment");
     UPSTREAM(process, "getMachineDeploymentForMachine");
     Name set = machine_set_name(as_machine(after != NULL ? after : before));
     Name pool = name_of_owner(set);
@@ -67,8 +68,8 @@ static void handle(Process *process, const Object *before, const Object *after) 
     }
 }
 
-// NewController
 static void start(Process *process) {
+    MODELS("NewController");
     ControllerManager *manager = manager_of(process);
     mcm_init_clients(process, manager->limiters);
     mcm_init_queue(&manager->sets, process, ACTOR_MACHINESET, KIND_MACHINESET,

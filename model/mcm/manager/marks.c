@@ -80,6 +80,7 @@ static ApiError add_missing_times(Deployment *d) {
 
 static ApiError mark_with_times(const Deployment *d) {
     UPSTREAM(d->process, "updateMachineAndMachineDeploymentDeletionAnnotations");
+    MODELS("computeMachineTriggerDeletionData");
     const DeletionList *list = d->pool.annotations.shared.trigger_deletion;
     DeletionList *kept = draft_list(d);
     Machine *machines = SCRATCH_ARRAY(d->process->sim, Machine, list->count);

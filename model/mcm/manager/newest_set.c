@@ -10,9 +10,11 @@ static uint32_t next_revision(const Deployment *d) {
     return highest + 1;
 }
 
-// SetNewMachineSetAnnotations, SetNewMachineSetConfig. An annotation that the deployment has lost
+// An annotation that the deployment has lost
 // stays on the set.
 static void hand_down(const Deployment *d, MachineSet *set) {
+    MODELS("SetNewMachineSetAnnotations");
+    MODELS("SetNewMachineSetConfig");
     const SharedAnnotations *from = &d->pool.annotations.shared;
     SharedAnnotations *to = &set->annotations.shared;
     if (from->trigger_deletion != NULL && !is_on(d->process, SWITCH_KEEP_LIST_OFF_SETS) &&
@@ -77,6 +79,7 @@ static ApiError create(Deployment *d) {
     hand_down(d, set);
     ApiError error = client_create(d->process, set);
     if (error == API_ALREADY_EXISTS) { // an earlier pass made it, which the cache did not show
+        PROBE(d->process->sim, "mcm/set-exists-already");
         error = find_in_cache(d, set);
         if (error != API_OK)
             return error;

@@ -86,8 +86,8 @@ static ApiError freeze_or_thaw_one_set(Process *process) {
     return API_OK;
 }
 
-// syncMachineDeploymentFreezeState
 static ApiError sync_freeze_state(Process *process, const Pool *pool) {
+    MODELS("syncMachineDeploymentFreezeState");
     const Series *sets = lister_owned(process, KIND_MACHINESET, pool->meta.name.owner);
     bool frozen = false;
     FOR_EACH_NUMBER (number, sets)
@@ -131,8 +131,8 @@ static ApiError thaw_deployments_on_request(Process *process) {
     return error;
 }
 
-// unfreezeMachineSetsWithUnfreezeAnnotation
 static ApiError thaw_sets_on_request(Process *process) {
+    MODELS("unfreezeMachineSetsWithUnfreezeAnnotation");
     ApiError error = API_OK;
     const Store *cache = lister_view(process, KIND_MACHINESET, EVERY_NAME);
     FOR_EACH_OBJECT (MachineSet, set, cache)

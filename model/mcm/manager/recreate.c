@@ -1,8 +1,8 @@
 // Recreate: empty the old sets, and only when their last machine has gone fill the newest.
 #include "model/mcm/manager/deployment.h"
 
-// oldMachinesRunning
 static bool old_machines_remain(const Deployment *d) {
+    MODELS("oldMachinesRunning");
     for (size_t i = 0; i < d->old_count; i++)
         if (d->old[i].status.counts.replicas > 0)
             return true;

@@ -9,6 +9,7 @@ typedef struct {
 } Batch;
 
 static void create_machine(void *context, size_t index) {
+    MODELS("GetMachineFromTemplate");
     Batch *batch = context;
     Process *process = batch->pass->process;
     const MachineSet *set = &batch->pass->set;
@@ -26,8 +27,8 @@ static void create_machine(void *context, size_t index) {
         batch->error = error;
 }
 
-// slowStartBatch
 static ApiError create_machines(const SetPass *pass, size_t count) {
+    MODELS("slowStartBatch");
     Batch batch = {.pass = pass};
     for (size_t size = 1; count > 0 && batch.error == API_OK; size *= 2) {
         size = LESSER(size, count);
@@ -58,8 +59,9 @@ static void delete_machine(void *context, size_t index) {
     } while (client_update_status(process, &machine) != API_OK);
 }
 
-// terminateMachines. Failures wait for the set's next pass.
+// Failures wait for the set's next pass.
 void terminate_machines(const SetPass *pass, Machines victims) {
+    MODELS("terminateMachines");
     if (victims.count == 0)
         return;
     Batch batch = {.pass = pass, .victims = no_machines(pass)};
@@ -69,8 +71,8 @@ void terminate_machines(const SetPass *pass, Machines victims) {
     task_each(pass->process->sim, batch.victims.count, delete_machine, &batch);
 }
 
-// IsMachineTriggeredForDeletion
 static bool is_marked(const SetPass *pass, const Machine *machine) {
+    MODELS("IsMachineTriggeredForDeletion");
     return machine->annotations.priority == PRIORITY_DELETE_FIRST ||
            (machine->annotations.trigger_deletion &&
             !is_on(pass->process, SWITCH_COUNT_ALL_MACHINES));
@@ -87,8 +89,9 @@ static bool counts_as_replica(const SetPass *pass, const Machine *machine) {
     return decide_whether(pass->process, DECIDE_COUNTS_AS_REPLICA, &machine->meta, counts);
 }
 
-// getMachinesMarkedForDeletion: the scale-down that marked it has reached the set.
+// The scale-down that marked it has reached the set.
 static bool is_due_for_deletion(const SetPass *pass, const Machine *machine) {
+    MODELS("getMachinesMarkedForDeletion");
     Stamp scaler_time = pass->set.annotations.shared.scaler_time;
     if (pass->awaits_replicas)
         return false;
@@ -108,8 +111,8 @@ static bool is_failed_for_good(const SetPass *pass, const Machine *machine) {
 
 typedef bool (*MachineTest)(const SetPass *pass, const Machine *machine);
 
-// uniqueMachines
 static void add_matching(const SetPass *pass, Machines *to, Machines from, MachineTest matches) {
+    MODELS("uniqueMachines");
     size_t known = to->count;
     for (size_t i = 0; i < from.count; i++) {
         bool wanted = matches(pass, from.items[i]);
@@ -186,6 +189,8 @@ ApiError manage_replicas(SetPass *pass) {
     }
     if (excess < 0) { // a shortage ends the pass, so nothing is deleted
         bool may_grow = !pass->set.labels.frozen && !pass->set.annotations.scale_up_disabled;
+        if (pass->set.labels.frozen)
+            PROBE(pass->process->sim, "mcm/frozen-set-is-short");
         return may_grow ? create_machines(pass, (size_t)LESSER(-excess, BURST_REPLICAS)) : API_OK;
     }
     if (candidates.count > 0)

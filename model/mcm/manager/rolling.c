@@ -33,8 +33,9 @@ static bool drop_spare(const Deployment *d, MachineSet *sets, size_t count, int3
     return true;
 }
 
-// reconcileOldMachineSets. Returns whether it shrank any; errors read as "no".
+// Returns whether it shrank any; errors read as "no".
 static bool shrink_old_sets(const Deployment *d) {
+    MODELS("reconcileOldMachineSets");
     SetTotals totals = set_totals(d);
     int32_t newest_unavailable = d->newest->spec.replicas - d->newest->status.counts.available;
     int32_t allowed = totals.wanted - min_available(d) - newest_unavailable;
@@ -52,8 +53,8 @@ static bool shrink_old_sets(const Deployment *d) {
     return drop_spare(d, active, count, &dropped) && dropped > 0;
 }
 
-// reconcileNewMachineSet
 static int32_t next_size(const Deployment *d) {
+    MODELS("reconcileNewMachineSet");
     int32_t current = d->newest->spec.replicas;
     return current >= d->pool.spec.replicas ? d->pool.spec.replicas
                                             : newest_set_replicas(d, current);

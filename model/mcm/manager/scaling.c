@@ -8,13 +8,14 @@ static int32_t rollout_surge(const PoolSpec *spec, const Pool *pool) {
                : scaled_value(pool->spec.max_surge, pool->spec.replicas, ROUND_UP);
 }
 
-// MaxSurge
 int32_t max_surge(const PoolSpec *spec, const Pool *pool) {
+    MODELS("MaxSurge");
     return spec->strategy == STRATEGY_ROLLING ? rollout_surge(spec, pool) : 0;
 }
 
-// MaxUnavailable, ResolveFenceposts
 static int32_t max_unavailable(const PoolSpec *spec, const Pool *pool) {
+    MODELS("MaxUnavailable");
+    MODELS("ResolveFenceposts");
     if (spec->strategy == STRATEGY_RECREATE)
         return 0;
     int32_t unavailable = scaled_value(pool->spec.max_unavailable, pool->spec.replicas, ROUND_DOWN);
@@ -38,8 +39,8 @@ static int32_t machines_against_surge(const Deployment *d) {
     return machines;
 }
 
-// NewISNewReplicas
 int32_t newest_set_replicas(const Deployment *d, int32_t current) {
+    MODELS("NewISNewReplicas");
     int32_t replicas = d->pool.spec.replicas;
     if (d->spec->strategy == STRATEGY_RECREATE)
         return replicas;
@@ -49,8 +50,8 @@ int32_t newest_set_replicas(const Deployment *d, int32_t current) {
     return room <= 0 ? current : LESSER(current + room, replicas);
 }
 
-// isScalingEvent
 bool is_scaling_event(const Deployment *d) {
+    MODELS("isScalingEvent");
     bool in_place =
         d->spec->strategy == STRATEGY_IN_PLACE || d->spec->strategy == STRATEGY_IN_PLACE_MANUAL;
     if (d->newest == NULL ||
@@ -81,9 +82,9 @@ static ApiError scale_set(const Deployment *d, MachineSet *set, int32_t size) {
     return client_update(d->process, set);
 }
 
-// scaleMachineSetAndRecordEvent
 ApiError resize_set(const Deployment *d, const MachineSet *set, int32_t replicas,
                     MachineSet *updated) {
+    MODELS("scaleMachineSetAndRecordEvent");
     MachineSet copy = *set;
     ApiError error = set->spec.replicas == replicas ? API_OK : scale_set(d, &copy, replicas);
     if (updated != NULL)
@@ -107,23 +108,26 @@ static size_t list_active(const Deployment *d, Share *shares) {
     return count;
 }
 
-// MachineSetsBySizeOlder
+// As MachineSetsBySizeOlder sorts.
 static bool shrinks_before(const MachineSet *a, const MachineSet *b) {
     return a->spec.replicas != b->spec.replicas ? a->spec.replicas > b->spec.replicas
                                                 : a->meta.name.number < b->meta.name.number;
 }
 
-// getMachineSetFraction: the change that keeps the set's share of the pool.
+// The change that keeps the set's share of the pool.
 static int32_t proportional_change(const Deployment *d, const MachineSet *set) {
+    MODELS("getMachineSetFraction");
     int64_t replicas = d->pool.spec.replicas;
     int64_t most = replicas == 0 ? 0 : replicas + max_surge(d->spec, &d->pool);
     int64_t before = GREATER(set->annotations.max_replicas, 1);
     return (int32_t)((2 * most * set->spec.replicas + before) / (2 * before)) - set->spec.replicas;
 }
 
-// scaleMachineSetsProportionally. `change` is negative, and the largest set takes what is left
+// `change` is negative, and the largest set takes what is left
 // over.
 static void shrink_in_proportion(const Deployment *d, Share *shares, size_t count, int32_t change) {
+    MODELS("scaleMachineSetsProportionally");
+    PROBE(d->process->sim, "mcm/scale-down-in-mid-rollout");
     for (size_t i = 1; i < count; i++) {
         for (size_t j = i; j > 0 && shrinks_before(&shares[j].set, &shares[j - 1].set); j--) {
             Share moved = shares[j];
@@ -139,8 +143,8 @@ static void shrink_in_proportion(const Deployment *d, Share *shares, size_t coun
     shares[0].size = GREATER(shares[0].size + change, 0);
 }
 
-// IsSaturated
 static bool is_saturated(const Deployment *d) {
+    MODELS("IsSaturated");
     int32_t replicas = d->pool.spec.replicas;
     return d->newest != NULL && d->newest->spec.replicas == replicas &&
            d->newest->annotations.desired_replicas == replicas &&

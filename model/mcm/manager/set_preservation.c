@@ -21,6 +21,7 @@ static void remove_annotation(Machine *machine) {
 
 static void release(const SetPass *pass, size_t excess) {
     UPSTREAM(pass->process, "stopAutoPreservationForMachines");
+    PROBE(pass->process->sim, "mcm/auto-preserved-over-limit");
     Machines preserved = no_machines(pass);
     for (size_t i = 0; i < pass->listed.count; i++)
         if (pass->listed.items[i]->annotations.preserve == PRESERVE_AUTO)
@@ -31,13 +32,21 @@ static void release(const SetPass *pass, size_t excess) {
                                               remove_annotation, &(Machine){0}) == API_OK;
 }
 
+static bool node_has_a_say(Process *process, const Machine *machine) {
+    Node node = {0};
+    lister_get(process, machine->meta.name, &node);
+    return machine_node_overrides(machine, node.annotations.preserve);
+}
+
 // Only the Machine's annotation can opt out here, not the Node's.
 static ApiError preserve_failed(SetPass *pass, size_t room) {
     Machines failed = no_machines(pass);
     for (size_t i = 0; i < pass->listed.count; i++) {
         Machine *machine = pass->listed.items[i];
         if (machine->status.phase == PHASE_FAILED &&
-            !preserve_is_valid(machine->annotations.preserve))
+            !preserve_is_valid(machine->annotations.preserve) &&
+            !(is_on(pass->process, SWITCH_AUTO_PRESERVE_HEEDS_NODE) &&
+              node_has_a_say(pass->process, machine)))
             failed.items[failed.count++] = machine;
     }
     sort_machines(pass, failed, room, newest_first);
@@ -72,6 +81,7 @@ ApiError manage_auto_preservation(SetPass *pass) {
 
 static bool terminates_on_node_error(const SetPass *pass, const Machine *machine) {
     Process *process = pass->process;
+    PROBE(process->sim, "mcm/node-lister-fails");
     OnNodeError design = is_on(process, SWITCH_CONFIRM_PRESERVE_LIVE)
                              ? NODE_ERROR_RETRY
                              : (OnNodeError)process->policy->switches[SWITCH_ON_NODE_ERROR];
@@ -86,6 +96,7 @@ static bool terminates_on_node_error(const SetPass *pass, const Machine *machine
 bool should_terminate_failed(const SetPass *pass, const Machine *machine) {
     Process *process = pass->process;
     UPSTREAM(process, "shouldFailedMachineBeTerminated");
+    MODELS("findEffectivePreserveValue");
     bool by_annotation_only = is_on(process, SWITCH_PRESERVE_WITHOUT_NODE);
     bool live = is_on(process, SWITCH_CONFIRM_PRESERVE_LIVE);
     bool expired = machine_preservation_expired(machine, process_now(process));

@@ -24,8 +24,9 @@ static Stamp mark_rank(const Machine *machine) {
                                                          : STAMP_UNREADABLE;
 }
 
-// ActiveMachines.Less. Preservation outranks even priority 1.
+// Preservation outranks even priority 1.
 static int victim_order(Process *process, const Machine *a, const Machine *b) {
+    MODELS("Less");
     // Upstream's map lacks the other phases, which so rank first, with Terminating.
     static const uint8_t phase_rank[PHASE_COUNT] = {
         [PHASE_FAILED] = 1,  [PHASE_CRASH_LOOP] = 2, [PHASE_UNKNOWN] = 3,

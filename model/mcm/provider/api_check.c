@@ -10,8 +10,8 @@ static bool answers(Process *process, Kind kind) {
     return error == API_OK || error == API_NOT_FOUND;
 }
 
-// isAPIServerUp
 static bool api_servers_are_up(Process *process) {
+    MODELS("isAPIServerUp");
     return answers(process, KIND_MACHINE) && answers(process, KIND_NODE);
 }
 
@@ -52,6 +52,7 @@ ApiError reconcile_api_check(Process *process, Name key) {
     Duration next = flag_of(process, FLAG_API_CHECK_PERIOD);
     bool up = api_servers_are_up(process);
     if (provider->frozen && up) {
+        PROBE(process->sim, "mcm/provider-thaws");
         ApiError error = thaw(provider);
         if (error != API_OK)
             return error;

@@ -2,8 +2,9 @@
 
 enum { CHANNEL_SIZE = 20 };
 
-// isDesiredReattachment. An attachment that is marked for deletion still says attached.
+// An attachment that is marked for deletion still says attached.
 void attachments_dispatch(Process *process, Link *workers, const Volume *volume) {
+    MODELS("isDesiredReattachment");
     if (volume == NULL || volume->status.node.number == 0 || process->discovery_failed)
         return;
     FOR_EACH_LINK (link, workers) {

@@ -16,6 +16,7 @@ static Retry exhausted_retry(const Process *process) {
 // The new status has no room for a preservation's expiry.
 static Retry handle_cloud_error(Process *process, const Machine *machine, CloudCode code) {
     UPSTREAM(process, "machineCreateErrorHandler");
+    PROBE(process->sim, "mcm/creation-fails");
     bool timed_out =
         process_since(process, machine->meta.created) > creation_timeout(process, machine);
     MachineStatus current = {.conditions = machine->status.conditions,

@@ -39,6 +39,7 @@ static Retry find_node(Process *process, const Machine *machine) {
         return advance(process, machine, NEXT_DELETE_VM, SHORT_RETRY);
     if (machine->labels.has_node)
         return advance(process, machine, NEXT_DRAIN, SHORT_RETRY);
+    PROBE(process->sim, "mcm/deleted-before-node-label");
     const Node *node =
         store_node(lister_view(process, KIND_NODE, machine->meta.name), machine->meta.name);
     CloudCode code = node != NULL && node->labels.has_machine_name
@@ -97,6 +98,7 @@ static Retry delete_attachments(Process *process, const Machine *machine) {
     FOR_EACH_OBJECT (Volume, volume, cache) {
         if (name_equal(volume->status.node, node.meta.name) && !volume->status.detaching) {
             any = true;
+            PROBE(process->sim, "mcm/attachment-deleted");
             client_delete(process, KIND_VOLUME, volume->meta.name);
         }
     }
@@ -175,8 +177,8 @@ static Retry remove_finalizer(Process *process, const Machine *machine) {
     return client_update(process, &clone) == API_OK ? LONG_RETRY : SHORT_RETRY;
 }
 
-// triggerDeletionFlow
 Retry delete_machine_step(Process *process, const Machine *machine) {
+    MODELS("triggerDeletionFlow");
     static Retry (*const steps[NEXT_COUNT])(Process *, const Machine *) = {
         [NEXT_NOTHING] = begin,
         [NEXT_GET_VM_STATUS] = find_node,

@@ -24,6 +24,8 @@ Drain plan_drain(Process *process, const Machine *machine, Stamp since, bool for
         policy_effective(process->policy, config->max_evict_retries, FLAG_MAX_EVICT_RETRIES);
     bool out_of_time =
         force_label || (since != NO_STAMP && process_since(process, since) > timeout);
+    if (out_of_time)
+        PROBE(process->sim, "mcm/drain-forced");
     return (Drain){
         .process = process,
         .node = machine->meta.name,
@@ -119,5 +121,7 @@ ApiError run_drain(Drain *drain, Closing closing) {
     task_each(process->sim, drain->plain_count + (drain->pod_count > drain->plain_count), evict,
               drain);
     scope->deadline = FOREVER;
+    if (drain->failed)
+        PROBE(process->sim, "mcm/drain-attempt-fails");
     return is_complete(drain) ? API_OK : API_OTHER;
 }

@@ -4,8 +4,9 @@
 #define DELETION_POLL (5 * SECOND)
 #define DELETION_BUFFER (30 * SECOND)
 
-// isMisconfiguredPdb: all is well, and still nothing may be evicted.
+// All is well, and still nothing may be evicted.
 static bool is_misconfigured(Process *process, const Pod *pod) {
+    MODELS("isMisconfiguredPdb");
     Name name = name_of_owner(pod->meta.name);
     const Workload *workload = store_workload(lister_view(process, KIND_WORKLOAD, name), name);
     if (workload == NULL)
@@ -23,6 +24,7 @@ Removal remove_pod(const Drain *drain, const Pod *pod, bool evict) {
         return error == API_OK ? POD_REMOVED : POD_ALREADY_GONE;
     if (!evict || error != API_TOO_MANY_REQUESTS)
         return POD_ERROR;
+    PROBE(process->sim, "mcm/eviction-refused");
     return is_misconfigured(process, pod) ? POD_NEVER_EVICTABLE : POD_REFUSED;
 }
 
@@ -42,6 +44,8 @@ static bool await_deletion(const Drain *drain, const Pod *pod) {
                            process->sim->task->scope.deadline);
     for (;;) {
         ApiError error = client_call(process, VERB_GET, KIND_POD, pod->meta.name, NULL);
+        if (error != API_OK && error != API_NOT_FOUND)
+            PROBE(process->sim, "mcm/evicted-pod-unreadable");
         if (error != API_OK)
             return read_says_pod_is_gone(process, error);
         tick += DELETION_POLL * GREATER((process_now(process) - tick) / DELETION_POLL, 1);

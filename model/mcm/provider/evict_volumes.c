@@ -81,6 +81,7 @@ static void run_round(Round *round, bool evict) {
     while (next < round->count && !round->abandoned) {
         const Pod *pod = &round->pods[next++];
         round->abandoned = process_now(process) >= process->sim->task->scope.deadline;
+        round->failed |= round->abandoned && is_on(process, SWITCH_LATE_ROUND_FAILS);
         if (round->abandoned)
             break;
         AttachmentWorker worker;

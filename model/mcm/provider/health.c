@@ -6,8 +6,8 @@
 #define CACHE_TIMEOUT SECOND
 #define CACHE_GRACE (10 * SECOND)
 
-// isHealthy
 static bool is_healthy(const Process *process, const Conditions *conditions) {
+    MODELS("isHealthy");
     ConditionTypes fatal = (ConditionTypes)flag_of(process, FLAG_NODE_CONDITIONS);
     ConditionStatus ready = condition_status(conditions, CONDITION_READY);
     return conditions->present != 0 && (ready == STATUS_TRUE || ready == STATUS_ABSENT) &&
@@ -69,8 +69,9 @@ static ApiError write_failed(Process *process, const Machine *machine) {
     return client_update_status(process, &clone);
 }
 
-// waitForFailedMachineCacheUpdate. After about 11 s it gives up, and the permit goes all the same.
+// After about 11 s it gives up, and the permit goes all the same.
 static void await_cache(Process *process, Name name) {
+    MODELS("waitForFailedMachineCacheUpdate");
     for (Duration waited = CACHE_POLL; waited < CACHE_TIMEOUT; waited += CACHE_POLL) {
         task_sleep(process->sim, CACHE_POLL);
         Machine cached;
@@ -100,8 +101,8 @@ static bool is_pool_whole(Process *process, uint32_t index) {
     return !is_replacing(process, counts) && counts.total >= pool.spec.replicas;
 }
 
-// canMarkMachineFailed
 static bool may_replace(Process *process, const Machine *machine) {
+    MODELS("canMarkMachineFailed");
     uint32_t pool = machine->meta.name.owner;
     const Store *cache = lister_view_owned(process, KIND_MACHINE, pool);
     bool may = !is_on(process, SWITCH_ONE_REPLACEMENT) ||
@@ -118,6 +119,8 @@ static Retry try_marking_failed(Process *process, const Machine *machine) {
     if (!mutex_lock(process->sim, permit, PERMIT_TIMEOUT))
         return SHORT_RETRY;
     bool marked = may_replace(process, machine) && write_failed(process, machine) == API_OK;
+    if (!marked)
+        PROBE(process->sim, "mcm/failure-waits-its-turn");
     if (marked)
         await_cache(process, machine->meta.name);
     mutex_unlock(process->sim, permit);
@@ -145,13 +148,16 @@ static Retry check_timeout(Process *process, const Machine *machine) {
         queue_add_after(&provider_of(process)->machines, machine->meta.name, TIMEOUT_POLL);
         return CARRY_ON;
     }
-    if (phase == PHASE_PENDING)
+    if (phase == PHASE_PENDING) {
+        PROBE(process->sim, "mcm/node-never-joins");
         return retry_after(write_failed(process, machine));
+    }
     if (phase != PHASE_IN_PLACE_UPDATING)
         return machine->spec.config->disable_health_timeout == 1
                    ? CARRY_ON
                    : try_marking_failed(process, machine);
     Machine clone = *machine;
+    PROBE(process->sim, "mcm/in-place-update-times-out");
     end_update(process, &clone, PHASE_IN_PLACE_FAILED);
     return retry_after(client_update_status(process, &clone));
 }

@@ -2,18 +2,19 @@
 #include "model/mcm/provider/provider.h"
 
 WorkQueue *termination_queue(Process *process) {
+    MODELS("enqueueMachineTermination");
     Provider *provider = provider_of(process);
     return is_on(process, SWITCH_TERMINATION_QUEUE) ? &provider->terminations : &provider->machines;
 }
 
-// shouldMachineBeMovedToTerminatingQueue
 bool is_ready_to_terminate(Process *process, const Machine *machine) {
+    MODELS("shouldMachineBeMovedToTerminatingQueue");
     return machine->meta.deleted != NO_STAMP &&
            !table_has(&provider_of(process)->creating, machine->meta.name);
 }
 
-// ValidateMachineClass
 static Retry validate_class(Process *process, const Machine *machine) {
+    MODELS("ValidateMachineClass");
     MachineClass machine_class;
     if (lister_get(process, machine_class_name(machine), &machine_class) != API_OK)
         return LONG_RETRY;

@@ -9,8 +9,8 @@ static ApiError set_finalizer(Process *process, Name name, bool present) {
     return error != API_OK ? error : client_update(process, &live);
 }
 
-// findMachinesForClass
 static const ClassIndex *machines_of(Process *process, Name name) {
+    MODELS("findMachinesForClass");
     return store_class_index(lister_view_owned(process, KIND_MACHINE, name.owner), name);
 }
 

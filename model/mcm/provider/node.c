@@ -1,8 +1,8 @@
 // Nodes: their finalizer, and the events that concern their machines.
 #include "model/mcm/provider/provider.h"
 
-// getMachineFromNode
 static const Machine *machine_of_node(Process *process, Name name) {
+    MODELS("getMachineFromNode");
     const Machine *machine = store_machine(lister_view(process, KIND_MACHINE, name), name);
     return machine != NULL && machine->labels.has_node ? machine : NULL;
 }
@@ -27,8 +27,8 @@ ApiError set_node_finalizer(Process *process, const Node *node, bool present) {
                                            : client_patch(process, &clone, patch_finalizer);
 }
 
-// inPlaceUpdateLabelsChanged
 static bool update_labels_changed(const NodeLabels *before, const NodeLabels *after) {
+    MODELS("inPlaceUpdateLabelsChanged");
     return after->update_candidate > before->update_candidate ||
            after->update_selected > before->update_selected ||
            after->update_result != before->update_result;
@@ -55,6 +55,7 @@ static void handle_update(Process *process, const Node *before, const Node *afte
     if (machine == NULL && needs_machine)
         return;
     if (after->meta.deleted != NO_STAMP) {
+        PROBE(process->sim, "mcm/node-is-deleted");
         if (delete_machine_of(process, name) != API_OK)
             queue_add_after(&provider->nodes, name, SHORT_RETRY);
         return;

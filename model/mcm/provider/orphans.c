@@ -43,8 +43,10 @@ static void sweep_class(Process *process, Name class_name) {
     if (own->count + suspects.count > 0)
         task_sleep(process->sim, CACHE_SYNC_WAIT);
     for (size_t i = 0; i < suspects.count; i++)
-        if (is_orphan(process, suspects.items[i]))
+        if (is_orphan(process, suspects.items[i])) {
+            PROBE(process->sim, "mcm/sweep-deletes-vm");
             cloud_delete_machine(cloud, suspects.items[i]);
+        }
 }
 
 // Removing the finalizer makes the annotation's write conflict, so disowning takes two sweeps.
@@ -79,8 +81,8 @@ static ApiError review_nodes(Process *process, uint32_t pool) {
     return error;
 }
 
-// reconcileClusterMachineSafetyOrphanVMs
 ApiError reconcile_orphans(Process *process, Name key) {
+    MODELS("reconcileClusterMachineSafetyOrphanVMs");
     WorkQueue *queue = &provider_of(process)->orphans;
     const Store *cache = lister_view(process, KIND_MACHINECLASS, EVERY_NAME);
     FOR_EACH_OBJECT (MachineClass, machine_class, cache)

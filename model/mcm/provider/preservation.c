@@ -15,6 +15,8 @@ static Verdict judge(const Process *process, const Machine *machine, Preserve va
 }
 
 static ApiError carry_out(Process *process, Machine *machine, Verdict verdict) {
+    if (machine_preservation_expired(machine, process_now(process)))
+        PROBE(process->sim, "mcm/preservation-expires");
     if (verdict == PRESERVE)
         return preserve_machine(process, machine);
     return stop_preservation(process, machine,
@@ -61,14 +63,15 @@ static ApiError manage_every_machine(Process *process, const Machine *machine,
 
 static ApiError manage_bound_machine(Process *process, const Machine *machine, Preserve node_value,
                                      ApiError node_error) {
+    MODELS("isMachinePreservationBound");
+    MODELS("shouldAnnotationsBeUpdatedOnMachine");
     Preserve own = preserve_is_valid(machine->annotations.preserve) ? machine->annotations.preserve
                                                                     : PRESERVE_ABSENT;
     Preserve last_applied = machine->annotations.last_applied_preserve;
     bool by_node = machine_node_overrides(machine, node_value);
     if (node_value != PRESERVE_ABSENT && !preserve_is_valid(node_value))
         return API_OK;
-    if (!by_node && own == PRESERVE_ABSENT &&
-        !machine_is_preserved(machine)) // isMachinePreservationBound
+    if (!by_node && own == PRESERVE_ABSENT && !machine_is_preserved(machine))
         return API_OK;
     if (node_error != API_OK && node_error != API_NOT_FOUND)
         return node_error;
@@ -78,7 +81,6 @@ static ApiError manage_bound_machine(Process *process, const Machine *machine, P
     ApiError error = carry_out(process, &clone, verdict);
     if (error == API_OK && machine_is_preserved(&clone) && clone.status.phase == PHASE_RUNNING)
         error = reopen_cached_node(process, &clone);
-    // shouldAnnotationsBeUpdatedOnMachine
     if (error == API_OK && by_node && verdict != STOP_AND_FORGET &&
         (own != PRESERVE_ABSENT || !preserve_equal(node_value, last_applied))) {
         adopt_node_value(&clone, node_value);

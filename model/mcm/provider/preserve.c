@@ -15,8 +15,10 @@ ApiError reopen_node(Process *process, const Machine *machine, const Node *node,
     return client_update(process, &clone);
 }
 
-// setPreserveExpiryTimeOnMachine, clearMachinePreserveExpiryTime. Both restart the health timeout.
+// Both restart the health timeout.
 static ApiError set_expiry(Process *process, Machine *machine, Stamp expiry) {
+    MODELS("setPreserveExpiryTimeOnMachine");
+    MODELS("clearMachinePreserveExpiryTime");
     machine->status.preserved_until = expiry;
     machine->status.updated_at = process_stamp(process);
     return client_update_status(process, machine);
@@ -34,16 +36,19 @@ static ApiError drain_preserved(Process *process, const Machine *machine) {
     return run_drain(&attempt, choose_closing(process, machine, upstream));
 }
 
-// computeNewNodePreservedCondition. A drain's error counts only the first time, when it changes the
+// A drain's error counts only the first time, when it changes the
 // condition; after that the pass goes on as if all were well.
 static ApiError record_preservation(Process *process, const Machine *machine, Node *node,
                                     ApiError drain_error) {
+    MODELS("computeNewNodePreservedCondition");
     const Conditions *before = &node->status.conditions;
     NodeCondition condition = {.type = CONDITION_PRESERVED,
                                .status = drain_error == API_OK ? STATUS_TRUE : STATUS_FALSE};
     if (machine->status.phase == PHASE_FAILED) {
         condition.preserved_drain =
             drain_error == API_OK ? PRESERVED_DRAINED : PRESERVED_DRAIN_FAILED;
+        if (drain_error != API_OK)
+            PROBE(process->sim, "mcm/preserved-drain-fails");
         if (before->preserved_drain == condition.preserved_drain)
             return is_on(process, SWITCH_RETRY_PRESERVED_DRAIN) ? drain_error : API_OK;
     }
@@ -102,8 +107,8 @@ static ApiError release_node(Process *process, Node *node, AnnotationFate fate) 
     return client_update(process, node);
 }
 
-// removePreserveAnnotationOnMachine
 static ApiError remove_annotations(Process *process, Machine *machine) {
+    MODELS("removePreserveAnnotationOnMachine");
     bool remembers =
         machine->status.phase == PHASE_FAILED && is_on(process, SWITCH_REMEMBER_EXPIRY);
     if (!remembers && preserve_is_blank(machine->annotations.preserve) &&

@@ -12,8 +12,11 @@ static bool preservation_changed(const Machine *before, const Machine *after) {
             before->status.phase != after->status.phase);
 }
 
-// addMachine, updateMachine, deleteMachine. Most changes of status and labels queue nothing.
+// Most changes of status and labels queue nothing.
 static void queue_machine(Provider *provider, const Machine *before, const Machine *after) {
+    MODELS("addMachine");
+    MODELS("updateMachine");
+    MODELS("deleteMachine");
     Process *process = &provider->process;
     if (after == NULL)
         queue_add(termination_queue(process), before->meta.name);
@@ -66,8 +69,8 @@ static void handle(Process *process, const Object *before, const Object *after) 
     }
 }
 
-// NewController
 static void start(Process *process) {
+    MODELS("NewController");
     Provider *provider = provider_of(process);
     mcm_init_clients(process, provider->limiters);
     mcm_init_queue(&provider->classes, process, ACTOR_MACHINECLASS, KIND_MACHINECLASS,

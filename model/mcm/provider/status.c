@@ -14,9 +14,10 @@ void set_phase(Process *process, Machine *machine, Phase phase, OperationType ty
     status->operation_at = status->updated_at = process_stamp(process);
 }
 
-// machineStatusUpdate. Skips a write that would only repeat a recent one (isMachineStatusSimilar).
+// Skips a write that would only repeat a recent one (isMachineStatusSimilar).
 ApiError record_operation(Process *process, const Machine *machine, Operation operation,
                           const MachineStatus *current) {
+    MODELS("machineStatusUpdate");
     const MachineStatus *before = &machine->status;
     if (memcmp(&operation, &before->operation, sizeof operation) == 0 &&
         current->phase == before->phase && current->preserved_until == before->preserved_until &&
@@ -29,8 +30,8 @@ ApiError record_operation(Process *process, const Machine *machine, Operation op
     return client_update_status(process, &clone);
 }
 
-// getEffectiveCreationTimeout
 Duration creation_timeout(const Process *process, const Machine *machine) {
+    MODELS("getEffectiveCreationTimeout");
     if (machine->annotations.effective_creation_seconds != 0 &&
         is_on(process, SWITCH_EFFECTIVE_CREATION_TIMEOUT))
         return machine->annotations.effective_creation_seconds * SECOND;
@@ -38,8 +39,8 @@ Duration creation_timeout(const Process *process, const Machine *machine) {
                             FLAG_CREATION_TIMEOUT);
 }
 
-// nodeConditionsHaveChanged
 bool conditions_differ(const Conditions *a, const Conditions *b) {
+    MODELS("nodeConditionsHaveChanged");
     return a->present != b->present || a->true_types != b->true_types ||
            a->false_types != b->false_types || a->in_place != b->in_place;
 }
