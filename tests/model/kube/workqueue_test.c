@@ -71,3 +71,17 @@ TEST(a_restart_forgets_delays_and_lists_everything_again) {
     CU_ASSERT_FALSE(process_restart(&rig->process, 0));
     check_log(rig, "1@10 1@1100 ");
 }
+
+TEST(a_process_that_is_scaled_to_zero_stays_down_until_it_is_scaled_up) {
+    g_autoptr(KubeRig) rig = kube_rig_new(NULL, NULL);
+    Sim *sim = rig->process.sim;
+    process_restart(&rig->process, SECOND);
+    process_scale_to_zero(&rig->process);
+    sim_run(sim, MINUTE);
+    CHECK_INT(rig->process.state, PROCESS_DOWN);
+    process_scale_up(&rig->process, 5 * SECOND);
+    sim_run(sim, MINUTE + 5 * SECOND);
+    CHECK_INT(rig->process.state, PROCESS_DOWN);
+    sim_run(sim, MINUTE + 6 * SECOND);
+    CHECK_INT(rig->process.state, PROCESS_RUNNING);
+}

@@ -60,3 +60,18 @@ TEST(only_the_oldest_profile_deletes_a_machine_for_its_own_trigger_annotation) {
     g_autoptr(RunRecord) later = story_run_with(text, "mcm=v0.61.2");
     CHECK_INT(story_when(later, "machine", "worker-2", "deleting", "true"), -1);
 }
+
+TEST(a_schedule_chooses_which_pod_with_a_volume_leaves_first) {
+    for (int picked = false; picked <= true; picked++) {
+        g_autofree char *text = g_strdup_printf(
+            "{duration: 10m, world: {preset: bare}, pools: [{name: worker, replicas: 1}], "
+            "workloads: [{name: a, replicas: 1, volume: true}, {name: b, replicas: 1, volume: "
+            "true}], "
+            "steps: [{at: 60s, delete-machine: worker-1}], schedule: [%s]}",
+            picked ? "{pick: other, actor: termination, verb: order, kind: pod, name: a-1}" : "");
+        g_autoptr(RunRecord) run = story_run(text);
+        CHECK_INT(story_when(run, "workload", "b", "ready", "0") <
+                      story_when(run, "workload", "a", "ready", "0"),
+                  picked);
+    }
+}

@@ -1,0 +1,63 @@
+// How a machine's phase follows its node.
+#include "tests/model/mcm/stand.h"
+
+static Phase phase_after_check(Stand *stand) {
+    stand_tend(stand, check_health);
+    return stand_machine(stand, 1)->status.phase;
+}
+
+TEST(the_critical_components_taint_holds_back_only_a_pending_machine) {
+    for (int tainted = false; tainted <= true; tainted++) {
+        for (int pending = false; pending <= true; pending++) {
+            g_autoptr(Stand) stand =
+                stand_new("replicas: 1, creationTimeout: 1d", "world: {preset: bare}");
+            STAND_EDIT(stand, Machine, FIRST,
+                       it.status.phase = pending ? PHASE_PENDING : PHASE_UNKNOWN);
+            STAND_EDIT(stand, Node, FIRST, node_set_taint(&it, TAINT_CRITICAL_COMPONENTS, tainted));
+            CHECK_INT(phase_after_check(stand), tainted && pending ? PHASE_PENDING : PHASE_RUNNING);
+        }
+    }
+}
+
+TEST(a_listed_condition_is_bad_unless_it_is_false) {
+    static const struct {
+        ConditionType type;
+        ConditionStatus status;
+        Phase phase;
+    } rows[] = {{CONDITION_KERNEL_DEADLOCK, STATUS_FALSE, PHASE_RUNNING},
+                {CONDITION_KERNEL_DEADLOCK, STATUS_TRUE, PHASE_UNKNOWN},
+                {CONDITION_DISK_PRESSURE, STATUS_UNKNOWN, PHASE_UNKNOWN},
+                {CONDITION_TERMINATING, STATUS_TRUE, PHASE_RUNNING},
+                {CONDITION_READY, STATUS_FALSE, PHASE_UNKNOWN}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        g_autoptr(Stand) stand = stand_new("replicas: 1", "");
+        STAND_EDIT(
+            stand, Node, FIRST,
+            condition_set(&it.status.conditions, rows[i].type, rows[i].status, STAMP_AT_START));
+        CHECK_INT(phase_after_check(stand), rows[i].phase);
+    }
+}
+
+TEST(an_unknown_machine_fails_after_its_timeout_unless_another_is_being_replaced) {
+    static const struct {
+        Duration since;
+        Phase other, phase;
+    } rows[] = {{9 * MINUTE, PHASE_RUNNING, PHASE_UNKNOWN},
+                {11 * MINUTE, PHASE_RUNNING, PHASE_FAILED},
+                {11 * MINUTE, PHASE_UNKNOWN, PHASE_FAILED},
+                {11 * MINUTE, PHASE_PENDING, PHASE_UNKNOWN},
+                {11 * MINUTE, PHASE_TERMINATING, PHASE_UNKNOWN}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        g_autoptr(Stand) stand = stand_new("replicas: 2", "");
+        STAND_EDIT(stand, Node, FIRST,
+                   condition_set(&it.status.conditions, CONDITION_KERNEL_DEADLOCK, STATUS_TRUE,
+                                 STAMP_AT_START));
+        STAND_EDIT(stand, Machine, FIRST, {
+            it.status.conditions = stand_node(stand, 1)->status.conditions;
+            it.status.phase = PHASE_UNKNOWN;
+            it.status.updated_at = stamp_at(-rows[i].since);
+        });
+        STAND_EDIT(stand, Machine, NUMBER(2), it.status.phase = rows[i].other);
+        CHECK_INT(phase_after_check(stand), rows[i].phase);
+    }
+}
