@@ -11,11 +11,9 @@ static bool may_go_ahead(Process *process, const Deletion *deletion) {
     const Store *cache = lister_view(process, KIND_POD, EVERY_NAME);
     const NodeLoad *load = store_node_load(cache, deletion->node.meta.name);
     for (uint32_t i = 0; i < load->count; i++) {
-        Name pod = load->pods[i];
-        if (is_daemon_set_pod(process->spec, pod) ||
-            pod_written_off_at(process->spec, store_pod(cache, pod)) <= process_now(process))
-            continue;
-        if (!deletion->drain || budget_left(process, pod.owner, 0) < 1)
+        const Pod *pod = store_pod(cache, load->pods[i]);
+        if (must_move(process, pod, process_now(process)) &&
+            (!deletion->drain || blocks_drain(process, pod->spec.shape, pod->meta.name.owner, 0)))
             return false;
     }
     return true;

@@ -4,6 +4,7 @@
 #include "model/autoscaler/cluster_state.h"
 #include "model/autoscaler/pass.h"
 #include "model/autoscaler/provider.h"
+#include "model/autoscaler/snapshot.h"
 
 #define INSTANCE_CACHE_PERIOD (2 * MINUTE)
 #define COOLDOWN_BACKDATING HOUR
@@ -124,21 +125,52 @@ static void follow_pool(Autoscaler *autoscaler, uint32_t index, const Pool *pool
                     redeploy);
 }
 
-static void handle(Process *process, const Object *before, const Object *after) {
-    Autoscaler *autoscaler = autoscaler_of(process);
-    const Object *object = after != NULL ? after : before;
-    if (object->kind == KIND_POD)
-        index_pod(autoscaler, object->name, as_pod(after));
-    if (process->state != PROCESS_RUNNING ||
-        (object->kind == KIND_MACHINESET && before != NULL && after != NULL))
+static bool has_same_load(const Pod *a, const Pod *b) {
+    return a != NULL && b != NULL && name_equal(a->spec.node, b->spec.node) && a->meta.deleted == b->meta.deleted;
+}
+
+static void handle_pod(Autoscaler *autoscaler, const Pod *before, const Pod *after) {
+    if (has_same_load(before, after))
         return;
-    if (object->kind == KIND_POOL)
-        follow_pool(autoscaler, object->name.owner, as_pool(after));
-    if ((object->kind == KIND_MACHINE || object->kind == KIND_NODE) &&
-        !timer_is_running(&autoscaler->relist))
+    index_pod(autoscaler, (after != NULL ? after : before)->meta.name, after);
+    if (before != NULL && pod_is_bound(before))
+        snapshot_mark(autoscaler, before->spec.node);
+    if (after != NULL && pod_is_bound(after))
+        snapshot_mark(autoscaler, after->spec.node);
+}
+
+static void handle_machine_or_node(Autoscaler *autoscaler, Name name) {
+    Process *process = &autoscaler->process;
+    snapshot_mark(autoscaler, name);
+    if (!is_managed_by_mcm(process->spec, name))
+        return;
+    NodeGroup *group = &autoscaler->groups[name.owner];
+    series_mark(&group->outdated, arena_of(autoscaler), name.number, true);
+    series_mark(&group->awaited, arena_of(autoscaler), name.number, series_has(&group->instances, name.number));
+    if (process->state == PROCESS_RUNNING && !timer_is_running(&autoscaler->relist))
         timer_start(process->sim, &autoscaler->relist,
                     next_tick(autoscaler->started, INSTANCE_CACHE_PERIOD, process_now(process)),
                     TURN_REQUEST, relist);
+}
+
+static void handle(Process *process, const Object *before, const Object *after) {
+    Autoscaler *autoscaler = autoscaler_of(process);
+    const Object *object = after != NULL ? after : before;
+    Name name = object->name;
+    if (object->kind == KIND_POD) {
+        handle_pod(autoscaler, as_pod(before), as_pod(after));
+    } else if (object->kind == KIND_MACHINE || object->kind == KIND_NODE) {
+        handle_machine_or_node(autoscaler, name);
+    } else if (object->kind == KIND_MACHINESET) { // it only matters whether it exists
+        if (before != NULL && after != NULL)
+            return;
+        FOR_EACH_NUMBER (number, table_series(&autoscaler->snapshot.nodes, name.owner))
+            snapshot_mark(autoscaler, (Name){name.owner, number});
+    }
+    if (process->state != PROCESS_RUNNING)
+        return;
+    if (object->kind == KIND_POOL)
+        follow_pool(autoscaler, name.owner, as_pool(after));
     request_pass(autoscaler);
 }
 
@@ -149,8 +181,12 @@ static void forget(ProcessPart *memory) {
                        &autoscaler->broadcaster};
     for (size_t i = 0; i < COUNT_OF(timers); i++)
         timer_stop(autoscaler->process.sim, timers[i]);
-    for (uint32_t pool = 0; pool < autoscaler->process.spec->pool_count; pool++)
+    for (uint32_t pool = 0; pool < autoscaler->process.spec->pool_count; pool++) {
         series_clear(&autoscaler->groups[pool].instances, arena);
+        series_clear(&autoscaler->groups[pool].outdated, arena);
+        series_clear(&autoscaler->groups[pool].awaited, arena);
+    }
+    snapshot_clear(autoscaler);
     table_clear(&autoscaler->pending, arena);
     table_clear(&autoscaler->new_pending, arena);
     table_clear(&autoscaler->terminating, arena);
@@ -171,6 +207,19 @@ static void connect_clients(Autoscaler *autoscaler) {
         rate_limiter_take(&autoscaler->limiters[CLUSTER_TARGET], process_now(process));
 }
 
+static NodeGroup new_group(const Process *process, uint32_t pool) {
+    MODELS("GetOptions");
+    const Policy *policy = process->policy;
+    const PoolAutoscaling *own = &process->spec->pools[pool].autoscaler;
+    return (NodeGroup){
+        .limits = process_pool_limits(process, pool),
+        .options = {.unneeded_time = policy_effective(policy, own->unneeded_time, FLAG_UNNEEDED_TIME),
+                    .unready_time = policy_effective(policy, own->unready_time, FLAG_UNREADY_TIME),
+                    .max_node_provision_time = policy_effective(policy, own->max_node_provision_time, FLAG_MAX_NODE_PROVISION_TIME),
+                    .utilization_threshold = policy_effective(policy, own->utilization_threshold, FLAG_UTILIZATION_THRESHOLD)},
+        .instances = {.item_size = sizeof(Instance)}};
+}
+
 static void start(Process *process) {
     Autoscaler *autoscaler = autoscaler_of(process);
     connect_clients(autoscaler);
@@ -180,7 +229,8 @@ static void start(Process *process) {
     autoscaler->memory = (ProcessPart){.drop = forget};
     process_add_part(process, &autoscaler->memory);
     for (uint32_t pool = 0; pool < process->spec->pool_count; pool++)
-        autoscaler->groups[pool] = (NodeGroup){.instances = {.item_size = sizeof(Instance)}};
+        autoscaler->groups[pool] = new_group(process, pool);
+    snapshot_init(autoscaler);
     autoscaler->unneeded = TABLE_OF(Unneeded);
     autoscaler->unremovable = TABLE_OF(Time);
     autoscaler->deletions = TABLE_OF(Deletion);

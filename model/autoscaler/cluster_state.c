@@ -9,45 +9,46 @@ static bool cloud_refused(const Machine *machine) {
            last.error == CLOUD_RESOURCE_EXHAUSTED;
 }
 
-// GetInstancesForMachineDeployment
-void list_instances(Autoscaler *autoscaler, uint32_t pool) {
-    if (!autoscaler->groups[pool].listed)
+static void list_instance(NodeGroup *group, Arena *arena, const Store *cache, Name name) {
+    const Machine *machine = store_machine(cache, name);
+    Instance *instance = series_find(&group->instances, name.number);
+    series_mark(&group->awaited, arena, name.number, machine != NULL);
+    if (machine == NULL) {
+        if (instance != NULL)
+            series_remove(&group->instances, arena, name.number);
         return;
-    const Store *cache = lister_view(&autoscaler->process, KIND_MACHINE, (Name){pool, NAME_ANY});
-    const Series *machines = store_owned(cache, KIND_MACHINE, pool);
-    Series *instances = &autoscaler->groups[pool].instances;
-    for (uint32_t gone = 0; (gone = series_next_outside(instances, machines, gone)) != SERIES_END;)
-        series_remove(instances, arena_of(autoscaler), gone);
-    FOR_EACH_NUMBER (number, machines) {
-        const Machine *machine = series_find(machines, number);
-        bool placeholder =
-            !machine->labels.has_node || store_node(cache, machine->meta.name) == NULL;
-        Instance *instance = series_find(instances, number);
-        bool same_id = instance != NULL && instance->placeholder == placeholder;
-        if (instance == NULL)
-            instance = series_insert(instances, arena_of(autoscaler), number);
-        if (!same_id)
-            *instance = (Instance){.unregistered_since = FOREVER, .placeholder = placeholder};
-        instance->exhausted = placeholder && cloud_refused(machine);
     }
-    autoscaler->groups[pool].instances_valid = true;
+    bool placeholder = !machine->labels.has_node || store_node(cache, name) == NULL;
+    bool same_id = instance != NULL && instance->placeholder == placeholder;
+    if (instance == NULL)
+        instance = series_insert(&group->instances, arena, name.number);
+    if (!same_id)
+        *instance = (Instance){.unregistered_since = FOREVER, .placeholder = placeholder};
+    instance->exhausted = placeholder && cloud_refused(machine);
 }
 
-// areThereUpcomingNodesInNodeGroup
-static bool lacks_nodes(const NodeGroup *group) {
-    return group->target >
-           group->readiness.ready + group->readiness.unready + group->readiness.deleted;
+void list_instances(Autoscaler *autoscaler, uint32_t pool) {
+    MODELS("GetInstancesForMachineDeployment");
+    NodeGroup *group = &autoscaler->groups[pool];
+    if (!group->listed)
+        return;
+    const Store *cache = lister_view_owned(&autoscaler->process, KIND_MACHINE, pool);
+    FOR_EACH_NUMBER (number, &group->outdated) {
+        list_instance(group, arena_of(autoscaler), cache, (Name){pool, number});
+        series_remove(&group->outdated, arena_of(autoscaler), number);
+    }
+    group->instances_valid = true;
 }
 
 // IsNodeGroupScalingUp
 static bool is_scaling_up(const NodeGroup *group) {
-    return group->request.increase > 0 && lacks_nodes(group);
+    return group->request.increase > 0 && group->target > group->provisioned;
 }
 
 void register_scale_up(Autoscaler *autoscaler, NodeGroup *group, int32_t increase) {
     const Process *process = &autoscaler->process;
     group->request.increase += increase;
-    group->request.expected = process_now(process) + flag_of(process, FLAG_MAX_NODE_PROVISION_TIME);
+    group->request.expected = process_now(process) + group->options.max_node_provision_time;
 }
 
 // exponentialBackoff.Backoff. Failures within one back-off prolong it without doubling it.
@@ -68,38 +69,32 @@ bool group_is_backed_off(Autoscaler *autoscaler, const NodeGroup *group) {
     return !is_due(autoscaler, group->backoff.until);
 }
 
-bool is_long_unregistered(Autoscaler *autoscaler, const Instance *instance) {
+bool is_long_unregistered(Autoscaler *autoscaler, const NodeGroup *group, const Instance *instance) {
     return instance->unregistered_since < FOREVER &&
-           has_lasted(autoscaler, instance->unregistered_since,
-                      flag_of(&autoscaler->process, FLAG_MAX_NODE_PROVISION_TIME));
+           has_lasted(autoscaler, instance->unregistered_since, group->options.max_node_provision_time);
 }
 
-static void count_node(Readiness *readiness, NodeStanding standing) {
-    readiness->ready += standing == NODE_READY;
-    readiness->unready += standing == NODE_UNREADY;
-    readiness->not_started += standing == NODE_NOT_STARTED;
-    readiness->deleted += standing == NODE_DELETED;
-}
-
-// getNotRegisteredNodes. A placeholder's ID never matches a node's, so a machine whose node has
-// come stays unregistered until the instances are listed again. Returns how many instances the
-// cloud has newly refused.
+// A placeholder's ID never matches a node's, so a machine whose node has come stays unregistered
+// until the instances are listed again. Returns how many instances the cloud has newly refused.
 static int32_t review_instances(Autoscaler *autoscaler, uint32_t pool) {
+    MODELS("getNotRegisteredNodes");
     NodeGroup *group = &autoscaler->groups[pool];
-    const Store *cache = lister_view(&autoscaler->process, KIND_NODE, (Name){pool, NAME_ANY});
-    const Series *nodes = store_owned(cache, KIND_NODE, pool);
     int32_t refused = 0;
-    FOR_EACH_NUMBER (number, &group->instances) {
+    group->unregistered = group->long_unregistered = 0;
+    FOR_EACH_NUMBER (number, &group->awaited) {
+        Name name = {pool, number};
         Instance *instance = series_find(&group->instances, number);
-        bool awaited = instance->placeholder ? !instance->exhausted : !series_has(nodes, number);
+        bool awaited = instance->placeholder ? !instance->exhausted : !table_has(&autoscaler->snapshot.nodes, name);
         instance->unregistered_since =
             awaited ? LESSER(instance->unregistered_since, autoscaler->now) : FOREVER;
-        if (awaited && provider_manages(autoscaler, (Name){pool, number})) {
-            group->readiness.unregistered++;
-            group->readiness.long_unregistered += is_long_unregistered(autoscaler, instance);
+        if (awaited && provider_manages(autoscaler, name)) {
+            group->unregistered++;
+            group->long_unregistered += is_long_unregistered(autoscaler, group, instance);
         }
         refused += instance->exhausted && !instance->was_exhausted;
         instance->was_exhausted = instance->exhausted;
+        if (!awaited && !instance->exhausted && !series_has(&group->outdated, number))
+            series_remove(&group->awaited, arena_of(autoscaler), number);
     }
     return refused;
 }
@@ -124,27 +119,20 @@ void recalculate(Autoscaler *autoscaler) {
             autoscaler->groups[pool].target = provider_target_size(autoscaler, pool);
 }
 
-void update_cluster_state(Autoscaler *autoscaler, const Snapshot *snapshot) {
-    const ClusterSpec *spec = autoscaler->process.spec;
-    for (uint32_t pool = 0; pool < spec->pool_count; pool++) {
+// Whether to list a group's instances is decided by the last pass's counts.
+void update_cluster_state(Autoscaler *autoscaler) {
+    MODELS("UpdateNodes");
+    for (uint32_t pool = 0; pool < autoscaler->process.spec->pool_count; pool++) {
         NodeGroup *group = &autoscaler->groups[pool];
-        group->was_scaling_up = is_scaling_up(group);
-        if (!group->instances_valid || group->was_scaling_up)
+        if (!group->listed)
+            continue;
+        bool was_scaling_up = is_scaling_up(group);
+        if (!group->instances_valid || was_scaling_up)
             list_instances(autoscaler, pool);
-        group->readiness = (Readiness){0};
-    }
-    for (size_t i = 0; i < snapshot->node_count; i++) {
-        const ListedNode *listed = &snapshot->nodes[i];
-        if (listed->managed)
-            count_node(&autoscaler->groups[listed->node.meta.name.owner].readiness,
-                       listed->standing);
-    }
-    recalculate(autoscaler);
-    for (uint32_t pool = 0; pool < spec->pool_count; pool++) {
-        NodeGroup *group = &autoscaler->groups[pool];
+        group->provisioned = registered_nodes(group) - group->nodes[NODE_NOT_STARTED];
+        group->target = provider_target_size(autoscaler, pool);
         review_request(autoscaler, group, review_instances(autoscaler, pool));
-        if (is_scaling_up(group) &&
-            !group->was_scaling_up) // only the next pass lists its instances
+        if (is_scaling_up(group) && !was_scaling_up) // only the next pass lists its instances
             request_pass(autoscaler);
     }
 }
@@ -154,29 +142,25 @@ static bool is_tolerable(const Process *process, int64_t unready, int64_t nodes)
            unready * 100 <= flag_of(process, FLAG_MAX_TOTAL_UNREADY_PERCENTAGE) * nodes;
 }
 
-// IsClusterHealthy
-bool cluster_is_healthy(const Autoscaler *autoscaler, const Snapshot *snapshot) {
-    int64_t unready = 0;
-    for (size_t i = 0; i < snapshot->node_count; i++)
-        unready += snapshot->nodes[i].standing == NODE_UNREADY;
-    return is_tolerable(&autoscaler->process, unready, (int64_t)snapshot->node_count);
+bool cluster_is_healthy(const Autoscaler *autoscaler) {
+    MODELS("IsClusterHealthy");
+    const Snapshot *snapshot = &autoscaler->snapshot;
+    return is_tolerable(&autoscaler->process, snapshot->unready, (int64_t)snapshot->bins.count);
 }
 
-// IsNodeGroupHealthy
 bool group_is_healthy(const Autoscaler *autoscaler, const NodeGroup *group) {
-    const Readiness *nodes = &group->readiness;
-    int32_t expected = group->target - nodes->long_unregistered - group->request.increase;
-    if (nodes->ready + nodes->unready + nodes->not_started + nodes->deleted + nodes->unregistered ==
-        0)
+    MODELS("IsNodeGroupHealthy");
+    int32_t expected = group->target - group->long_unregistered - group->request.increase;
+    if (registered_nodes(group) + group->unregistered == 0)
         return group->target == 0 || expected == 0;
-    return is_tolerable(&autoscaler->process, expected - nodes->ready,
-                        nodes->ready + nodes->unready + nodes->not_started);
+    return is_tolerable(&autoscaler->process, expected - group->nodes[NODE_READY],
+                        registered_nodes(group) - group->nodes[NODE_DELETED]);
 }
 
 int32_t upcoming_nodes(Autoscaler *autoscaler, const NodeGroup *group) {
-    const Readiness *nodes = &group->readiness;
+    MODELS("GetUpcomingNodes");
     if (is_on(&autoscaler->process, SWITCH_UPCOMING_NEEDS_REQUEST) &&
         (group->request.increase == 0 || group_is_backed_off(autoscaler, group)))
         return 0;
-    return GREATER(group->target - nodes->ready - nodes->unready - nodes->long_unregistered, 0);
+    return GREATER(group->target - group->nodes[NODE_READY] - group->nodes[NODE_UNREADY] - group->long_unregistered, 0);
 }

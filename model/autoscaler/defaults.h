@@ -19,9 +19,4 @@ typedef enum {
 // the autoscaler, of Gardener.
 void autoscaler_settle_flags(Policy *policy, const ClusterSpec *spec);
 
-static inline void autoscaler_apply_gardener_defaults(Policy *policy) {
-    policy->autoscaler_defaults = DEFAULTS_GARDENER;
-    autoscaler_settle_flags(policy, &(ClusterSpec){0});
-}
-
 #endif

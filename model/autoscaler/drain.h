@@ -4,7 +4,7 @@
 
 #include "model/autoscaler/state.h"
 
-// Evictor.DrainNode: evicts the cached pods side by side, and waits until they are gone.
+// Evicts the cached pods side by side, and waits until they are gone.
 ApiError autoscaler_drain(Autoscaler *autoscaler, Name node);
 
 #endif

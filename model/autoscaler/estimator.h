@@ -4,10 +4,15 @@
 
 #include "model/autoscaler/expander.h"
 #include "model/autoscaler/packing.h"
-#include "sim/arena.h"
 
-// `pending` has a count for each workload. Pods that `limit` nodes cannot hold are left out.
-Expansion estimate(const ClusterSpec *spec, Arena *arena, const Bin *fresh, const int32_t *pending,
-                   int32_t limit);
+// PodEquivalenceGroup: alike pods without a place.
+typedef struct {
+    SimulatedPod *pods;
+    size_t count;
+} PodGroup;
+
+// Reorders the groups, and leaves the simulation as it was. Pods that `limit` nodes cannot hold are
+// left out.
+Expansion estimate(Simulation *simulation, const Bin *template, PodGroup *groups, size_t count, size_t limit);
 
 #endif

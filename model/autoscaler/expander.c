@@ -6,13 +6,12 @@ static double wasted_share(int64_t capacity, int32_t nodes, int64_t requested) {
 }
 
 // Lower is better.
-static double cost_of(const ClusterSpec *spec, Expander expander, const Expansion *option) {
-    const PoolSpec *pool = &spec->pools[option->pool];
+static double cost_of(Expander expander, const Expansion *option) {
     switch (expander) {
     case EXPANDER_LEAST_WASTE:
     case EXPANDER_PRIORITY_THEN_LEAST_WASTE:
-        return wasted_share(pool->capacity.millicores, option->nodes, option->requests.millicores) +
-               wasted_share(pool->capacity.bytes, option->nodes, option->requests.bytes);
+        return wasted_share(option->capacity.millicores, option->nodes, option->requests.millicores) +
+               wasted_share(option->capacity.bytes, option->nodes, option->requests.bytes);
     case EXPANDER_MOST_PODS:
     case EXPANDER_PRIORITY_THEN_MOST_PODS:
         return -(double)option->pods;
@@ -24,20 +23,20 @@ static double cost_of(const ClusterSpec *spec, Expander expander, const Expansio
 }
 
 // Above 0 if `a` is the worse option, and 0 for a tie.
-static double worse_by(const ClusterSpec *spec, Expander expander, const Expansion *a,
+static double worse_by(Expander expander, const Expansion *a,
                        const Expansion *b) {
-    double outranked = (double)spec->pools[b->pool].priority - spec->pools[a->pool].priority;
+    double outranked = (double)b->priority - a->priority;
     if (expander >= EXPANDER_PRIORITY && outranked != 0)
         return outranked;
-    return cost_of(spec, expander, a) - cost_of(spec, expander, b);
+    return cost_of(expander, a) - cost_of(expander, b);
 }
 
 // chainStrategy.BestOption, up to its last resort, which is chance.
-size_t expander_filter(const ClusterSpec *spec, Expander expander, Expansion *options,
+size_t expander_filter(Expander expander, Expansion *options,
                        size_t count) {
     size_t ties = 1;
     for (size_t i = 1; i < count; i++) {
-        double difference = worse_by(spec, expander, &options[i], &options[0]);
+        double difference = worse_by(expander, &options[i], &options[0]);
         if (difference < 0)
             ties = 0;
         if (difference <= 0)

@@ -11,10 +11,12 @@ typedef struct {
     int32_t nodes;
     int32_t pods;
     Resources requests; // of those pods
+    Resources capacity; // of one node
+    int32_t priority;   // of the pool
 } Expansion;
 
 // Moves the best options to the front, and returns how many they are. `count` is at least 1.
-size_t expander_filter(const ClusterSpec *spec, Expander expander, Expansion *options,
+size_t expander_filter(Expander expander, Expansion *options,
                        size_t count);
 
 #endif

@@ -1,51 +1,93 @@
-// Trying pods on nodes, as the autoscaler's copy of the scheduler does. A workload's pods are
-// alike, so a pod is known by its workload.
+// Trying pods on nodes, real or imagined, with the scheduler's filters (ClusterSnapshot).
 #ifndef MODEL_AUTOSCALER_PACKING_H
 #define MODEL_AUTOSCALER_PACKING_H
 
-#include "model/objects/spec.h"
+#include "model/objects/fit.h"
 
 typedef struct Bin Bin;
 
 // A pod that needs a place.
 typedef struct SimulatedPod {
+    PodSpec spec;
     uint32_t workload;
     Stamp created;
-    Bin *bin; // where it found one
+    bool terminating; // and so not counted by a spread constraint
+    Bin *bin;         // where it found one
     struct SimulatedPod *next;
 } SimulatedPod;
 
-// The room on one node, real or imagined.
+// A node in the simulation. An imagined one has the number 0.
 struct Bin {
-    uint32_t pool;
-    int32_t max_pods;
-    int32_t pods;
-    Resources requests;
-    bool open;
-    SimulatedPod *simulated; // the pods that are there only in the simulation
+    NodeInfo node;
+    bool closed;             // it is no destination
+    SimulatedPod *simulated; // the pods that are there only in the simulation, latest first
+    bool touched;            // if so, `node` was `original` before
+    NodeInfo original;
+    Bin *next_touched;
 };
 
+// Nodes among which to look for a place.
 typedef struct {
-    const ClusterSpec *spec;
-    Bin *items;
+    Bin **items; // in order of pool
     size_t count;
     size_t cursor; // each search starts behind the last one's find
     bool backwards;
 } Bins;
 
-// How many more of the workload's pods fit.
-int32_t bin_room(const ClusterSpec *spec, const Bin *bin, uint32_t workload);
+// Pools from `first` up to, but without, `end`.
+typedef struct {
+    uint32_t first, end;
+} PoolSpan;
 
-// Counts `pods` more, or fewer if that is negative.
-void bin_load(const ClusterSpec *spec, Bin *bin, uint32_t workload, int32_t pods);
+// Whatever it changes in real nodes' bins, simulation_revert takes back.
+typedef struct {
+    const ClusterSpec *spec;
+    Arena *arena;
+    const Store *cache; // for the pods that are really there
+    Bins upcoming;
+    Table siblings; // of Siblings, by workload, as they are first needed
+    Table spans;    // of PoolSpan, likewise
+    Bin *touched;
+} Simulation;
 
-// FitsAnyNodeMatching, and counts the pod there. NULL if it fits nowhere.
-Bin *bins_place(Bins *bins, uint32_t workload);
-
-// Lists a pod with the bin that counts it.
-static inline void pod_settle(SimulatedPod *pod) {
-    pod->next = pod->bin->simulated;
-    pod->bin->simulated = pod;
+static inline SimulatedPod simulated_pod(const Pod *pod) {
+    return (SimulatedPod){.spec = pod->spec,
+                          .workload = pod->meta.name.owner,
+                          .created = pod->meta.created,
+                          .terminating = pod->meta.deleted != NO_STAMP};
 }
+
+// Whether the filters cannot tell them apart.
+static inline bool pods_are_alike(const SimulatedPod *a, const SimulatedPod *b) {
+    return a->workload == b->workload && a->spec.shape == b->spec.shape &&
+           a->spec.volume_zone == b->spec.volume_zone;
+}
+
+Simulation simulation_new(const ClusterSpec *spec, Arena *arena);
+void simulation_revert(Simulation *simulation);
+
+// Where the pod's siblings are by now. NULL unless it has a spread constraint.
+Siblings *simulation_siblings(Simulation *simulation, const SimulatedPod *pod);
+
+// The zones in which its spread constraint allows it by now.
+Zones simulation_zones_for(Simulation *simulation, const SimulatedPod *pod);
+
+// No pool outside these can take the pod. Only for speed.
+PoolSpan simulation_pools_for(Simulation *simulation, const SimulatedPod *pod);
+
+// CheckPredicates. The node's zone counts for a spread constraint even if it has no other node.
+bool bin_takes(Simulation *simulation, const Bin *bin, const SimulatedPod *pod);
+
+void bin_set_closed(Simulation *simulation, Bin *bin, bool closed);
+
+// Only a bin's latest pod can be taken out again.
+void bin_add(Simulation *simulation, Bin *bin, SimulatedPod *pod);
+void bin_take_out(Simulation *simulation, SimulatedPod *pod);
+
+// SchedulePodOnAnyNodeMatching. Returns false if it fits nowhere.
+bool bins_place(Simulation *simulation, Bins *bins, SimulatedPod *pod);
+
+// The index of the first bin whose name is not before this one.
+size_t bins_seek(const Bins *bins, Name name);
 
 #endif

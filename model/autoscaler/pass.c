@@ -7,17 +7,19 @@
 #include "model/autoscaler/taints.h"
 #include "model/autoscaler/templates.h"
 
-typedef bool (*InstanceTest)(Autoscaler *autoscaler, const Instance *instance);
+typedef bool (*InstanceTest)(Autoscaler *autoscaler, const NodeGroup *group, const Instance *instance);
 
-static bool is_exhausted(Autoscaler *autoscaler, const Instance *instance) {
+static bool is_exhausted(Autoscaler *autoscaler, const NodeGroup *group, const Instance *instance) {
     return instance->exhausted;
 }
 
 static Victims find_instances(Autoscaler *autoscaler, uint32_t pool, InstanceTest test) {
-    const Series *instances = &autoscaler->groups[pool].instances;
-    Victims victims = {.machines = SCRATCH_ARRAY(autoscaler->process.sim, Name, instances->count)};
-    FOR_EACH_NUMBER (number, instances)
-        if (test(autoscaler, series_find(instances, number)) &&
+    const NodeGroup *group = &autoscaler->groups[pool];
+    if (group->awaited.count == 0)
+        return (Victims){0};
+    Victims victims = {.machines = SCRATCH_ARRAY(autoscaler->process.sim, Name, group->awaited.count)};
+    FOR_EACH_NUMBER (number, &group->awaited)
+        if (test(autoscaler, group, series_find(&group->instances, number)) &&
             provider_manages(autoscaler, (Name){pool, number}))
             victims.machines[victims.count++] = (Name){pool, number};
     return victims;
@@ -36,7 +38,7 @@ static void remove_old_unregistered(Autoscaler *autoscaler) {
     Process *process = &autoscaler->process;
     UPSTREAM(process, "removeOldUnregisteredNodes");
     for (uint32_t pool = 0; pool < process->spec->pool_count; pool++) {
-        if (autoscaler->groups[pool].readiness.long_unregistered == 0)
+        if (autoscaler->groups[pool].long_unregistered == 0)
             continue;
         Victims victims = find_instances(autoscaler, pool, is_long_unregistered);
         int32_t spare = provider_spare_nodes(autoscaler, pool);
@@ -73,11 +75,11 @@ static bool is_cooling_down(Autoscaler *autoscaler) {
 }
 
 // The timers of unneeded nodes run during a cool-down too.
-static void scale_down(Autoscaler *autoscaler, Snapshot *snapshot, bool forbidden) {
-    Plan plan = plan_scale_down(autoscaler, snapshot);
+static void scale_down(Autoscaler *autoscaler, bool forbidden) {
+    Plan plan = plan_scale_down(autoscaler);
     if (forbidden || !plan.has_candidates || is_cooling_down(autoscaler)) {
         if (is_on(&autoscaler->process, SWITCH_SOFT_TAINT_IN_COOLDOWN))
-            update_soft_taints(autoscaler, snapshot);
+            update_soft_taints(autoscaler);
         return;
     }
     DeletionResult result = start_deletions(autoscaler, plan_nodes_to_delete(autoscaler, plan));
@@ -88,7 +90,7 @@ static void scale_down(Autoscaler *autoscaler, Snapshot *snapshot, bool forbidde
         autoscaler->last_failure = autoscaler->now;
     }
     if (result == DELETION_NONE || is_on(&autoscaler->process, SWITCH_SOFT_TAINT_AFTER_DELETION))
-        update_soft_taints(autoscaler, snapshot);
+        update_soft_taints(autoscaler);
 }
 
 void run_once(Autoscaler *autoscaler) {
@@ -98,23 +100,23 @@ void run_once(Autoscaler *autoscaler) {
         clean_up_taints(autoscaler);
     autoscaler->cleaned_up = true;
 
-    Snapshot snapshot = snapshot_take(autoscaler);
+    snapshot_update(autoscaler);
     if (provider_refresh(autoscaler) != API_OK) {
         request_pass(autoscaler);
         return;
     }
-    if (!update_templates(autoscaler, &snapshot))
+    if (!update_templates(autoscaler))
         return;
-    update_cluster_state(autoscaler, &snapshot);
+    update_cluster_state(autoscaler);
     remove_old_unregistered(autoscaler);
-    if (!cluster_is_healthy(autoscaler, &snapshot)) {
+    if (!cluster_is_healthy(autoscaler)) {
         table_clear(&autoscaler->unneeded, arena_of(autoscaler));
         return;
     }
     bool goes_on = is_on(process, SWITCH_FINISH_EVERY_PASS);
     if (delete_refused_instances(autoscaler) && !goes_on)
         return;
-    ScaleUpResult result = scale_up(autoscaler, &snapshot);
+    ScaleUpResult result = scale_up(autoscaler);
     if (flag_of(process, FLAG_SCALE_DOWN_ENABLED) && (result != SCALE_UP_ATTEMPTED || goes_on))
-        scale_down(autoscaler, &snapshot, result == SCALE_UP_POSTPONED);
+        scale_down(autoscaler, result == SCALE_UP_POSTPONED);
 }

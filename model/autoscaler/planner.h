@@ -23,14 +23,14 @@ typedef struct {
     bool has_candidates; // some pool is above its minimum
 } Plan;
 
-// Planner.UpdateClusterState: finds the unneeded nodes, and starts or stops their timers.
-Plan plan_scale_down(Autoscaler *autoscaler, Snapshot *snapshot);
+// Finds the unneeded nodes, and starts or stops their timers.
+Plan plan_scale_down(Autoscaler *autoscaler);
 
-// Planner.NodesToDelete: those that have been unneeded long enough and that their pool can spare,
+// Those that have been unneeded long enough and that their pool can spare,
 // in order of kind.
 Plan plan_nodes_to_delete(Autoscaler *autoscaler, Plan plan);
 
-// How many more of the workload's pods may be evicted, after `spent` evictions.
-int32_t budget_left(Process *process, uint32_t workload, int32_t spent);
+// Whether a pod that has to move keeps its node, after `spent` evictions in its workload.
+bool blocks_drain(Process *process, const PodShape *pod, uint32_t workload, int32_t spent);
 
 #endif

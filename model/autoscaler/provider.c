@@ -10,30 +10,29 @@ int32_t provider_target_size(Autoscaler *autoscaler, uint32_t pool) {
 
 // A pool without limits is fixed: Gardener lists it with its size as both.
 static bool is_fixed(const Autoscaler *autoscaler, uint32_t pool) {
-    return !autoscaler->groups[pool].listed || autoscaler->process.spec->pools[pool].max == UNSET;
+    return !autoscaler->groups[pool].listed || autoscaler->groups[pool].limits.max == UNSET;
 }
 
 int32_t provider_spare_nodes(Autoscaler *autoscaler, uint32_t pool) {
     if (is_fixed(autoscaler, pool))
         return 0;
-    return provider_target_size(autoscaler, pool) - autoscaler->process.spec->pools[pool].min;
+    return provider_target_size(autoscaler, pool) - autoscaler->groups[pool].limits.min;
 }
 
 int32_t provider_room(Autoscaler *autoscaler, uint32_t pool) {
     if (is_fixed(autoscaler, pool))
         return 0;
-    return autoscaler->process.spec->pools[pool].max - provider_target_size(autoscaler, pool);
+    return autoscaler->groups[pool].limits.max - provider_target_size(autoscaler, pool);
 }
 
-// getNodeGroup
 Membership provider_membership(Autoscaler *autoscaler, Name name) {
+    MODELS("NodeGroupForNode");
     Process *process = &autoscaler->process;
     const Machine *machine = cached_machine(process, name);
     if (machine == NULL)
         return MEMBER_NONE;
     Name set = machine_set_name(machine);
-    bool known = store_machineset(lister_view(process, KIND_MACHINESET, set), set) != NULL;
-    if (!known)
+    if (store_machineset(lister_view(process, KIND_MACHINESET, set), set) == NULL)
         return MEMBER_UNKNOWN;
     return autoscaler->groups[name.owner].listed ? MEMBER_LISTED : MEMBER_NONE;
 }

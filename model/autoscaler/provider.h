@@ -13,13 +13,6 @@ static inline const Machine *cached_machine(Process *process, Name name) {
     return store_machine(lister_view(process, KIND_MACHINE, name), name);
 }
 
-// What NodeGroupForNode makes of a node or a placeholder.
-typedef enum {
-    MEMBER_NONE,    // it has no Machine, or its pool is not listed
-    MEMBER_UNKNOWN, // an error: its MachineSet is not in the cache
-    MEMBER_LISTED
-} Membership;
-
 Membership provider_membership(Autoscaler *autoscaler, Name name);
 
 static inline bool provider_manages(Autoscaler *autoscaler, Name name) {

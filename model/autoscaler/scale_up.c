@@ -1,109 +1,17 @@
 #include "model/autoscaler/scale_up.h"
 
-#include <string.h>
-
 #include "model/autoscaler/cluster_state.h"
-#include "model/autoscaler/estimator.h"
+#include "model/autoscaler/demand.h"
 #include "model/autoscaler/provider.h"
 #include "model/autoscaler/templates.h"
 
 #define UNSCHEDULABLE_POD_TIME_BUFFER (2 * SECOND)
 
-// The pods that only a new node can help.
-typedef struct {
-    int32_t *pods; // for each workload
-    Time oldest;   // FOREVER if there are none
-} UnmetDemand;
-
-// getUpcomingNodeInfos. Returns how many there are; only those that a waiting pod could take get
-// a bin.
-static int64_t add_upcoming_nodes(Autoscaler *autoscaler, Snapshot *snapshot) {
-    const Process *process = &autoscaler->process;
-    size_t *wanted = SCRATCH_ARRAY(process->sim, size_t, process->spec->pool_count);
-    int64_t upcoming = 0;
-    size_t added = 0;
-    for (uint32_t pool = 0; pool < process->spec->pool_count; pool++) {
-        int32_t count = upcoming_nodes(autoscaler, &autoscaler->groups[pool]);
-        upcoming += count;
-        wanted[pool] = (size_t)count;
-        added += LESSER(wanted[pool], snapshot->waiting_count);
-    }
-    if (upcoming == 0)
-        return 0;
-
-    Bins *bins = &snapshot->bins;
-    Bin *items = SCRATCH_ARRAY(process->sim, Bin, bins->count + added);
-    bins->items = memcpy(items, bins->items, bins->count * sizeof *items);
-    for (uint32_t pool = 0; pool < process->spec->pool_count; pool++) {
-        Bin fresh = autoscaler->groups[pool].template.bin;
-        for (size_t i = 0; i < LESSER(wanted[pool], snapshot->waiting_count); i++)
-            items[bins->count++] = fresh;
-    }
-    for (size_t i = 0; i < snapshot->node_count; i++) {
-        ListedNode *listed = &snapshot->nodes[i];
-        listed->replaced = listed->managed && listed->standing == NODE_NOT_STARTED &&
-                           wanted[listed->node.meta.name.owner] > 0;
-        items[i].open &= !listed->replaced;
-    }
-    return upcoming;
-}
-
-// filterOutSchedulableByPacking and filterOutYoungPods
-static UnmetDemand unmet_demand(Autoscaler *autoscaler, Snapshot *snapshot) {
-    const Process *process = &autoscaler->process;
-    uint32_t workloads = process->spec->workload_count;
-    UnmetDemand demand = {SCRATCH_ARRAY(process->sim, int32_t, workloads), FOREVER};
-    memset(demand.pods, 0, workloads * sizeof *demand.pods);
-    uint32_t hopeless = NAME_ANY; // if one pod fits nowhere, neither does the next of its workload
-    for (size_t i = 0; i < snapshot->waiting_count; i++) {
-        SimulatedPod *pod = &snapshot->waiting[i];
-        if (pod->workload != hopeless)
-            pod->bin = bins_place(&snapshot->bins, pod->workload);
-        if (pod->bin != NULL) {
-            pod_settle(pod);
-            continue;
-        }
-        hopeless = pod->workload;
-        Time created = stamp_time(pod->created);
-        if (has_lasted(autoscaler, created, flag_of(process, FLAG_NEW_POD_SCALE_UP_DELAY))) {
-            demand.pods[pod->workload]++;
-            demand.oldest = LESSER(demand.oldest, created);
-        }
-    }
-    return demand;
-}
-
-// How many more nodes max-nodes-total allows.
-static int64_t cluster_headroom(const Process *process, const Snapshot *snapshot,
-                                int64_t upcoming) {
-    int64_t headroom = flag_of(process, FLAG_MAX_NODES_TOTAL);
-    if (headroom == 0)
-        return INT32_MAX;
-    if (!is_on(process, SWITCH_COUNT_ALL_NODES))
-        return headroom - (int64_t)snapshot->ready_count - upcoming;
-    for (size_t i = 0; i < snapshot->node_count; i++)
-        headroom -= !snapshot->nodes[i].replaced;
-    return headroom - upcoming;
-}
-
-// filterValidScaleUpNodeGroups
-static bool may_grow(Autoscaler *autoscaler, uint32_t pool) {
-    const NodeGroup *group = &autoscaler->groups[pool];
-    return provider_room(autoscaler, pool) > 0 && group_is_healthy(autoscaler, group) &&
-           !group_is_backed_off(autoscaler, group);
-}
-
-// matchingSchedulablePodGroups
-static bool fits_same_pods(const Autoscaler *autoscaler, UnmetDemand demand, uint32_t pool,
-                           uint32_t other) {
-    const ClusterSpec *spec = autoscaler->process.spec;
-    for (uint32_t workload = 0; workload < spec->workload_count; workload++)
-        if (demand.pods[workload] > 0 &&
-            bin_room(spec, &autoscaler->groups[pool].template.bin, workload) > 0 &&
-            bin_room(spec, &autoscaler->groups[other].template.bin, workload) == 0)
-            return false;
-    return true;
-}
+// A group of pods that a new node of some pool would take.
+typedef struct Match {
+    const PodGroup *group;
+    struct Match *next; // in order of the groups, last first
+} Match;
 
 // One pool's part in a scale-up.
 typedef struct {
@@ -112,49 +20,91 @@ typedef struct {
     int32_t increase;
 } Share;
 
-static Share share_of(Autoscaler *autoscaler, uint32_t pool) {
-    return (Share){pool, provider_target_size(autoscaler, pool), provider_room(autoscaler, pool),
-                   0};
+typedef struct {
+    Autoscaler *autoscaler;
+    UnmetDemand demand;
+    Match **matches; // by pool; none for a pool that may not grow
+    Share *shares;   // room for one for each pool
+} ScaleUp;
+
+static bool may_grow(Autoscaler *autoscaler, uint32_t pool) {
+    MODELS("filterValidScaleUpNodeGroups");
+    const NodeGroup *group = &autoscaler->groups[pool];
+    return provider_room(autoscaler, pool) > 0 && group_is_healthy(autoscaler, group) &&
+           !group_is_backed_off(autoscaler, group);
 }
 
-// ComputeSimilarNodeGroups. Puts the pool and those like it in `shares`, and returns how many.
-static size_t list_similar(Autoscaler *autoscaler, UnmetDemand demand, uint32_t pool,
-                           Share *shares) {
-    const Process *process = &autoscaler->process;
+static Match **match_pools(Autoscaler *autoscaler, UnmetDemand demand) {
+    MODELS("SchedulablePodGroups");
+    Process *process = &autoscaler->process;
+    Simulation *simulation = &autoscaler->snapshot.simulation;
+    Match **matches = SCRATCH_ARRAY(process->sim, Match *, process->spec->pool_count);
+    memset((void *)matches, 0, process->spec->pool_count * sizeof(Match *));
+    for (const PodGroup *group = demand.groups; group < demand.groups + demand.count; group++) {
+        PoolSpan span = simulation_pools_for(simulation, group->pods);
+        Match *match = SCRATCH_ARRAY(process->sim, Match, span.end - span.first);
+        for (uint32_t pool = span.first; pool < span.end; pool++) {
+            if (!may_grow(autoscaler, pool))
+                continue;
+            Bin template = template_of(autoscaler, pool);
+            if (!bin_takes(simulation, &template, group->pods))
+                continue;
+            *match = (Match){group, matches[pool]};
+            matches[pool] = match++;
+        }
+    }
+    return matches;
+}
+
+static bool takes_all_of(const Match *offered, const Match *wanted) {
+    MODELS("matchingSchedulablePodGroups");
+    for (; wanted != NULL && offered != NULL; offered = offered->next)
+        if (offered->group == wanted->group)
+            wanted = wanted->next;
+    return wanted == NULL;
+}
+
+static Share share_of(Autoscaler *autoscaler, uint32_t pool) {
+    return (Share){pool, provider_target_size(autoscaler, pool), provider_room(autoscaler, pool), 0};
+}
+
+// Puts the pool and those like it in `shares`, and returns how many they are.
+static size_t list_similar(const ScaleUp *up, uint32_t pool) {
+    MODELS("ComputeSimilarNodeGroups");
+    const Process *process = &up->autoscaler->process;
     size_t count = 0;
-    shares[count++] = share_of(autoscaler, pool);
+    up->shares[count++] = share_of(up->autoscaler, pool);
     if (!flag_of(process, FLAG_BALANCE_SIMILAR_NODE_GROUPS))
         return count;
-    for (uint32_t other = 0; other < process->spec->pool_count; other++)
-        if (other != pool && templates_are_similar(autoscaler, pool, other) &&
-            may_grow(autoscaler, other) && fits_same_pods(autoscaler, demand, pool, other))
-            shares[count++] = share_of(autoscaler, other);
+    PoolSpan zones = worker_of(process->spec, pool);
+    for (uint32_t other = zones.first; other < zones.end; other++)
+        if (other != pool && takes_all_of(up->matches[other], up->matches[pool]) &&
+            templates_are_similar(up->autoscaler, pool, other))
+            up->shares[count++] = share_of(up->autoscaler, other);
     return count;
 }
 
-// ComputeExpansionOption, for each pool. Returns how many options there are.
-static size_t list_options(Autoscaler *autoscaler, UnmetDemand demand, int64_t headroom,
-                           Share *shares, Expansion *options) {
-    const Process *process = &autoscaler->process;
-    size_t count = 0;
-    for (uint32_t pool = 0; pool < process->spec->pool_count; pool++) {
-        if (!may_grow(autoscaler, pool))
-            continue;
-        int64_t limit = 0;
-        for (size_t i = list_similar(autoscaler, demand, pool, shares); i > 0; i--)
-            limit += shares[i - 1].room;
-        limit = LESSER(limit, LESSER(headroom, flag_of(process, FLAG_MAX_NODES_PER_SCALEUP)));
-        options[count] =
-            estimate(process->spec, arena_of(autoscaler), &autoscaler->groups[pool].template.bin,
-                     demand.pods, (int32_t)limit);
-        count += options[count].nodes > 0;
-    }
-    return count;
+// `groups` has room for all of the demand's.
+static Expansion compute_option(const ScaleUp *up, uint32_t pool, int64_t headroom, PodGroup *groups) {
+    MODELS("ComputeExpansionOption");
+    Autoscaler *autoscaler = up->autoscaler;
+    int64_t limit = 0;
+    for (size_t i = list_similar(up, pool); i > 0; i--)
+        limit += up->shares[i - 1].room;
+    limit = LESSER(limit, LESSER(headroom, flag_of(&autoscaler->process, FLAG_MAX_NODES_PER_SCALEUP)));
+    size_t first = up->demand.count;
+    for (const Match *match = up->matches[pool]; match != NULL; match = match->next)
+        groups[--first] = *match->group;
+    Bin template = template_of(autoscaler, pool);
+    Expansion option = estimate(&autoscaler->snapshot.simulation, &template, groups + first, up->demand.count - first, (size_t)limit);
+    option.priority = autoscaler->groups[pool].limits.priority;
+    return option;
 }
 
-// BalanceScaleUpBetweenGroups: each node goes to the smallest pool that has room. Leaves the shares
+// Each node goes to the smallest pool that has room. Leaves the shares
 // in the order of their writes, which is by their size before.
 static void balance(Share *shares, size_t count, int32_t nodes) {
+    MODELS("BalanceScaleUpBetweenGroups");
     for (size_t i = 1; i < count; i++)
         for (size_t at = i; at > 0 && shares[at].size < shares[at - 1].size; at--) {
             Share smaller = shares[at];
@@ -173,8 +123,9 @@ static void balance(Share *shares, size_t count, int32_t nodes) {
     }
 }
 
-// ExecuteScaleUps. The first failure leaves the later pools as they are.
+// The first failure leaves the later pools as they are.
 static bool execute(Autoscaler *autoscaler, const Share *shares, size_t count) {
+    MODELS("ExecuteScaleUps");
     for (const Share *share = shares; share < shares + count; share++) {
         NodeGroup *group = &autoscaler->groups[share->pool];
         if (share->increase == 0)
@@ -189,43 +140,59 @@ static bool execute(Autoscaler *autoscaler, const Share *shares, size_t count) {
     return true;
 }
 
+// NULL if no pool would help. The run's seed decides among the best, unless a search does.
+static const Expansion *best_option(const ScaleUp *up, int64_t headroom) {
+    MODELS("BestOption");
+    Process *process = &up->autoscaler->process;
+    Expansion *options = SCRATCH_ARRAY(process->sim, Expansion, process->spec->pool_count);
+    PodGroup *groups = SCRATCH_ARRAY(process->sim, PodGroup, up->demand.count);
+    size_t count = 0;
+    for (uint32_t pool = 0; pool < process->spec->pool_count; pool++)
+        if (up->matches[pool] != NULL)
+            options[count++] = compute_option(up, pool, headroom, groups);
+    if (count == 0)
+        return NULL;
+    count = expander_filter((Expander)flag_of(process, FLAG_EXPANDER), options, count);
+    if (count == 1)
+        return options;
+    size_t best = rng_below(&process->sim->rng, count);
+    return &options[(best + process_breaks_tie(process, KIND_POOL, (Name){options[best].pool, 0})) % count];
+}
+
 static ScaleUpResult expand(Autoscaler *autoscaler, UnmetDemand demand, int64_t headroom) {
     Process *process = &autoscaler->process;
-    Share *shares = SCRATCH_ARRAY(process->sim, Share, process->spec->pool_count);
-    Expansion *options = SCRATCH_ARRAY(process->sim, Expansion, process->spec->pool_count);
-    size_t count = list_options(autoscaler, demand, headroom, shares, options);
-    if (count == 0)
+    ScaleUp up = {autoscaler, demand, match_pools(autoscaler, demand),
+                  SCRATCH_ARRAY(process->sim, Share, process->spec->pool_count)};
+    const Expansion *best = best_option(&up, headroom);
+    if (best == NULL)
         return SCALE_UP_NONE;
-    count =
-        expander_filter(process->spec, (Expander)flag_of(process, FLAG_EXPANDER), options, count);
-    size_t best = count > 1 ? rng_below(&process->sim->rng, count) : 0;
-    if (count > 1 && process_breaks_tie(process, KIND_POOL, (Name){options[best].pool, 0}))
-        best = (best + 1) % count;
-
     request_pass(autoscaler);
-    count = list_similar(autoscaler, demand, options[best].pool, shares);
-    balance(shares, count, options[best].nodes);
-    if (execute(autoscaler, shares, count)) {
+    size_t count = list_similar(&up, best->pool);
+    balance(up.shares, count, best->nodes);
+    if (execute(autoscaler, up.shares, count)) {
         autoscaler->last_scale_up = autoscaler->now;
-        record_events(autoscaler, options[best].pods);
+        record_events(autoscaler, best->pods);
     }
     return SCALE_UP_ATTEMPTED;
 }
 
-ScaleUpResult scale_up(Autoscaler *autoscaler, Snapshot *snapshot) {
+ScaleUpResult scale_up(Autoscaler *autoscaler) {
     Process *process = &autoscaler->process;
     UPSTREAM(process, "ScaleUp");
-    int64_t upcoming = add_upcoming_nodes(autoscaler, snapshot);
+    const Snapshot *snapshot = &autoscaler->snapshot;
+    int64_t replaced = 0;
+    int64_t upcoming = add_upcoming_nodes(autoscaler, &replaced);
     if (snapshot->waiting_count == 0)
         return SCALE_UP_NONE;
-    UnmetDemand demand = unmet_demand(autoscaler, snapshot);
-    int64_t most = flag_of(process, FLAG_MAX_NODES_TOTAL);
-    if (demand.oldest == FOREVER || (most > 0 && (int64_t)snapshot->ready_count >= most))
+    UnmetDemand demand = unmet_demand(autoscaler);
+    int64_t most = flag_of(process, FLAG_MAX_NODES_TOTAL) > 0 ? flag_of(process, FLAG_MAX_NODES_TOTAL) : INT64_MAX;
+    if (demand.count == 0 || snapshot->ready >= most)
         return SCALE_UP_NONE;
     if (!is_due(autoscaler, demand.oldest + UNSCHEDULABLE_POD_TIME_BUFFER))
         return SCALE_UP_POSTPONED;
-    if (snapshot->unknown && is_on(process, SWITCH_SKIP_UNKNOWN_NODES)) // NewQuotasTracker fails
+    if (snapshot->unknown > 0 && is_on(process, SWITCH_SKIP_UNKNOWN_NODES)) // NewQuotasTracker fails
         return SCALE_UP_ATTEMPTED;
-    int64_t headroom = cluster_headroom(process, snapshot, upcoming);
+    int64_t counted = is_on(process, SWITCH_COUNT_ALL_NODES) ? (int64_t)snapshot->bins.count - replaced : snapshot->ready;
+    int64_t headroom = most - counted - upcoming;
     return headroom > 0 ? expand(autoscaler, demand, headroom) : SCALE_UP_NONE;
 }

@@ -2,7 +2,7 @@
 #ifndef MODEL_AUTOSCALER_SCALE_UP_H
 #define MODEL_AUTOSCALER_SCALE_UP_H
 
-#include "model/autoscaler/snapshot.h"
+#include "model/autoscaler/state.h"
 
 typedef enum {
     SCALE_UP_NONE,
@@ -10,7 +10,7 @@ typedef enum {
     SCALE_UP_ATTEMPTED
 } ScaleUpResult;
 
-// Leaves in the snapshot the upcoming nodes, and the waiting pods that fit without a scale-up.
-ScaleUpResult scale_up(Autoscaler *autoscaler, Snapshot *snapshot);
+// Leaves in the simulation the upcoming nodes, and the waiting pods that fit without a scale-up.
+ScaleUpResult scale_up(Autoscaler *autoscaler);
 
 #endif

@@ -1,47 +1,54 @@
-// The nodes and pods as a pass listed them at its start. It lives in the pass's scratch memory.
+// The nodes and pods as a pass listed them at its start. Events that come during the pass only
+// mark nodes for the next.
 #ifndef MODEL_AUTOSCALER_SNAPSHOT_H
 #define MODEL_AUTOSCALER_SNAPSHOT_H
 
-#include "model/autoscaler/packing.h"
 #include "model/autoscaler/state.h"
 
-typedef enum { NODE_READY, NODE_NOT_STARTED, NODE_UNREADY, NODE_DELETED } NodeStanding;
+void snapshot_init(Autoscaler *autoscaler);
+void snapshot_clear(Autoscaler *autoscaler);
 
-typedef struct {
-    Node node;
-    NodeStanding standing;
-    Resources lingering; // of pods that have been terminating for too long to count
-    bool empty;          // but for DaemonSets' pods
-    bool managed;        // it has a Machine, in a pool that the autoscaler manages
-    bool deleting;       // by this life of the autoscaler
-    bool replaced;       // an upcoming node stands in for it
-} ListedNode;
-
-typedef struct {
-    ListedNode *nodes; // in order of name
-    size_t node_count;
-    Bins bins;             // one for each node, then the upcoming ones
-    SimulatedPod *waiting; // the unscheduled pods, then those of nodes being drained
-    size_t waiting_count;
-    size_t ready_count;          // of the nodes for which `is_listed_ready` holds
-    bool unknown, unknown_ready; // whether any node is a MEMBER_UNKNOWN, and any of those
-} Snapshot;
-
-// obtainNodeLists and initializeClusterSnapshot
-Snapshot snapshot_take(Autoscaler *autoscaler);
-
-static inline Bin *snapshot_bin(const Snapshot *snapshot, const ListedNode *listed) {
-    return &snapshot->bins.items[listed - snapshot->nodes];
+// The node, its machine or its pods have changed.
+static inline void snapshot_mark(Autoscaler *autoscaler, Name node) {
+    table_mark(&autoscaler->snapshot.sets[NODES_CHANGED], arena_of(autoscaler), node, true);
 }
 
-// GetNodeReadiness, which is stricter than the Ready condition.
+// Takes back the last pass's simulation, and catches up with the cache.
+void snapshot_update(Autoscaler *autoscaler);
+
+// NULL if the node is not listed.
+static inline ListedNode *snapshot_find(const Autoscaler *autoscaler, Name name) {
+    return table_find(&autoscaler->snapshot.nodes, name);
+}
+
+// Whether an upcoming node stands in for it.
+static inline bool is_replaced(const Autoscaler *autoscaler, const ListedNode *listed) {
+    return listed->membership == MEMBER_LISTED && listed->standing == NODE_NOT_STARTED &&
+           autoscaler->groups[listed->node.meta.name.owner].upcoming > 0;
+}
+
+// GetNodeReadiness, which is stricter than the Ready condition. A node that waits for Gardener's
+// critical components is not ready either.
 bool is_usable(const Node *node);
 
-// ReadyNodeLister and FilterOutNodesWithStartupTaints
-bool is_listed_ready(const Node *node);
+// With the pods that the simulation has put there.
+bool is_underused(const Autoscaler *autoscaler, const ListedNode *listed);
+
+// The taints that a template would take over from it.
+Taints lasting_taints(const Node *node);
+
+// The autoscaler neither makes room for such a pod nor evicts it.
+static inline bool is_expendable(const Process *process, const Pod *pod) {
+    return pod->spec.shape->priority < flag_of(process, FLAG_EXPENDABLE_PRIORITY_CUTOFF);
+}
 
 // When a pod counts as gone although it is still there (IsPodLongTerminating); FOREVER if it is not
 // terminating.
-Time pod_written_off_at(const ClusterSpec *spec, const Pod *pod);
+Time pod_written_off_at(const Pod *pod);
+
+// Whether a node's removal needs another place for it.
+static inline bool must_move(const Process *process, const Pod *pod, Time now) {
+    return !pod->spec.shape->daemon_set && !is_expendable(process, pod) && pod_written_off_at(pod) > now;
+}
 
 #endif

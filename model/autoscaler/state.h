@@ -4,6 +4,9 @@
 // time, so here one that is bound to repeat the last is left out. Two rules keep that exact: a pass
 // compares times only through `is_due`, and whatever sends a request or changes this memory in a
 // way that the next pass could notice calls `request_pass`.
+//
+// Upstream also lists and counts everything anew. Here the event handlers note what has changed,
+// and a pass looks at that alone.
 #ifndef MODEL_AUTOSCALER_STATE_H
 #define MODEL_AUTOSCALER_STATE_H
 
@@ -33,31 +36,83 @@ typedef struct {
     Time forgotten;
 } Backoff;
 
+// What NodeGroupForNode makes of a node or a placeholder.
+typedef enum {
+    MEMBER_NONE,    // it has no Machine, or its pool is not listed
+    MEMBER_UNKNOWN, // an error: its MachineSet is not in the cache
+    MEMBER_LISTED
+} Membership;
+
+// A deleted node is one with the hard taint.
+typedef enum { NODE_READY, NODE_NOT_STARTED, NODE_UNREADY, NODE_DELETED, NODE_STANDINGS } NodeStanding;
+
+// A node as it was when the pass began.
 typedef struct {
-    int32_t ready;
+    Bin bin; // without expendable pods
+    Node node;
+    NodeStanding standing;
+    Membership membership;
+    Resources lingering; // of pods that have been terminating for too long to count
+    bool empty;          // of pods that would have to move
+} ListedNode;
+
+// The nodes that a pass has a reason to visit.
+typedef enum {
+    NODES_CHANGED,   // since the snapshot was brought up to date
+    NODES_STARTING,  // NODE_NOT_STARTED
+    NODES_UNDERUSED, // managed, and below the threshold before any simulation
+    NODES_SOFT_TAINTED,
+    NODES_UNUSUAL, // managed, with taints or a shape that are not their pool's
+    NODE_SETS
+} NodeSet;
+
+typedef struct {
+    Table nodes; // of ListedNode
+    Table sets[NODE_SETS];
+    Bins bins; // of those nodes, in order of name
+    size_t bin_capacity;
     int32_t unready;
-    int32_t not_started;
-    int32_t deleted; // with the hard taint
-    int32_t unregistered;
-    int32_t long_unregistered; // among those
-} Readiness;
+    int32_t ready;                  // and neither cordoned nor starting
+    int32_t unknown, unknown_ready; // MEMBER_UNKNOWN, among all and among those
+    int32_t in_zone[ZONE_CAPACITY];
+    Simulation simulation;
+
+    // These last for one pass.
+    SimulatedPod *waiting; // unscheduled, or on a node being drained; highest priority first
+    size_t waiting_count;
+    Name *deleting; // the nodes that were being deleted as it began
+    size_t deleting_count;
+} Snapshot;
 
 // What the autoscaler expects of a pool's next node.
 typedef struct {
-    Bin bin;
-    bool from_node; // rather than from the class
+    NodeInfo copy;        // of a real node; its shape is NULL if there is none to go by
+    NodeInfo from_class;  // its shape is NULL until it is first needed
+    NodeShape class_shape;
+    bool current; // no node of the pool has changed or settled since `copy` was chosen
 } Template;
 
 // One for each pool, managed or not.
 typedef struct {
-    bool listed;       // on this life's command line
-    Template template; // as of the last pass
+    bool listed; // on this life's command line, with `limits`
+    PoolLimits limits;
+    PoolAutoscaling options; // the pool's own, or else the flags
     Mutex scaling;
+    Template template;
+
     Series instances; // of Instance
+    Series outdated;  // the set of machines that may differ from those
+    Series awaited;   // the set of instances that may lack a node
     bool instances_valid;
-    bool was_scaling_up; // as the last pass began
-    int32_t target;      // this and `readiness` are as of the last pass
-    Readiness readiness;
+
+    // As of the last pass.
+    int32_t target;
+    int32_t nodes[NODE_STANDINGS];
+    int32_t provisioned; // registered and started, when the cluster state was last updated
+    int32_t unregistered;
+    int32_t long_unregistered; // among those
+    int32_t upcoming;
+
     ScaleUpRequest request;
     Backoff backoff;
 } NodeGroup;
@@ -88,23 +143,24 @@ struct Autoscaler {
     bool pass_requested; // the next scan has a pass
     bool in_pass;
     bool cleaned_up;
-    int32_t hurried;     // how many passes are to follow without a sleep
-    Table new_pending;   // the set of pods that have become unscheduled in this instant
-    Timer pod_observer;  // at the end of that instant
-    Timer redeployment;  // with another command line
-    int32_t events;      // that wait to be sent
-    Timer broadcaster;   // of the next
-    bool moves_forwards; // how the map of nodes happens to be ordered: see planner.c
-    Timer relist;        // of every group's instances
+    int32_t hurried;    // how many passes are to follow without a sleep
+    Table new_pending;  // the set of pods that have become unscheduled in this instant
+    Timer pod_observer; // at the end of that instant
+    Timer redeployment; // with another command line
+    Timer relist;       // of every group's instances
+    int32_t events;     // that wait to be sent
+    Timer broadcaster;  // of the next
 
     Table pending;     // the set of unscheduled pods
-    Table terminating; // the set of bound pods that are being deleted
+    Table terminating; // the set of bound pods that are being deleted, until written off
+    Snapshot snapshot;
     NodeGroup *groups;
-    Table unneeded;    // of Unneeded
-    Table unremovable; // of Time: when to look at the node again
-    Table deletions;   // of Deletion
-    int32_t deleting;  // how many that holds
-    int32_t draining;  // and how many of them have `drain`
+    Table unneeded; // of Unneeded
+    bool moves_forwards; // how the map of nodes happens to be ordered: see planner.c
+    Table unremovable;   // of Time: when to look at the node again
+    Table deletions;     // of Deletion
+    int32_t deleting;    // how many that holds
+    int32_t draining;    // and how many of them have `drain`
     Time last_scale_up, last_scale_down, last_failure;
 };
 
@@ -135,6 +191,11 @@ static inline bool has_lasted(Autoscaler *autoscaler, Time since, Duration timeo
 
 static inline Arena *arena_of(const Autoscaler *autoscaler) {
     return &autoscaler->process.sim->arena;
+}
+
+static inline int32_t registered_nodes(const NodeGroup *group) {
+    return group->nodes[NODE_READY] + group->nodes[NODE_NOT_STARTED] + group->nodes[NODE_UNREADY] +
+           group->nodes[NODE_DELETED];
 }
 
 #endif

@@ -48,38 +48,42 @@ ApiError clean_taint(Autoscaler *autoscaler, const Node *node, Taint taint) {
 }
 
 void clean_up_taints(Autoscaler *autoscaler) {
-    Snapshot snapshot = snapshot_take(autoscaler);
-    for (size_t i = 0; i < snapshot.node_count; i++)
-        if (snapshot.nodes[i].managed &&
-            node_has_taint(&snapshot.nodes[i].node, TAINT_TO_BE_DELETED))
-            clean_taint(autoscaler, &snapshot.nodes[i].node, TAINT_TO_BE_DELETED);
-    if (flag_of(&autoscaler->process, FLAG_MAX_BULK_SOFT_TAINT_COUNT) > 0)
-        return;
-    for (size_t i = 0; i < snapshot.node_count; i++)
-        if (node_has_taint(&snapshot.nodes[i].node, TAINT_DELETION_CANDIDATE))
-            clean_taint(autoscaler, &snapshot.nodes[i].node, TAINT_DELETION_CANDIDATE);
+    UPSTREAM(&autoscaler->process, "cleanUpIfRequired");
+    const Snapshot *snapshot = &autoscaler->snapshot;
+    snapshot_update(autoscaler);
+    const ListedNode *listed = NULL;
+    FOR_EACH_ENTRY (name, listed, &snapshot->nodes)
+        if (listed->membership == MEMBER_LISTED && listed->standing == NODE_DELETED)
+            clean_taint(autoscaler, &listed->node, TAINT_TO_BE_DELETED);
+    if (flag_of(&autoscaler->process, FLAG_MAX_BULK_SOFT_TAINT_COUNT) == 0)
+        FOR_EACH_NAME (name, &snapshot->sets[NODES_SOFT_TAINTED])
+            clean_taint(autoscaler, &snapshot_find(autoscaler, name)->node, TAINT_DELETION_CANDIDATE);
 }
 
-static bool soft_taint_should_become(const Autoscaler *autoscaler, const ListedNode *listed,
-                                     bool present) {
-    return listed->managed && !listed->replaced && listed->standing != NODE_DELETED &&
-           node_has_taint(&listed->node, TAINT_DELETION_CANDIDATE) != present &&
-           (table_has(&autoscaler->unneeded, listed->node.meta.name)) == present;
+typedef struct {
+    int64_t writes;
+    Time deadline;
+} WriteBudget;
+
+// Gives the soft taint to the nodes that are in `among` but not in `except`, or takes it from them.
+static void set_soft_taints(Autoscaler *autoscaler, WriteBudget *budget, const Table *among, const Table *except, bool present) {
+    FOR_EACH_NAME (name, among) {
+        const ListedNode *listed = snapshot_find(autoscaler, name);
+        if (table_has(except, name) || listed->membership != MEMBER_LISTED ||
+            listed->standing == NODE_DELETED || is_replaced(autoscaler, listed))
+            continue;
+        if (budget->writes-- <= 0 || process_now(&autoscaler->process) >= budget->deadline)
+            return;
+        write_taint(autoscaler, listed->node, TAINT_DELETION_CANDIDATE, present);
+    }
 }
 
-void update_soft_taints(Autoscaler *autoscaler, const Snapshot *snapshot) {
+void update_soft_taints(Autoscaler *autoscaler) {
     Process *process = &autoscaler->process;
     UPSTREAM(process, "UpdateSoftDeletionTaints");
-    int64_t budget = flag_of(process, FLAG_MAX_BULK_SOFT_TAINT_COUNT);
-    Time deadline = process_now(process) + flag_of(process, FLAG_MAX_BULK_SOFT_TAINT_TIME);
-    static const bool lift_then_add[] = {false, true};
-    for (size_t round = 0; round < COUNT_OF(lift_then_add); round++)
-        for (size_t i = 0; i < snapshot->node_count; i++) {
-            if (!soft_taint_should_become(autoscaler, &snapshot->nodes[i], lift_then_add[round]))
-                continue;
-            if (budget-- <= 0 || process_now(process) >= deadline)
-                return;
-            write_taint(autoscaler, snapshot->nodes[i].node, TAINT_DELETION_CANDIDATE,
-                        lift_then_add[round]);
-        }
+    WriteBudget budget = {flag_of(process, FLAG_MAX_BULK_SOFT_TAINT_COUNT),
+                          process_now(process) + flag_of(process, FLAG_MAX_BULK_SOFT_TAINT_TIME)};
+    const Table *tainted = &autoscaler->snapshot.sets[NODES_SOFT_TAINTED];
+    set_soft_taints(autoscaler, &budget, tainted, &autoscaler->unneeded, false);
+    set_soft_taints(autoscaler, &budget, &autoscaler->unneeded, tainted, true);
 }

@@ -9,10 +9,10 @@
 ApiError add_taint(Autoscaler *autoscaler, const Node *node, Taint taint);
 ApiError clean_taint(Autoscaler *autoscaler, const Node *node, Taint taint);
 
-// cleanUpIfRequired: a new life takes back the taints of the last.
+// A new life takes back the taints of the last.
 void clean_up_taints(Autoscaler *autoscaler);
 
-// UpdateSoftDeletionTaints: makes the soft taint follow the unneeded nodes.
-void update_soft_taints(Autoscaler *autoscaler, const Snapshot *snapshot);
+// Makes the soft taint follow the unneeded nodes.
+void update_soft_taints(Autoscaler *autoscaler);
 
 #endif

@@ -1,93 +1,124 @@
 #include "model/autoscaler/templates.h"
 
-#include "model/autoscaler/provider.h"
-
 #define STABILIZATION_DELAY MINUTE
-enum { KUBE_PROXY_MILLICORES = 100, DEFAULT_MAX_PODS = 110 };
+enum { DEFAULT_MAX_PODS = 110 };
 
-// isNodeGoodTemplateCandidate
+static const PodShape kube_proxy = {.requests = {.millicores = 100}};
+
 static bool is_settled(Autoscaler *autoscaler, const ListedNode *listed) {
-    return listed->managed && listed->standing == NODE_READY && !listed->node.spec.unschedulable &&
-           has_lasted(autoscaler, stamp_time(listed->node.status.conditions.ready_since),
-                      STABILIZATION_DELAY);
-}
-
-// SanitizedTemplateNodeInfoFromNodeInfo. A user's taint stays, and so stands for the whole pool.
-static Template copy_node(Process *process, const Node *node) {
-    const ClusterSpec *spec = process->spec;
-    Name name = node->meta.name;
-    Node copy = *node;
-    node_set_taint(&copy, TAINT_UNREACHABLE, false);
-    Bin bin = {.pool = name.owner,
-               .max_pods = spec->pools[name.owner].pods_per_node,
-               .open = node_is_open(spec, &copy)};
-    const Store *cache = lister_view(process, KIND_POD, EVERY_NAME);
-    const NodeLoad *load = store_node_load(cache, name);
-    for (uint32_t i = 0; i < load->count; i++)
-        if (is_daemon_set_pod(spec, load->pods[i]) &&
-            store_pod(cache, load->pods[i])->meta.deleted == NO_STAMP)
-            bin_load(spec, &bin, load->pods[i].owner, 1);
-    return (Template){bin, .from_node = true};
-}
-
-static bool same_worker(const ClusterSpec *spec, uint32_t a, uint32_t b) {
-    return a == b ||
-           (spec->pools[a].zone != NULL && spec->pools[b].zone != NULL &&
-            strncmp(spec->pools[a].name, spec->pools[b].name,
-                    (size_t)(strrchr(spec->pools[a].name, '-') - spec->pools[a].name) + 2) == 0);
-}
-
-// TemplateNodeInfo and GetMachineDeploymentNodeTemplate
-static Template describe_class(Process *process, uint32_t pool) {
-    const ClusterSpec *spec = process->spec;
-    Bin bin = {.pool = pool,
-               .max_pods = DEFAULT_MAX_PODS,
-               .pods = 1,
-               .requests = {.millicores = KUBE_PROXY_MILLICORES},
-               .open = true};
-    const Store *cache = lister_view(process, KIND_NODE, EVERY_NAME);
-    for (uint32_t zone = 0; zone < spec->pool_count; zone++)
-        if (same_worker(spec, pool, zone) && store_owned(cache, KIND_NODE, zone)->count > 0)
-            bin.max_pods = spec->pools[pool].pods_per_node;
-    for (uint32_t workload = 0; workload < spec->workload_count; workload++)
-        if (spec->workloads[workload].daemon_set &&
-            workload_may_run_in(&spec->workloads[workload], pool))
-            bin_load(spec, &bin, workload, 1);
-    return (Template){bin, .from_node = false};
-}
-
-bool update_templates(Autoscaler *autoscaler, const Snapshot *snapshot) {
-    Process *process = &autoscaler->process;
-    if (snapshot->unknown_ready && !is_on(process, SWITCH_SKIP_UNKNOWN_NODES))
+    MODELS("isNodeGoodTemplateCandidate");
+    const Node *node = &listed->node;
+    if (listed->membership != MEMBER_LISTED || listed->standing != NODE_READY || node->spec.unschedulable)
         return false;
-    size_t next = 0;
+    bool stable = has_lasted(autoscaler, stamp_time(node->status.conditions.ready_since), STABILIZATION_DELAY);
+    autoscaler->groups[node->meta.name.owner].template.current &= stable;
+    return stable;
+}
+
+// NULL if there is none.
+static const Node *first_settled(Autoscaler *autoscaler, uint32_t pool, const Series *among, const Series *except) {
+    for (uint32_t number = 0; (number = series_next_outside(among, except, number)) != SERIES_END; number++) {
+        const ListedNode *listed = snapshot_find(autoscaler, (Name){pool, number});
+        if (is_settled(autoscaler, listed))
+            return &listed->node;
+    }
+    return NULL;
+}
+
+// Upstream takes any, anew in each pass. Here an unusual one stands for the pool only if there is
+// no other, or if a search says so.
+static const Node *choose_node(Autoscaler *autoscaler, uint32_t pool) {
+    const Snapshot *snapshot = &autoscaler->snapshot;
+    const Series *unusual = table_series(&snapshot->sets[NODES_UNUSUAL], pool);
+    const Node *usual = first_settled(autoscaler, pool, table_series(&snapshot->nodes, pool), unusual);
+    const Node *other = first_settled(autoscaler, pool, unusual, &(Series){0});
+    if (usual == NULL || other == NULL)
+        return usual != NULL ? usual : other;
+    autoscaler->groups[pool].template.current = false;
+    if (snapshot->waiting_count == 0 || !process_breaks_tie(&autoscaler->process, KIND_NODE, other->meta.name))
+        return usual;
+    request_pass(autoscaler);
+    return other;
+}
+
+static NodeInfo copy_node(const Store *cache, const Node *node) {
+    MODELS("SanitizedTemplateNodeInfoFromNodeInfo");
+    NodeInfo copy = {.shape = node->shape, .name = name_of_owner(node->meta.name), .taints = lasting_taints(node)};
+    const NodeLoad *load = store_node_load(cache, node->meta.name);
+    for (uint32_t i = 0; i < load->count; i++) {
+        const Pod *pod = store_pod(cache, load->pods[i]);
+        if (pod->spec.shape->daemon_set && pod->meta.deleted == NO_STAMP)
+            node_info_add(&copy, pod->spec.shape, 1);
+    }
+    return copy;
+}
+
+bool update_templates(Autoscaler *autoscaler) {
+    Process *process = &autoscaler->process;
+    if (autoscaler->snapshot.unknown_ready > 0 && !is_on(process, SWITCH_SKIP_UNKNOWN_NODES))
+        return false;
     for (uint32_t pool = 0; pool < process->spec->pool_count; pool++) {
         NodeGroup *group = &autoscaler->groups[pool];
-        const Node *settled = NULL;
-        for (; next < snapshot->node_count && snapshot->bins.items[next].pool == pool; next++)
-            if (settled == NULL && is_settled(autoscaler, &snapshot->nodes[next]))
-                settled = &snapshot->nodes[next].node;
-        if (settled != NULL)
-            group->template = copy_node(process, settled);
-        else if (group->listed &&
-                 (!group->template.from_node || process->spec->pools[pool].min == 0))
-            group->template = describe_class(process, pool);
+        if (!group->listed || group->template.current)
+            continue;
+        group->template.current = true;
+        const Node *node = choose_node(autoscaler, pool);
+        if (node != NULL)
+            group->template.copy = copy_node(autoscaler->snapshot.simulation.cache, node);
+        else if (group->limits.min <= 0)
+            group->template.copy.shape = NULL;
     }
     return true;
 }
 
-// Gardener's fork lets free resources differ by half.
-static bool leaves_alike(int64_t capacity, int64_t a, int64_t b) {
-    return capacity == 0 || 2 * (capacity - GREATER(a, b)) >= capacity - LESSER(a, b);
+PoolSpan worker_of(const ClusterSpec *spec, uint32_t pool) {
+    PoolSpan span = {spec->pools[pool].worker, pool + 1};
+    while (span.end < spec->pool_count && spec->pools[span.end].worker == span.first)
+        span.end++;
+    return span;
 }
 
-bool templates_are_similar(const Autoscaler *autoscaler, uint32_t a, uint32_t b) {
-    const Process *process = &autoscaler->process;
-    const Template *one = &autoscaler->groups[a].template, *other = &autoscaler->groups[b].template;
-    Resources capacity = process->spec->pools[a].capacity;
-    return same_worker(process->spec, a, b) && one->bin.max_pods == other->bin.max_pods &&
-           (is_on(process, SWITCH_BALANCE_NAMED_NODES) || (!one->from_node && !other->from_node)) &&
-           leaves_alike(capacity.millicores, one->bin.requests.millicores,
-                        other->bin.requests.millicores) &&
-           leaves_alike(capacity.bytes, one->bin.requests.bytes, other->bin.requests.bytes);
+// A class states no limit on pods. Any node of the worker gives one.
+static NodeInfo describe_class(Autoscaler *autoscaler, uint32_t pool) {
+    MODELS("GetMachineDeploymentNodeTemplate");
+    const ClusterSpec *spec = autoscaler->process.spec;
+    Template *template = &autoscaler->groups[pool].template;
+    if (template->from_class.shape == NULL) {
+        template->class_shape = spec->pools[pool].node;
+        template->from_class = template_node_info(spec, pool);
+        template->from_class.shape = &template->class_shape;
+        node_info_add(&template->from_class, &kube_proxy, 1);
+    }
+    template->class_shape.max_pods = DEFAULT_MAX_PODS;
+    PoolSpan zones = worker_of(spec, pool);
+    for (uint32_t zone = zones.first; zone < zones.end; zone++)
+        if (table_series(&autoscaler->snapshot.nodes, zone)->count > 0)
+            template->class_shape.max_pods = spec->pools[zone].node.max_pods;
+    return template->from_class;
+}
+
+Bin template_of(Autoscaler *autoscaler, uint32_t pool) {
+    const NodeInfo *copy = &autoscaler->groups[pool].template.copy;
+    return (Bin){.node = copy->shape != NULL ? *copy : describe_class(autoscaler, pool)};
+}
+
+// Gardener's fork allows a difference of half.
+static bool are_near(int64_t a, int64_t b) {
+    return 2 * LESSER(a, b) >= GREATER(a, b);
+}
+
+static bool is_copy(const Autoscaler *autoscaler, uint32_t pool) {
+    return autoscaler->groups[pool].template.copy.shape != NULL;
+}
+
+bool templates_are_similar(Autoscaler *autoscaler, uint32_t a, uint32_t b) {
+    MODELS("IsCloudProviderNodeInfoSimilar");
+    if (!is_on(&autoscaler->process, SWITCH_BALANCE_NAMED_NODES) && (is_copy(autoscaler, a) || is_copy(autoscaler, b)))
+        return false;
+    NodeInfo one = template_of(autoscaler, a).node, other = template_of(autoscaler, b).node;
+    Resources has = one.shape->capacity, other_has = other.shape->capacity;
+    return one.shape->max_pods == other.shape->max_pods && has.millicores == other_has.millicores &&
+           are_near(has.bytes, other_has.bytes) &&
+           (has.millicores == 0 || are_near(has.millicores - one.requests.millicores, other_has.millicores - other.requests.millicores)) &&
+           (has.bytes == 0 || are_near(has.bytes - one.requests.bytes, other_has.bytes - other.requests.bytes));
 }

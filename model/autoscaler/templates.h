@@ -4,11 +4,17 @@
 
 #include "model/autoscaler/snapshot.h"
 
-// A copy of a settled node; or else the last such copy, if the pool's minimum is above 0; or else a
-// node as its class describes it. Returns false for an error that ends the pass.
-bool update_templates(Autoscaler *autoscaler, const Snapshot *snapshot);
+// Returns false for an error that ends the pass.
+bool update_templates(Autoscaler *autoscaler);
 
-// IsCloudProviderNodeInfoSimilar
-bool templates_are_similar(const Autoscaler *autoscaler, uint32_t a, uint32_t b);
+// A copy of a settled node; or else the last such copy, if the pool's minimum is above 0; or else a
+// node as its class describes it.
+Bin template_of(Autoscaler *autoscaler, uint32_t pool);
+
+// The zones of the pool's worker. No other pool has its labels.
+PoolSpan worker_of(const ClusterSpec *spec, uint32_t pool);
+
+// For two zones of one worker.
+bool templates_are_similar(Autoscaler *autoscaler, uint32_t a, uint32_t b);
 
 #endif

@@ -1,6 +1,7 @@
 // clusterstate and utils/backoff
 #include "model/autoscaler/cluster_state.h"
 
+#include "model/autoscaler/snapshot.h"
 #include "tests/model/autoscaler/rig.h"
 
 // Pools of one node each, with the limits that upstream's tests use.
@@ -15,8 +16,8 @@ static Rig *strict_rig(const int32_t *targets, size_t count) {
 }
 
 static ApiError judge_cluster(Autoscaler *autoscaler, Name name) {
-    Snapshot snapshot = snapshot_take(autoscaler);
-    return cluster_is_healthy(autoscaler, &snapshot) ? API_OK : API_OTHER;
+    snapshot_update(autoscaler);
+    return cluster_is_healthy(autoscaler) ? API_OK : API_OTHER;
 }
 
 static bool pool_is_healthy(const Rig *rig, uint32_t pool) {

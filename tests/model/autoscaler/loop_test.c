@@ -70,10 +70,10 @@ static Trial run_trial(Sim *sim, uint64_t seed, bool polling) {
         pools[i] = pool_spec_default(MANAGER_MCM);
         pools[i].replicas = pools[i].min = 1;
         pools[i].max = 12;
-        pools[i].capacity = (Resources){2000 + 2000 * i, 0};
+        pools[i].worker = pools[i].node.pool = (uint32_t)i;
+        pools[i].node.capacity = (Resources){2000 + 2000 * i, 0};
         workloads[i] = workload_spec_default();
-        workloads[i].pool_count = POOLS;
-        workloads[i].requests = (Resources){300 + 600 * i, 0};
+        workloads[i].pod.requests = (Resources){300 + 600 * i, 0};
     }
     workloads[0].budget_type = BUDGET_MAX_UNAVAILABLE;
     workloads[0].budget = (IntOrPercent){1, false};

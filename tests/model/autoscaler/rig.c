@@ -36,7 +36,8 @@ uint32_t rig_pool(Rig *rig, int32_t replicas, int64_t millicores) {
     *spec = pool_spec_default(MANAGER_MCM);
     spec->min = 0;
     spec->max = 10;
-    spec->capacity = (Resources){millicores, 1000};
+    spec->worker = spec->node.pool = index;
+    spec->node.capacity = (Resources){millicores, 1000};
     Pool pool = {.meta = old_object(KIND_POOL, (Name){index, 0}),
                  .spec = {.config = &spec->config, .replicas = replicas}};
     api_put(&rig->api, ACTOR_WORLD, &pool.meta);
@@ -59,7 +60,7 @@ Name rig_machine(Rig *rig, uint32_t pool) {
 Name rig_node(Rig *rig, uint32_t pool) {
     Name name = rig_machine(rig, pool);
     RIG_EDIT(rig, Machine, name, it.labels.has_node = true);
-    api_put(&rig->api, ACTOR_WORLD, &(Node){.meta = old_object(KIND_NODE, name)}.meta);
+    api_put(&rig->api, ACTOR_WORLD, &(Node){.meta = old_object(KIND_NODE, name), .shape = &rig->pools[pool].node}.meta);
     rig_set_ready(rig, name, true);
     return name;
 }
@@ -67,13 +68,12 @@ Name rig_node(Rig *rig, uint32_t pool) {
 uint32_t rig_pods(Rig *rig, int32_t count, Resources requests, Name node) {
     uint32_t index = rig->spec.workload_count++;
     rig->workloads[index] = workload_spec_default();
-    rig->workloads[index].pool_count = RIG_CAPACITY;
-    rig->workloads[index].requests = requests;
+    rig->workloads[index].pod.requests = requests;
     api_put(&rig->api, ACTOR_WORLD,
             &(Workload){.meta = old_object(KIND_WORKLOAD, (Name){index, 0})}.meta);
     for (int32_t i = 0; i < count; i++) {
         Pod pod = {.meta = old_object(KIND_POD, api_next_name(&rig->api, KIND_POD, index)),
-                   .spec = {.node = node}};
+                   .spec = {.shape = &rig->workloads[index].pod, .node = node}};
         api_put(&rig->api, ACTOR_WORLD, &pod.meta);
     }
     return index;

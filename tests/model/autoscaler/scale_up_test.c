@@ -39,12 +39,18 @@ TEST(bin_packing_goes_by_cpu_memory_and_pod_count) {
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         g_autoptr(Rig) rig = rig_new(PROFILE_GEN1);
         rig_pool(rig, 0, 0);
-        rig->pools[0].capacity = cases[i].capacity;
-        rig_pods(rig, 0, cases[i].requests, NO_NODE);
-        rig_pods(rig, 0, (Resources){500, 1000}, NO_NODE);
-        Expansion result =
-            estimate(&rig->spec, &rig->api.sim->arena, &(Bin){.max_pods = 10, .open = true},
-                     (int32_t[]){cases[i].pods, cases[i].large_pods}, cases[i].limit);
+        rig->pools[0].node.capacity = cases[i].capacity;
+        rig->pools[0].node.max_pods = 10;
+        SimulatedPod pods[2][20];
+        const Resources requests[] = {cases[i].requests, {500, 1000}};
+        for (uint32_t workload = 0; workload < 2; workload++) {
+            Pod pod = pod_new(&rig->spec, (Name){rig_pods(rig, 0, requests[workload], NO_NODE), 1});
+            for (size_t j = 0; j < COUNT_OF(pods[0]); j++)
+                pods[workload][j] = simulated_pod(&pod);
+        }
+        Simulation simulation = simulation_new(&rig->spec, &rig->api.sim->arena);
+        PodGroup groups[] = {{pods[0], (size_t)cases[i].pods}, {pods[1], (size_t)cases[i].large_pods}};
+        Expansion result = estimate(&simulation, &(Bin){.node = template_node_info(&rig->spec, 0)}, groups, 2, (size_t)cases[i].limit);
         CHECK_INT(result.nodes, cases[i].nodes);
         CHECK_INT(result.pods, cases[i].helped);
         if (cases[i].large_pods > 0)
@@ -53,48 +59,42 @@ TEST(bin_packing_goes_by_cpu_memory_and_pod_count) {
 }
 
 // The pools among which chance decides, as bits.
-static unsigned chosen_pools(const Rig *rig, Expander expander, const Expansion *options,
+static unsigned chosen_pools(Expander expander, const Expansion *options,
                              size_t count) {
     unsigned pools = 0;
     Expansion best[RIG_CAPACITY];
     memcpy(best, options, count * sizeof *best);
-    for (size_t i = expander_filter(&rig->spec, expander, best, count); i > 0; i--)
+    for (size_t i = expander_filter(expander, best, count); i > 0; i--)
         pools |= 1U << best[i - 1].pool;
     return pools;
 }
 
 // TestLeastWaste
 TEST(least_waste_prefers_the_tightest_node) {
-    g_autoptr(Rig) rig = rig_new(PROFILE_GEN1);
     const Resources capacities[] = {{8000, 16000}, {8000, 32000}, {4000, 16000}};
     Expansion options[3];
-    for (uint32_t pool = 0; pool < 3; pool++) {
-        rig->pools[rig_pool(rig, 0, 0)].capacity = capacities[pool];
-        options[pool] = (Expansion){pool, 1, 1, {500, 1000}};
-    }
-    CHECK_INT(chosen_pools(rig, EXPANDER_LEAST_WASTE, options, 2), 1 << 0);
-    CHECK_INT(chosen_pools(rig, EXPANDER_LEAST_WASTE, options, 3), 1 << 2);
+    for (uint32_t pool = 0; pool < 3; pool++)
+        options[pool] = (Expansion){pool, 1, 1, {500, 1000}, capacities[pool], 0};
+    CHECK_INT(chosen_pools(EXPANDER_LEAST_WASTE, options, 2), 1 << 0);
+    CHECK_INT(chosen_pools(EXPANDER_LEAST_WASTE, options, 3), 1 << 2);
 }
 
 // TestMostPods, and what the other two expanders make of the same options.
 TEST(chance_decides_among_the_best_options) {
-    g_autoptr(Rig) rig = rig_new(PROFILE_GEN1);
     Expansion options[3];
-    for (uint32_t pool = 0; pool < 3; pool++) {
-        rig->pools[rig_pool(rig, 0, 0)].priority = pool == 1 ? 5 : 10;
-        options[pool] = (Expansion){.pool = pool, .nodes = 1, .pods = pool > 0};
-    }
-    CHECK_INT(chosen_pools(rig, EXPANDER_MOST_PODS, options, 2), 1 << 1);
-    CHECK_INT(chosen_pools(rig, EXPANDER_MOST_PODS, options, 3), 1 << 1 | 1 << 2);
-    CHECK_INT(chosen_pools(rig, EXPANDER_PRIORITY, options, 3), 1 << 0 | 1 << 2);
-    CHECK_INT(chosen_pools(rig, EXPANDER_PRIORITY_THEN_MOST_PODS, options, 3), 1 << 2);
-    CHECK_INT(chosen_pools(rig, EXPANDER_RANDOM, options, 3), 7);
+    for (uint32_t pool = 0; pool < 3; pool++)
+        options[pool] = (Expansion){.pool = pool, .nodes = 1, .pods = pool > 0, .priority = pool == 1 ? 5 : 10};
+    CHECK_INT(chosen_pools(EXPANDER_MOST_PODS, options, 2), 1 << 1);
+    CHECK_INT(chosen_pools(EXPANDER_MOST_PODS, options, 3), 1 << 1 | 1 << 2);
+    CHECK_INT(chosen_pools(EXPANDER_PRIORITY, options, 3), 1 << 0 | 1 << 2);
+    CHECK_INT(chosen_pools(EXPANDER_PRIORITY_THEN_MOST_PODS, options, 3), 1 << 2);
+    CHECK_INT(chosen_pools(EXPANDER_RANDOM, options, 3), 7);
 }
 
 TEST(a_new_node_has_room_only_beside_its_daemon_sets) {
     g_autoptr(Rig) rig = rig_new(PROFILE_GEN3);
     rig_pool(rig, 0, 1000);
-    rig->workloads[rig_pods(rig, 0, (Resources){200, 0}, NO_NODE)].daemon_set = true;
+    rig->workloads[rig_pods(rig, 0, (Resources){200, 0}, NO_NODE)].pod.daemon_set = true;
     rig_pods(rig, 4, (Resources){500, 0}, NO_NODE);
     rig_run(rig, ONE_PASS);
     CHECK_INT(rig_replicas(rig, 0), 4);
