@@ -9,8 +9,9 @@
 #define INSTANCE_CACHE_PERIOD (2 * MINUTE)
 #define COOLDOWN_BACKDATING HOUR
 
-// The lists of kinds that only its copy of the scheduler reads.
-enum { OTHER_LISTS = 14 };
+// Most of the core's informers only serve its copy of the scheduler, and count here only by the
+// tokens that their lists take.
+enum { CORE_INFORMERS = 17, MODELLED_CORE_INFORMERS = 3 };
 
 static Autoscaler *autoscaler_of(Process *process) {
     return CONTAINER_OF(process, Autoscaler, process);
@@ -203,7 +204,7 @@ static void connect_clients(Autoscaler *autoscaler) {
     autoscaler->limiters[CLUSTER_TARGET] = rate_limiter(flag_of(process, FLAG_KUBE_CLIENT_QPS),
                                                         flag_of(process, FLAG_KUBE_CLIENT_BURST));
     process_limit_by_cluster(process, autoscaler->limiters);
-    for (int list = 0; list < OTHER_LISTS && process_now(process) > 0; list++)
+    for (int list = MODELLED_CORE_INFORMERS; list < CORE_INFORMERS && process_now(process) > 0; list++)
         rate_limiter_take(&autoscaler->limiters[CLUSTER_TARGET], process_now(process));
 }
 
@@ -255,6 +256,7 @@ static const Program program = {
     .id = PROCESS_AUTOSCALER,
     .watched = KIND_BIT(KIND_POOL) | KIND_BIT(KIND_MACHINESET) | KIND_BIT(KIND_MACHINE) |
                KIND_BIT(KIND_NODE) | KIND_BIT(KIND_WORKLOAD) | KIND_BIT(KIND_POD),
+    .informers = {[CLUSTER_TARGET] = CORE_INFORMERS},
     .start = start,
     .handle = handle,
     .run = run,

@@ -11,8 +11,9 @@
 // What upstream finds by listing a pool's nodes, as sets of their numbers.
 typedef struct {
     Series unavailable;
-    Series degraded;
-    Series behind; // those that do not target the pool's config
+    Series failing;    // at the pool's config
+    Series mistainted; // UpdateInProgress is missing although they are behind, or the reverse
+    Table behind;      // by zone, those that do not target the pool's config
 } PoolIndex;
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     PoolIndex *indexes;   // by pool
     // The drain controller's client has one for each API group.
     RateLimiter core_limiter, apps_limiter, policy_limiter, config_limiter;
+    RateLimiter pool_limiter; // the pool controller has a client of its own
 } Controller;
 
 static inline Controller *controller_of(Process *process) {
@@ -50,6 +52,7 @@ ApiError kubectl_drain(Process *process, Name node);
 void pool_handle_pool(Controller *controller, const Pool *before, const Pool *after);
 void pool_handle_node(Controller *controller, const Node *before, const Node *after);
 void pool_index_node(Controller *controller, Name name);
+void pool_forget_nodes(Controller *controller);
 ApiError pool_sync(Process *process, Name name);
 
 #endif

@@ -104,15 +104,23 @@ static bool is_drained(const Daemon *daemon) {
            store_node_load(&api->truth, daemon->node)->workload_pods == 0;
 }
 
+// The request names the config that is desired by now, and one that has been served is not repeated.
 static bool perform_drain(Daemon *daemon) {
+    UPSTREAM_NOTE("performDrain", true);
     daemon->sim->task->scope.function = "performDrain";
+    const Node *node = true_node(daemon);
+    if (node == NULL)
+        return false;
+    const McoAnnotations *seen = &node->annotations.mco;
+    bool served = seen->applied_drain == DRAIN_VERB_DRAIN && seen->applied_drain_config == seen->desired_config;
     daemon->annotations.desired_drain = DRAIN_VERB_DRAIN;
-    for (Patch ask = copy_own_annotations;
-         annotate(daemon, ask) && await_controller(daemon, DRAIN_TIMEOUT);
-         ask = clear_applied_drain)
-        if (!policy_is_on(daemon->all->policy, SWITCH_DAEMON_CONFIRMS_DRAIN) || is_drained(daemon))
-            return true;
-    return false;
+    daemon->annotations.desired_drain_config = seen->desired_config;
+    if (!served && !(annotate(daemon, copy_own_annotations) && await_controller(daemon, DRAIN_TIMEOUT)))
+        return false;
+    while (policy_is_on(daemon->all->policy, SWITCH_DAEMON_CONFIRMS_DRAIN) && !is_drained(daemon))
+        if (!annotate(daemon, clear_applied_drain) || !await_controller(daemon, DRAIN_TIMEOUT))
+            return false;
+    return true;
 }
 
 static bool is_back(const Node *node) {
@@ -124,14 +132,15 @@ static bool reboot(Daemon *daemon) {
            await(daemon, is_back);
 }
 
-static bool complete_update(Daemon *daemon) {
+static bool complete_update(Daemon *daemon, uint16_t config) {
+    UPSTREAM_NOTE("completeUpdate", true);
     daemon->sim->task->scope.function = "completeUpdate";
-    task_sleep(daemon->sim, REACTION_TIME);
+    daemon->annotations.desired_drain_config = config;
     daemon->annotations.desired_drain = DRAIN_VERB_UNCORDON;
     if (!annotate(daemon, copy_own_annotations) || !await_controller(daemon, UNCORDON_TIMEOUT))
         return false;
     task_sleep(daemon->sim, REACTION_TIME);
-    daemon->annotations.current_config = daemon->annotations.desired_drain_config;
+    daemon->annotations.current_config = config;
     daemon->annotations.state = DAEMON_DONE;
     return annotate(daemon, copy_own_annotations);
 }
@@ -141,12 +150,22 @@ static bool needs_update(const Node *node) {
            node->annotations.mco.desired_config != node->annotations.mco.current_config;
 }
 
+// If another config is desired after the reboot, its update follows with no uncordon between.
 static bool update(Daemon *daemon) {
+    MODELS("updateConfigAndState");
     daemon->annotations = true_node(daemon)->annotations.mco;
-    daemon->annotations.desired_drain_config = daemon->annotations.desired_config;
     daemon->annotations.state = DAEMON_WORKING;
+    uint16_t config = daemon->annotations.desired_config;
     notice(daemon);
-    return perform_drain(daemon) && reboot(daemon) && complete_update(daemon);
+    while (perform_drain(daemon) && reboot(daemon)) {
+        task_sleep(daemon->sim, REACTION_TIME);
+        const Node *node = true_node(daemon);
+        if (node == NULL || node->annotations.mco.desired_config == config)
+            return complete_update(daemon, config);
+        PROBE(daemon->sim, "mco/update-follows-update");
+        config = node->annotations.mco.desired_config;
+    }
+    return false;
 }
 
 static void run(void *context, size_t index) {

@@ -3,13 +3,13 @@
 #include "model/mco/controller.h"
 #include "model/mco/daemon.h"
 
-enum { WORKERS = 5, MAX_RETRIES = 15, CLIENT_QPS = 5, CLIENT_BURST = 10 };
+enum { DRAIN_WORKERS = 5, POOL_WORKERS = 2, MAX_RETRIES = 15, CLIENT_QPS = 5, CLIENT_BURST = 10 };
 
-static QueueOptions queue_options(Actor actor, Kind kind, Reconcile reconcile) {
+static QueueOptions queue_options(Actor actor, Kind kind, Reconcile reconcile, int32_t workers) {
     return (QueueOptions){.actor = actor,
                           .kind = kind,
                           .reconcile = reconcile,
-                          .workers = WORKERS,
+                          .workers = workers,
                           .max_retries = MAX_RETRIES,
                           .after_retries = MINUTE};
 }
@@ -18,16 +18,12 @@ static void start(Process *process) {
     Controller *controller = controller_of(process);
     Arena *arena = &process->sim->arena;
     queue_init(&controller->drains, process,
-               queue_options(ACTOR_DRAIN, KIND_NODE, drain_sync_node));
-    queue_init(&controller->pools, process, queue_options(ACTOR_CONFIG_POOL, KIND_POOL, pool_sync));
+               queue_options(ACTOR_DRAIN, KIND_NODE, drain_sync_node, DRAIN_WORKERS));
+    queue_init(&controller->pools, process, queue_options(ACTOR_CONFIG_POOL, KIND_POOL, pool_sync, POOL_WORKERS));
     table_clear(&controller->ongoing_drains, arena);
-    for (uint32_t pool = 0; pool < process->spec->pool_count; pool++) {
-        series_clear(&controller->indexes[pool].unavailable, arena);
-        series_clear(&controller->indexes[pool].degraded, arena);
-        series_clear(&controller->indexes[pool].behind, arena);
-    }
+    pool_forget_nodes(controller);
     controller->core_limiter = controller->apps_limiter = controller->policy_limiter =
-        controller->config_limiter = rate_limiter(CLIENT_QPS, CLIENT_BURST);
+        controller->config_limiter = controller->pool_limiter = rate_limiter(CLIENT_QPS, CLIENT_BURST);
     process->limiter_for[KIND_NODE] = process->limiter_for[KIND_POD] = &controller->core_limiter;
     process->limiter_for[KIND_WORKLOAD] = &controller->apps_limiter;
     process->eviction_limiter = &controller->policy_limiter;

@@ -1,110 +1,217 @@
 // pkg/controller/node: chooses which of a pool's nodes take its new config next.
 #include "model/mco/controller.h"
 
-// IsNodeReady
-static bool is_schedulable(const Node *node) {
-    return node_is_ready(node) && !node->spec.unschedulable;
+typedef enum { FIT, NOT_READY, READINESS_UNKNOWN, OUT_OF_DISK, NETWORK_UNAVAILABLE, UNSCHEDULABLE } Fitness;
+
+static bool reports(const Node *node, ConditionType type) {
+    ConditionStatus status = condition_status(&node->status.conditions, type);
+    return status != STATUS_ABSENT && status != STATUS_FALSE;
 }
 
-// IsUnavailableForUpdate
+static Fitness fitness_of(const Node *node) {
+    MODELS("CheckNodeReady");
+    if (!node_is_ready(node))
+        return reports(node, CONDITION_READY) ? READINESS_UNKNOWN : NOT_READY;
+    if (reports(node, CONDITION_DISK_PRESSURE))
+        return OUT_OF_DISK;
+    if (reports(node, CONDITION_NETWORK_UNAVAILABLE))
+        return NETWORK_UNAVAILABLE;
+    return node->spec.unschedulable ? UNSCHEDULABLE : FIT;
+}
+
+static bool is_failing(const McoAnnotations *node) {
+    MODELS("IsNodeMCDFailing");
+    return node->state == DAEMON_DEGRADED && node->current_config != node->desired_config;
+}
+
 static bool is_unavailable(const Node *node) {
+    MODELS("IsUnavailableForUpdate");
     const McoAnnotations *annotations = &node->annotations.mco;
     bool done = annotations->state == DAEMON_DONE &&
                 annotations->current_config == annotations->desired_config;
-    return !is_schedulable(node) || (!done && annotations->state != DAEMON_DEGRADED);
+    return fitness_of(node) != FIT || (!done && !is_failing(annotations));
+}
+
+// A `pool` of NULL takes the node out.
+static void index_node(Controller *controller, const Node *node, const Pool *pool) {
+    Arena *arena = &controller->process.sim->arena;
+    Name name = node->meta.name;
+    PoolIndex *index = &controller->indexes[name.owner];
+    bool listed = pool != NULL;
+    bool behind = listed && node->annotations.mco.desired_config != pool->spec.template_number;
+    series_mark(&index->unavailable, arena, name.number, listed && is_unavailable(node));
+    series_mark(&index->failing, arena, name.number, listed && !behind && is_failing(&node->annotations.mco));
+    series_mark(&index->mistainted, arena, name.number, listed && behind != node_has_taint(node, TAINT_UPDATE_IN_PROGRESS));
+    table_mark(&index->behind, arena, (Name){node->shape->zone, name.number}, behind);
 }
 
 void pool_index_node(Controller *controller, Name name) {
-    Arena *arena = &controller->process.sim->arena;
-    PoolIndex *index = &controller->indexes[name.owner];
-    const Store *cache = lister_view(&controller->process, KIND_NODE, name);
+    const Store *cache = lister_view(&controller->process, KIND_POOL, name_of_owner(name));
     const Node *node = store_node(cache, name);
-    const Pool *pool = store_pool(cache, name_of_owner(name));
-    series_mark(&index->unavailable, arena, name.number, node != NULL && is_unavailable(node));
-    series_mark(&index->degraded, arena, name.number,
-                node != NULL && node->annotations.mco.state == DAEMON_DEGRADED);
-    series_mark(&index->behind, arena, name.number,
-                node != NULL && pool != NULL &&
-                    node->annotations.mco.desired_config != pool->spec.template_number);
+    if (node != NULL)
+        index_node(controller, node, store_pool(cache, name_of_owner(name)));
 }
 
-// updateMachineConfigPool
+void pool_forget_nodes(Controller *controller) {
+    Arena *arena = &controller->process.sim->arena;
+    for (uint32_t pool = 0; pool < controller->process.spec->pool_count; pool++) {
+        PoolIndex *index = &controller->indexes[pool];
+        series_clear(&index->unavailable, arena);
+        series_clear(&index->failing, arena);
+        series_clear(&index->mistainted, arena);
+        table_clear(&index->behind, arena);
+    }
+}
+
 void pool_handle_pool(Controller *controller, const Pool *before, const Pool *after) {
+    MODELS("updateMachineConfigPool");
     if (after == NULL)
         return;
     uint32_t pool = after->meta.name.owner;
-    if (before == NULL || before->spec.template_number != after->spec.template_number)
-        FOR_EACH_NUMBER (number, store_owned(lister_view(&controller->process, KIND_NODE,
-                                                         (Name){pool, NAME_ANY}),
-                                             KIND_NODE, pool))
-            pool_index_node(controller, (Name){pool, number});
+    if (before == NULL || before->spec.template_number != after->spec.template_number) {
+        const Series *nodes = lister_owned(&controller->process, KIND_NODE, pool);
+        FOR_EACH_NUMBER (number, nodes)
+            index_node(controller, series_find(nodes, number), after);
+    }
     queue_add_after(&controller->pools, after->meta.name, UPDATE_DELAY);
 }
 
-// updateNode
+// The `bare` world has the pool controller of the recordings, which neither writes nor watches
+// taints, and has no rate limit.
+static bool is_emulated(const Process *process) {
+    return !process->spec->world.soft_taints;
+}
+
 void pool_handle_node(Controller *controller, const Node *before, const Node *after) {
+    MODELS("updateNode");
     Name name = (after != NULL ? after : before)->meta.name;
-    pool_index_node(controller, name);
-    if (before == NULL || after == NULL || node_is_ready(before) != node_is_ready(after) ||
-        is_schedulable(before) != is_schedulable(after) ||
+    if (after != NULL)
+        pool_index_node(controller, name);
+    else
+        index_node(controller, before, NULL);
+    if (before == NULL || after == NULL || fitness_of(before) != fitness_of(after) ||
         before->annotations.mco.current_config != after->annotations.mco.current_config ||
         before->annotations.mco.desired_config != after->annotations.mco.desired_config ||
-        before->annotations.mco.state != after->annotations.mco.state)
+        before->annotations.mco.state != after->annotations.mco.state ||
+        (before->spec.taints != after->spec.taints && !is_emulated(&controller->process)))
         queue_add_after(&controller->pools, name_of_owner(name), UPDATE_DELAY);
 }
 
-// getAllCandidateMachines. Puts the oldest nodes that may start now in `*chosen`.
-static size_t choose_nodes(Controller *controller, uint32_t pool, const Name **chosen) {
-    Process *process = &controller->process;
-    const Store *cache = lister_view(process, KIND_NODE, (Name){pool, NAME_ANY});
-    const PoolIndex *index = &controller->indexes[pool];
-    int32_t nodes = (int32_t)store_owned(cache, KIND_NODE, pool)->count;
-    int32_t limit = scaled_value(process->spec->pools[pool].max_unavailable, nodes, ROUND_DOWN);
-    int64_t capacity = (int64_t)GREATER(limit, 1) - index->unavailable.count;
-    FOR_EACH_NUMBER (number, &index->degraded)
-        capacity -= !series_has(&index->behind, number);
-    if (capacity <= 0 || index->behind.count == 0)
-        return 0;
-    Name *names = SCRATCH_ARRAY(process->sim, Name, LESSER(capacity, nodes));
-    int64_t count = 0;
-    FOR_EACH_NUMBER (number, &index->behind) {
-        Name name = {pool, number};
-        if (is_schedulable(store_node(cache, name)) || !is_on(process, SWITCH_SKIP_CORDONED_NODES))
-            names[count++] = name;
-        if (count == capacity)
-            break;
+// Zones go by their names, and nodes without one come last.
+static Zone first_zone(const ClusterSpec *spec, Zones zones) {
+    MODELS("sortNodeList");
+    Zone first = NO_ZONE;
+    for (Zones rest = zones & ~ZONE_BIT(NO_ZONE); rest != 0; rest &= rest - 1) {
+        Zone zone = (Zone)__builtin_ctz(rest);
+        if (first == NO_ZONE || strcmp(spec->zones[zone], spec->zones[first]) < 0)
+            first = zone;
     }
-    *chosen = names;
-    return (size_t)count;
+    return first;
+}
+
+// The nodes that may start now: zone by zone, oldest first.
+static Names choose_nodes(Controller *controller, const Pool *pool, const Series *nodes) {
+    MODELS("getAllCandidateMachines");
+    Process *process = &controller->process;
+    uint32_t owner = pool->meta.name.owner;
+    const PoolIndex *index = &controller->indexes[owner];
+    int32_t limit = scaled_value(pool->spec.max_unavailable, (int32_t)nodes->count, ROUND_DOWN);
+    int64_t capacity = (int64_t)GREATER(limit, 1) - index->unavailable.count - index->failing.count;
+    if (capacity <= 0)
+        return (Names){0};
+    Zones zones = 0;
+    for (uint32_t zone = 0; zone < index->behind.owners; zone++)
+        zones |= table_series(&index->behind, zone)->count > 0 ? ZONE_BIT(zone) : 0;
+    Name *names = SCRATCH_ARRAY(process->sim, Name, LESSER(capacity, nodes->count));
+    size_t count = 0;
+    while (zones != 0) {
+        Zone zone = first_zone(process->spec, zones);
+        zones &= ~ZONE_BIT(zone);
+        FOR_EACH_NUMBER (number, table_series(&index->behind, zone)) {
+            if (fitness_of(series_find(nodes, number)) == FIT || !is_on(process, SWITCH_SKIP_CORDONED_NODES))
+                names[count++] = (Name){owner, number};
+            if ((int64_t)count == capacity)
+                return (Names){names, count};
+        }
+    }
+    return (Names){names, count};
+}
+
+// A read without a `patch`.
+static ApiError send(Controller *controller, Node *node, Patch patch) {
+    Process *process = &controller->process;
+    Request request = {.name = node->meta.name,
+                       .object = &node->meta,
+                       .patch = patch,
+                       .verb = patch != NULL ? VERB_PATCH : VERB_GET,
+                       .kind = KIND_NODE};
+    if (!is_emulated(process))
+        task_sleep_until(process->sim, rate_limiter_take(&controller->pool_limiter, process_now(process)), TURN_WORKER);
+    return client_send_unlimited(process, &request);
+}
+
+// A patch replaces the whole list, and so undoes whatever changed it since the read.
+static void copy_taints(AnyObject *live, const AnyObject *wanted) {
+    live->node.spec.taints = wanted->node.spec.taints;
+}
+
+// The sync goes on after an error.
+static void write_taint(Controller *controller, Name name, bool present) {
+    Node node = {.meta = {.name = name, .kind = KIND_NODE}};
+    if (send(controller, &node, NULL) != API_OK)
+        return;
+    node_set_taint(&node, TAINT_UPDATE_IN_PROGRESS, present);
+    send(controller, &node, copy_taints);
+}
+
+static void set_taint(Controller *controller, Name name) {
+    UPSTREAM(&controller->process, "setUpdateInProgressTaint");
+    write_taint(controller, name, true);
+}
+
+static void remove_taint(Controller *controller, Name name) {
+    UPSTREAM(&controller->process, "removeUpdateInProgressTaint");
+    write_taint(controller, name, false);
+}
+
+// A node has the taint until it is chosen, not until it is done.
+static void update_taints(Controller *controller, uint32_t pool, const Series *nodes) {
+    const Series *mistainted = &controller->indexes[pool].mistainted;
+    Node *listed = SCRATCH_ARRAY(controller->process.sim, Node, mistainted->count);
+    size_t count = 0;
+    FOR_EACH_NUMBER (number, mistainted)
+        listed[count++] = *(const Node *)series_find(nodes, number);
+    for (const Node *node = listed; node < listed + count; node++)
+        (node_has_taint(node, TAINT_UPDATE_IN_PROGRESS) ? remove_taint : set_taint)(controller, node->meta.name);
 }
 
 static void copy_desired_config(AnyObject *live, const AnyObject *wanted) {
     live->node.annotations.mco.desired_config = wanted->node.annotations.mco.desired_config;
 }
 
-// Its client is not the drain controller's, and its limit is not modelled.
-static ApiError target_node(Process *process, Name name, uint16_t config) {
-    UPSTREAM(process, "updateCandidateNode");
-    Node node;
-    Request request = {.name = name, .object = &node.meta, .verb = VERB_GET, .kind = KIND_NODE};
-    ApiError error = client_send_unlimited(process, &request);
+static ApiError target_node(Controller *controller, Name name, uint16_t config) {
+    UPSTREAM(&controller->process, "updateCandidateNode");
+    Node node = {.meta = {.name = name, .kind = KIND_NODE}};
+    ApiError error = send(controller, &node, NULL);
     if (error != API_OK || node.annotations.mco.desired_config == config)
         return error;
     node.annotations.mco.desired_config = config;
-    request.verb = VERB_PATCH;
-    request.patch = copy_desired_config;
-    return client_send_unlimited(process, &request);
+    return send(controller, &node, copy_desired_config);
 }
 
+// The choice is made from the list that the sync began with, however long the taints take.
 ApiError pool_sync(Process *process, Name name) {
     UPSTREAM(process, "syncMachineConfigPool");
+    Controller *controller = controller_of(process);
     Pool pool;
     ApiError error = lister_get(process, name, &pool);
     if (error != API_OK || pool.spec.paused || pool.meta.deleted != NO_STAMP)
         return ignore_not_found(error);
-    const Name *chosen = NULL;
-    size_t count = choose_nodes(controller_of(process), name.owner, &chosen);
-    for (size_t i = 0; i < count && error == API_OK; i++)
-        error = target_node(process, chosen[i], (uint16_t)pool.spec.template_number);
+    const Series *nodes = lister_owned(process, KIND_NODE, name.owner);
+    Names chosen = choose_nodes(controller, &pool, nodes);
+    if (!is_emulated(process))
+        update_taints(controller, name.owner, nodes);
+    for (size_t i = 0; i < chosen.count && error == API_OK; i++)
+        error = target_node(controller, chosen.items[i], (uint16_t)pool.spec.template_number);
     return error;
 }

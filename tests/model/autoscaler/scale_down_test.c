@@ -239,7 +239,7 @@ TEST(a_pool_may_go_in_the_middle_of_a_scale_down) {
         api_delete(&rig->api, ACTOR_USER, KIND_POOL, (Name){0, 0});
         rig_run(rig, HOUR);
         CHECK_INT(rig->autoscaler->deleting, 0);
-        CU_ASSERT_FALSE(rig_is_unneeded(rig, (Name){0, 1}));
+        CHECK_INT(rig_tainted(rig, TAINT_TO_BE_DELETED), 0);
     }
 }
 

@@ -27,7 +27,7 @@ TEST(a_pause_postpones_the_pass_that_was_due) {
 }
 
 TEST(a_restart_forgets_the_timers) {
-    CHECK_INT(seconds_to_scale_down("steps: [{at: 1m, restart: {process: autoscaler}}]"), 135);
+    CHECK_INT(seconds_to_scale_down("steps: [{at: 1m, restart: {process: autoscaler}}]"), 136);
 }
 
 TEST(nothing_happens_while_mcm_is_down) {
