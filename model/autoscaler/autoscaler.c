@@ -127,7 +127,8 @@ static void follow_pool(Autoscaler *autoscaler, uint32_t index, const Pool *pool
 }
 
 static bool has_same_load(const Pod *a, const Pod *b) {
-    return a != NULL && b != NULL && name_equal(a->spec.node, b->spec.node) && a->meta.deleted == b->meta.deleted;
+    return a != NULL && b != NULL && name_equal(a->spec.node, b->spec.node) &&
+           a->meta.deleted == b->meta.deleted;
 }
 
 static void handle_pod(Autoscaler *autoscaler, const Pod *before, const Pod *after) {
@@ -147,7 +148,8 @@ static void handle_machine_or_node(Autoscaler *autoscaler, Name name) {
         return;
     NodeGroup *group = &autoscaler->groups[name.owner];
     series_mark(&group->outdated, arena_of(autoscaler), name.number, true);
-    series_mark(&group->awaited, arena_of(autoscaler), name.number, series_has(&group->instances, name.number));
+    series_mark(&group->awaited, arena_of(autoscaler), name.number,
+                series_has(&group->instances, name.number));
     if (process->state == PROCESS_RUNNING && !timer_is_running(&autoscaler->relist))
         timer_start(process->sim, &autoscaler->relist,
                     next_tick(autoscaler->started, INSTANCE_CACHE_PERIOD, process_now(process)),
@@ -204,7 +206,8 @@ static void connect_clients(Autoscaler *autoscaler) {
     autoscaler->limiters[CLUSTER_TARGET] = rate_limiter(flag_of(process, FLAG_KUBE_CLIENT_QPS),
                                                         flag_of(process, FLAG_KUBE_CLIENT_BURST));
     process_limit_by_cluster(process, autoscaler->limiters);
-    for (int list = MODELLED_CORE_INFORMERS; list < CORE_INFORMERS && process_now(process) > 0; list++)
+    for (int list = MODELLED_CORE_INFORMERS; list < CORE_INFORMERS && process_now(process) > 0;
+         list++)
         rate_limiter_take(&autoscaler->limiters[CLUSTER_TARGET], process_now(process));
 }
 
@@ -214,11 +217,28 @@ static NodeGroup new_group(const Process *process, uint32_t pool) {
     const PoolAutoscaling *own = &process->spec->pools[pool].autoscaler;
     return (NodeGroup){
         .limits = process_pool_limits(process, pool),
-        .options = {.unneeded_time = policy_effective(policy, own->unneeded_time, FLAG_UNNEEDED_TIME),
+        .options = {.unneeded_time =
+                        policy_effective(policy, own->unneeded_time, FLAG_UNNEEDED_TIME),
                     .unready_time = policy_effective(policy, own->unready_time, FLAG_UNREADY_TIME),
-                    .max_node_provision_time = policy_effective(policy, own->max_node_provision_time, FLAG_MAX_NODE_PROVISION_TIME),
-                    .utilization_threshold = policy_effective(policy, own->utilization_threshold, FLAG_UTILIZATION_THRESHOLD)},
+                    .max_node_provision_time = policy_effective(
+                        policy, own->max_node_provision_time, FLAG_MAX_NODE_PROVISION_TIME),
+                    .utilization_threshold = policy_effective(policy, own->utilization_threshold,
+                                                              FLAG_UTILIZATION_THRESHOLD)},
+        .next_zone = NAME_ANY,
         .instances = {.item_size = sizeof(Instance)}};
+}
+
+static void create_groups(Autoscaler *autoscaler) {
+    const ClusterSpec *spec = autoscaler->process.spec;
+    NodeGroup *groups = autoscaler->groups;
+    for (uint32_t pool = 0; pool < spec->pool_count; pool++) {
+        groups[pool] = new_group(&autoscaler->process, pool);
+        uint32_t last = spec->pools[pool].worker;
+        while (groups[last].next_zone != NAME_ANY)
+            last = groups[last].next_zone;
+        if (last != pool)
+            groups[last].next_zone = pool;
+    }
 }
 
 static void start(Process *process) {
@@ -229,8 +249,7 @@ static void start(Process *process) {
                    .actor = ACTOR_AUTOSCALER, .kind = KIND_POOL, .reconcile = scan, .workers = 1});
     autoscaler->memory = (ProcessPart){.drop = forget};
     process_add_part(process, &autoscaler->memory);
-    for (uint32_t pool = 0; pool < process->spec->pool_count; pool++)
-        autoscaler->groups[pool] = new_group(process, pool);
+    create_groups(autoscaler);
     snapshot_init(autoscaler);
     autoscaler->unneeded = TABLE_OF(Unneeded);
     autoscaler->unremovable = TABLE_OF(Time);

@@ -69,9 +69,11 @@ bool group_is_backed_off(Autoscaler *autoscaler, const NodeGroup *group) {
     return !is_due(autoscaler, group->backoff.until);
 }
 
-bool is_long_unregistered(Autoscaler *autoscaler, const NodeGroup *group, const Instance *instance) {
+bool is_long_unregistered(Autoscaler *autoscaler, const NodeGroup *group,
+                          const Instance *instance) {
     return instance->unregistered_since < FOREVER &&
-           has_lasted(autoscaler, instance->unregistered_since, group->options.max_node_provision_time);
+           has_lasted(autoscaler, instance->unregistered_since,
+                      group->options.max_node_provision_time);
 }
 
 // A placeholder's ID never matches a node's, so a machine whose node has come stays unregistered
@@ -84,7 +86,8 @@ static int32_t review_instances(Autoscaler *autoscaler, uint32_t pool) {
     FOR_EACH_NUMBER (number, &group->awaited) {
         Name name = {pool, number};
         Instance *instance = series_find(&group->instances, number);
-        bool awaited = instance->placeholder ? !instance->exhausted : !table_has(&autoscaler->snapshot.nodes, name);
+        bool awaited = instance->placeholder ? !instance->exhausted
+                                             : !table_has(&autoscaler->snapshot.nodes, name);
         instance->unregistered_since =
             awaited ? LESSER(instance->unregistered_since, autoscaler->now) : FOREVER;
         if (awaited && provider_manages(autoscaler, name)) {
@@ -162,5 +165,7 @@ int32_t upcoming_nodes(Autoscaler *autoscaler, const NodeGroup *group) {
     if (is_on(&autoscaler->process, SWITCH_UPCOMING_NEEDS_REQUEST) &&
         (group->request.increase == 0 || group_is_backed_off(autoscaler, group)))
         return 0;
-    return GREATER(group->target - group->nodes[NODE_READY] - group->nodes[NODE_UNREADY] - group->long_unregistered, 0);
+    return GREATER(group->target - group->nodes[NODE_READY] - group->nodes[NODE_UNREADY] -
+                       group->long_unregistered,
+                   0);
 }

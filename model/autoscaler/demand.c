@@ -30,7 +30,8 @@ int64_t add_upcoming_nodes(Autoscaler *autoscaler, int64_t *replaced) {
     Bin *nodes = SCRATCH_ARRAY(process->sim, Bin, wanted);
     bins->items = SCRATCH_ARRAY(process->sim, Bin *, wanted);
     for (uint32_t pool = 0; pool < process->spec->pool_count; pool++)
-        for (size_t i = LESSER((size_t)autoscaler->groups[pool].upcoming, snapshot->waiting_count); i > 0; i--) {
+        for (size_t i = LESSER((size_t)autoscaler->groups[pool].upcoming, snapshot->waiting_count);
+             i > 0; i--) {
             *nodes = template_of(autoscaler, pool);
             bins->items[bins->count++] = nodes++;
         }
@@ -62,18 +63,21 @@ static PodGroup filter_out_schedulable(Snapshot *snapshot, PodGroup group) {
 static PodGroup filter_out_young(Autoscaler *autoscaler, PodGroup group) {
     MODELS("filterOutYoungPods");
     Duration delay = flag_of(&autoscaler->process, FLAG_NEW_POD_SCALE_UP_DELAY);
-    while (group.count > 0 && !has_lasted(autoscaler, stamp_time(group.pods[group.count - 1].created), delay))
+    while (group.count > 0 &&
+           !has_lasted(autoscaler, stamp_time(group.pods[group.count - 1].created), delay))
         group.count--;
     return group;
 }
 
 UnmetDemand unmet_demand(Autoscaler *autoscaler) {
     Snapshot *snapshot = &autoscaler->snapshot;
-    UnmetDemand demand = {SCRATCH_ARRAY(autoscaler->process.sim, PodGroup, snapshot->waiting_count), 0, FOREVER};
+    UnmetDemand demand = {SCRATCH_ARRAY(autoscaler->process.sim, PodGroup, snapshot->waiting_count),
+                          0, FOREVER};
     snapshot->bins.cursor = 0;
     snapshot->bins.backwards = false;
     for (size_t first = 0, end = 0; first < snapshot->waiting_count; first = end) {
-        while (end < snapshot->waiting_count && pods_are_alike(&snapshot->waiting[first], &snapshot->waiting[end]))
+        while (end < snapshot->waiting_count &&
+               pods_are_alike(&snapshot->waiting[first], &snapshot->waiting[end]))
             end++;
         PodGroup group = {&snapshot->waiting[first], end - first};
         group = filter_out_young(autoscaler, filter_out_schedulable(snapshot, group));

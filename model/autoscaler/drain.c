@@ -42,7 +42,8 @@ static void evict_pod(void *context, size_t index) {
 
 // Nobody waits for a DaemonSet's pod.
 static bool is_gone(Process *process, DrainedPod pod) {
-    return pod.shape->daemon_set || client_call(process, VERB_GET, KIND_POD, pod.name, NULL) == API_NOT_FOUND;
+    return pod.shape->daemon_set ||
+           client_call(process, VERB_GET, KIND_POD, pod.name, NULL) == API_NOT_FOUND;
 }
 
 static bool are_gone(const Evictions *evictions) {
@@ -71,7 +72,8 @@ ApiError autoscaler_drain(Autoscaler *autoscaler, Name node) {
     const NodeLoad *load = store_node_load(cache, node);
     Evictions evictions = {.autoscaler = autoscaler,
                            .pods = SCRATCH_ARRAY(process->sim, DrainedPod, load->count),
-                           .retry_until = process_now(process) + flag_of(process, FLAG_MAX_POD_EVICTION_TIME)};
+                           .retry_until =
+                               process_now(process) + flag_of(process, FLAG_MAX_POD_EVICTION_TIME)};
     for (uint32_t i = 0; i < load->count; i++) {
         const Pod *pod = store_pod(cache, load->pods[i]);
         if (!is_expendable(process, pod))

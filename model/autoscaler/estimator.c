@@ -53,22 +53,29 @@ static bool place_on_new_node(Estimation *estimation, SimulatedPod *pod) {
 static size_t pack(Estimation *estimation, PodGroup group) {
     MODELS("tryToScheduleOnExistingNodes");
     size_t placed = 0;
-    while (placed < group.count && bins_place(estimation->simulation, &estimation->bins, &group.pods[placed]))
+    while (placed < group.count &&
+           bins_place(estimation->simulation, &estimation->bins, &group.pods[placed]))
         placed++;
     while (placed < group.count && place_on_new_node(estimation, &group.pods[placed]))
         placed++;
     return placed;
 }
 
-Expansion estimate(Simulation *simulation, const Bin *template, PodGroup *groups, size_t count, size_t limit) {
+Expansion estimate(Simulation *simulation, const Bin *template, PodGroup *groups, size_t count,
+                   size_t limit) {
     MODELS("Estimate");
-    Expansion result = {.pool = template->node.name.owner, .capacity = template->node.shape->capacity};
+    Expansion result = {.pool = template->node.name.owner,
+                        .capacity = template->node.shape->capacity};
     size_t pods = 0;
     for (size_t i = 0; i < count; i++)
         pods += groups[i].count;
     limit = LESSER(limit, pods);
-    Estimation estimation = {simulation, template, arena_alloc_raw(simulation->arena, limit * sizeof(Bin)),
-                             {.items = (Bin **)arena_alloc_raw(simulation->arena, limit * sizeof(Bin *))}, limit};
+    Estimation estimation = {
+        simulation,
+        template,
+        arena_alloc_raw(simulation->arena, limit * sizeof(Bin)),
+        {.items = (Bin **)arena_alloc_raw(simulation->arena, limit * sizeof(Bin *))},
+        limit};
     order_by_size(result.capacity, groups, count);
     for (size_t i = 0; i < count; i++) {
         size_t placed = pack(&estimation, groups[i]);

@@ -13,6 +13,7 @@ typedef struct {
 
 // Reorders the groups, and leaves the simulation as it was. Pods that `limit` nodes cannot hold are
 // left out.
-Expansion estimate(Simulation *simulation, const Bin *template, PodGroup *groups, size_t count, size_t limit);
+Expansion estimate(Simulation *simulation, const Bin *template, PodGroup *groups, size_t count,
+                   size_t limit);
 
 #endif

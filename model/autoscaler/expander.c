@@ -10,7 +10,8 @@ static double cost_of(Expander expander, const Expansion *option) {
     switch (expander) {
     case EXPANDER_LEAST_WASTE:
     case EXPANDER_PRIORITY_THEN_LEAST_WASTE:
-        return wasted_share(option->capacity.millicores, option->nodes, option->requests.millicores) +
+        return wasted_share(option->capacity.millicores, option->nodes,
+                            option->requests.millicores) +
                wasted_share(option->capacity.bytes, option->nodes, option->requests.bytes);
     case EXPANDER_MOST_PODS:
     case EXPANDER_PRIORITY_THEN_MOST_PODS:
@@ -23,8 +24,7 @@ static double cost_of(Expander expander, const Expansion *option) {
 }
 
 // Above 0 if `a` is the worse option, and 0 for a tie.
-static double worse_by(Expander expander, const Expansion *a,
-                       const Expansion *b) {
+static double worse_by(Expander expander, const Expansion *a, const Expansion *b) {
     double outranked = (double)b->priority - a->priority;
     if (expander >= EXPANDER_PRIORITY && outranked != 0)
         return outranked;
@@ -32,8 +32,7 @@ static double worse_by(Expander expander, const Expansion *a,
 }
 
 // chainStrategy.BestOption, up to its last resort, which is chance.
-size_t expander_filter(Expander expander, Expansion *options,
-                       size_t count) {
+size_t expander_filter(Expander expander, Expansion *options, size_t count) {
     size_t ties = 1;
     for (size_t i = 1; i < count; i++) {
         double difference = worse_by(expander, &options[i], &options[0]);

@@ -16,7 +16,6 @@ typedef struct {
 } Expansion;
 
 // Moves the best options to the front, and returns how many they are. `count` is at least 1.
-size_t expander_filter(Expander expander, Expansion *options,
-                       size_t count);
+size_t expander_filter(Expander expander, Expansion *options, size_t count);
 
 #endif

@@ -134,8 +134,8 @@ bool bins_place(Simulation *simulation, Bins *bins, SimulatedPod *pod) {
     MODELS("RunFiltersUntilPassingNode");
     PoolSpan span = simulation_pools_for(simulation, pod);
     size_t first = span.first == 0 ? 0 : bins_seek(bins, (Name){span.first, 0});
-    size_t end =
-        span.end == simulation->spec->pool_count ? bins->count : bins_seek(bins, (Name){span.end, 0});
+    size_t end = span.end == simulation->spec->pool_count ? bins->count
+                                                          : bins_seek(bins, (Name){span.end, 0});
     size_t from = bins->backwards ? bins->count - end : first;
     Zones zones = simulation_zones_for(simulation, pod);
     for (size_t tried = 0; tried < end - first; tried++) {
@@ -144,8 +144,8 @@ bool bins_place(Simulation *simulation, Bins *bins, SimulatedPod *pod) {
         size_t at = bins->cursor++;
         Bin *bin = bins->items[bins->backwards ? bins->count - 1 - at : at];
         if (bin->closed || (bin->node.taints & TAINT_BIT(TAINT_UNSCHEDULABLE)) != 0 ||
-            (zones & ZONE_BIT(bin->node.shape->zone)) == 0 || pod_room(pod->spec.shape, &bin->node) == 0 ||
-            !bin_takes(simulation, bin, pod))
+            (zones & ZONE_BIT(bin->node.shape->zone)) == 0 ||
+            pod_room(pod->spec.shape, &bin->node) == 0 || !bin_takes(simulation, bin, pod))
             continue;
         bin_add(simulation, bin, pod);
         return true;

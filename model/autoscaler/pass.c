@@ -7,7 +7,8 @@
 #include "model/autoscaler/taints.h"
 #include "model/autoscaler/templates.h"
 
-typedef bool (*InstanceTest)(Autoscaler *autoscaler, const NodeGroup *group, const Instance *instance);
+typedef bool (*InstanceTest)(Autoscaler *autoscaler, const NodeGroup *group,
+                             const Instance *instance);
 
 static bool is_exhausted(Autoscaler *autoscaler, const NodeGroup *group, const Instance *instance) {
     return instance->exhausted;
@@ -17,7 +18,8 @@ static Victims find_instances(Autoscaler *autoscaler, uint32_t pool, InstanceTes
     const NodeGroup *group = &autoscaler->groups[pool];
     if (group->awaited.count == 0)
         return (Victims){0};
-    Victims victims = {.machines = SCRATCH_ARRAY(autoscaler->process.sim, Name, group->awaited.count)};
+    Victims victims = {.machines =
+                           SCRATCH_ARRAY(autoscaler->process.sim, Name, group->awaited.count)};
     FOR_EACH_NUMBER (number, &group->awaited)
         if (test(autoscaler, group, series_find(&group->instances, number)) &&
             provider_manages(autoscaler, (Name){pool, number}))

@@ -34,7 +34,8 @@ static bool is_candidate(Autoscaler *autoscaler, const ListedNode *listed) {
 static Rank rank_of(const Autoscaler *autoscaler, const ListedNode *listed) {
     if (listed->empty && listed->bin.simulated == NULL)
         return RANK_EMPTY;
-    return table_has(&autoscaler->unneeded, listed->node.meta.name) ? RANK_UNNEEDED_BEFORE : RANK_OTHER;
+    return table_has(&autoscaler->unneeded, listed->node.meta.name) ? RANK_UNNEEDED_BEFORE
+                                                                    : RANK_OTHER;
 }
 
 // Returns how many there are, and says whether any node's pool could spare it.
@@ -44,7 +45,8 @@ static size_t list_candidates(Autoscaler *autoscaler, const Candidate **list, bo
     Process *process = &autoscaler->process;
     const Snapshot *snapshot = &autoscaler->snapshot;
     // A rule may make a candidate of any node.
-    const Table *nodes = process->policy->rules.count > 0 ? &snapshot->nodes : &snapshot->sets[NODES_UNDERUSED];
+    const Table *nodes =
+        process->policy->rules.count > 0 ? &snapshot->nodes : &snapshot->sets[NODES_UNDERUSED];
     Candidate *candidates = SCRATCH_ARRAY(process->sim, Candidate, snapshot->bins.count);
     size_t count = 0;
     for (uint32_t pool = 0; pool < process->spec->pool_count; pool++) {
@@ -57,7 +59,8 @@ static size_t list_candidates(Autoscaler *autoscaler, const Candidate **list, bo
             ListedNode *listed = snapshot_find(autoscaler, (Name){pool, number});
             if (listed->membership == MEMBER_LISTED && !listed->bin.closed &&
                 !table_has(&autoscaler->unremovable, (Name){pool, number}) &&
-                decide_whether(process, DECIDE_CANDIDATE, &listed->node.meta, is_candidate(autoscaler, listed)))
+                decide_whether(process, DECIDE_CANDIDATE, &listed->node.meta,
+                               is_candidate(autoscaler, listed)))
                 candidates[count++] = (Candidate){listed, rank_of(autoscaler, listed)};
         }
     }
@@ -104,7 +107,8 @@ static size_t list_pods_to_move(Autoscaler *autoscaler, const Bin *bin, Simulate
 
 // Takes the pods out of their spread constraints' counts, or with a `sign` of 1 puts them back. A
 // zone that loses its last node no longer counts.
-static void count_in_zone(Planner *planner, Zone zone, const SimulatedPod *pods, size_t count, int32_t sign) {
+static void count_in_zone(Planner *planner, Zone zone, const SimulatedPod *pods, size_t count,
+                          int32_t sign) {
     Autoscaler *autoscaler = planner->autoscaler;
     if (is_on(&autoscaler->process, SWITCH_SIMULATE_WITHOUT_NODE))
         planner->in_zone[zone] += sign;
@@ -113,7 +117,8 @@ static void count_in_zone(Planner *planner, Zone zone, const SimulatedPod *pods,
         if (siblings == NULL)
             continue;
         siblings->by_zone.pods[zone] += pod->terminating ? 0 : sign;
-        siblings->zones = planner->in_zone[zone] > 0 ? siblings->zones | ZONE_BIT(zone) : siblings->zones & ~ZONE_BIT(zone);
+        siblings->zones = planner->in_zone[zone] > 0 ? siblings->zones | ZONE_BIT(zone)
+                                                     : siblings->zones & ~ZONE_BIT(zone);
     }
 }
 
@@ -122,7 +127,8 @@ static void count_in_zone(Planner *planner, Zone zone, const SimulatedPod *pods,
 // destinations go backwards unless a search says otherwise. Upstream's hints keep an order.
 static void choose_order(Planner *planner, uint32_t workload) {
     Autoscaler *autoscaler = planner->autoscaler;
-    if (planner->order_is_open && process_breaks_tie(&autoscaler->process, KIND_WORKLOAD, (Name){workload, 0}))
+    if (planner->order_is_open &&
+        process_breaks_tie(&autoscaler->process, KIND_WORKLOAD, (Name){workload, 0}))
         autoscaler->moves_forwards = !autoscaler->moves_forwards;
     planner->order_is_open = false;
     autoscaler->snapshot.bins.backwards = !autoscaler->moves_forwards;
@@ -214,12 +220,14 @@ static void remember_unremovable(Autoscaler *autoscaler, Name node) {
     request_pass(autoscaler);
 }
 
-static void categorize(Autoscaler *autoscaler, const Candidate *candidates, size_t count, Plan *plan) {
+static void categorize(Autoscaler *autoscaler, const Candidate *candidates, size_t count,
+                       Plan *plan) {
     MODELS("categorizeNodes");
     const Process *process = &autoscaler->process;
     size_t limit = LESSER(unneeded_limit(autoscaler), count);
     plan->removals = SCRATCH_ARRAY(process->sim, Removal, limit);
-    Planner planner = {autoscaler, SCRATCH_ARRAY(process->sim, int32_t, process->spec->workload_count),
+    Planner planner = {autoscaler,
+                       SCRATCH_ARRAY(process->sim, int32_t, process->spec->workload_count),
                        .order_is_open = count > 1};
     memset(planner.spent, 0, process->spec->workload_count * sizeof *planner.spent);
     memcpy(planner.in_zone, autoscaler->snapshot.in_zone, sizeof planner.in_zone);
@@ -280,7 +288,8 @@ Plan plan_nodes_to_delete(Autoscaler *autoscaler, Plan plan) {
     int32_t *spare = SCRATCH_ARRAY(process->sim, int32_t, process->spec->pool_count);
     for (size_t i = 0; i < count; i++) {
         uint32_t pool = plan.removals[i].node->meta.name.owner;
-        spare[pool] = provider_spare_nodes(autoscaler, pool) - (int32_t)table_series(&autoscaler->deletions, pool)->count;
+        spare[pool] = provider_spare_nodes(autoscaler, pool) -
+                      (int32_t)table_series(&autoscaler->deletions, pool)->count;
     }
     Plan chosen = {.removals = SCRATCH_ARRAY(process->sim, Removal, count)};
     for (RemovalKind kind = 0; kind < REMOVAL_KINDS; kind++)

@@ -65,7 +65,8 @@ static bool takes_all_of(const Match *offered, const Match *wanted) {
 }
 
 static Share share_of(Autoscaler *autoscaler, uint32_t pool) {
-    return (Share){pool, provider_target_size(autoscaler, pool), provider_room(autoscaler, pool), 0};
+    return (Share){pool, provider_target_size(autoscaler, pool), provider_room(autoscaler, pool),
+                   0};
 }
 
 // Puts the pool and those like it in `shares`, and returns how many they are.
@@ -76,8 +77,8 @@ static size_t list_similar(const ScaleUp *up, uint32_t pool) {
     up->shares[count++] = share_of(up->autoscaler, pool);
     if (!flag_of(process, FLAG_BALANCE_SIMILAR_NODE_GROUPS))
         return count;
-    PoolSpan zones = worker_of(process->spec, pool);
-    for (uint32_t other = zones.first; other < zones.end; other++)
+    for (uint32_t other = process->spec->pools[pool].worker; other != NAME_ANY;
+         other = up->autoscaler->groups[other].next_zone)
         if (other != pool && takes_all_of(up->matches[other], up->matches[pool]) &&
             templates_are_similar(up->autoscaler, pool, other))
             up->shares[count++] = share_of(up->autoscaler, other);
@@ -85,18 +86,21 @@ static size_t list_similar(const ScaleUp *up, uint32_t pool) {
 }
 
 // `groups` has room for all of the demand's.
-static Expansion compute_option(const ScaleUp *up, uint32_t pool, int64_t headroom, PodGroup *groups) {
+static Expansion compute_option(const ScaleUp *up, uint32_t pool, int64_t headroom,
+                                PodGroup *groups) {
     MODELS("ComputeExpansionOption");
     Autoscaler *autoscaler = up->autoscaler;
     int64_t limit = 0;
     for (size_t i = list_similar(up, pool); i > 0; i--)
         limit += up->shares[i - 1].room;
-    limit = LESSER(limit, LESSER(headroom, flag_of(&autoscaler->process, FLAG_MAX_NODES_PER_SCALEUP)));
+    limit =
+        LESSER(limit, LESSER(headroom, flag_of(&autoscaler->process, FLAG_MAX_NODES_PER_SCALEUP)));
     size_t first = up->demand.count;
     for (const Match *match = up->matches[pool]; match != NULL; match = match->next)
         groups[--first] = *match->group;
     Bin template = template_of(autoscaler, pool);
-    Expansion option = estimate(&autoscaler->snapshot.simulation, &template, groups + first, up->demand.count - first, (size_t)limit);
+    Expansion option = estimate(&autoscaler->snapshot.simulation, &template, groups + first,
+                                up->demand.count - first, (size_t)limit);
     option.priority = autoscaler->groups[pool].limits.priority;
     return option;
 }
@@ -156,7 +160,8 @@ static const Expansion *best_option(const ScaleUp *up, int64_t headroom) {
     if (count == 1)
         return options;
     size_t best = rng_below(&process->sim->rng, count);
-    return &options[(best + process_breaks_tie(process, KIND_POOL, (Name){options[best].pool, 0})) % count];
+    return &options[(best + process_breaks_tie(process, KIND_POOL, (Name){options[best].pool, 0})) %
+                    count];
 }
 
 static ScaleUpResult expand(Autoscaler *autoscaler, UnmetDemand demand, int64_t headroom) {
@@ -185,14 +190,19 @@ ScaleUpResult scale_up(Autoscaler *autoscaler) {
     if (snapshot->waiting_count == 0)
         return SCALE_UP_NONE;
     UnmetDemand demand = unmet_demand(autoscaler);
-    int64_t most = flag_of(process, FLAG_MAX_NODES_TOTAL) > 0 ? flag_of(process, FLAG_MAX_NODES_TOTAL) : INT64_MAX;
+    int64_t most = flag_of(process, FLAG_MAX_NODES_TOTAL) > 0
+                       ? flag_of(process, FLAG_MAX_NODES_TOTAL)
+                       : INT64_MAX;
     if (demand.count == 0 || snapshot->ready >= most)
         return SCALE_UP_NONE;
     if (!is_due(autoscaler, demand.oldest + UNSCHEDULABLE_POD_TIME_BUFFER))
         return SCALE_UP_POSTPONED;
-    if (snapshot->unknown > 0 && is_on(process, SWITCH_SKIP_UNKNOWN_NODES)) // NewQuotasTracker fails
+    if (snapshot->unknown > 0 &&
+        is_on(process, SWITCH_SKIP_UNKNOWN_NODES)) // NewQuotasTracker fails
         return SCALE_UP_ATTEMPTED;
-    int64_t counted = is_on(process, SWITCH_COUNT_ALL_NODES) ? (int64_t)snapshot->bins.count - replaced : snapshot->ready;
+    int64_t counted = is_on(process, SWITCH_COUNT_ALL_NODES)
+                          ? (int64_t)snapshot->bins.count - replaced
+                          : snapshot->ready;
     int64_t headroom = most - counted - upcoming;
     return headroom > 0 ? expand(autoscaler, demand, headroom) : SCALE_UP_NONE;
 }

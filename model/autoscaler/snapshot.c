@@ -34,7 +34,8 @@ bool is_usable(const Node *node) {
            !node_has_taint(node, TAINT_CRITICAL_COMPONENTS);
 }
 
-static bool is_below(const Process *process, int64_t threshold, int64_t requested, int64_t capacity) {
+static bool is_below(const Process *process, int64_t threshold, int64_t requested,
+                     int64_t capacity) {
     double share = capacity == 0 ? 0 : (double)requested / (double)capacity;
     double limit = (double)threshold / RATIO_ONE;
     return is_on(process, SWITCH_INCLUSIVE_THRESHOLD) ? share <= limit : share < limit;
@@ -53,15 +54,17 @@ bool is_underused(const Autoscaler *autoscaler, const ListedNode *listed) {
 Taints lasting_taints(const Node *node) {
     MODELS("SanitizeTaints");
     Taints of_conditions = TAINT_BIT(TAINT_NETWORK_UNAVAILABLE + 1) - 1;
-    return node->spec.taints & ~(of_conditions | TAINT_BIT(TAINT_TO_BE_DELETED) |
-                                 TAINT_BIT(TAINT_DELETION_CANDIDATE) | TAINT_BIT(TAINT_CRITICAL_COMPONENTS));
+    return node->spec.taints &
+           ~(of_conditions | TAINT_BIT(TAINT_TO_BE_DELETED) | TAINT_BIT(TAINT_DELETION_CANDIDATE) |
+             TAINT_BIT(TAINT_CRITICAL_COMPONENTS));
 }
 
 // Upstream adds the grace period to a deletionTimestamp that includes it already.
 Time pod_written_off_at(const Pod *pod) {
     if (pod->meta.deleted == NO_STAMP)
         return FOREVER;
-    return stamp_time(pod->meta.deleted) + 2 * pod->spec.shape->grace_period + LONG_TERMINATING_EXTRA;
+    return stamp_time(pod->meta.deleted) + 2 * pod->spec.shape->grace_period +
+           LONG_TERMINATING_EXTRA;
 }
 
 static Time startup_deadline(const Node *node) {
@@ -97,7 +100,8 @@ static void count_node(Autoscaler *autoscaler, const ListedNode *listed, int32_t
 
 static bool is_unusual(const ClusterSpec *spec, const Node *node) {
     const PoolSpec *pool = &spec->pools[node->meta.name.owner];
-    return node->shape != &pool->node || ((lasting_taints(node) ^ pool->taints) & ~spec->soft_taints) != 0;
+    return node->shape != &pool->node ||
+           ((lasting_taints(node) ^ pool->taints) & ~spec->soft_taints) != 0;
 }
 
 // `listed` is NULL for a node that is gone.
@@ -106,7 +110,8 @@ static void sort_into_sets(Autoscaler *autoscaler, Name name, const ListedNode *
     const bool member[NODE_SETS] = {
         [NODES_STARTING] = listed != NULL && listed->standing == NODE_NOT_STARTED,
         [NODES_UNDERUSED] = managed && is_underused(autoscaler, listed),
-        [NODES_SOFT_TAINTED] = listed != NULL && node_has_taint(&listed->node, TAINT_DELETION_CANDIDATE),
+        [NODES_SOFT_TAINTED] =
+            listed != NULL && node_has_taint(&listed->node, TAINT_DELETION_CANDIDATE),
         [NODES_UNUSUAL] = managed && is_unusual(autoscaler->process.spec, &listed->node)};
     for (NodeSet set = 0; set < NODE_SETS; set++)
         if (table_has(&autoscaler->snapshot.sets[set], name) != member[set])
@@ -138,11 +143,13 @@ static ListedNode *insert_node(Autoscaler *autoscaler, Name name) {
     Bins *bins = &snapshot->bins;
     if (bins->count == snapshot->bin_capacity) {
         snapshot->bin_capacity = GREATER(2 * bins->count, 8);
-        bins->items = (Bin **)arena_grow(arena_of(autoscaler), (void *)bins->items, bins->count * sizeof(Bin *),
-                                 snapshot->bin_capacity * sizeof(Bin *));
+        bins->items =
+            (Bin **)arena_grow(arena_of(autoscaler), (void *)bins->items,
+                               bins->count * sizeof(Bin *), snapshot->bin_capacity * sizeof(Bin *));
     }
     size_t at = bins_seek(bins, name);
-    memmove((void *)(bins->items + at + 1), (void *)(bins->items + at), (bins->count++ - at) * sizeof(Bin *));
+    memmove((void *)(bins->items + at + 1), (void *)(bins->items + at),
+            (bins->count++ - at) * sizeof(Bin *));
     ListedNode *listed = table_ensure(&snapshot->nodes, arena_of(autoscaler), name);
     bins->items[at] = &listed->bin;
     return listed;
@@ -151,7 +158,8 @@ static ListedNode *insert_node(Autoscaler *autoscaler, Name name) {
 static void remove_node(Autoscaler *autoscaler, Name name) {
     Bins *bins = &autoscaler->snapshot.bins;
     size_t at = bins_seek(bins, name);
-    memmove((void *)(bins->items + at), (void *)(bins->items + at + 1), (--bins->count - at) * sizeof(Bin *));
+    memmove((void *)(bins->items + at), (void *)(bins->items + at + 1),
+            (--bins->count - at) * sizeof(Bin *));
     table_remove(&autoscaler->snapshot.nodes, arena_of(autoscaler), name);
 }
 
@@ -196,10 +204,10 @@ static void add_waiting(Autoscaler *autoscaler, Name name) {
 // Upstream sorts by priority alone. The rest brings alike pods together.
 static int compare_waiting(const void *one, const void *other) {
     const SimulatedPod *a = one, *b = other;
-    const int64_t differences[] = {(int64_t)b->spec.shape->priority - a->spec.shape->priority,
-                                   (int64_t)a->workload - b->workload,
-                                   a->spec.volume_zone - b->spec.volume_zone,
-                                   (int64_t)a->created - b->created, a->terminating - b->terminating};
+    const int64_t differences[] = {
+        (int64_t)b->spec.shape->priority - a->spec.shape->priority,
+        (int64_t)a->workload - b->workload, a->spec.volume_zone - b->spec.volume_zone,
+        (int64_t)a->created - b->created, a->terminating - b->terminating};
     for (size_t i = 0; i < COUNT_OF(differences); i++)
         if (differences[i] != 0)
             return differences[i] < 0 ? -1 : 1;
@@ -233,7 +241,8 @@ static void list_waiting_pods(Autoscaler *autoscaler) {
     }
     for (size_t i = 1; i < snapshot->waiting_count; i++)
         if (compare_waiting(&snapshot->waiting[i - 1], &snapshot->waiting[i]) > 0) {
-            qsort(snapshot->waiting, snapshot->waiting_count, sizeof(SimulatedPod), compare_waiting);
+            qsort(snapshot->waiting, snapshot->waiting_count, sizeof(SimulatedPod),
+                  compare_waiting);
             break;
         }
 }

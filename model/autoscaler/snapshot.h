@@ -48,7 +48,8 @@ Time pod_written_off_at(const Pod *pod);
 
 // Whether a node's removal needs another place for it.
 static inline bool must_move(const Process *process, const Pod *pod, Time now) {
-    return !pod->spec.shape->daemon_set && !is_expendable(process, pod) && pod_written_off_at(pod) > now;
+    return !pod->spec.shape->daemon_set && !is_expendable(process, pod) &&
+           pod_written_off_at(pod) > now;
 }
 
 #endif

@@ -44,7 +44,13 @@ typedef enum {
 } Membership;
 
 // A deleted node is one with the hard taint.
-typedef enum { NODE_READY, NODE_NOT_STARTED, NODE_UNREADY, NODE_DELETED, NODE_STANDINGS } NodeStanding;
+typedef enum {
+    NODE_READY,
+    NODE_NOT_STARTED,
+    NODE_UNREADY,
+    NODE_DELETED,
+    NODE_STANDINGS
+} NodeStanding;
 
 // A node as it was when the pass began.
 typedef struct {
@@ -86,8 +92,8 @@ typedef struct {
 
 // What the autoscaler expects of a pool's next node.
 typedef struct {
-    NodeInfo copy;        // of a real node; its shape is NULL if there is none to go by
-    NodeInfo from_class;  // its shape is NULL until it is first needed
+    NodeInfo copy;       // of a real node; its shape is NULL if there is none to go by
+    NodeInfo from_class; // its shape is NULL until it is first needed
     NodeShape class_shape;
     bool current; // no node of the pool has changed or settled since `copy` was chosen
 } Template;
@@ -97,6 +103,7 @@ typedef struct {
     bool listed; // on this life's command line, with `limits`
     PoolLimits limits;
     PoolAutoscaling options; // the pool's own, or else the flags
+    uint32_t next_zone;      // the next pool of its worker, or NAME_ANY
     Mutex scaling;
     Template template;
 
@@ -155,7 +162,7 @@ struct Autoscaler {
     Table terminating; // the set of bound pods that are being deleted, until written off
     Snapshot snapshot;
     NodeGroup *groups;
-    Table unneeded; // of Unneeded
+    Table unneeded;      // of Unneeded
     bool moves_forwards; // how the map of nodes happens to be ordered: see planner.c
     Table unremovable;   // of Time: when to look at the node again
     Table deletions;     // of Deletion

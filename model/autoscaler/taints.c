@@ -57,7 +57,8 @@ void clean_up_taints(Autoscaler *autoscaler) {
             clean_taint(autoscaler, &listed->node, TAINT_TO_BE_DELETED);
     if (flag_of(&autoscaler->process, FLAG_MAX_BULK_SOFT_TAINT_COUNT) == 0)
         FOR_EACH_NAME (name, &snapshot->sets[NODES_SOFT_TAINTED])
-            clean_taint(autoscaler, &snapshot_find(autoscaler, name)->node, TAINT_DELETION_CANDIDATE);
+            clean_taint(autoscaler, &snapshot_find(autoscaler, name)->node,
+                        TAINT_DELETION_CANDIDATE);
 }
 
 typedef struct {
@@ -66,7 +67,8 @@ typedef struct {
 } WriteBudget;
 
 // Gives the soft taint to the nodes that are in `among` but not in `except`, or takes it from them.
-static void set_soft_taints(Autoscaler *autoscaler, WriteBudget *budget, const Table *among, const Table *except, bool present) {
+static void set_soft_taints(Autoscaler *autoscaler, WriteBudget *budget, const Table *among,
+                            const Table *except, bool present) {
     FOR_EACH_NAME (name, among) {
         const ListedNode *listed = snapshot_find(autoscaler, name);
         if (table_has(except, name) || listed->membership != MEMBER_LISTED ||

@@ -8,16 +8,20 @@ static const PodShape kube_proxy = {.requests = {.millicores = 100}};
 static bool is_settled(Autoscaler *autoscaler, const ListedNode *listed) {
     MODELS("isNodeGoodTemplateCandidate");
     const Node *node = &listed->node;
-    if (listed->membership != MEMBER_LISTED || listed->standing != NODE_READY || node->spec.unschedulable)
+    if (listed->membership != MEMBER_LISTED || listed->standing != NODE_READY ||
+        node->spec.unschedulable)
         return false;
-    bool stable = has_lasted(autoscaler, stamp_time(node->status.conditions.ready_since), STABILIZATION_DELAY);
+    bool stable = has_lasted(autoscaler, stamp_time(node->status.conditions.ready_since),
+                             STABILIZATION_DELAY);
     autoscaler->groups[node->meta.name.owner].template.current &= stable;
     return stable;
 }
 
 // NULL if there is none.
-static const Node *first_settled(Autoscaler *autoscaler, uint32_t pool, const Series *among, const Series *except) {
-    for (uint32_t number = 0; (number = series_next_outside(among, except, number)) != SERIES_END; number++) {
+static const Node *first_settled(Autoscaler *autoscaler, uint32_t pool, const Series *among,
+                                 const Series *except) {
+    for (uint32_t number = 0; (number = series_next_outside(among, except, number)) != SERIES_END;
+         number++) {
         const ListedNode *listed = snapshot_find(autoscaler, (Name){pool, number});
         if (is_settled(autoscaler, listed))
             return &listed->node;
@@ -30,12 +34,14 @@ static const Node *first_settled(Autoscaler *autoscaler, uint32_t pool, const Se
 static const Node *choose_node(Autoscaler *autoscaler, uint32_t pool) {
     const Snapshot *snapshot = &autoscaler->snapshot;
     const Series *unusual = table_series(&snapshot->sets[NODES_UNUSUAL], pool);
-    const Node *usual = first_settled(autoscaler, pool, table_series(&snapshot->nodes, pool), unusual);
+    const Node *usual =
+        first_settled(autoscaler, pool, table_series(&snapshot->nodes, pool), unusual);
     const Node *other = first_settled(autoscaler, pool, unusual, &(Series){0});
     if (usual == NULL || other == NULL)
         return usual != NULL ? usual : other;
     autoscaler->groups[pool].template.current = false;
-    if (snapshot->waiting_count == 0 || !process_breaks_tie(&autoscaler->process, KIND_NODE, other->meta.name))
+    if (snapshot->waiting_count == 0 ||
+        !process_breaks_tie(&autoscaler->process, KIND_NODE, other->meta.name))
         return usual;
     request_pass(autoscaler);
     return other;
@@ -43,7 +49,9 @@ static const Node *choose_node(Autoscaler *autoscaler, uint32_t pool) {
 
 static NodeInfo copy_node(const Store *cache, const Node *node) {
     MODELS("SanitizedTemplateNodeInfoFromNodeInfo");
-    NodeInfo copy = {.shape = node->shape, .name = name_of_owner(node->meta.name), .taints = lasting_taints(node)};
+    NodeInfo copy = {.shape = node->shape,
+                     .name = name_of_owner(node->meta.name),
+                     .taints = lasting_taints(node)};
     const NodeLoad *load = store_node_load(cache, node->meta.name);
     for (uint32_t i = 0; i < load->count; i++) {
         const Pod *pod = store_pod(cache, load->pods[i]);
@@ -71,13 +79,6 @@ bool update_templates(Autoscaler *autoscaler) {
     return true;
 }
 
-PoolSpan worker_of(const ClusterSpec *spec, uint32_t pool) {
-    PoolSpan span = {spec->pools[pool].worker, pool + 1};
-    while (span.end < spec->pool_count && spec->pools[span.end].worker == span.first)
-        span.end++;
-    return span;
-}
-
 // A class states no limit on pods. Any node of the worker gives one.
 static NodeInfo describe_class(Autoscaler *autoscaler, uint32_t pool) {
     MODELS("GetMachineDeploymentNodeTemplate");
@@ -90,8 +91,8 @@ static NodeInfo describe_class(Autoscaler *autoscaler, uint32_t pool) {
         node_info_add(&template->from_class, &kube_proxy, 1);
     }
     template->class_shape.max_pods = DEFAULT_MAX_PODS;
-    PoolSpan zones = worker_of(spec, pool);
-    for (uint32_t zone = zones.first; zone < zones.end; zone++)
+    for (uint32_t zone = spec->pools[pool].worker; zone != NAME_ANY;
+         zone = autoscaler->groups[zone].next_zone)
         if (table_series(&autoscaler->snapshot.nodes, zone)->count > 0)
             template->class_shape.max_pods = spec->pools[zone].node.max_pods;
     return template->from_class;
@@ -113,12 +114,15 @@ static bool is_copy(const Autoscaler *autoscaler, uint32_t pool) {
 
 bool templates_are_similar(Autoscaler *autoscaler, uint32_t a, uint32_t b) {
     MODELS("IsCloudProviderNodeInfoSimilar");
-    if (!is_on(&autoscaler->process, SWITCH_BALANCE_NAMED_NODES) && (is_copy(autoscaler, a) || is_copy(autoscaler, b)))
+    if (!is_on(&autoscaler->process, SWITCH_BALANCE_NAMED_NODES) &&
+        (is_copy(autoscaler, a) || is_copy(autoscaler, b)))
         return false;
     NodeInfo one = template_of(autoscaler, a).node, other = template_of(autoscaler, b).node;
     Resources has = one.shape->capacity, other_has = other.shape->capacity;
     return one.shape->max_pods == other.shape->max_pods && has.millicores == other_has.millicores &&
            are_near(has.bytes, other_has.bytes) &&
-           (has.millicores == 0 || are_near(has.millicores - one.requests.millicores, other_has.millicores - other.requests.millicores)) &&
-           (has.bytes == 0 || are_near(has.bytes - one.requests.bytes, other_has.bytes - other.requests.bytes));
+           (has.millicores == 0 || are_near(has.millicores - one.requests.millicores,
+                                            other_has.millicores - other.requests.millicores)) &&
+           (has.bytes == 0 ||
+            are_near(has.bytes - one.requests.bytes, other_has.bytes - other.requests.bytes));
 }

@@ -11,10 +11,7 @@ bool update_templates(Autoscaler *autoscaler);
 // node as its class describes it.
 Bin template_of(Autoscaler *autoscaler, uint32_t pool);
 
-// The zones of the pool's worker. No other pool has its labels.
-PoolSpan worker_of(const ClusterSpec *spec, uint32_t pool);
-
-// For two zones of one worker.
+// For two zones of one worker. No other pool has that worker's labels.
 bool templates_are_similar(Autoscaler *autoscaler, uint32_t a, uint32_t b);
 
 #endif

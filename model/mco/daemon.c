@@ -104,7 +104,8 @@ static bool is_drained(const Daemon *daemon) {
            store_node_load(&api->truth, daemon->node)->workload_pods == 0;
 }
 
-// The request names the config that is desired by now, and one that has been served is not repeated.
+// The request names the config that is desired by now, and one that has been served is not
+// repeated.
 static bool perform_drain(Daemon *daemon) {
     UPSTREAM_NOTE("performDrain", true);
     daemon->sim->task->scope.function = "performDrain";
@@ -112,10 +113,12 @@ static bool perform_drain(Daemon *daemon) {
     if (node == NULL)
         return false;
     const McoAnnotations *seen = &node->annotations.mco;
-    bool served = seen->applied_drain == DRAIN_VERB_DRAIN && seen->applied_drain_config == seen->desired_config;
+    bool served = seen->applied_drain == DRAIN_VERB_DRAIN &&
+                  seen->applied_drain_config == seen->desired_config;
     daemon->annotations.desired_drain = DRAIN_VERB_DRAIN;
     daemon->annotations.desired_drain_config = seen->desired_config;
-    if (!served && !(annotate(daemon, copy_own_annotations) && await_controller(daemon, DRAIN_TIMEOUT)))
+    if (!served &&
+        !(annotate(daemon, copy_own_annotations) && await_controller(daemon, DRAIN_TIMEOUT)))
         return false;
     while (policy_is_on(daemon->all->policy, SWITCH_DAEMON_CONFIRMS_DRAIN) && !is_drained(daemon))
         if (!annotate(daemon, clear_applied_drain) || !await_controller(daemon, DRAIN_TIMEOUT))

@@ -19,11 +19,13 @@ static void start(Process *process) {
     Arena *arena = &process->sim->arena;
     queue_init(&controller->drains, process,
                queue_options(ACTOR_DRAIN, KIND_NODE, drain_sync_node, DRAIN_WORKERS));
-    queue_init(&controller->pools, process, queue_options(ACTOR_CONFIG_POOL, KIND_POOL, pool_sync, POOL_WORKERS));
+    queue_init(&controller->pools, process,
+               queue_options(ACTOR_CONFIG_POOL, KIND_POOL, pool_sync, POOL_WORKERS));
     table_clear(&controller->ongoing_drains, arena);
     pool_forget_nodes(controller);
     controller->core_limiter = controller->apps_limiter = controller->policy_limiter =
-        controller->config_limiter = controller->pool_limiter = rate_limiter(CLIENT_QPS, CLIENT_BURST);
+        controller->config_limiter = controller->pool_limiter =
+            rate_limiter(CLIENT_QPS, CLIENT_BURST);
     process->limiter_for[KIND_NODE] = process->limiter_for[KIND_POD] = &controller->core_limiter;
     process->limiter_for[KIND_WORKLOAD] = &controller->apps_limiter;
     process->eviction_limiter = &controller->policy_limiter;

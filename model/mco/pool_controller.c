@@ -1,7 +1,14 @@
 // pkg/controller/node: chooses which of a pool's nodes take its new config next.
 #include "model/mco/controller.h"
 
-typedef enum { FIT, NOT_READY, READINESS_UNKNOWN, OUT_OF_DISK, NETWORK_UNAVAILABLE, UNSCHEDULABLE } Fitness;
+typedef enum {
+    FIT,
+    NOT_READY,
+    READINESS_UNKNOWN,
+    OUT_OF_DISK,
+    NETWORK_UNAVAILABLE,
+    UNSCHEDULABLE
+} Fitness;
 
 static bool reports(const Node *node, ConditionType type) {
     ConditionStatus status = condition_status(&node->status.conditions, type);
@@ -40,8 +47,10 @@ static void index_node(Controller *controller, const Node *node, const Pool *poo
     bool listed = pool != NULL;
     bool behind = listed && node->annotations.mco.desired_config != pool->spec.template_number;
     series_mark(&index->unavailable, arena, name.number, listed && is_unavailable(node));
-    series_mark(&index->failing, arena, name.number, listed && !behind && is_failing(&node->annotations.mco));
-    series_mark(&index->mistainted, arena, name.number, listed && behind != node_has_taint(node, TAINT_UPDATE_IN_PROGRESS));
+    series_mark(&index->failing, arena, name.number,
+                listed && !behind && is_failing(&node->annotations.mco));
+    series_mark(&index->mistainted, arena, name.number,
+                listed && behind != node_has_taint(node, TAINT_UPDATE_IN_PROGRESS));
     table_mark(&index->behind, arena, (Name){node->shape->zone, name.number}, behind);
 }
 
@@ -128,7 +137,8 @@ static Names choose_nodes(Controller *controller, const Pool *pool, const Series
         Zone zone = first_zone(process->spec, zones);
         zones &= ~ZONE_BIT(zone);
         FOR_EACH_NUMBER (number, table_series(&index->behind, zone)) {
-            if (fitness_of(series_find(nodes, number)) == FIT || !is_on(process, SWITCH_SKIP_CORDONED_NODES))
+            if (fitness_of(series_find(nodes, number)) == FIT ||
+                !is_on(process, SWITCH_SKIP_CORDONED_NODES))
                 names[count++] = (Name){owner, number};
             if ((int64_t)count == capacity)
                 return (Names){names, count};
@@ -146,7 +156,9 @@ static ApiError send(Controller *controller, Node *node, Patch patch) {
                        .verb = patch != NULL ? VERB_PATCH : VERB_GET,
                        .kind = KIND_NODE};
     if (!is_emulated(process))
-        task_sleep_until(process->sim, rate_limiter_take(&controller->pool_limiter, process_now(process)), TURN_WORKER);
+        task_sleep_until(process->sim,
+                         rate_limiter_take(&controller->pool_limiter, process_now(process)),
+                         TURN_WORKER);
     return client_send_unlimited(process, &request);
 }
 
@@ -182,7 +194,8 @@ static void update_taints(Controller *controller, uint32_t pool, const Series *n
     FOR_EACH_NUMBER (number, mistainted)
         listed[count++] = *(const Node *)series_find(nodes, number);
     for (const Node *node = listed; node < listed + count; node++)
-        (node_has_taint(node, TAINT_UPDATE_IN_PROGRESS) ? remove_taint : set_taint)(controller, node->meta.name);
+        (node_has_taint(node, TAINT_UPDATE_IN_PROGRESS) ? remove_taint
+                                                        : set_taint)(controller, node->meta.name);
 }
 
 static void copy_desired_config(AnyObject *live, const AnyObject *wanted) {

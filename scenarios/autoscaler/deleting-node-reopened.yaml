@@ -21,5 +21,5 @@ expect:
   - {name: demand-is-met, at-end: {workload: web, ready: 3}}
 
 cases:
-  - {name: before, policy: {switches: {sparing-all-succeeds: off}}, violates: [chosen-node-stays-empty]}
+  - {name: before, policy: {switches: {sparing-all-succeeds: off}}, violates: [chosen-node-stays-empty, drained-before-disruption]}
   - {name: after}

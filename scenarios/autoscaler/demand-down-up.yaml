@@ -1,10 +1,11 @@
 # https://github.com/gardener/machine-controller-manager/issues/1085
-# No fault is needed. Every ten minutes the deployment controller reads each node, at 20 a second, and
+# No fault is needed. Every ten minutes the deployment controller reads each node, one after another, and
 # both of the autoscaler's writes fall into that pass. The autoscaler then counts the node that it has
 # closed as one still to come, so on v0.61.2 the new pod waits for good.
 name: demand-down-up
 description: Demand dips and returns while the deployment controller is busy with a large pool.
 duration: 30m
+world: {apiLatency: 50ms}
 autoscaler:
   flags: {scale-down-unneeded-time: 1m}
 

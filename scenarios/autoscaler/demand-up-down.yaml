@@ -4,6 +4,7 @@
 name: demand-up-down
 description: Demand rises while the autoscaler drains a node and the deployment controller is busy.
 duration: 30m
+world: {apiLatency: 50ms}
 autoscaler:
   flags: {scale-down-unneeded-time: 10m10s}
 

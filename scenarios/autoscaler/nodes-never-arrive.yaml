@@ -20,5 +20,5 @@ expect:
   - {name: spare-is-tried, eventually: {pool: spare, replicas: 1}}
 
 cases:
-  - {name: today, violates: [spare-is-tried]}
+  - {name: today, violates: [spare-is-tried, no-starved-pod]}
   - {name: proposed, policy: {switches: {upcoming-needs-request: on}}}

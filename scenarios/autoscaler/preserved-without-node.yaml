@@ -18,5 +18,5 @@ expect:
   - {name: machine-is-kept, always: {machine: worker-1, deleting: false}}
 
 cases:
-  - {name: before, policy: {switches: {spare-preserved-machines: off}}, violates: [machine-is-kept]}
+  - {name: before, policy: {switches: {spare-preserved-machines: off}}, violates: [machine-is-kept, preservation-honoured]}
   - {name: after}

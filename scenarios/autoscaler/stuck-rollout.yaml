@@ -21,5 +21,5 @@ expect:
   - {name: demand-is-met, at-end: {workload: web, ready: 2}}
 
 cases:
-  - {name: today, violates: [demand-is-met]}
+  - {name: today, violates: [demand-is-met, no-starved-pod]}
   - {name: proposed, policy: {switches: {delete-unregistered-in-rollout: on}}}

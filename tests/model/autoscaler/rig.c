@@ -60,7 +60,8 @@ Name rig_machine(Rig *rig, uint32_t pool) {
 Name rig_node(Rig *rig, uint32_t pool) {
     Name name = rig_machine(rig, pool);
     RIG_EDIT(rig, Machine, name, it.labels.has_node = true);
-    api_put(&rig->api, ACTOR_WORLD, &(Node){.meta = old_object(KIND_NODE, name), .shape = &rig->pools[pool].node}.meta);
+    api_put(&rig->api, ACTOR_WORLD,
+            &(Node){.meta = old_object(KIND_NODE, name), .shape = &rig->pools[pool].node}.meta);
     rig_set_ready(rig, name, true);
     return name;
 }

@@ -21,8 +21,8 @@ TEST(candidates_are_underused_and_neither_protected_nor_just_deleted) {
     rig_pods(rig, 1, (Resources){100, 0}, (Name){0, UNDERUSED});
     rig_set_ready(rig, (Name){0, UNREADY}, false);
     rig_pods(rig, 1, (Resources){100, 0}, (Name){0, BUSY_WITH_DAEMON});
-    rig->workloads[rig_pods(rig, 1, (Resources){500, 0}, (Name){0, BUSY_WITH_DAEMON})].pod.daemon_set =
-        true;
+    rig->workloads[rig_pods(rig, 1, (Resources){500, 0}, (Name){0, BUSY_WITH_DAEMON})]
+        .pod.daemon_set = true;
     rig_run(rig, ONE_PASS);
     rig_set_taint(rig, (Name){0, JUST_DELETED}, TAINT_TO_BE_DELETED);
     rig_run(rig, 30 * SECOND);
@@ -107,7 +107,8 @@ TEST(the_minimum_counts_deletions_in_progress_and_empty_nodes_go_first) {
             table_ensure(&rig->autoscaler->deletions, arena_of(rig->autoscaler), (Name){0, gone});
         rig_run(rig, 2 * ONE_PASS + SECOND);
         CHECK_INT(rig->autoscaler->draining, cases[i].drained);
-        CHECK_INT(rig->autoscaler->deleting - rig->autoscaler->draining, 2 + cases[i].empty_removed);
+        CHECK_INT(rig->autoscaler->deleting - rig->autoscaler->draining,
+                  2 + cases[i].empty_removed);
     }
 }
 

@@ -49,8 +49,10 @@ TEST(bin_packing_goes_by_cpu_memory_and_pod_count) {
                 pods[workload][j] = simulated_pod(&pod);
         }
         Simulation simulation = simulation_new(&rig->spec, &rig->api.sim->arena);
-        PodGroup groups[] = {{pods[0], (size_t)cases[i].pods}, {pods[1], (size_t)cases[i].large_pods}};
-        Expansion result = estimate(&simulation, &(Bin){.node = template_node_info(&rig->spec, 0)}, groups, 2, (size_t)cases[i].limit);
+        PodGroup groups[] = {{pods[0], (size_t)cases[i].pods},
+                             {pods[1], (size_t)cases[i].large_pods}};
+        Expansion result = estimate(&simulation, &(Bin){.node = template_node_info(&rig->spec, 0)},
+                                    groups, 2, (size_t)cases[i].limit);
         CHECK_INT(result.nodes, cases[i].nodes);
         CHECK_INT(result.pods, cases[i].helped);
         if (cases[i].large_pods > 0)
@@ -59,8 +61,7 @@ TEST(bin_packing_goes_by_cpu_memory_and_pod_count) {
 }
 
 // The pools among which chance decides, as bits.
-static unsigned chosen_pools(Expander expander, const Expansion *options,
-                             size_t count) {
+static unsigned chosen_pools(Expander expander, const Expansion *options, size_t count) {
     unsigned pools = 0;
     Expansion best[RIG_CAPACITY];
     memcpy(best, options, count * sizeof *best);
@@ -83,7 +84,8 @@ TEST(least_waste_prefers_the_tightest_node) {
 TEST(chance_decides_among_the_best_options) {
     Expansion options[3];
     for (uint32_t pool = 0; pool < 3; pool++)
-        options[pool] = (Expansion){.pool = pool, .nodes = 1, .pods = pool > 0, .priority = pool == 1 ? 5 : 10};
+        options[pool] =
+            (Expansion){.pool = pool, .nodes = 1, .pods = pool > 0, .priority = pool == 1 ? 5 : 10};
     CHECK_INT(chosen_pools(EXPANDER_MOST_PODS, options, 2), 1 << 1);
     CHECK_INT(chosen_pools(EXPANDER_MOST_PODS, options, 3), 1 << 1 | 1 << 2);
     CHECK_INT(chosen_pools(EXPANDER_PRIORITY, options, 3), 1 << 0 | 1 << 2);

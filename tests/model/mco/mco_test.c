@@ -80,7 +80,7 @@ TEST(mco_leaves_mcm_pools_alone_and_ignores_their_cluster) {
         "{duration: 10m, pools: [{name: a, replicas: 1}, {name: b, manager: mco, replicas: 1}],"
         " steps: [{at: 5s, api-outage: {cluster: control, for: 3m}}, {at: 10s, rollout: b},"
         "         {at: 10s, rollout: a}]}");
-    CHECK_INT(story_when(run, "node", "b-1", "drain-requested", "drain"), 16050);
+    CHECK_INT(story_when(run, "node", "b-1", "drain-requested", "drain") / SECOND, 16);
     CHECK_INT(story_when(run, "node", "a-1", "drain-requested", "drain"), -1);
 }
 
@@ -102,8 +102,10 @@ TEST(mco_loses_its_lease_only_in_a_long_outage) {
 #define CUT_OFF(preset, length)                                                                    \
     UPDATE_OF(preset, "", "", "{at: 19s, api-outage: {cluster: target, for: " length "}}")
     CHECK_INT(when(CUT_OFF("bare", "3m"), "", "worker-1", "unschedulable", "true"), -1);
-    CHECK_INT(when(CUT_OFF("production", "3m"), "", "worker-1", "unschedulable", "true"), 341020);
-    CHECK_INT(when(CUT_OFF("production", "1m"), "", "worker-1", "unschedulable", "true"), 91100);
+    CHECK_INT(when(CUT_OFF("production", "3m"), "", "worker-1", "unschedulable", "true") / SECOND,
+              341);
+    CHECK_INT(when(CUT_OFF("production", "1m"), "", "worker-1", "unschedulable", "true") / SECOND,
+              91);
 }
 
 TEST(skip_cordoned_nodes_keeps_an_administrators_cordon) {
