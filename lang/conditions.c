@@ -121,6 +121,19 @@ static Test read_test(Reader *reader, const Doc *doc, const Field *field) {
     return test;
 }
 
+// A process or a controller stands for all of its actors.
+static Tests widen_actors(Reader *reader, Tests tests) {
+    Test *wide = ARENA_ARRAY(reader->arena, Test, tests.count * ACTOR_COUNT);
+    size_t count = 0;
+    for (const Test *test = tests.items; test < tests.items + tests.count; test++) {
+        Actor named = (Actor)test->operand.number;
+        for (Actor actor = 0; actor < ACTOR_COUNT; actor++)
+            if (named == actor || (named != ACTOR_NOBODY && actor_covers(named, actor)))
+                wide[count++] = (Test){test->comparison, {actor}};
+    }
+    return (Tests){wide, count};
+}
+
 static Tests read_tests(Reader *reader, const Doc *doc, const Field *field) {
     guint count = GREATER(1, doc_length(doc));
     Test *tests = ARENA_ARRAY(reader->arena, Test, count);
@@ -130,7 +143,8 @@ static Tests read_tests(Reader *reader, const Doc *doc, const Field *field) {
     }
     for (guint i = 0; i < doc_length(doc) || (i == 0 && doc->type == DOC_NULL); i++)
         tests[i] = read_test(reader, doc_item(doc, i), field);
-    return (Tests){tests, count};
+    return field->type == VALUE_ACTOR ? widen_actors(reader, (Tests){tests, count})
+                                      : (Tests){tests, count};
 }
 
 static Term read_term(Reader *reader, const Doc *entry, Kind subject) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "model/objects/upstream.h"
 #include "model/objects/words.h"
 
 #define EVERY UINT32_MAX
@@ -50,9 +51,18 @@ static uint64_t kinds_of(Reader *reader, const Doc *doc) {
     return KIND_BIT(read_kind(reader, doc));
 }
 
+// A script's requests carry its FILE.lua:LINE.
+static const char *read_function(Reader *reader, const Doc *doc) {
+    const char *text = read_text(reader, doc);
+    if (strstr(text, ".lua:") == NULL) {
+        g_autofree char *known = upstream_traced_words();
+        read_choice(reader, doc, "upstream function", known);
+    }
+    return reader_keep(reader, text);
+}
+
 typedef struct {
-    const Doc *verb, *actor, *kind, *object, *result;
-    const char *function;
+    const Doc *verb, *actor, *kind, *object, *result, *function;
 } Parts;
 
 const Key request_keys[] = {
@@ -62,7 +72,7 @@ const Key request_keys[] = {
     KEY("kind", key_document, Parts, kind, "The kind of its object."),
     KEY("object", key_document, Parts, object, "The name of its object."),
     KEY("result", key_document, Parts, result, "OK, an error's name, or an HTTP status."),
-    KEY("function", key_text, Parts, function, "The upstream function that sent it."),
+    KEY("function", key_document, Parts, function, "The upstream function that sent it."),
     {"count", NULL, .meaning = "A test on the number of matches."},
     {0},
 };
@@ -101,7 +111,7 @@ const RequestPattern *read_request_pattern(Reader *reader, const Doc *doc) {
         parts.result != NULL ? read_set(reader, parts.result, results_of) : UINT64_MAX;
     pattern->results = (uint32_t)results;
     pattern->cloud_results = (uint32_t)(results >> 32);
-    pattern->function = parts.function;
+    pattern->function = parts.function != NULL ? read_function(reader, parts.function) : NULL;
     Kinds kinds =
         parts.kind != NULL ? (Kinds)read_set(reader, parts.kind, kinds_of) & ALL_KINDS : ALL_KINDS;
     if (pattern->verbs == 1U << VERB_EVICT)

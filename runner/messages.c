@@ -16,6 +16,8 @@ static void append_placeholder(GString *text, const char *key, const Violation *
         g_string_append(text, name_text(spec, violation->other_kind, violation->other).text);
     else if (g_str_has_prefix(key, "{actor}"))
         g_string_append(text, actor_info[violation->actor].name);
+    else if (g_str_has_prefix(key, "{rival}"))
+        g_string_append(text, actor_info[violation->rival].name);
     else if (g_str_has_prefix(key, "{time}"))
         g_string_append(text, in_whole_seconds(violation->time_taken).text);
     else if (g_str_has_prefix(key, "{action}"))

@@ -90,6 +90,7 @@ static Meter *set_up(RunState *run, const RunPlan *plan) {
                         .store = &api->truth,
                         .policy = cluster->policy,
                         .downtime = &run->downtime,
+                        .limits = &api->limits,
                         .lacking = plan->stage != NULL ? plan->stage->lacking : 0};
     run->actions.checks = checks_start(&input, &run->c->checks);
     api_observe(api, checks_observer(run->actions.checks));
@@ -131,6 +132,7 @@ static void judge(const RunState *run, const RunPlan *plan, const Violation *of_
     *trial = (Trial){.vacuities = run->vacuities,
                      .unjudged = verdict->unjudged,
                      .status = sim->status,
+                     .failure = sim->status == SIM_SCRIPT_FAILED ? sim->failure : NULL,
                      .hit = sim->choices.hit,
                      .all_hit = choices_all_hit(&sim->choices),
                      .overtime = GREATER(sim->now - run->c->duration, 0),

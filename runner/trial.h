@@ -48,9 +48,10 @@ typedef struct {
     const Vacuity *vacuities; // a list
     const Unjudged *unjudged; // by check; only a stage or a run that is cut short leaves any
     SimStatus status;         // SIM_OK unless the run was cut short
-    bool passed;              // as its record would say
-    bool vacuous;             // one of `vacuities` is not excused
-    uint32_t hit;             // a bit for each of the schedule's deviations that took effect
+    const char *failure; // with SIM_SCRIPT_FAILED, where the script is wrong; that is bad input
+    bool passed;         // as its record would say
+    bool vacuous;        // one of `vacuities` is not excused
+    uint32_t hit;        // a bit for each of the schedule's deviations that took effect
     bool all_hit;
     Duration overtime; // for how long it went on after its duration
     uint64_t events;
@@ -58,6 +59,9 @@ typedef struct {
     Measures measures;      // if the plan asks for them
     const int64_t *firings; // for each of the policy's rules
 } Trial;
+
+// The subject of the REMARK_ABORTED that holds `failure`.
+#define SCRIPT_FAILED "script"
 
 // NULL for a check's.
 static inline const Expectation *violation_expectation(const Case *c, const Violation *violation) {

@@ -112,13 +112,16 @@ static void write_misses(RunRecord *record, const RunPlan *plan, const Trial *tr
 
 static void write_firings(RunRecord *record, const Rule *rule, int64_t count) {
     g_autoptr(GString) message = g_string_new(NULL);
-    g_string_printf(message, "rule %s ", rule->name);
+    bool is_hook = strstr(rule->name, ".lua:") != NULL;
+    const char *fired = is_hook ? "ran" : "fired";
+    g_string_printf(message, "%s %s ", is_hook ? "hook" : "rule", rule->name);
     if (count > 0)
-        g_string_append_printf(message, "fired %" PRId64 " time%s", count, count == 1 ? "" : "s");
+        g_string_append_printf(message, "%s %" PRId64 " time%s", fired, count,
+                               count == 1 ? "" : "s");
     else if (rule->complaint != NULL)
-        g_string_append_printf(message, "never fired (%s)", rule->complaint);
+        g_string_append_printf(message, "never %s (%s)", fired, rule->complaint);
     else
-        g_string_append(message, "never fired");
+        g_string_append_printf(message, "never %s", fired);
     run_record_remark(record, (RecordedRemark){REMARK_RULE, rule->name, message->str,
                                                rule->optional ? 0 : rule->line, .count = count});
 }
@@ -156,6 +159,9 @@ void write_up(Recorder *recorder, const RunPlan *plan, const Trial *trial) {
         write_firings(record, &plan->c->policy.rules.items[i], trial->firings[i]);
     if (trial->status == SIM_OK)
         write_unjudged(record, plan->c, trial);
+    else if (trial->failure != NULL)
+        run_record_remark(record, (RecordedRemark){REMARK_ABORTED, SCRIPT_FAILED, trial->failure, 0,
+                                                   .fails = true});
     else
         write_abort(recorder, trial->status);
 }

@@ -68,10 +68,6 @@ static void read_phase(Reader *reader, const Doc *doc, const Key *key, void *mem
                     "a machine is Terminating once it has been deleted; use 'delete-machine'");
 }
 
-static void read_taint_key(Reader *reader, const Doc *doc, const Key *key, void *member) {
-    *(Taint *)member = read_taint(reader, doc);
-}
-
 static void read_condition_type_key(Reader *reader, const Doc *doc, const Key *key, void *member) {
     *(ConditionType *)member = read_condition_type(reader, doc);
 }
@@ -117,7 +113,6 @@ const KeyType key_verb = {read_verb, SCHEMA_TEXT, NULL};
 const KeyType key_api_error = {read_api_error_key, SCHEMA_TEXT, NULL};
 const KeyType key_cloud_error = {read_cloud_error, NULL, describe_cloud_error};
 const KeyType key_phase = {read_phase, NULL, describe_phase};
-const KeyType key_taint = {read_taint_key, SCHEMA_TEXT, NULL};
 const KeyType key_condition_type = {read_condition_type_key, SCHEMA_TEXT, NULL};
 const KeyType key_status = {read_status, NULL, NULL};
 const KeyType key_new_name = {read_new_name, SCHEMA_TEXT, NULL};

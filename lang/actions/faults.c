@@ -59,11 +59,11 @@ static void read_fault_object(Reader *reader, const Doc *doc, Arguments *argumen
 }
 
 // clang-format off
-#define PROCESS NEEDS("process", key_actor, actor, "The process.", .words = "mcm|provider|mco|autoscaler")
+#define PROCESS NEEDS("process", key_actor, actor, "The process.", .words = "mcm|provider|mco|autoscaler|watchdog|worker-controller")
 
 const Action fault_actions[] = {
     {"pause", KEYS(NEEDS("controller", key_actor, actor, "The controller.",
-                         .words = "machinedeployment|machineset|machine|drain|autoscaler"), FOR),
+                         .words = "machinedeployment|machineset|machine|drain|autoscaler|watchdog|worker-controller"), FOR),
      ACTS_ONCE, pause_controller, .meaning = "The controller starts no new reconcile."},
     {"lag", KEYS(PROCESS, NEEDS("kind", key_kind, kind, "The kind whose changes are late."),
                  NEEDS("by", key_duration, by, "How much later they arrive."), FOR),

@@ -7,7 +7,7 @@ static bool delete_machine(ActionCall *call) {
     if (!action_delete(call))
         return false;
     const Machine *deleting = store_machine(&call->api->truth, call->name);
-    if (deleting == NULL || call->arguments->since == 0)
+    if (deleting == NULL || (call->arguments->since == 0 && call->arguments->choice == 0))
         return true;
     Machine machine = *deleting;
     machine.meta.deleted = machine.status.updated_at = machine.status.operation_at =
@@ -15,7 +15,8 @@ static bool delete_machine(ActionCall *call) {
     machine.status.phase = PHASE_TERMINATING;
     machine.status.preserved_until = NO_STAMP;
     machine.status.operation =
-        (Operation){OPERATION_DELETE, STATE_PROCESSING, NEXT_GET_VM_STATUS, CLOUD_OK};
+        (Operation){OPERATION_DELETE, STATE_PROCESSING,
+                    (DeletionStep)(NEXT_GET_VM_STATUS + call->arguments->choice), CLOUD_OK};
     api_put(call->api, ACTOR_TERMINATION, &machine.meta);
     return true;
 }
@@ -32,7 +33,9 @@ static bool set_phase(ActionCall *call) {
 
 // clang-format off
 const Action machine_actions[] = {
-    {"delete-machine", KEYS(MACHINE, MAY_HAVE("since", key_duration, since, "It has been Terminating this long; meant for `initial`.")),
+    {"delete-machine", KEYS(MACHINE, MAY_HAVE("since", key_duration, since, "It has been Terminating this long; meant for `initial`."),
+                            MAY_HAVE("step", key_choice, choice, "What its deletion does next; likewise.",
+                                     .words = "get-vm-status|drain|delete-attachments|delete-vm|remove-node-finalizer|delete-node|remove-finalizer")),
      ACTS_ON_EACH, delete_machine, .meaning = "As kubectl, so finalizers hold it.", .needs_mcm = true},
     {"set-phase", KEYS(MACHINE, NEEDS("phase", key_phase, phase, "The phase."),
                        MAY_HAVE("since", key_duration, since, "How long ago the machine entered it."),

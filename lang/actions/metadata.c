@@ -71,24 +71,36 @@ static bool is_spelling_of(const MetadataKey *key, const char *text) {
            strcmp(text, key->name) == 0;
 }
 
-// A key that nothing reads is legal, unless it is likely meant for one that something does.
-static void refuse_near_key(Reader *reader, const Doc *entry, Kind kind) {
-    MetadataKeys keys = metadata_keys();
-    const char *own = without_prefix(entry->key);
+// The spelling of `key` that `text` is likely a slip for, or NULL.
+static const char *likely_spelling(const MetadataKey *key, const char *text) {
+    const char *own = without_prefix(text);
     // example.com/priority is somebody else's key.
-    bool ours = own == entry->key || strstr(entry->key, "sapcloud") != NULL ||
-                strstr(entry->key, "gardener") != NULL || strstr(entry->key, "autoscaler") != NULL;
+    bool ours = own == text || strstr(text, "sapcloud") != NULL ||
+                strstr(text, "gardener") != NULL || strstr(text, "autoscaler") != NULL;
+    if (is_near_miss(text, key->name))
+        return key->name;
+    if (ours &&
+        (is_near_miss(own, key->short_name) || is_near_miss(own, without_prefix(key->name))))
+        return own == text ? key->short_name : key->name;
+    return NULL;
+}
+
+// A key that nothing reads is legal, unless it is likely meant for one that something does.
+static void refuse_near_key(Reader *reader, const Doc *entry, Kind kind, MetadataMap map) {
+    MetadataKeys keys = metadata_keys();
+    const MetadataKey *elsewhere = NULL;
     for (const MetadataKey *key = keys.items; key < keys.items + keys.count; key++) {
-        if (key->kind != kind)
-            continue;
-        if (is_near_miss(entry->key, key->name))
+        const char *spelling = likely_spelling(key, entry->key);
+        if (spelling != NULL && key->kind == kind)
             reader_fail(reader, entry->key_place, "no controller reads '%s'; did you mean '%s'?",
-                        entry->key, key->name);
-        else if (ours && (is_near_miss(own, key->short_name) ||
-                          is_near_miss(own, without_prefix(key->name))))
-            reader_fail(reader, entry->key_place, "no controller reads '%s'; did you mean '%s'?",
-                        entry->key, own == entry->key ? key->short_name : key->name);
+                        entry->key, spelling);
+        else if (spelling != NULL && key->map == map && elsewhere == NULL)
+            elsewhere = key;
     }
+    if (elsewhere != NULL)
+        reader_fail(reader, entry->key_place,
+                    "no controller reads '%s' on a %s; did you mean '%s' on a %s?", entry->key,
+                    kind_info[kind].name, elsewhere->short_name, kind_info[elsewhere->kind].name);
 }
 
 static const MetadataKey *find_key(Reader *reader, const Doc *entry, Kind kind, MetadataMap map) {
@@ -102,7 +114,7 @@ static const MetadataKey *find_key(Reader *reader, const Doc *entry, Kind kind, 
                                                    : "an annotation; use the action 'annotate'");
         return key;
     }
-    refuse_near_key(reader, entry, kind);
+    refuse_near_key(reader, entry, kind, map);
     return NULL;
 }
 

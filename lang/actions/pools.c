@@ -3,11 +3,36 @@
 #include "lang/cluster_keys.h"
 #include "model/autoscaler/steps.h"
 
-// A pool over zones shares a number out among them.
+// The target's place among the zones that share the step's numbers out.
+typedef struct {
+    uint32_t first, index, count;
+} Sharers;
+
+static bool covers_all(const Mention *mention, Sharers zones) {
+    for (uint32_t i = 0; i < zones.count; i++)
+        if (!names_cover(mention->names[KIND_POOL], (Name){zones.first + i, 0}))
+            return false;
+    return true;
+}
+
+// A pool's zones share where one name or pattern means them all. Otherwise each stands alone.
+static Sharers zones_of(const ActionCall *call) {
+    const ClusterSpec *spec = call->api->spec;
+    Mentions mentions = call->arguments->target.mentions;
+    uint32_t pool = call->name.owner, first = spec->pools[pool].worker;
+    Sharers zones = {first, pool - first, pool - first + 1};
+    while (first + zones.count < spec->pool_count &&
+           spec->pools[first + zones.count].worker == first)
+        zones.count++;
+    for (size_t i = 0; zones.count > 1 && i < mentions.count; i++)
+        if (covers_all(&mentions.items[i], zones))
+            return zones;
+    return (Sharers){pool, 0, 1};
+}
+
 static int32_t share_of(const ActionCall *call) {
-    bool zoned = call->api->spec->pools[call->name.owner].zone != NULL;
-    return zoned ? zone_share(call->arguments->count, call->index, call->targets.count)
-                 : call->arguments->count;
+    Sharers zones = zones_of(call);
+    return zone_share(call->arguments->count, zones.index, zones.count);
 }
 
 static bool scale(ActionCall *call) {
@@ -106,6 +131,23 @@ static void read_configure(Reader *reader, const Doc *doc, Arguments *arguments)
                     "this changes nothing; add a setting, as in 'drainTimeout: 5m'");
 }
 
+static bool add_pool(ActionCall *call) {
+    bool added = false;
+    for (uint32_t pool = 0; pool < call->api->spec->pool_count; pool++)
+        if (names_cover(call->targets, (Name){pool, 0}))
+            added |= cluster_add_pool(call->api, call->actor, pool);
+    return added;
+}
+
+static void read_added(Reader *reader, const Doc *doc, Arguments *arguments) {
+    Names names = arguments->target.names;
+    for (const Name *name = names.items; name < names.items + names.count; name++)
+        if (name->owner != NAME_ANY && !reader->spec->pools[name->owner].absent)
+            reader_fail(reader, arguments->target.place,
+                        "'%s' is there from the start; give it 'absent: true' under 'pools'",
+                        reader->spec->pools[name->owner].name);
+}
+
 static bool delete_pool(ActionCall *call) {
     return is_managed_by_mcm(call->api->spec, call->name) && action_delete(call);
 }
@@ -128,6 +170,7 @@ const Action pool_actions[] = {
     {"resume-rollout", KEYS(POOL), EDITS_EACH, resume_rollout, .meaning = "Clears the pool's spec.paused."},
     {"configure", KEYS(POOL, SETTING_KEYS(Arguments, config, count)),
      EDITS_EACH, configure, .meaning = "Changes a pool's settings, without a rollout.", .needs_mcm = true, .read_rest = read_configure},
+    {"add-pool", KEYS(POOL), ACTS_ONCE, add_pool, .meaning = "Creates a pool that is declared `absent`.", .needs_mcm = true, .names_future = true, .read_rest = read_added},
     {"delete-pool", KEYS(POOL), ACTS_ON_EACH, delete_pool, .meaning = "Deletes the MachineDeployment, as kubectl.", .needs_mcm = true},
     {0},
 };

@@ -17,7 +17,6 @@ extern const KeyType key_verb;           // Verb, of a request or a lister
 extern const KeyType key_api_error;      // ApiError
 extern const KeyType key_cloud_error;    // CloudCode
 extern const KeyType key_phase;          // Phase
-extern const KeyType key_taint;          // Taint
 extern const KeyType key_condition_type; // ConditionType
 extern const KeyType key_status;         // unsigned, a ConditionStatus
 extern const KeyType key_new_name;       // Name

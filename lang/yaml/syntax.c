@@ -1,30 +1,44 @@
 #include "lang/yaml/syntax.h"
 
 #include <glib.h>
-#include <math.h>
 #include <string.h>
 
+__extension__ typedef unsigned __int128 Wide;
+
+#define TOO_LARGE INT64_C(4000000000000000000)
+
+// digits * 10^exponent, exactly but for digits past the 19th, which only say that there is more.
+typedef struct {
+    Wide digits;
+    int exponent;
+    bool more;
+} Decimal;
+
+// factor * 10^exponent
 typedef struct {
     const char *suffix;
-    long double factor;
+    int64_t factor;
+    int exponent;
 } Unit;
 
-#define TOO_LARGE 4e18L
-
 // Digits with at most one point, which is all that either syntax allows. Moves `*text` past them.
-static bool take_number(const char **text, long double *number) {
-    long double digits = 0, divisor = 1;
+static bool take_number(const char **text, Decimal *number) {
     bool any = false, past_point = false;
+    *number = (Decimal){0};
     for (; g_ascii_isdigit(**text) || (**text == '.' && !past_point); ++*text) {
         if (**text == '.') {
             past_point = true;
-        } else if (digits < TOO_LARGE && divisor < TOO_LARGE) {
-            any = true;
-            digits = digits * 10 + (**text - '0');
-            divisor *= past_point ? 10 : 1;
+            continue;
+        }
+        any = true;
+        if (number->digits < TOO_LARGE / 4) {
+            number->digits = number->digits * 10 + (unsigned)(**text - '0');
+            number->exponent -= past_point;
+        } else {
+            number->exponent += !past_point;
+            number->more |= **text != '0';
         }
     }
-    *number = digits / divisor;
     return any;
 }
 
@@ -39,21 +53,33 @@ static const Unit *take_unit(const char **text, const Unit *units, size_t count)
     return NULL;
 }
 
-// Whether only the rounding of a decimal fraction keeps a number from being whole.
-static bool is_whole(long double number) {
-    return fabsl(number - roundl(number)) < 1e-7L;
+// The whole part of the product, or `most` if that is less. Sets `*more` if there is a rest.
+static Wide multiply(Decimal number, Unit unit, Wide most, bool *more) {
+    Wide product = number.digits * (uint64_t)unit.factor;
+    int exponent = number.exponent + unit.exponent;
+    *more |= number.more;
+    for (; exponent > 0 && product > 0 && product < most; exponent--)
+        product *= 10;
+    for (; exponent < 0 && product > 0; exponent++) {
+        *more |= product % 10 != 0;
+        product /= 10;
+    }
+    return LESSER(product, most);
 }
 
 const char *parse_duration(const char *text, Duration *duration) {
-    static const Unit units[] = {{"ns", 1e-6L}, {"us", 1e-3L}, {"µs", 1e-3L}, {"ms", 1},
-                                 {"s", SECOND}, {"m", MINUTE}, {"h", HOUR},   {"d", DAY}};
-    bool negative = *text == '-';
+    // In nanoseconds.
+    static const Unit units[] = {{"ns", 1, 0},     {"us", 1, 3},     {"µs", 1, 3},   {"ms", 1, 6},
+                                 {"s", SECOND, 6}, {"m", MINUTE, 6}, {"h", HOUR, 6}, {"d", DAY, 6}};
+    const Wide millisecond = 1000000, forever = (Wide)FOREVER * millisecond;
+    bool negative = *text == '-', more = false;
     text += *text == '-' || *text == '+';
-    long double total = 0, number = 0;
+    Wide total = 0;
     *duration = 0;
     if (strcmp(text, "0") == 0)
         return NULL;
     do {
+        Decimal number;
         if (!take_number(&text, &number))
             return "is not a duration; write one like 90s, 1h30m or 200ms";
         if (*text == '\0')
@@ -61,39 +87,47 @@ const char *parse_duration(const char *text, Duration *duration) {
         const Unit *unit = take_unit(&text, units, COUNT_OF(units));
         if (unit == NULL)
             return "is not a duration; the units are ms, s, m, h and d, with no space, as in 1h30m";
-        total += number * unit->factor;
+        total += multiply(number, *unit, forever, &more);
     } while (*text != '\0');
-    if (total >= FOREVER)
+    if (total >= forever)
         return "is too long a duration";
-    if (!is_whole(total))
+    if (more || total % millisecond != 0)
         return "is finer than the clock, which counts whole milliseconds";
-    *duration = (Duration)roundl(negative ? -total : total);
+    *duration = (Duration)(total / millisecond) * (negative ? -1 : 1);
     return NULL;
 }
 
+#define BINARY(bits) (INT64_C(1) << (bits)), 0
+
 const char *parse_quantity(const char *text, int64_t scale, int64_t *amount) {
-    static const Unit units[] = {{"", 1},         {"n", 1e-9L},    {"u", 1e-6L},    {"m", 1e-3L},
-                                 {"k", 1e3L},     {"M", 1e6L},     {"G", 1e9L},     {"T", 1e12L},
-                                 {"P", 1e15L},    {"Ki", 0x1p10L}, {"Mi", 0x1p20L}, {"Gi", 0x1p30L},
-                                 {"Ti", 0x1p40L}, {"Pi", 0x1p50L}};
+    static const Unit units[] = {{"", 1, 0},         {"n", 1, -9},       {"u", 1, -6},
+                                 {"m", 1, -3},       {"k", 1, 3},        {"M", 1, 6},
+                                 {"G", 1, 9},        {"T", 1, 12},       {"P", 1, 15},
+                                 {"Ki", BINARY(10)}, {"Mi", BINARY(20)}, {"Gi", BINARY(30)},
+                                 {"Ti", BINARY(40)}, {"Pi", BINARY(50)}};
     const char *malformed = "is not a quantity; write one like 2, 500m or 16Gi";
-    long double number = 0;
+    Decimal number;
     gint64 exponent = 0;
+    Unit unit = units[0];
     *amount = 0;
     if (!take_number(&text, &number))
         return malformed;
     if (g_ascii_tolower(*text) == 'e' &&
         g_ascii_string_to_signed(text + 1, 10, -30, 30, &exponent, NULL)) {
-        number *= powl(10, (long double)exponent);
+        unit.exponent = (int)exponent;
     } else {
-        const Unit *unit = take_unit(&text, units, COUNT_OF(units));
-        if (unit == NULL || *text != '\0')
+        const Unit *named = take_unit(&text, units, COUNT_OF(units));
+        if (named == NULL || *text != '\0')
             return malformed;
-        number *= unit->factor;
+        unit = *named;
     }
-    number *= (long double)scale;
-    if (number >= TOO_LARGE)
+    for (; scale % 10 == 0; scale /= 10)
+        unit.exponent++;
+    assert(scale == 1);
+    bool more = false;
+    Wide whole = multiply(number, unit, TOO_LARGE, &more);
+    if (whole >= TOO_LARGE)
         return "is too large a quantity";
-    *amount = (int64_t)(is_whole(number) ? roundl(number) : ceill(number));
+    *amount = (int64_t)whole + more;
     return NULL;
 }

@@ -78,7 +78,23 @@ static const char *const mistakes[][2] = {
     {EXPECT("{never: {request: get, kind: pod, object: node/worker-1}}"), "leave no kind"},
     {EXPECT("{never: {request: evict, kind: node}}"), "leave no kind"},
     {EXPECT("{never: {request: evict, object: worker-1}}"), "unknown pod"},
-    {BASE "defaults: &pool {replicas: 1}", "call it 'x-defaults'"},
+    {BASE "common: &pool {replicas: 1}", "call it 'x-common'"},
+    {STEP("{at: 1s, annotate: {machine: worker-1, preserv: now}}"), "did you mean 'preserve'?"},
+    {STEP("{at: 1s, annotate: {machine: worker-1, Marked_At: x}}"), "did you mean 'marked-at'?"},
+    {STEP("{at: 1s, annotate: {node: worker-1, machine.sapcloud.io/preserve: now}}"),
+     "did you mean 'node.machine.sapcloud.io/preserve'?"},
+    {STEP("{at: 1s, annotate: {pool: worker, preserve: now}}"),
+     "did you mean 'preserve' on a machine?"},
+    {STEP("{at: 1s, label: {machine: worker-1, force-deletoin: x}}"),
+     "did you mean 'force-deletion'?"},
+    {STEP("{at: 1s, untaint: {node: worker-1, key: ToBeDeletedByClusterAutoScaler}}"),
+     "did you mean 'ToBeDeletedByClusterAutoscaler'?"},
+    {STEP("{at: 1s, add-pool: worker}"), "'absent: true'"},
+    {EXPECT("{never: {request: delete, function: prepareMachineForDeleton}}"),
+     "did you mean 'prepareMachineForDeletion'?"},
+    {EXPECT("{never: {vm: worker-1}}, {never: {vm: worker-2}}") "\nviolates: never",
+     "'never' is ambiguous"},
+    {EXPECT("{name: 'never#1', never: {vm: worker-1}}"), "tells namesakes apart"},
     {STEP("{at: 1s, cordon: worker-1, uncordon: worker-1}"), "one action"},
     {STEP("{at: 1s, cordon: $name}"), "has no 'when'"},
     {STEP("{when: {pool: worker}, cordon: $name}"), "$name is a pool here"},
@@ -281,8 +297,8 @@ TEST(too_much_of_anything_is_refused) {
                   "the limit of 1000");
     check_refused(BASE "cases:\n", "- {name: c#}\n", 257, "", "the limit of 256");
     check_refused(BASE, "x-#: 1\n", 300, "", "more keys than the limit");
-    check_refused(BASE "steps:\n", "- {at: 1s, taint: {node: worker-1, key: k#}}\n", 33, "",
-                  "one taint key more than the limit");
+    check_refused(BASE "steps:\n", "- {at: 1s, taint: {node: worker-1, key: k#}}\n", 65, "",
+                  "one taint more than the limit");
     check_refused(BASE "steps:\n", "- {at: 1s, orphan-vm: {pool: worker, name: v#}}\n", 1001, "",
                   "the limit of 1000");
     check_refused("", "%TAG !t#! x\n", 300, "---\n" BASE, "%TAG directives");

@@ -54,6 +54,43 @@ TEST(after_and_within_bound_the_time) {
     CHECK_INT(verdict("{eventually: {node: a-1, unschedulable: true}, for: 4m}"), 1200);
 }
 
+// The story, cut off at 3m30s: a-1 and a-2 stay cordoned.
+static RunRecord *judge_cut(const char *expectation) {
+    g_autofree char *text = g_strconcat(
+        "duration: 210s\nworld: {preset: bare}\npools: [{name: a, replicas: 2}]\n"
+        "steps: [{at: 1m, cordon: a-1}, {id: last, at: 200s, delete-machine: a-2}]\nexpect: [",
+        expectation, "]", NULL);
+    return story_run(text);
+}
+
+static int64_t verdict_cut(const char *expectation) {
+    g_autoptr(RunRecord) run = judge_cut(expectation);
+    const RecordedViolation *violation = story_violation(run, NULL);
+    CHECK_INT(run->passed, violation == NULL);
+    return violation != NULL ? violation->time / SECOND : HOLDS;
+}
+
+TEST(a_clock_that_runs_at_the_end_is_settled_in_overtime) {
+    CHECK_INT(verdict_cut("{never: {node: a-1, unschedulable: true}, for: 3m}"), 240);
+    CHECK_INT(verdict_cut("{always: {pool: a, running: 2}, for: 30s}"), 230);
+    CHECK_INT(verdict_cut("{always: {pool: a, running: 2}, for: 3m}"), HOLDS);
+    CHECK_INT(verdict_cut("{eventually: {node: a-1, unschedulable: true}, for: 3m}"), HOLDS);
+    CHECK_INT(verdict_cut("{eventually: {machine: a-2, deleting: true}, for: 3m}") > 210, true);
+    CHECK_INT(verdict_cut("{eventually: {node: a-3}, after: last, within: 5m}"), HOLDS);
+    CHECK_INT(verdict_cut("{eventually: {node: a-3}, after: last, within: 20s}"), 220);
+    CHECK_INT(verdict_cut("{never: {node: a-3}, after: last, within: 5m}"), 280);
+}
+
+TEST(overtime_opens_nothing_new) {
+    CHECK_INT(
+        verdict_cut("{never: {node: '*', count: 2, unschedulable: false}, after: last, for: 5s},"
+                    "{eventually: {machine: a-3, phase: Running}}"),
+        210);
+    CHECK_INT(verdict_cut("{at-end: {machine: a-2}}, {never: {machine: a-3, phase: Running}},"
+                          "{never: {node: a-1, ready: false}, within: 1h}"),
+              HOLDS);
+}
+
 TEST(an_absent_object_matches_only_by_saying_so) {
     CHECK_INT(verdict("{at-end: {node: a-2, exists: false}}"), HOLDS);
     CHECK_INT(verdict("{at-end: {node: a-2, unschedulable: false}}"), 1200);
@@ -71,6 +108,13 @@ TEST(changes_of_related_objects_count) {
     CHECK_INT(verdict("{always: {node: a-1, machineset.machines: 2}}"), 600);
 }
 
+TEST(a_process_stands_for_its_controllers) {
+    CHECK_INT(verdict("{never: {node: '*', cordoned-by: provider}}") / 60, 10);
+    CHECK_INT(verdict("{never: {node: '*', cordoned-by: machine}}") / 60, 10);
+    CHECK_INT(verdict("{always: {node: '*', cordoned-by: '!= provider'}}") / 60, 10);
+    CHECK_INT(verdict("{never: {node: '*', cordoned-by: mcm}}"), HOLDS);
+}
+
 TEST(requests_are_counted) {
     CHECK_INT(verdict("{at-end: {request: evict, result: OK, count: 1}}"), HOLDS);
     CHECK_INT(verdict("{at-end: {request: '*', verb: evict, count: 2}}"), 1200);
@@ -83,6 +127,9 @@ TEST(what_tests_nothing_fails) {
     CHECK_INT(verdict("{at-end: {node: a-9, exists: false}}"), VACUOUS);
     CHECK_INT(verdict("{never: {machine: a-9, phase: Failed}}"), VACUOUS);
     CHECK_INT(verdict("{never: {request: delete, object: a-9}}"), VACUOUS);
+    CHECK_INT(verdict("{never: {machine: [a-2, a-9], phase: Failed}}"), VACUOUS);
+    CHECK_INT(verdict("{never: {machine: [a-2, a-3], phase: Failed}}"), HOLDS);
+    CHECK_INT(verdict("{never: {request: evict, object: [web-1, web-9], result: 429}}"), VACUOUS);
     CHECK_INT(verdict("{eventually: {node: a-1, ready: true}}"), VACUOUS);
     CHECK_INT(verdict("{eventually: {node: a-1, ready: true}, after: delete}"), VACUOUS);
     CHECK_INT(verdict("{eventually: {node: a-1, unschedulable: true}, after: close}"), HOLDS);
@@ -96,6 +143,15 @@ TEST(a_violation_says_what_was_expected_and_found) {
     CHECK_TEXT(violation->actor, "user");
     CHECK_INT(violation->line, 9);
     CHECK_TEXT(g_array_index(run->events, RecordedEvent, violation->event - 1).verb, "cordon");
+}
+
+TEST(namesakes_are_two_things) {
+#define TWO STORY "expect: [{at-end: {node: a-1}}, {at-end: {node: a-2}}]\n"
+    g_autoptr(RunRecord) right = story_run(TWO "violates: [at-end#2]");
+    g_autoptr(RunRecord) wrong = story_run(TWO "may-violate: [at-end#1]");
+    CU_ASSERT(right->passed && !wrong->passed);
+    CU_ASSERT(story_violation(wrong, "at-end#2") != NULL &&
+              story_violation(wrong, "at-end#1") == NULL);
 }
 
 TEST(a_case_must_violate_all_that_it_lists_and_no_more) {

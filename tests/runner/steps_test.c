@@ -29,13 +29,43 @@ TEST(a_request_trigger_fires_just_after_that_write) {
     CU_ASSERT(story_when(run, "node", "a-1", "unschedulable", "false") > MINUTE);
 }
 
-TEST(a_missing_target_fails_only_a_test) {
-    g_autoptr(RunRecord) story = story_run(STEPS("{at: 1m, cordon: a-9}"));
-    g_autoptr(RunRecord) test = story_run(STEPS("{at: 1m, cordon: a-9}") "cases: [{name: x}]");
-    g_autoptr(RunRecord) excused =
-        story_run(STEPS("{at: 1m, cordon: a-9, optional: true}") "cases: [{name: x}]");
-    CHECK_CONTAINS(story_remark(story, REMARK_VACUOUS)->message, "'cordon: a-9' had no target");
-    CU_ASSERT(story->passed && !test->passed && excused->passed);
+TEST(a_step_that_tests_nothing_fails) {
+    static const char *const steps[][2] = {
+        {"at: 1m, cordon: a-9", "'cordon: a-9' had no target"},
+        {"at: 1m, cordon: [a-1, a-9]", "found no a-9"},
+        {"at: 1m, scale-down: {nodes: [a-1, a-9]}", "found no a-9"},
+        {"at: 1m, untaint: {node: a-1, key: mine}", "had no target"},
+        {"at: 1m, api-fault: {kind: machine, name: a-9}", "never existed, a-9"},
+        {"when: {node: a-1, rebooting: true}, cordon: $name", "never fired"},
+        {"when: {node: [a-1, a-9], ready: true}, cordon: $name", "never existed, a-9"},
+        {"when: {node: a-9, exists: false}, cordon: a-1", "never existed, a-9"},
+    };
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        g_autofree char *plain = g_strdup_printf(STEPS("{%s}"), steps[i][0]);
+        g_autofree char *optional = g_strdup_printf(STEPS("{%s, optional: true}"), steps[i][0]);
+        g_autoptr(RunRecord) run = story_run(plain), excused = story_run(optional);
+        const RecordedRemark *remark = story_remark(run, REMARK_VACUOUS);
+        CHECK_CONTAINS(remark != NULL ? remark->message : "", steps[i][1]);
+        CU_ASSERT(!run->passed && remark != NULL && remark->fails);
+        CU_ASSERT_FALSE(story_remark(excused, REMARK_VACUOUS)->fails);
+    }
+}
+
+TEST(only_the_zones_of_one_pool_share_a_number_out) {
+    static const char *const targets[][4] = {{"'*'", "5", "3", "2"},
+                                             {"z", "1", "3", "2"},
+                                             {"[a, z-z1, z-z2]", "5", "5", "5"},
+                                             {"z-z2", "1", "1", "5"}};
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        g_autofree char *text = g_strdup_printf(
+            "{duration: 2s, checks: off, steps: [{at: 1s, scale: {pool: %s, replicas: 5}}], pools: "
+            "[{name: a, zone: x, replicas: 1}, {name: z, zones: [x, y], replicas: 2}]}",
+            targets[i][0]);
+        g_autoptr(RunRecord) run = story_run(text);
+        CHECK_TEXT(story_final(run, "pool", "a", "replicas"), targets[i][1]);
+        CHECK_TEXT(story_final(run, "pool", "z-z1", "replicas"), targets[i][2]);
+        CHECK_TEXT(story_final(run, "pool", "z-z2", "replicas"), targets[i][3]);
+    }
 }
 
 TEST(a_trigger_that_never_fires_fails_a_test) {

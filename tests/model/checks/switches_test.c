@@ -108,12 +108,8 @@ static uint64_t violated(Runner *runner, const Case *c, const Policy *policy) {
     changed.policy = *policy;
     const Trial *trial = runner_try(runner, &(RunPlan){.c = &changed});
     uint64_t set = 0;
-    for (size_t i = 0; i < trial->breach_count; i++) {
-        const Breach *breach = &trial->breaches[i];
-        set |= (uint64_t)1 << (breach->violation != NULL
-                                   ? breach->violation->check
-                                   : CHECK_COUNT + (breach->expectation - c->expectations));
-    }
+    for (size_t i = 0; i < trial->violation_count; i++)
+        set |= (uint64_t)1 << (trial->violations[i].check + trial->violations[i].expectation);
     return set;
 }
 
