@@ -83,11 +83,16 @@ ApiError client_send(Api *api, RateLimiter *limiter, Request *request) {
     return request->result;
 }
 
+ApiError client_send_unhooked(Process *process, Request *request) {
+    RateLimiter *limiter = request->verb == VERB_EVICT      ? process->eviction_limiter
+                           : request->verb == VERB_DISCOVER ? process->discovery_limiter
+                                                            : process->limiter_for[request->kind];
+    return client_send(process->api, limiter, request);
+}
+
 ApiError client_call(Process *process, Verb verb, Kind kind, Name name, Object *object) {
-    RateLimiter *limiter =
-        verb == VERB_DISCOVER ? process->discovery_limiter : process->limiter_for[kind];
-    return client_send(process->api, limiter,
-                       &(Request){.name = name, .object = object, .verb = verb, .kind = kind});
+    return client_send_unhooked(
+        process, &(Request){.name = name, .object = object, .verb = verb, .kind = kind});
 }
 
 ApiError client_call_unmodelled(Process *process, ClusterId cluster) {
@@ -99,7 +104,7 @@ ApiError client_call_unmodelled(Process *process, ClusterId cluster) {
 ApiError client_evict_within(Process *process, Name pod, Duration grace_period) {
     Request request = {
         .name = pod, .grace_period = grace_period, .verb = VERB_EVICT, .kind = KIND_POD};
-    return client_send(process->api, process->eviction_limiter, &request);
+    return client_send_unhooked(process, &request);
 }
 
 ApiError client_patch_object(Process *process, Object *object, Patch patch) {
@@ -108,5 +113,5 @@ ApiError client_patch_object(Process *process, Object *object, Patch patch) {
                        .patch = patch,
                        .verb = VERB_PATCH,
                        .kind = object->kind};
-    return client_send(process->api, process->limiter_for[object->kind], &request);
+    return client_send_unhooked(process, &request);
 }

@@ -59,6 +59,9 @@ static inline const Store *client_answer(const Process *process) {
     return &process->api->truth;
 }
 
+// Through the limiter that its verb and kind call for, and past any policy's hooks.
+ApiError client_send_unhooked(Process *process, Request *request);
+
 // A request for something that is no object here, such as a Deployment's scale. It takes its time
 // and fails in an outage, and leaves no trace.
 ApiError client_call_unmodelled(Process *process, ClusterId cluster);

@@ -13,7 +13,7 @@ static ApiError ordered_error(Process *process, Kind kind, Name name) {
     return request.result;
 }
 
-ApiError lister_get_object(Process *process, Kind kind, Name name, Object *out) {
+ApiError lister_get_unhooked(Process *process, Kind kind, Name name, Object *out) {
     if (UNLIKELY(process->api->faults.requests != NULL)) {
         ApiError error = ordered_error(process, kind, name);
         if (error != API_OK)
@@ -25,6 +25,10 @@ ApiError lister_get_object(Process *process, Kind kind, Name name, Object *out) 
     if (out != NULL)
         object_copy(out, cached);
     return API_OK;
+}
+
+ApiError lister_get_object(Process *process, Kind kind, Name name, Object *out) {
+    return lister_get_unhooked(process, kind, name, out);
 }
 
 void lister_edit(Process *process, const Object *object) {

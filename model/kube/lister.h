@@ -10,6 +10,9 @@
     lister_get_object((process), KIND_OF(out), (name), &(out)->meta)
 ApiError lister_get_object(Process *process, Kind kind, Name name, Object *out);
 
+// The same, past any policy's hooks.
+ApiError lister_get_unhooked(Process *process, Kind kind, Name name, Object *out);
+
 // The same, where it only matters whether the object is there.
 static inline ApiError lister_check(Process *process, Kind kind, Name name) {
     return lister_get_object(process, kind, name, NULL);

@@ -45,6 +45,8 @@ typedef struct {
     Process *process;
 } Informer;
 
+typedef struct ScriptLife ScriptLife;
+
 struct Process {
     Sim *sim;
     Api *api; // for this folder alone: controllers go through the client
@@ -62,6 +64,8 @@ struct Process {
     Duration down_for;     // once `death` fires
     Kinds watched;         // the program's, and those that its rules need
     int64_t *rule_firings; // over all of its lives; NULL before the first
+
+    ScriptLife *script_life; // what its policy's scripts keep in this life
 
     // Which limiter a request waits for; NULL for none. Program's `start` sets them.
     RateLimiter *limiter_for[KIND_COUNT];

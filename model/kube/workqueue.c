@@ -193,3 +193,13 @@ void queue_init(WorkQueue *queue, Process *process, QueueOptions options) {
                          .retries = rate_limiter(RETRIES_PER_SECOND, RETRY_BURST)};
     process_add_part(process, &queue->part);
 }
+
+WorkQueue *queue_for_kind(Process *process, Kind kind) {
+    FOR_EACH_LINK (link, &process->parts) {
+        ProcessPart *part = CONTAINER_OF(link, ProcessPart, link);
+        WorkQueue *queue = part->drop == drop ? CONTAINER_OF(part, WorkQueue, part) : NULL;
+        if (queue != NULL && queue->options.kind == kind && !queue->options.has_single_key)
+            return queue;
+    }
+    return NULL;
+}

@@ -15,7 +15,8 @@ typedef ApiError (*Reconcile)(Process *process, Name key);
 
 typedef struct {
     Actor actor;
-    Kind kind; // of its keys
+    Kind kind;           // of its keys
+    bool has_single_key; // which then stands for no object
     Reconcile reconcile;
     int32_t workers;
     int32_t max_retries;    // after which a failing key is dropped
@@ -42,6 +43,9 @@ typedef struct {
 
 // Call from Program's `start`. The queue dies with the process.
 void queue_init(WorkQueue *queue, Process *process, QueueOptions options);
+
+// The process's first queue of objects of a kind, or NULL.
+WorkQueue *queue_for_kind(Process *process, Kind kind);
 
 // Whether the key is queued, or is to be once its reconcile ends.
 static inline bool queue_is_dirty(const WorkQueue *queue, Name key) {

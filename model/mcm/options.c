@@ -19,7 +19,8 @@ void mcm_init_queue(WorkQueue *queue, Process *process, Actor actor, Kind kind,
     int64_t workers = own_flag(process, FLAG_MCM_SYNCS, FLAG_PROVIDER_SYNCS);
     queue_init(queue, process,
                (QueueOptions){.actor = actor,
-                              .kind = kind,
+                              .kind = kind == KIND_COUNT ? KIND_POOL : kind,
+                              .has_single_key = kind == KIND_COUNT,
                               .reconcile = reconcile,
                               .workers = (int32_t)LESSER(workers, INT32_MAX),
                               .max_retries = MAX_RETRIES});

@@ -11,7 +11,7 @@ void mcm_init_clients(Process *process, RateLimiter limiters[CLUSTER_COUNT]);
 // long.
 #define CACHE_SYNC_WAIT (100 * MILLISECOND)
 
-// worker.Run
+// worker.Run. A `kind` of KIND_COUNT makes a queue of SINGLE_KEY.
 void mcm_init_queue(WorkQueue *queue, Process *process, Actor actor, Kind kind,
                     Reconcile reconcile);
 

@@ -16,7 +16,7 @@ steps:
   - {at: 10s, rollout: worker}
 
 cases:
-  - {name: plain}
+  - {name: plain, violates: [converges]} # the cordon rightly holds the update up for good
   - name: forced
     add-steps: [{at: 4s, lag: {process: mco, kind: node, by: 15s, for: 2s}}]
     violates: [user-cordon-kept]

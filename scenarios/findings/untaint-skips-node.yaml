@@ -22,4 +22,4 @@ expect:
 
 cases:
   - {name: plain, skip-steps: [fault]}
-  - {name: request-fails, violates: [taint-goes]}
+  - {name: request-fails, violates: [no-leftover-mark, taint-goes]}

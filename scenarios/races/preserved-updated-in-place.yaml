@@ -19,4 +19,4 @@ steps:
 expect:
   - {name: stays-preserved, at-end: {machine: worker-2, preserved: true}}
 
-violates: [converges, no-stranded-cordon, stays-preserved]
+violates: [converges, no-stranded-cordon, preservation-honoured, stays-preserved]

@@ -76,7 +76,7 @@ static void start(Process *process) {
                    reconcile_machine_set);
     mcm_init_queue(&manager->deployments, process, ACTOR_MACHINEDEPLOYMENT, KIND_POOL,
                    reconcile_deployment);
-    mcm_init_queue(&manager->overshoot, process, ACTOR_OVERSHOOT, KIND_POOL, reconcile_overshoot);
+    mcm_init_queue(&manager->overshoot, process, ACTOR_OVERSHOOT, KIND_COUNT, reconcile_overshoot);
     listener_init(&manager->set_to_deployment, process, set_to_deployment);
     listener_init(&manager->machine_to_deployment, process, machine_to_deployment);
     queue_add(&manager->overshoot, SINGLE_KEY);

@@ -78,9 +78,9 @@ static void start(Process *process) {
     mcm_init_queue(&provider->machines, process, ACTOR_MACHINE, KIND_MACHINE, reconcile_machine);
     mcm_init_queue(&provider->terminations, process, ACTOR_TERMINATION, KIND_MACHINE,
                    reconcile_termination);
-    mcm_init_queue(&provider->orphans, process, ACTOR_ORPHANS, KIND_POOL, reconcile_orphans);
+    mcm_init_queue(&provider->orphans, process, ACTOR_ORPHANS, KIND_COUNT, reconcile_orphans);
     mcm_init_queue(&provider->nodes, process, ACTOR_NODE, KIND_NODE, reconcile_node);
-    mcm_init_queue(&provider->api_check, process, ACTOR_API_CHECK, KIND_POOL, reconcile_api_check);
+    mcm_init_queue(&provider->api_check, process, ACTOR_API_CHECK, KIND_COUNT, reconcile_api_check);
     listener_init(&provider->node_events, process, handle_node_change);
     table_clear(&provider->creating, &process->sim->arena);
     memset(provider->permits, 0, process->spec->pool_count * sizeof(Mutex));
