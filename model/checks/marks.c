@@ -23,9 +23,14 @@ typedef struct {
 } Marked;
 
 typedef struct {
+    Time touched;
+    bool listed_by_user; // who last added to its deletion list
+} PoolNews;
+
+typedef struct {
     Monitor monitor;
     Table marked;
-    Time *pools_touched;
+    PoolNews *pools;
     Time scaled_up_at;
 } Leftovers;
 
@@ -101,7 +106,10 @@ static void touch(Monitor *monitor, Name name) {
         is_resolved(monitor, suspicion);
 }
 
-static bool is_controllers(const Change *change, Mark mark) {
+// A priority that a user has asked for, by listing the machine, is the user's.
+static bool is_controllers(Monitor *monitor, const Change *change, Mark mark) {
+    if (mark == MARK_PRIORITY && state_of(monitor)->pools[change->name.owner].listed_by_user)
+        return false;
     return mark == MARK_FINALIZER || actor_may_be_controller(change->actor);
 }
 
@@ -112,7 +120,7 @@ static void changed(Monitor *monitor, const Change *change) {
         Marked *marked = table_ensure(table, monitor_arena(monitor), change->name);
         marked->marks &= (Marks) ~(before & ~after);
         for (Mark mark = 0; mark < MARK_COUNT; mark++) {
-            if (((after & ~before) >> mark & 1) != 0 && is_controllers(change, mark)) {
+            if (((after & ~before) >> mark & 1) != 0 && is_controllers(monitor, change, mark)) {
                 marked->marks |= (Marks)(1U << mark);
                 marked->blames[mark] = monitor_blame_of(monitor, change);
             }
@@ -129,7 +137,12 @@ static void pod_changed(Monitor *monitor, const Change *change) {
 }
 
 static void pool_changed(Monitor *monitor, const Change *change) {
-    state_of(monitor)->pools_touched[change->name.owner] = monitor_now(monitor);
+    const Pool *before = as_pool(change->before), *after = as_pool(change->after);
+    PoolNews *news = &state_of(monitor)->pools[change->name.owner];
+    news->touched = monitor_now(monitor);
+    if (after != NULL && actor_info[change->actor].process != PROCESS_MCM &&
+        after->annotations.shared.trigger_deletion != (before != NULL ? before->annotations.shared.trigger_deletion : NULL))
+        news->listed_by_user = !actor_is_controller(change->actor);
     if (change_is_scale_up(change))
         state_of(monitor)->scaled_up_at = monitor_now(monitor);
 }
@@ -137,7 +150,7 @@ static void pool_changed(Monitor *monitor, const Change *change) {
 static void suspect(Monitor *monitor, Name name, const Marked *marked, Mark mark) {
     const CheckContext *context = monitor->context;
     const Leftovers *state = state_of(monitor);
-    Time since = GREATER(marked->touched, state->pools_touched[name.owner]);
+    Time since = GREATER(marked->touched, state->pools[name.owner].touched);
     since = GREATER(since, context->census.pools[name.owner].settled_since);
     // Older autoscalers leave the soft taint alone while they cool down.
     if (mark == MARK_SOFT_TAINT && state->scaled_up_at >= 0)
@@ -165,8 +178,8 @@ static void start(Monitor *monitor) {
     Leftovers *state = state_of(monitor);
     state->marked = TABLE_OF(Marked);
     state->scaled_up_at = -1;
-    state->pools_touched =
-        ARENA_ARRAY(monitor_arena(monitor), Time, monitor->context->spec->pool_count);
+    state->pools = ARENA_ARRAY(monitor_arena(monitor), PoolNews, monitor->context->spec->pool_count);
+    monitor_review(monitor, KIND_POOL);
     monitor_review(monitor, KIND_MACHINE);
     monitor_review(monitor, KIND_NODE);
 }

@@ -56,20 +56,20 @@ static Time review(Monitor *monitor, Violation *violation) {
         return FOREVER;
     violation->amount = table_series(&context->census.pending_pods, violation->name.owner)->count;
     violation->obstacle = find_obstacle(context, pod);
-    Time able = ability_since(ability_of(monitor), monitor);
-    return GREATER(GREATER(since, able), stamp_time(pod->meta.created));
+    return GREATER(since, stamp_time(pod->meta.created));
 }
 
 static bool has_time_left(Monitor *monitor, Suspicion *suspicion) {
-    Time since = review(monitor, &suspicion->violation);
-    Duration allowed = suspicion->allowed;
-    if (since == FOREVER && monitor->context->overtime) {
-        monitor_dismiss(monitor, suspicion->violation.name);
+    Violation *violation = &suspicion->violation;
+    Time now = monitor_now(monitor), since = review(monitor, violation);
+    // A pool that has been tried in overtime has done what it could.
+    if (monitor->context->overtime && since > violation->time) {
+        monitor_dismiss(monitor, violation->name);
         return true;
     }
-    // A pool may yet come to rest, or get room.
-    suspicion->violation.time = LESSER(since, monitor_now(monitor));
-    Duration left = suspicion->violation.time + allowed - monitor_now(monitor);
+    violation->time = LESSER(since, now); // a pool may yet come to rest, or get room
+    Time able = ability_since(ability_of(monitor), monitor);
+    Duration left = GREATER(violation->time, able) + suspicion->allowed + monitor_lag_allowance(monitor) - now;
     if (left > 0)
         suspicion_postpone(suspicion, left);
     return left > 0;
@@ -103,9 +103,11 @@ static void refused(Monitor *monitor, const Request *request) {
 // A pod that no pool could take is no reason for overtime.
 static void steps_ended(Monitor *monitor) {
     Suspicion *suspicion;
-    FOR_EACH_ENTRY (name, suspicion, &monitor->suspicions)
-        if (review(monitor, &suspicion->violation) == FOREVER)
+    FOR_EACH_ENTRY (name, suspicion, &monitor->suspicions) {
+        suspicion->violation.time = review(monitor, &suspicion->violation);
+        if (suspicion->violation.time == FOREVER)
             monitor_dismiss(monitor, name);
+    }
 }
 
 static void start(Monitor *monitor) {
