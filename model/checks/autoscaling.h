@@ -5,8 +5,9 @@
 
 #include "model/checks/monitor.h"
 
-// It stands still while MCM is down.
-#define AUTOSCALING_ACTORS (ACTOR_BIT(ACTOR_AUTOSCALER) | SCALING_ACTORS | ACTOR_BIT(ACTOR_MACHINE))
+// It also stands still while MCM is down, but not while MCM is merely busy.
+#define AUTOSCALING_ACTORS                                                                         \
+    (ACTOR_BIT(ACTOR_AUTOSCALER) | ACTOR_BIT(ACTOR_MCM) | ACTOR_BIT(ACTOR_PROVIDER))
 
 bool autoscaling_is_on(const CheckContext *context);
 

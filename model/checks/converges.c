@@ -166,8 +166,10 @@ static Duration review(Monitor *monitor, Violation *violation) {
     Time now = monitor_now(monitor);
     bool circles = goes_in_circles(stretch);
     Time excused_until = holdup_diagnose(context, violation, circles ? stretch->since : FOREVER);
-    if (excused_until - now > HORIZON)
-        return FOREVER;
+    if (excused_until - now > HORIZON) { // if the pool has really come to rest
+        Duration left = monitor_time_left(monitor, stretch->moved_at, TIMEOUT_MARGIN);
+        return left > 0 && !circles ? left : FOREVER;
+    }
     if (circles)
         violation->reason = REASON_STUCK_IN_CIRCLES;
     if (violation->obstacle.type == OBSTACLE_NONE || stretch->obstacle.type == OBSTACLE_BUDGET)

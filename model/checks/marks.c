@@ -141,7 +141,8 @@ static void pool_changed(Monitor *monitor, const Change *change) {
     PoolNews *news = &state_of(monitor)->pools[change->name.owner];
     news->touched = monitor_now(monitor);
     if (after != NULL && actor_info[change->actor].process != PROCESS_MCM &&
-        after->annotations.shared.trigger_deletion != (before != NULL ? before->annotations.shared.trigger_deletion : NULL))
+        after->annotations.shared.trigger_deletion !=
+            (before != NULL ? before->annotations.shared.trigger_deletion : NULL))
         news->listed_by_user = !actor_is_controller(change->actor);
     if (change_is_scale_up(change))
         state_of(monitor)->scaled_up_at = monitor_now(monitor);
@@ -178,7 +179,8 @@ static void start(Monitor *monitor) {
     Leftovers *state = state_of(monitor);
     state->marked = TABLE_OF(Marked);
     state->scaled_up_at = -1;
-    state->pools = ARENA_ARRAY(monitor_arena(monitor), PoolNews, monitor->context->spec->pool_count);
+    state->pools =
+        ARENA_ARRAY(monitor_arena(monitor), PoolNews, monitor->context->spec->pool_count);
     monitor_review(monitor, KIND_POOL);
     monitor_review(monitor, KIND_MACHINE);
     monitor_review(monitor, KIND_NODE);

@@ -122,7 +122,9 @@ void kept_note_machine(Monitor *monitor, Table *news, const Change *change) {
     } else if (!machine_is_preserved(after)) {
         if (is_protected(monitor, before) && after->meta.deleted == NO_STAMP &&
             after->status.phase != PHASE_TERMINATING &&
-            is_to_be_preserved(monitor->context, after) &&
+            (is_to_be_preserved(monitor->context, after) ||
+             (is_to_be_preserved(monitor->context, before) &&
+              !phase_is_running(after->status.phase))) &&
             !monitor_is_recent(monitor, news_of(news, change->name).annotated_at))
             monitor_report(monitor, monitor_blame(monitor, REASON_PRESERVED_EXPIRY_WIPED, change));
     } else if (actor_info[change->actor].process != PROCESS_MCM &&

@@ -69,7 +69,8 @@ static bool has_time_left(Monitor *monitor, Suspicion *suspicion) {
     }
     violation->time = LESSER(since, now); // a pool may yet come to rest, or get room
     Time able = ability_since(ability_of(monitor), monitor);
-    Duration left = GREATER(violation->time, able) + suspicion->allowed + monitor_lag_allowance(monitor) - now;
+    Duration left =
+        GREATER(violation->time, able) + suspicion->allowed + monitor_lag_allowance(monitor) - now;
     if (left > 0)
         suspicion_postpone(suspicion, left);
     return left > 0;

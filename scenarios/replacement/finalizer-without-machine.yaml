@@ -16,5 +16,5 @@ expect:
   - {name: is-left-alone, at-end: {node: worker-2, exists: true, finalizer: false}}
 
 cases:
-  - {name: before, policy: {mcm: v0.61.0}, violates: [is-left-alone]}
-  - {name: after, policy: {mcm: v0.61.2}}
+  - {name: before, policy: {mcm: v0.61.0}, violates: [is-left-alone, no-leak]}
+  - {name: after, policy: {mcm: v0.61.2}, violates: [no-leak]}

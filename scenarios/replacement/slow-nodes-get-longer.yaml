@@ -15,5 +15,5 @@ expect:
   - {name: joins, eventually: {machine: worker-2, phase: Running}}
 
 cases:
-  - {name: before, policy: {mcm: v0.62.1}, violates: [joins]}
+  - {name: before, policy: {mcm: v0.62.1}, violates: [joins, converges]}
   - {name: after, policy: {mcm: pr-1119}}

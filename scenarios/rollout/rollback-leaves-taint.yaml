@@ -16,5 +16,5 @@ expect:
   - {name: taint-goes, at-end: {node: "*", taints: ""}}
 
 cases:
-  - {name: before, policy: {switches: {untaint-after-rollback: off}}, violates: [taint-goes]}
+  - {name: before, policy: {switches: {untaint-after-rollback: off}}, violates: [taint-goes, no-leftover-mark]}
   - {name: after}

@@ -17,5 +17,5 @@ expect:
   - {name: chosen-machine-goes, at-end: {machine: worker-2, exists: false}}
 
 cases:
-  - {name: latest-mark, policy: {switches: {keep-first-mark-time: off}}, violates: [chosen-machine-goes]}
+  - {name: latest-mark, policy: {switches: {keep-first-mark-time: off}}, violates: [chosen-machine-goes, no-stranded-cordon]}
   - {name: first-mark}

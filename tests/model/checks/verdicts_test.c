@@ -40,15 +40,19 @@ typedef struct {
 #define MCO_UPDATE(steps)                                                                          \
     POOL("manager: mco") WEB("") "steps: [{at: 10s, rollout: worker}, " steps "]"
 
+#define TWO_POOLS(main, spare)                                                                     \
+    "autoscaler: {flags: {expander: priority}}, pools: [{name: main, min: 0, max: 3, capacity: "   \
+    "{cpu: 4}, " main "}, {name: spare, min: 0, capacity: {cpu: 4}, " spare "}], "
+#define BIG(replicas) "workloads: [{name: web, replicas: " replicas ", requests: {cpu: 3}}], "
+#define SCARCE(workloads)                                                                          \
+    "autoscaler: {}, pools: [{name: main, replicas: 2, min: 0, max: 2, capacity: {cpu: 4}}, "      \
+    "{name: scarce, replicas: 0, min: 0, max: 2, quota: 0, capacity: {cpu: 16}}], workloads: "     \
+    "[{name: big, replicas: 0, requests: {cpu: 12}}" workloads "], "
+
 // clang-format off
 static const Pair pairs[] = {
     {REASON_STRANDED_MARKED, DOWN_UP, SKIP, "autoscaler closed worker-2 15m4s ago"},
-    {REASON_STRANDED_MARKED, DOWN_UP, "checks: {no-stranded-cordon: 2h}", ""},
     {REASON_STRANDED_MARKED, DOWN_UP, "checks: {no-stranded-cordon: off}", ""},
-    {REASON_STRANDED_MARKED, DOWN_UP, ADD("{at: 15m, pause: {controller: machineset, for: 1h}}"), ""},
-    {REASON_STRANDED_MARKED, DOWN_UP, ADD("{at: 15m, restart: {process: mcm, down: 1h}}"), ""},
-    {REASON_STRANDED_MARKED, DOWN_UP, ADD("{at: 15m, api-outage: {cluster: control, for: 1h}}"), ""},
-    {REASON_STRANDED_MARKED, DOWN_UP, ADD("{at: 15m, pause: {controller: machineset, for: 25m}}, {at: 40m, pause: {controller: machine, for: 25m}}"), ""},
     {REASON_STRANDED_MARKED, DOWN_UP, ADD("{at: 15m, delete-machine: worker-2}"), ""},
     {REASON_STRANDED_UNMARKED, "policy: {mcm: v0.61.2, autoscaler: gen3}, " POOL("") "steps: [{at: 1m, scale-down: {nodes: [worker-2]}}]",
      "policy: {autoscaler: gen2}", "is not marked"},
@@ -91,7 +95,7 @@ static const Pair pairs[] = {
 
     {REASON_PRESERVED_ANEW, POOL("autoPreserveFailedMachineMax: 2, preserveTimeout: 5m") "steps: [" FAIL_2 "{id: it, at: 1199s, pause: {controller: machineset, for: 5s}}]", SKIP, "preserved anew"},
     {REASON_PRESERVED_TOO_LONG, POOL("preserveTimeout: 5m") "steps: [" KEEP_2("when-failed") FAIL_2 "{at: 13m, api-fault: {actor: machine, kind: machine, times: 100000}}," BREAK("verb: delete, kind: machine") "]",
-     ADD("{at: 14m, pause: {controller: machine, for: 1h}}"), "20m after its expiry"},
+     POOL("preserveTimeout: 2h"), "20m after its expiry"},
 
     {REASON_UNDRAINED_ON_FAILURE, MCM("v0.62.1") POOL("") WEB("") "steps: [" KEEP_2("now") DEADLOCK_2 "]", ADD("{at: 20m, scale-workload: {name: web, replicas: 0}}"), "holds pods (1), 15m after"},
     {REASON_UNDRAINED_ON_PRESERVING, POOL("") WEB("") "steps: [" KEEP_2("when-failed") DEADLOCK_2 BREAK("actor: machine, verb: update, kind: node") "]", ADD("{at: 20m, cordon: worker-2}"), ""},
@@ -122,48 +126,104 @@ static const Pair pairs[] = {
      ADD("{at: 1m, cloud-fault: {call: delete, error: Internal, for: 1h}}"), "the VM stray"},
     {REASON_NODE_LEAKED, "world: {preset: bare}, " POOL("") "steps: [{at: 1m, delete-machine: worker-2}, " DECEIVE("verb: delete, kind: node") "]", "world: {cloudControllerManager: true}", "the Node worker-2"},
 
-    {REASON_STUCK_WITHOUT_PHASE, MCM("v0.62.0") NO_NODE("", ""), POOL("creationTimeout: 56m"), "worker-4 has no phase"},
-    {REASON_STUCK_WITHOUT_PHASE, MCM("v0.62.0") NO_NODE("", ""), ADD("{at: 50m, cordon: worker-1}"), ""},
+    {REASON_STUCK_WITHOUT_PHASE, MCM("v0.62.0") NO_NODE("", ""), MCM("v0.62.1"), "worker-4 has no phase"},
     {REASON_STUCK_SIZE, POOL("") "steps: [{at: 1m, scale: {pool: worker, replicas: 4}}, " DECEIVE("actor: machinedeployment, verb: get") "]",
      ADD("{at: 2m, scale: {pool: worker, replicas: 3}}"), "has 3 machines and wants 4"},
     {REASON_STUCK_ROLLOUT, POOL("") "steps: [{at: 1m, rollout: worker}, " DECEIVE("actor: machinedeployment, verb: get") "]", POOL("paused: true"), ""},
     // In the near miss, a preserved machine holds the rollout up.
     {REASON_STUCK_UNREADY, POOL("strategy: InPlaceUpdate, maxUnavailable: 1") "steps: [{at: 1s, in-place-fault: {for: 2m}}, {at: 1m, rollout: worker}]",
      MCM("pr-1135") POOL("strategy: RollingUpdate, maxUnavailable: 0, autoPreserveFailedMachineMax: 1") ADD("{at: 1s, join-fault: {for: 2m}}"), "is neither Running nor Failed"},
-    {REASON_STUCK_NODE_UPDATE, "policy: {mco: no-recordon}, " MCO_UPDATE("{at: 19s, api-outage: {cluster: both, for: 5s}}"), ADD("{at: 1m, fail-node: worker-1}"), "the update of worker-1"},
+    {REASON_STUCK_NODE_UPDATE, "policy: {mco: no-recordon}, " MCO_UPDATE("{at: 19s, api-outage: {cluster: both, for: 5s}}"), "policy: {mco: recordon-after-drain}, steps: [{at: 10s, rollout: worker}]", "the update of worker-1"},
+    {REASON_STUCK_NODE_UPDATE, POOL("manager: mco") WEB("pdb: {minAvailable: 3}") "steps: [{at: 59m, rollout: worker}]", WEB("pdb: {minAvailable: 2}"), ": the disruption budget of web allows no eviction"},
+    {REASON_STUCK_NODE_UPDATE, MCO_UPDATE("{at: 1m, fail-node: worker-1}"), ADD("{at: 59m, recover-node: worker-1}"), ": the node worker-1 is not Ready"},
+    {REASON_STUCK_CONFIG, MCO_UPDATE("{at: 1s, cordon: worker-3}"), POOL("manager: mco, paused: true"), ": the cordon on worker-3 counts against maxUnavailable"},
+    {REASON_STUCK_IN_CIRCLES, POOL("quota: 3") "steps: [{at: 59m, rollout: worker}]", POOL("quota: 4"), ": the cloud has no quota or capacity for worker-"},
+    // In the near miss the machines fail for as long as the fault lasts, which is well into overtime.
+    {REASON_STUCK_IN_CIRCLES, "world: {nodeJoinTime: 7m}, " POOL("creationTimeout: 5m") "steps: [{at: 1m, scale-up: {pool: worker, by: 1}}]",
+     "world: {nodeJoinTime: 1m}, " ADD("{at: 1s, join-fault: {for: 9h}}"), "did not join within its creation timeout"},
+    // In the near miss the errors run out, after more than the limit.
+    {REASON_STUCK_DELETING, POOL("") "steps: [{at: 59m, delete-machine: worker-2}, " BREAK("actor: termination, verb: update, kind: machine") "]",
+     "steps: [{at: 59m, delete-machine: worker-2}, {at: 1s, api-fault: {times: 2000, actor: termination, verb: update, kind: machine}}]", ": the API server answers"},
+    // A drain that a budget blocks has its timeout.
+    {REASON_STUCK_POOL_DELETION, POOL("") "steps: [{at: 1m, delete-pool: worker}, " DECEIVE("actor: machinedeployment, verb: get") "]",
+     WEB("pdb: {minAvailable: 3}") "steps: [{at: 59m, delete-pool: worker}]", "the deletion of worker"},
+
+    {REASON_LANDED_OPEN, "world: {preset: bare}, pools: [{name: worker, replicas: 2, podsPerNode: 1}], " WEB("") "steps: [{at: 60s, scale-up: {pool: worker, by: 1}},"
+     "{at: 84s, pause: {controller: machine, for: 30s}}, {at: 85s, scale: {pool: worker, replicas: 2}}]", "workloads: [{name: web, replicas: 2}, {name: logs, daemonSet: true}]", "web-3 landed on worker-3"},
+    {REASON_LANDED_AFTER_UNCORDON, "world: {preset: bare}, pools: [{name: worker, replicas: 1}], workloads: [{name: web, replicas: 0}], steps: [{at: 1m, delete-machine: worker-1},"
+     "{id: it, at: 90s, uncordon: worker-1}, {at: 91s, scale-workload: {name: web, replicas: 1}}]", SKIP, "while termination was deleting its VM"},
+
+    // In the near miss, the autoscaler cannot have heard of the preservation yet.
+    {REASON_PRESERVED_SCALED_DOWN, MCM("v0.62.1") POOL("") "steps: [" KEEP_2("now") "{at: 4m, scale-down: {nodes: [worker-2]}}]",
+     "steps: [" KEEP_2("now") "{at: 2m, scale-down: {nodes: [worker-2]}}]", "deleted worker-2, which the autoscaler had named"},
+    {REASON_PRESERVED_SCALED_DOWN, POOL("") "steps: [" KEEP_2("now") "{at: 4m, scale-down: {nodes: [worker-2]}}]",
+     "steps: [" KEEP_2("now") "{at: 4m, scale: {pool: worker, replicas: 0}}]", ""},
+    {REASON_PRESERVED_EXPIRY_WIPED, POOL("") "steps: [{at: 10s, cloud-fault: {call: create, error: Internal, for: 10m}}, {at: 30s, scale: {pool: worker, replicas: 4}},"
+     "{at: 90s, annotate: {machine: worker-4, preserve: now}}]", "steps: [" KEEP_2("now") "{at: 9m, annotate: {machine: worker-2, preserve: null}}]", "wiped the expiry time of worker-4"},
+    {REASON_PRESERVED_EXPIRY_WIPED, POOL("strategy: InPlaceUpdate, healthTimeout: 1s, maxUnavailable: 3") "steps: [" KEEP_2("when-failed") DEADLOCK_2 "{at: 2m, rollout: worker}]",
+     "steps: [" KEEP_2("when-failed") DEADLOCK_2 "{at: 9m, set-condition: {node: worker-2, type: KernelDeadlock, status: 'False'}}]", "of worker-2"},
+
+    {REASON_ZONES_BELOW_AVAILABLE, POOL("zones: [a, b, c], maxSurge: 1, maxUnavailable: 0") "steps: [{at: 1m, rollout: worker}]", POOL("maxSurge: 3"), "have 1 unavailable where their pool allows 0"},
+    {REASON_ZONES_BELOW_AVAILABLE, POOL("zones: [a, b, c], maxSurge: 0, maxUnavailable: 2") "steps: [{at: 1m, rollout: worker}]", POOL("maxUnavailable: 3"), "have 3 unavailable where their pool allows 2"},
+    {REASON_ZONES_ABOVE_SURGE, POOL("zones: [a, b, c], maxSurge: 50%, maxUnavailable: 0") "steps: [{at: 1m, rollout: worker}]", POOL("maxSurge: 100%"), "a surge of 3 where their pool allows 2"},
+
+    {REASON_POD_STARVED, TWO_POOLS("replicas: 1, priority: 9, quota: 1", "replicas: 0, max: 3") BIG("2") "steps: [{at: 0s, rollout: main}]",
+     "pools: [{name: spare, max: 0}]", "spare could have grown for them: the autoscaler counts on a node of main"},
+    // In the near miss, both pools are tried in turn for ever.
+    {REASON_POD_STARVED, TWO_POOLS("replicas: 1, priority: 9, quota: 1", "replicas: 0, max: 3") BIG("2") "steps: [{id: it, at: 0s, rollout: main}]",
+     SKIP ", pools: [{name: spare, quota: 0}]", "pods of web (1) are pending"},
+
+    {REASON_NODE_EMPTY, SCARCE("") "steps: [{at: 1m, scale-workload: {name: big, replicas: 1}}]", "pools: [{name: main, min: 2}]", "main keeps main-1, which has been empty for 1h46m"},
+    {REASON_NODE_EMPTY, SCARCE("") "steps: [{at: 1m, scale-workload: {name: big, replicas: 1}}]",
+     ADD("{at: 1s, annotate: {node: 'main-*', scale-down-disabled: 'true'}}"), "scale-ups of scarce keep putting off"},
+    {REASON_NODE_UNDERUSED, SCARCE(", {name: web, replicas: 2, requests: {cpu: 1}, pool: main}") "steps: [{at: 1m, scale-workload: {name: big, replicas: 1}}]",
+     "workloads: [{name: web, pdb: {minAvailable: 2}}]", "another node has had room"},
+    // MCM replaces each machine before the autoscaler would give it up.
+    {REASON_SCALE_UP_KEPT, TWO_POOLS("replicas: 1, creationTimeout: 5m", "replicas: 0, max: 0") BIG("1") "steps: [{at: 1s, join-fault: {for: 3h}},"
+     "{at: 1m, scale-workload: {name: web, replicas: 2}}, {at: 3m, scale-workload: {name: web, replicas: 1}}]", "pools: [{name: main, creationTimeout: 1h}]", "autoscaler has not taken back a scale-up of main"},
+
+    {REASON_LEFT_ROLLOUT_TAINT, "policy: {switches: {untaint-after-rollback: off}}, " POOL("") "steps: [{at: 1m, rollout: worker}, {at: 70s, rollback: {pool: worker}}]",
+     "policy: {switches: {untaint-after-rollback: on}}", "that machinedeployment gave it"},
+    {REASON_LEFT_PRIORITY, POOL("") "initial: [{annotate: {machine: worker-2, priority: 1}, as: autoscaler}]", "initial: [{annotate: {machine: worker-2, priority: 1}}]", "worker-2 still has the priority 1"},
+    {REASON_LEFT_SCALE_DOWN_DISABLED, POOL("") "steps: [{at: 1m, rollout: worker}, {at: 70s, rollback: {pool: worker}},"
+     "{id: it, at: 70s, api-fault: {times: 100000, error: NotFound, actor: machinedeployment, verb: get, kind: node}}]", SKIP, "still has the scale-down-disabled"},
+    {REASON_LEFT_FINALIZER, POOL("") "steps: [{at: 1m, delete-node: worker-2}, {id: it, at: 1s, api-fault: {times: 100000, verb: delete, kind: machine}}]", SKIP, "the deleted Node worker-2"},
+
+    {REASON_WRITES_UNDONE, "world: {preset: bare}, " MCM("pr-1119") POOL("healthTimeout: 1m, autoPreserveFailedMachineMax: 1") "steps: [{at: 30s, annotate: {node: worker-2, preserve: when-failed}}, "
+     "{at: 58m, set-condition: {node: worker-2, type: KernelDeadlock, status: 'True'}}]", ADD("{at: 3590s, annotate: {node: worker-2, preserve: null}}"), "undo each other's write to 'preserve' of worker-2"},
 };
 // clang-format on
 
-static const Breach *find_breach(const Trial *trial, Check check) {
-    for (size_t i = 0; i < trial->breach_count; i++)
-        if (trial->breaches[i].violation != NULL && trial->breaches[i].violation->check == check)
-            return &trial->breaches[i];
-    return NULL;
-}
-
-// What the case's run says of the pair's check: "REASON: MESSAGE", or "".
-static char *verdict_of(Runner *runner, const Case *c, Check check) {
-    const Breach *breach = find_breach(runner_try(runner, &(RunPlan){.c = c}), check);
-    if (breach == NULL)
+// What the case's run says of the reason's check, as "REASON: MESSAGE": its first violation for
+// that reason, or else its last for any, or "".
+static char *verdict_of(Runner *runner, const Case *c, Reason reason) {
+    const Trial *trial = runner_try(runner, &(RunPlan){.c = c});
+    CHECK_INT(trial->status, SIM_OK);
+    const Violation *found = NULL;
+    for (size_t i = 0; i < trial->violation_count && (found == NULL || found->reason != reason);
+         i++)
+        if (trial->violations[i].check == reason_info[reason].check)
+            found = &trial->violations[i];
+    if (found == NULL)
         return g_strdup("");
-    g_autofree char *message = violation_text(breach->violation, c);
-    return g_strdup_printf("%s: %s", breach->reason, message);
+    g_autofree char *message = violation_text(found, c);
+    return g_strdup_printf("%s: %s", violation_reason(found), message);
 }
 
 TEST(each_story_violates_its_check_and_its_near_miss_does_not) {
     g_autoptr(Runner) runner = runner_new();
     for (const Pair *pair = pairs; pair < pairs + COUNT_OF(pairs); pair++) {
         const ReasonInfo *reason = &reason_info[pair->reason];
-        g_autofree char *text =
-            g_strdup_printf("{duration: 1h, cases: [{name: hit}, {name: miss, %s}], %s}",
-                            pair->near_miss, pair->story);
+        g_autofree char *text = g_strdup_printf(
+            "{duration: %s, cases: [{name: hit}, {name: miss, %s}], %s}",
+            reason->check == CHECK_NO_UNNEEDED_NODE ? "2h" : "1h", pair->near_miss, pair->story);
         g_autoptr(GError) error = NULL;
         g_autoptr(Scenario) scenario = scenario_parse(text, reason->name, NULL, &error);
         CHECK_TEXT(error != NULL ? error->message : "", "");
         if (scenario == NULL)
             continue;
-        g_autofree char *hit = verdict_of(runner, &scenario->cases[0], reason->check);
-        g_autofree char *miss = verdict_of(runner, &scenario->cases[1], reason->check);
+        g_autofree char *hit = verdict_of(runner, &scenario->cases[0], pair->reason);
+        g_autofree char *miss = verdict_of(runner, &scenario->cases[1], pair->reason);
         g_autofree char *prefix = g_strconcat(reason->name, ": ", NULL);
         CHECK_CONTAINS(hit, prefix);
         CHECK_CONTAINS(hit, pair->message);
@@ -190,15 +250,30 @@ TEST(a_violation_names_its_object_time_actor_and_function) {
     CHECK_INT(violation->time, story_when(run, "vm", "worker-2", "exists", "false") - 30 * SECOND);
 }
 
-TEST(a_run_that_ends_too_early_is_inconclusive_and_passes) {
-    g_autoptr(RunRecord) run = story_run("{duration: 10m, " DOWN_UP "}");
-    const RecordedRemark *remark = story_remark(run, REMARK_INCONCLUSIVE);
-    CU_ASSERT_PTR_NOT_NULL(remark);
-    if (remark == NULL)
-        return;
-    CHECK_TEXT(remark->subject, "no-stranded-cordon");
-    CHECK_CONTAINS(remark->message, "at least 6m4s too early to judge node worker-2");
-    CU_ASSERT(run->passed);
+TEST(a_clock_stands_still_while_a_responsible_controller_does) {
+    static const struct {
+        const char *keys;
+        Duration lost;
+    } stalls[] = {
+        {"", 0},
+        {"checks: {no-stranded-cordon: 2h}", 105 * MINUTE},
+        {ADD("{at: 9m, pause: {controller: machineset, for: 1h}}"), HOUR},
+        {ADD("{at: 9m, restart: {process: mcm, down: 1h}}"), HOUR},
+        {ADD("{at: 9m, api-outage: {cluster: control, for: 1h}}"), HOUR},
+        {ADD("{at: 5m, pause: {controller: machineset, for: 2m}}, {at: 9m, pause: {controller: "
+             "machine, for: 25m}}"),
+         27 * MINUTE},
+        {ADD("{at: 9m, lag: {process: mcm, kind: node, by: 1m, for: 1s}}"), 4 * MINUTE},
+    };
+    for (size_t i = 0; i < COUNT_OF(stalls); i++) {
+        g_autofree char *text =
+            g_strdup_printf("{duration: 10m, world: {preset: bare}, %s, cases: [{name: a, %s}]}",
+                            DOWN_UP, stalls[i].keys);
+        g_autoptr(RunRecord) run = story_run(text);
+        const RecordedViolation *violation = story_violation(run, "no-stranded-cordon");
+        CHECK_INT(violation != NULL ? violation->time / SECOND : -1,
+                  (16 * MINUTE + 4 * SECOND + stalls[i].lost) / SECOND);
+    }
 }
 
 TEST(an_outage_stops_a_clock_once_however_many_controllers_it_holds) {
