@@ -2,8 +2,8 @@
 #ifndef LANG_CLUSTER_KEYS_H
 #define LANG_CLUSTER_KEYS_H
 
+#include "lang/case.h"
 #include "lang/names.h"
-#include "lang/scenario.h"
 
 enum { MAX_POOLS = 1000, MAX_WORKLOADS = 10000, MAX_MACHINES = 100000, MAX_PODS = 1000000 };
 

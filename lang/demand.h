@@ -2,7 +2,7 @@
 #ifndef LANG_DEMAND_H
 #define LANG_DEMAND_H
 
-#include "lang/scenario.h"
+#include "lang/case.h"
 
 typedef struct {
     Time time;

@@ -180,6 +180,8 @@ static uint32_t read_word(Reader *reader, const Doc *doc, const char *what, cons
 static void check_taint_key(Reader *reader, const Doc *doc) {
     if (*read_text(reader, doc) == '\0')
         reader_fail(reader, doc->place, "a taint key may not be empty");
+    if (!reader->lenient)
+        refuse_near_miss(reader, doc, "taint key", reader->spec->taint_keys, TAINT_FIRST_CUSTOM);
     if (strpbrk(doc->text, "=:") != NULL)
         reader_fail(reader, doc->place,
                     "'%s' is more than a taint's key; 'value' and 'effect' are keys of their own",
@@ -218,6 +220,9 @@ Zone read_known_zone(Reader *reader, const Doc *doc) {
 }
 
 ConditionType read_condition_type(Reader *reader, const Doc *doc) {
+    if (!reader->lenient)
+        refuse_near_miss(reader, doc, "condition type", reader->spec->condition_types,
+                         CONDITION_FIRST_CUSTOM);
     return (ConditionType)read_word(reader, doc, "condition type", reader->spec->condition_types,
                                     CONDITION_CAPACITY);
 }

@@ -2,7 +2,7 @@
 #ifndef LANG_SIZE_H
 #define LANG_SIZE_H
 
-#include "lang/scenario.h"
+#include "lang/case.h"
 
 enum { MAX_EVENTS_OF_RUN = 200000000 };
 

@@ -7,6 +7,9 @@
 #include "lang/yaml/schema.h"
 #include "model/objects/words.h"
 
+// A real pod that takes 20 s is gone a little later, and so misses a drain's poll.
+#define MEASURED_SHUTDOWN_TIME (20300 * MILLISECOND)
+
 typedef enum { AS_DEPLOYMENT, AS_STATEFUL_SET, AS_DAEMON_SET } Controller;
 typedef enum { POLICY_IF_HEALTHY, POLICY_ALWAYS_ALLOW } UnhealthyPolicy;
 typedef enum { PREEMPT_LOWER, PREEMPT_NEVER } PreemptionPolicy;
@@ -146,6 +149,8 @@ static void read_controller(Reader *reader, const Doc *doc, WorkloadKeys *keys) 
 static WorkloadKeys read_workload(Reader *reader, const Doc *doc, Case *c) {
     WorkloadKeys keys = {.spec = workload_spec_default(), .demand = doc_get(doc, "demand")};
     WorkloadSpec *workload = &keys.spec;
+    if (reader->spec->world.production)
+        workload->pod.shutdown_time = MEASURED_SHUTDOWN_TIME;
     read_keys(reader, doc, workload_keys, &keys);
     read_controller(reader, doc, &keys);
     read_own_pools(reader, keys.pool, workload);

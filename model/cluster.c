@@ -4,9 +4,26 @@
 #include "model/mcm/mcm.h"
 #include "model/mco/mco.h"
 
+static void draw(const Sim *sim, Duration *most, Duration range, uint64_t purpose) {
+    uint64_t seed = sim->rng.state;
+    *most -= seed == 0 ? range / 2
+                       : (Duration)(rng_mix(rng_mix(seed) + purpose) % (uint64_t)(range + 1));
+}
+
+// Once for the run, since a watch keeps its order. The world draws its other times for each object.
+static const ClusterSpec *with_latencies_drawn(Sim *sim, const ClusterSpec *spec) {
+    if (spec->world.api_latency_range == 0 && spec->world.watch_latency_range == 0)
+        return spec;
+    ClusterSpec *drawn = ARENA_NEW(&sim->arena, ClusterSpec);
+    *drawn = *spec;
+    draw(sim, &drawn->world.api_latency, spec->world.api_latency_range, 1);
+    draw(sim, &drawn->world.watch_latency, spec->world.watch_latency_range, 2);
+    return drawn;
+}
+
 Cluster *cluster_new(Sim *sim, const ClusterSpec *spec, const Policy *policy) {
     Cluster *cluster = arena_alloc_raw(&sim->arena, sizeof *cluster);
-    api_init(&cluster->api, sim, spec);
+    api_init(&cluster->api, sim, with_latencies_drawn(sim, spec));
     cluster->policy = policy;
     cluster->world = NULL;
     return cluster;

@@ -4,15 +4,6 @@
 
 #include "model/objects/words.h"
 
-NodeInfo node_info(const Node *node, const NodeLoad *load) {
-    return (NodeInfo){.shape = node->shape,
-                      .name = node->meta.name,
-                      .taints = node->spec.taints |
-                                (node->spec.unschedulable ? TAINT_BIT(TAINT_UNSCHEDULABLE) : 0),
-                      .requests = load->requests,
-                      .pods = (int32_t)load->count};
-}
-
 // NULL if the node lacks the label.
 static const char *label_value(const ClusterSpec *spec, const NodeShape *node, const char *key) {
     return strcmp(key, LABEL_ZONE) == 0 ? spec->zones[node->zone] : node_shape_label(node, key);

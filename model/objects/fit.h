@@ -22,7 +22,14 @@ typedef struct {
     ZoneCounts by_zone;
 } Siblings;
 
-NodeInfo node_info(const Node *node, const NodeLoad *load);
+static inline Taints node_taints(const Node *node) {
+    return node->spec.taints | (node->spec.unschedulable ? TAINT_BIT(TAINT_UNSCHEDULABLE) : 0);
+}
+
+static inline NodeInfo node_info(const Node *node, const NodeLoad *load) {
+    return (NodeInfo){node->shape, node->meta.name, node_taints(node), load->requests,
+                      (int32_t)load->count};
+}
 
 // Counts `pods` more, or fewer if that is negative.
 static inline void node_info_add(NodeInfo *node, const PodShape *pod, int32_t pods) {

@@ -75,6 +75,10 @@ bool tests_pass(Tests tests, int64_t number) {
     return all_pass(tests, VALUE_COUNT, (Value){number});
 }
 
+bool term_passes(const Term *term, Value value) {
+    return all_pass(term->tests, term->field->type, value);
+}
+
 Value term_value(const Term *term, const Store *store, const Object *object) {
     return field_read(term->field, store,
                       object != NULL ? store_related(store, object, term->kind) : NULL);

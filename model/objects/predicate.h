@@ -55,6 +55,8 @@ bool names_have_wildcard(Names names);
 // For plain numbers, such as a count of matches.
 bool tests_pass(Tests tests, int64_t number);
 
+bool term_passes(const Term *term, Value value);
+
 // The value that a term tests. `object` may be NULL.
 Value term_value(const Term *term, const Store *store, const Object *object);
 

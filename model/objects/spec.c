@@ -5,8 +5,7 @@
 
 ClusterSpec cluster_spec_default(void) {
     ClusterSpec spec = {
-        .world = {.api_latency = 10 * MILLISECOND,
-                  .watch_latency = 10 * MILLISECOND,
+        .world = {.watch_latency = 10 * MILLISECOND,
                   .vm_create_time = 20 * SECOND,
                   .node_join_time = MINUTE,
                   .vm_delete_time = 30 * SECOND,
@@ -75,6 +74,7 @@ WorkloadSpec workload_spec_default(void) {
 
 void world_spec_set_production(WorldSpec *world, bool production) {
     world->production = production;
+    world->api_latency = (production ? 40 : 10) * MILLISECOND;
     world->scheduler = production ? SCHEDULER_BALANCED : SCHEDULER_FEWEST_PODS;
     world->cloud_controller_manager = production;
     world->leader_election = production;

@@ -123,6 +123,8 @@ static void weigh(const Store *store, NodeLoad *load, const Pod *pod, int32_t si
                                 ? pod->spec.shape
                                 : &store->spec->workloads[pod->meta.name.owner].pod;
     load->workload_pods += sign * !shape->daemon_set;
+    load->without_cpu += sign * (shape->requests.millicores == 0);
+    load->without_memory += sign * (shape->requests.bytes == 0);
     resources_add(&load->requests, shape->requests, sign);
     assert(load->workload_pods >= 0 && (uint32_t)load->workload_pods <= load->count);
 }

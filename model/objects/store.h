@@ -39,7 +39,8 @@ typedef struct {
     Name *pods; // in order of arrival
     uint32_t count;
     uint32_t capacity;
-    int32_t workload_pods; // those of no DaemonSet
+    int32_t workload_pods;               // those of no DaemonSet
+    int32_t without_cpu, without_memory; // those that request none
     Resources requests;
 } NodeLoad;
 

@@ -114,6 +114,11 @@ void table_clear(Table *table, Arena *arena) {
         series_clear(&table->series[owner], arena);
 }
 
+void table_free(Table *table, Arena *arena) {
+    table_clear(table, arena);
+    arena_free(arena, table->series, table->owners * sizeof(Series));
+}
+
 void *table_seek(const Table *table, Name *name) {
     for (; name->owner < table->owners; *name = (Name){name->owner + 1, 0}) {
         name->number = series_next(&table->series[name->owner], name->number);

@@ -92,6 +92,7 @@ void *table_ensure(Table *table, Arena *arena, Name name);
 
 void table_remove(Table *table, Arena *arena, Name name);
 void table_clear(Table *table, Arena *arena);
+void table_free(Table *table, Arena *arena); // for good
 
 // Returns the first item from `*name` on and moves `*name` to it, or returns NULL.
 void *table_seek(const Table *table, Name *name);

@@ -43,7 +43,8 @@ typedef struct {
         bool ready;
         bool running; // its phase; otherwise Pending
         bool started; // its start-up time has passed
-        uint8_t spare[5];
+        bool failing; // it will never be ready
+        uint8_t spare[4];
     } status;
 } Pod;
 

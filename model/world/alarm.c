@@ -1,3 +1,4 @@
+// The world's timers.
 #include "model/world/parts.h"
 
 typedef struct {
@@ -24,6 +25,8 @@ static void fire(Sim *sim, Timer *timer) {
     World *world = alarm->world;
     AlarmCallback ring = alarm->ring;
     Name name = alarm->name;
+    if (world->controller_manager_down && alarm->type >= ALARM_MONITOR_GRACE)
+        return;
     discard(world, alarm);
     world_enter(world);
     ring(world, name);
@@ -51,6 +54,10 @@ void alarm_cancel(World *world, AlarmType type, Name name) {
         discard(world, *place);
 }
 
-bool alarm_is_set(const World *world, AlarmType type, Name name) {
-    return table_has(&world->alarms[type], name);
+void alarms_resume(World *world) {
+    Alarm **place = NULL;
+    for (AlarmType type = ALARM_MONITOR_GRACE; type < ALARM_COUNT; type++)
+        FOR_EACH_ENTRY (name, place, &world->alarms[type])
+            if (!timer_is_running(&(*place)->timer))
+                timer_start(world->sim, &(*place)->timer, world->sim->now, TURN_WORLD, fire);
 }

@@ -1,9 +1,14 @@
+#include "model/world/cloud.h"
+
 #include "model/kube/process.h"
 #include "model/world/parts.h"
+
+#define JOINING VERB_COUNT // in place of a call, for a fault
 
 struct CloudFault {
     CloudFault *next; // an older one
     Time until;
+    CloudScope scope;
     Verb call;
     CloudCode error;
 };
@@ -16,18 +21,30 @@ Cloud *world_cloud(World *world) {
 }
 
 void cloud_fault(Cloud *cloud, Verb call, CloudCode error, Duration length) {
+    cloud_fault_in(cloud, WHOLE_CLOUD, call, error, length);
+}
+
+void cloud_fault_in(Cloud *cloud, CloudScope scope, Verb call, CloudCode error, Duration length) {
     World *world = CONTAINER_OF(cloud, World, cloud);
     CloudFault *fault = ARENA_NEW(world->arena, CloudFault);
-    *fault = (CloudFault){cloud->faults, world->sim->now + length, call, error};
+    *fault = (CloudFault){cloud->faults, world->sim->now + length, scope, call, error};
     cloud->faults = fault;
 }
 
-static CloudCode ordered_error(World *world, Verb call) {
+static bool strikes(const World *world, CloudScope scope, Name name) {
+    const Vm *vm = store_vm(world->truth, name);
+    uint32_t pool = vm != NULL ? vm->spec.pool : name.owner;
+    return (scope.pool == NAME_ANY || scope.pool == pool) &&
+           (scope.zone == NO_ZONE ||
+            (pool < world->spec->pool_count && scope.zone == world->spec->pools[pool].node.zone));
+}
+
+static CloudCode ordered_error(World *world, Verb call, Name name) {
     for (CloudFault **place = &world->cloud.faults; *place != NULL;) {
         CloudFault *fault = *place;
         if (fault->until <= world->sim->now)
             *place = fault->next;
-        else if (fault->call == call)
+        else if (fault->call == call && strikes(world, fault->scope, name))
             return fault->error;
         else
             place = &fault->next;
@@ -56,7 +73,8 @@ static CloudCode call(Cloud *cloud, Verb verb, Name name, Effect effect) {
     DeviationKind kind = deviation != NULL ? deviation->kind : DEVIATION_KINDS;
     if (kind == DEVIATION_DELAY)
         task_sleep_until(sim, sim->now + deviation->amount, TURN_REQUEST);
-    CloudCode code = kind == DEVIATION_FAIL_BEFORE ? CLOUD_UNAVAILABLE : ordered_error(world, verb);
+    CloudCode code =
+        kind == DEVIATION_FAIL_BEFORE ? CLOUD_UNAVAILABLE : ordered_error(world, verb, name);
     if (code == CLOUD_OK && effect != NULL)
         code = effect(world, &request);
     request.cloud_result = kind == DEVIATION_FAIL_AFTER ? CLOUD_DEADLINE_EXCEEDED : code;
@@ -74,8 +92,12 @@ static void put_vm(World *world, Request *request, const Vm *vm) {
     world->api->serving = NULL;
 }
 
+static Duration outage_left_in(const World *world, uint32_t pool) {
+    return world->outage_until[world->spec->pools[pool].node.zone] - world->sim->now;
+}
+
 static void join(World *world, Name name) {
-    Duration outage_left = world->pools[name.owner].outage_until - world->sim->now;
+    Duration outage_left = outage_left_in(world, name.owner);
     if (outage_left > 0)
         alarm_set(world, ALARM_JOIN, name, outage_left, join);
     else if (store_node(world->truth, name) != NULL) // left behind by a lost VM of this name
@@ -84,23 +106,31 @@ static void join(World *world, Name name) {
         kubelet_register(world, name, world_stamp(world));
 }
 
+static Duration creation_time(const World *world, Name name) {
+    return DRAW(world, world->spec->world, vm_create_time, name);
+}
+
+static void plan_join(World *world, Name name, Time created) {
+    Time due = created + creation_time(world, name) +
+               DRAW(world, world->spec->world, node_join_time, name);
+    if (ordered_error(world, JOINING, name) == CLOUD_OK)
+        alarm_set(world, ALARM_JOIN, name, due - world->sim->now, join);
+}
+
 static CloudCode create_vm(World *world, Request *request) {
-    const WorldSpec *spec = &world->spec->world;
     Name name = request->name;
     const PoolState *pool = &world->pools[name.owner];
-    int32_t quota = world->spec->pools[name.owner].vm_quota;
     Time now = world->sim->now;
-    if (now < pool->outage_until)
+    if (outage_left_in(world, name.owner) > 0)
         return CLOUD_UNAVAILABLE;
     if (store_vm(world->truth, name) == NULL) {
-        if (quota != UNSET && pool->vms >= quota)
+        if (pool->vm_quota != UNSET && pool->vms >= pool->vm_quota)
             return CLOUD_RESOURCE_EXHAUSTED;
         put_vm(world, request,
                &(Vm){.meta = {.name = name, .kind = KIND_VM}, .spec.pool = name.owner});
-        if (now >= world->cloud.join_fault_until)
-            alarm_set(world, ALARM_JOIN, name, spec->vm_create_time + spec->node_join_time, join);
+        plan_join(world, name, now);
     }
-    task_sleep_until(world->sim, now + spec->vm_create_time, TURN_REQUEST);
+    task_sleep_until(world->sim, now + creation_time(world, name), TURN_REQUEST);
     return CLOUD_OK;
 }
 
@@ -110,7 +140,7 @@ static void finish_deletion(World *world, Name name) {
 
 static CloudCode delete_vm(World *world, Request *request) {
     const Vm *stored = store_vm(world->truth, request->name);
-    Duration length = world->spec->world.vm_delete_time;
+    Duration length = DRAW(world, world->spec->world, vm_delete_time, request->name);
     if (stored == NULL)
         return CLOUD_NOT_FOUND;
     if (stored->meta.deleted == NO_STAMP) {
@@ -169,7 +199,20 @@ void world_orphan_vm(World *world, uint32_t pool, Name vm) {
                 &(Vm){.meta = {.name = vm, .kind = KIND_VM}, .spec.pool = pool}.meta);
 }
 
+void world_add_vm(World *world, Name vm, Time created) {
+    Object meta = {.name = vm, .kind = KIND_VM, .created = stamp_at(created)};
+    api_put(world->api, ACTOR_WORLD, &(Vm){.meta = meta, .spec.pool = vm.owner}.meta);
+    plan_join(world, vm, created);
+}
+
+void world_set_quota(World *world, uint32_t pool, int32_t quota) {
+    world->pools[pool].vm_quota = quota;
+}
+
+void world_join_fault_in(World *world, CloudScope scope, Duration length) {
+    cloud_fault_in(&world->cloud, scope, JOINING, CLOUD_UNAVAILABLE, length);
+}
+
 void world_join_fault(World *world, Duration length) {
-    world->cloud.join_fault_until =
-        GREATER(world->cloud.join_fault_until, world->sim->now + length);
+    world_join_fault_in(world, WHOLE_CLOUD, length);
 }

@@ -1,7 +1,5 @@
-// Mass-failure protection: how fast Kubernetes' node lifecycle controller gives unreachable nodes
-// the NoExecute taint, from which their pods' toleration runs.
-#include <string.h>
-
+// Mass-failure protection: how fast Kubernetes' node lifecycle controller gives nodes that are not
+// Ready the NoExecute taint, from which their pods' toleration runs.
 #include "model/world/parts.h"
 
 #define NORMAL_INTERVAL (10 * SECOND)     // node-eviction-rate
@@ -9,53 +7,42 @@
 
 enum { UNHEALTHY_ZONE_PERCENT = 55, LARGE_ZONE_NODES = 50, FEW_NODES = 2 };
 
-// Each pool has one. All but `home` matter only in the first pool of a zone.
 struct ZoneHealth {
-    ZoneHealth *home;
     Link waiting; // for the taint, in order of failure
     Link tainted;
+    Duration interval; // of its rate limiter
     Time last_tainted;
-    uint32_t nodes; // as of the last census
-    uint32_t unreachable;
+    int32_t nodes; // as of the last census
+    int32_t unreachable;
 };
 
 typedef struct {
     Link link;
     Name name;
+    Zone zone;
 } Unreachable;
 
-static bool same_zone(const PoolSpec *a, const PoolSpec *b) {
-    return a->zone == b->zone || (a->zone != NULL && b->zone != NULL && !strcmp(a->zone, b->zone));
-}
-
 static void map_zones(World *world) {
-    const PoolSpec *pools = world->spec->pools;
     world->unreachable = TABLE_OF(Unreachable);
-    world->zones = ARENA_ARRAY(world->arena, ZoneHealth, world->spec->pool_count);
-    for (uint32_t pool = 0; pool < world->spec->pool_count; pool++) {
-        uint32_t first = 0;
-        while (!same_zone(&pools[first], &pools[pool]))
-            first++;
-        ZoneHealth *zone = &world->zones[pool];
-        *zone = (ZoneHealth){.home = &world->zones[first], .last_tainted = -FOREVER};
+    world->zones = ARENA_ARRAY(world->arena, ZoneHealth, ZONE_CAPACITY);
+    for (ZoneHealth *zone = world->zones; zone < world->zones + ZONE_CAPACITY; zone++) {
+        *zone = (ZoneHealth){.interval = NORMAL_INTERVAL, .last_tainted = -FOREVER};
         list_init(&zone->waiting);
         list_init(&zone->tainted);
     }
 }
 
-// Returns whether any node at all is Ready.
-static bool take_census(World *world) {
-    bool any_ready = false;
-    for (uint32_t pool = 0; pool < world->spec->pool_count; pool++) {
-        ZoneHealth *zone = &world->zones[pool];
-        uint32_t nodes = store_owned(world->truth, KIND_NODE, pool)->count;
-        uint32_t unreachable = table_series(&world->unreachable, pool)->count;
-        zone->nodes = zone->unreachable = 0;
-        zone->home->nodes += nodes;
-        zone->home->unreachable += unreachable;
-        any_ready |= unreachable < nodes;
+// Returns the zones that have nodes.
+static Zones take_census(World *world) {
+    Zones zones = 0;
+    for (const ShapeCount *each = world->truth->shapes; each != NULL; each = each->next) {
+        Zone zone = each->shape->zone;
+        if ((zones & ZONE_BIT(zone)) == 0)
+            world->zones[zone].nodes = 0;
+        zones |= ZONE_BIT(zone);
+        world->zones[zone].nodes += each->nodes;
     }
-    return any_ready;
+    return zones;
 }
 
 // ComputeZoneState and setLimiterInZone. A zone that is wholly down is emptied at the normal pace.
@@ -67,6 +54,15 @@ static Duration taint_interval(const ZoneHealth *zone) {
     return zone->nodes > LARGE_ZONE_NODES ? SECONDARY_INTERVAL : FOREVER;
 }
 
+// SwapLimiter: a new limiter starts empty if the old one was.
+static void set_interval(ZoneHealth *zone, Duration interval, Time now) {
+    if (zone->interval == FOREVER && interval != FOREVER)
+        zone->last_tainted = next_monitor_pass(now);
+    else if (zone->interval != interval && now < zone->last_tainted + zone->interval)
+        zone->last_tainted = now;
+    zone->interval = interval;
+}
+
 static Name move_first(Link *from, Link *to) {
     Link *link = from->next;
     link_remove(link);
@@ -76,46 +72,63 @@ static Name move_first(Link *from, Link *to) {
 
 // doNoExecuteTaintingPass. Returns how long it is until the zone's next node is due.
 static Duration taint_next(World *world, ZoneHealth *zone) {
-    Duration interval = taint_interval(zone);
     Time now = world->sim->now;
-    if (interval == FOREVER || list_is_empty(&zone->waiting))
+    if (zone->interval == FOREVER || list_is_empty(&zone->waiting))
         return FOREVER;
-    if (now >= zone->last_tainted + interval) {
-        lifecycle_start_eviction_clock(world, move_first(&zone->waiting, &zone->tainted));
-        zone->last_tainted = now;
+    if (now >= zone->last_tainted + zone->interval) {
+        Name node = move_first(&zone->waiting, &zone->tainted);
+        taint_eviction_set_turn(world, node, true);
+        Stamp failed = store_node(world->truth, node)->status.conditions.ready_since;
+        if (now > 0 || stamp_time(failed) >= 0) // else its turn came before the scenario began
+            zone->last_tainted = now;
     }
-    return zone->last_tainted + interval - now;
+    return GREATER(zone->last_tainted + zone->interval - now, 0);
 }
 
 // handleDisruption: with every zone down, the fault is taken to be the control plane's own.
 static void pace(World *world, Name key) {
-    bool any_ready = take_census(world);
+    Zones zones = take_census(world);
+    bool any_ready = false;
+    for (Zones rest = zones; rest != 0; rest &= rest - 1) {
+        const ZoneHealth *zone = &world->zones[__builtin_ctz(rest)];
+        any_ready |= zone->unreachable < zone->nodes;
+    }
     Duration next = FOREVER;
-    for (uint32_t pool = 0; pool < world->spec->pool_count; pool++) {
-        ZoneHealth *zone = &world->zones[pool];
-        while (!any_ready && !list_is_empty(&zone->tainted))
-            alarm_cancel(world, ALARM_TAINT_EVICTION, move_first(&zone->tainted, &zone->waiting));
-        Duration due_in = any_ready ? taint_next(world, zone) : FOREVER;
+    for (Zones rest = zones; rest != 0; rest &= rest - 1) {
+        ZoneHealth *zone = &world->zones[__builtin_ctz(rest)];
+        while (!any_ready && !list_is_empty(&zone->tainted)) {
+            PROBE(world->sim, "world/taint-evictions-called-off");
+            taint_eviction_set_turn(world, move_first(&zone->tainted, &zone->waiting), false);
+        }
+        set_interval(zone, any_ready ? taint_interval(zone) : FOREVER, world->sim->now);
+        Duration due_in = taint_next(world, zone);
         next = LESSER(next, due_in);
     }
     if (next < FOREVER)
         alarm_set(world, ALARM_TAINT_PACE, key, next, pace);
 }
 
-void disruption_node_changed(World *world, Name node, bool unreachable) {
+// Nodes that fail together still turn one by one, since their leases differ. So the first has its
+// turn before the zone is seen to be unhealthy.
+void disruption_node_changed(World *world, const Node *node, bool unreachable) {
     if (world->zones == NULL && !unreachable)
         return;
     if (world->zones == NULL)
         map_zones(world);
-    Unreachable *entry = table_find(&world->unreachable, node);
+    Name name = node->meta.name;
+    Unreachable *entry = table_find(&world->unreachable, name);
     if (unreachable) {
-        entry = table_ensure(&world->unreachable, world->arena, node);
-        entry->name = node;
-        list_append(&world->zones[node.owner].home->waiting, &entry->link);
+        entry = table_ensure(&world->unreachable, world->arena, name);
+        *entry = (Unreachable){.name = name, .zone = node->shape->zone};
+        world->zones[entry->zone].unreachable++;
+        list_append(&world->zones[entry->zone].waiting, &entry->link);
     } else if (entry != NULL) {
+        world->zones[entry->zone].unreachable--;
         link_remove(&entry->link);
-        table_remove(&world->unreachable, world->arena, node);
+        table_remove(&world->unreachable, world->arena, name);
     }
-    // By an alarm, so that nodes that fail in one instant are judged together.
-    alarm_set(world, ALARM_TAINT_PACE, NO_NODE, 0, pace);
+    if (unreachable && !world->controller_manager_down)
+        pace(world, NO_NODE);
+    else
+        alarm_set(world, ALARM_TAINT_PACE, NO_NODE, 0, pace);
 }

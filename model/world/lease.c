@@ -1,6 +1,7 @@
 // Leader election. Renewals are not simulated: a lease is looked at only when an outage begins.
 #include "model/kube/process.h"
 #include "model/world/parts.h"
+#include "model/world/world.h"
 
 typedef struct {
     ClusterId cluster;
@@ -15,6 +16,8 @@ static const Lease leases[PROCESS_COUNT] = {
     [PROCESS_PROVIDER] = {CLUSTER_CONTROL, 10 * SECOND, 0},
     [PROCESS_MCO] = {CLUSTER_TARGET, 107 * SECOND, 137 * SECOND},
     [PROCESS_AUTOSCALER] = {CLUSTER_TARGET, 10 * SECOND, 0},
+    [PROCESS_WATCHDOG] = {CLUSTER_CONTROL, 10 * SECOND, 0},
+    [PROCESS_WORKER] = {CLUSTER_CONTROL, 10 * SECOND, 0},
 };
 
 // LeaderElector.renew

@@ -6,29 +6,61 @@
 #ifndef MODEL_WORLD_PARTS_H
 #define MODEL_WORLD_PARTS_H
 
-#include "model/world/alarm.h"
-#include "model/world/cloud.h"
+#include "model/kube/api.h"
+#include "model/objects/fit.h"
+#include "model/policy/policy.h"
 #include "model/world/vacancy.h"
 
+typedef struct World World;
+typedef struct Candidate Candidate;
 typedef struct CloudFault CloudFault;
 typedef struct ZoneHealth ZoneHealth;
 
+typedef enum {
+    ALARM_POD, // its start-up, or its shutdown
+    ALARM_VM_GONE,
+    ALARM_JOIN,
+    ALARM_REBOOT,
+    ALARM_RANDOM_FAILURE,
+    ALARM_CLOUD_CHECK,
+    ALARM_IN_PLACE_UPDATE,
+    ALARM_CRITICAL_COMPONENTS,
+    ALARM_ZONE_OUTAGE,
+    ALARM_LEASE,
+    ALARM_MONITOR_GRACE, // from here on kube-controller-manager's, which wait while it is down
+    ALARM_CONDITION_TAINTS,
+    ALARM_TAINT_PACE,
+    ALARM_TAINT_EVICTION,
+    ALARM_POD_COLLECTION,
+    ALARM_BUDGET,
+    ALARM_VOLUME,
+    ALARM_COUNT
+} AlarmType;
+
 struct Cloud {
     CloudFault *faults;
-    Time join_fault_until;
+};
+
+// The nodes that have room, of one shape and with the same taints.
+struct VacancyGroup {
+    VacancyGroup *next;
+    Vacancy *vacancies;
+    NodeInfo like; // an empty one
 };
 
 typedef struct {
-    Vacancy *vacancies;
+    VacancyGroup *groups;
     int32_t vms;
-    Time outage_until; // of its zone
+    int32_t vm_quota;
 } PoolState;
 
 typedef struct {
     Link waiting;           // in World's list, while it has unscheduled pods
     uint32_t waiting_since; // the version at which the oldest of them was created
+    int32_t priority;
     int32_t replicas;
     int32_t ready;
+    int32_t failing;       // active pods that will never be ready
     Series active;         // the pods that are not terminating
     Series unscheduled;    // those of them that have no node
     uint32_t spare_volume; // the last that a pod gave up and no other has claimed, or 0
@@ -42,24 +74,41 @@ struct World {
     const Store *truth;
     const ClusterSpec *spec;
     const Policy *policy;
+    uint64_t seed;
+    bool production;
     bool populating; // while the settled cluster of time 0 is made
-    int32_t depth;   // of world_enter
+    bool controller_manager_down;
+    bool random_failures_stopped;
+    int32_t depth; // of world_enter
     Table alarms[ALARM_COUNT];
-    Cloud cloud;
+    struct Cloud cloud;
     PoolState *pools;
+    Time outage_until[ZONE_CAPACITY];
+    Time in_place_fault_until[2]; // by InPlaceFault
+
     WorkloadState *workloads;
     Series daemon_sets;  // the indexes of those workloads
     Series unsettled;    // the indexes of the workloads that have changed in this batch
-    Table silences;      // of Silence, for each kubelet that is silent
-    Table vacancies;     // of Vacancy
-    uint32_t open_nodes; // how many there are
-    bool room_grew;      // since waiting pods were last tried
-    Link waiting;        // the workloads with unscheduled pods, the oldest such pod first
     Table claims;        // of each volume
     Table stuck_volumes; // the set of those that a silent kubelet cannot unmount
-    ZoneHealth *zones;   // by pool; NULL until a node turns unreachable
-    Table unreachable;   // of the nodes that mass-failure protection is pacing
-    Time in_place_fault_until[IN_PLACE_FAULT_COUNT];
+
+    Table silences; // of SilentKubelet
+    void (*fell_silent)(Process *listener);
+    Process *listener;
+    ConditionTypes memory_pressure, pid_pressure; // empty unless the scenario knows the type
+    ZoneHealth *zones;                            // NULL until a node is not Ready
+    Table unreachable; // of the nodes that mass-failure protection is pacing
+    Table no_execute;  // the set of the nodes whose turn has come
+    Table evicting;    // of Time: since when a node has had any NoExecute taint
+
+    Table vacancies;     // of Vacancy
+    uint32_t open_nodes; // how many there are
+    Taints tolerable;    // the soft ones, and those that some pod tolerates
+    int32_t lowest_priority, highest_priority;
+    bool room_grew; // since waiting pods were last tried
+    Link waiting;   // the workloads with unscheduled pods, by priority and then the oldest such pod
+    Candidate *candidates; // room for one choice of a node
+    size_t candidate_capacity;
 };
 
 #define NO_NODE ((Name){0, 0})
@@ -75,6 +124,36 @@ static inline Stamp world_stamp(const World *world) {
     return stamp_at(world->sim->now);
 }
 
+// alarm.c: timers addressed by purpose and object, so that an object at rest costs nothing.
+typedef void (*AlarmCallback)(World *world, Name name); // the alarm is no longer set when it runs
+
+void alarms_init(World *world);
+void alarms_resume(World *world); // rings those that waited for kube-controller-manager
+
+// alarm_set replaces the object's alarm of this type; alarm_ensure leaves one as it is.
+void alarm_set(World *world, AlarmType type, Name name, Duration delay, AlarmCallback ring);
+void alarm_ensure(World *world, AlarmType type, Name name, Duration delay, AlarmCallback ring);
+void alarm_cancel(World *world, AlarmType type, Name name);
+
+static inline bool alarm_is_set(const World *world, AlarmType type, Name name) {
+    return table_has(&world->alarms[type], name);
+}
+
+// chance.c: each object has a stream for each purpose, so that what one meets does not depend on
+// what happened to others, and two policies meet the same.
+Rng chance_stream(const World *world, const char *purpose, Name name);
+
+// From 0 to `most`; `plain` in a run without a seed.
+Duration chance_up_to(const World *world, const char *purpose, Name name, Duration most,
+                      Duration plain);
+
+// An object's value of a VARYING member.
+#define DRAW(world, holder, member, name)                                                          \
+    ((holder).member - ((holder).member##_range == 0                                               \
+                            ? 0                                                                    \
+                            : chance_up_to((world), #member, (name), (holder).member##_range,      \
+                                           (holder).member##_range / 2)))
+
 // cloud.c
 void cloud_vm_changed(World *world, const Vm *before, const Vm *after);
 
@@ -86,6 +165,12 @@ typedef enum BYTE_SIZED {
     SILENCE_ZONE_OUTAGE = 8
 } Silence;
 
+typedef struct {
+    Time since;
+    Time renewed; // its lease
+    Silence reasons;
+} SilentKubelet;
+
 void kubelet_register(World *world, Name name, Stamp since);
 void kubelet_silence(World *world, Name node, Silence reason);
 void kubelet_resume(World *world, Name node, Silence reason);
@@ -95,38 +180,76 @@ static inline bool kubelet_is_silent(const World *world, Name node) {
     return table_has(&world->silences, node);
 }
 
+// In the production world, pods outlive their Node.
+static inline bool kubelet_is_absent(const World *world, Name node) {
+    return kubelet_is_silent(world, node) ||
+           (world->production && store_node(world->truth, node) == NULL);
+}
+
 // lifecycle.c
+#define NODE_MONITOR_PERIOD (5 * SECOND)
+
+static inline Time next_monitor_pass(Time after) {
+    return after + NODE_MONITOR_PERIOD -
+           (after % NODE_MONITOR_PERIOD + NODE_MONITOR_PERIOD) % NODE_MONITOR_PERIOD;
+}
+
+void lifecycle_init(World *world);
+void lifecycle_admit(World *world, Node *node); // before it registers
 void lifecycle_kubelet_changed(World *world, Name node);
 void lifecycle_node_changed(World *world, const Node *before, const Node *after);
-void lifecycle_start_eviction_clock(World *world, Name node);
 void lifecycle_check_cloud(World *world, Name node);
+void lifecycle_restart(World *world);
 
 // disruption.c
-void disruption_node_changed(World *world, Name node, bool unreachable);
+void disruption_node_changed(World *world, const Node *node, bool unreachable);
+
+// taint_eviction.c
+void taint_eviction_set_turn(World *world, Name node, bool has_come);
+void taint_eviction_review(World *world, Name name);
+void taint_eviction_restart(World *world);
 
 // agent.c
+void agent_admit(World *world, Node *node); // before it registers
 void agent_review(World *world, Name name);
 
 // scheduler.c
-void scheduler_review_node(World *world, Name node);
-Name scheduler_choose(const World *world, uint32_t workload); // NO_NODE if none fits
+void scheduler_init(World *world);
+void scheduler_review_node(World *world, Name name);
 void scheduler_review_queue(World *world, uint32_t workload);
 void scheduler_bind_waiting(World *world);
 
+// scoring.c
+uint32_t scoring_rank(const World *world, const NodeShape *node, const NodeLoad *load);
+Name scoring_choose(World *world, const Pod *pod); // NO_NODE if none fits
+
+// preemption.c: makes room for an unscheduled pod and binds it, or returns false.
+bool preempt_for(World *world, const Pod *pod);
+
+static inline bool may_preempt(const World *world, const PodShape *pod) {
+    return pod->priority > world->lowest_priority && !pod->never_preempts;
+}
+
 // pods.c
-void pod_create(World *world, uint32_t workload, Name node);
-void pod_bind(World *world, Name name, Name node);
+Pod pod_prepare(World *world, uint32_t workload); // the next, with its volume
+void pod_create(World *world, Pod *pod, Name node);
+void pod_bind(World *world, Name name, Name node, Duration wait); // for room on the node
 void pod_start(World *world, Name name);
 void pod_terminate(World *world, Actor actor, Name name);
-void pods_evict_from(World *world, Name node);
-void pods_finish_overdue(World *world, Name node);
+void pod_terminate_within(World *world, Actor actor, Name name, Duration grace_period);
+void pods_kubelet_returned(World *world, Name node);
 void pods_node_changed(World *world, const Node *before, const Node *after);
 
 // workloads.c
 void workloads_init(World *world);
+void workloads_place(World *world); // the first pods whose nodes the scenario names
 void workloads_pod_changed(World *world, const Pod *before, const Pod *after);
-void workloads_follow_node(World *world, Name node, bool added);
+void workloads_node_changed(World *world, const Node *before, const Node *after);
 void workloads_settle(World *world);
+void workloads_restart(World *world);
+
+// scale_in.c: terminates the pods that a workload has too many.
+void scale_in(World *world, uint32_t workload);
 
 // budget.c
 BudgetStatus budget_to_publish(World *world, uint32_t workload);
@@ -134,7 +257,8 @@ ApiError budget_evict(World *world, Actor actor, const Pod *pod);
 
 // volumes.c
 void volumes_init(World *world);
-uint32_t volume_claim(World *world, Name pod);
+void volume_claim(World *world, Pod *pod);
+bool volume_serves(const World *world, const Pod *pod); // it is attached for this pod
 void volumes_pod_changed(World *world, const Pod *before, const Pod *after);
 void volumes_release_stuck(World *world, Name node);
 ApiError volume_force_detach(World *world, Actor actor, const Volume *volume);

@@ -1,85 +1,108 @@
-// The scheduler: a pod goes at once to the open node with room and the fewest pods, or else waits.
+// The scheduler's books: the nodes that have room, and the pods that wait. A pod binds at once.
 //
-// A workload's pods are alike, so if its oldest waiting pod fits nowhere, none of them does. The
-// queue therefore holds workloads, and is walked only when some node has gained room.
+// A workload's pods differ only by their volume's zone, so the queue holds workloads. It is walked
+// only when something has changed that might let a pod in.
 #include "model/world/parts.h"
 
-enum { SOFT_TAINT_RANK = 1 << 24 }; // one such taint outweighs any number of pods
+void scheduler_init(World *world) {
+    const ClusterSpec *spec = world->spec;
+    Taints known = 0;
+    world->tolerable = spec->soft_taints;
+    world->lowest_priority = INT32_MAX;
+    world->highest_priority = INT32_MIN;
+    list_init(&world->waiting);
+    for (uint32_t workload = 0; workload < spec->workload_count; workload++) {
+        const PodShape *pod = &spec->workloads[workload].pod;
+        if (pod->daemon_set)
+            continue;
+        world->lowest_priority = LESSER(world->lowest_priority, pod->priority);
+        world->highest_priority = GREATER(world->highest_priority, pod->priority);
+        if (pod->toleration_count == 0)
+            continue;
+        for (Taint taint = 0; taint < TAINT_CAPACITY && spec->taint_keys[taint] != NULL; taint++)
+            known |= TAINT_BIT(taint);
+        world->tolerable |= known & ~pod_untolerated(spec, pod, known);
+    }
+}
 
 static int64_t left_of(int64_t capacity, int64_t requested) {
     return capacity == 0 ? INT64_MAX : GREATER(capacity - requested, 0);
 }
 
-static bool is_open(const World *world, const Node *node) {
-    return node != NULL && node_is_ready(node) && node_is_open(world->spec, node);
+static bool is_like(const VacancyGroup *group, const NodeInfo *node) {
+    return group->like.shape == node->shape && group->like.taints == node->taints;
+}
+
+static VacancyGroup *group_of(World *world, const NodeInfo *node) {
+    VacancyGroup **place = &world->pools[node->name.owner].groups;
+    while (*place != NULL && !is_like(*place, node))
+        place = &(*place)->next;
+    if (*place == NULL) {
+        *place = ARENA_NEW(world->arena, VacancyGroup);
+        (*place)->like = (NodeInfo){
+            .shape = node->shape, .name = name_of_owner(node->name), .taints = node->taints};
+    }
+    return *place;
 }
 
 // Returns false if the node can take no pod.
-static bool describe(const World *world, Name name, Vacancy *vacancy) {
+static bool describe(World *world, Name name, const Vacancy *listed, Vacancy *vacancy) {
     const Node *node = store_node(world->truth, name);
-    if (!is_open(world, node))
+    if (node == NULL || (node_taints(node) & ~world->tolerable) != 0)
         return false;
-    const PoolSpec *pool = &world->spec->pools[name.owner];
     const NodeLoad *load = store_node_load(world->truth, name);
-    int32_t soft_taints =
-        world->spec->world.soft_taints ? __builtin_popcountll(node->spec.taints) : 0;
-    *vacancy = (Vacancy){.free = {left_of(pool->capacity.millicores, load->requests.millicores),
-                                  left_of(pool->capacity.bytes, load->requests.bytes)},
-                         .rank = (uint32_t)(load->workload_pods + soft_taints * SOFT_TAINT_RANK),
-                         .number = name.number};
-    return (int64_t)load->count < pool->pods_per_node;
+    NodeInfo info = node_info(node, load);
+    Resources capacity = node->shape->capacity;
+    *vacancy =
+        (Vacancy){.group = listed != NULL && is_like(listed->group, &info) ? listed->group
+                                                                           : group_of(world, &info),
+                  .free = {left_of(capacity.millicores, load->requests.millicores),
+                           left_of(capacity.bytes, load->requests.bytes)},
+                  .rank = scoring_rank(world, node->shape, load),
+                  .number = name.number};
+    return info.pods < node->shape->max_pods;
 }
 
-void scheduler_review_node(World *world, Name node) {
-    Vacancy **root = &world->pools[node.owner].vacancies;
-    Vacancy *listed = table_find(&world->vacancies, node);
+void scheduler_review_node(World *world, Name name) {
+    Vacancy *listed = table_find(&world->vacancies, name);
     Vacancy fresh;
-    if (!describe(world, node, &fresh)) {
+    if (!describe(world, name, listed, &fresh)) {
         if (listed != NULL) {
-            vacancy_remove(root, listed);
-            table_remove(&world->vacancies, world->arena, node);
+            vacancy_remove(&listed->group->vacancies, listed);
+            table_remove(&world->vacancies, world->arena, name);
             world->open_nodes--;
         }
         return;
     }
     if (listed == NULL) {
-        listed = table_ensure(&world->vacancies, world->arena, node);
+        listed = table_ensure(&world->vacancies, world->arena, name);
         world->open_nodes++;
         world->room_grew = true;
-    } else if (fresh.rank != listed->rank || fresh.free.millicores != listed->free.millicores ||
+    } else if (fresh.group != listed->group || fresh.rank != listed->rank ||
+               fresh.free.millicores != listed->free.millicores ||
                fresh.free.bytes != listed->free.bytes) {
-        vacancy_remove(root, listed);
-        world->room_grew |= fresh.free.millicores > listed->free.millicores ||
+        vacancy_remove(&listed->group->vacancies, listed);
+        world->room_grew |= fresh.group != listed->group ||
+                            fresh.free.millicores > listed->free.millicores ||
                             fresh.free.bytes > listed->free.bytes;
     } else {
         return;
     }
     *listed = fresh;
-    vacancy_add(root, listed);
-}
-
-Name scheduler_choose(const World *world, uint32_t workload) {
-    const WorkloadSpec *spec = &world->spec->workloads[workload];
-    Name best = NO_NODE;
-    uint32_t best_rank = UINT32_MAX;
-    for (uint32_t pool = 0; pool < world->spec->pool_count; pool++) {
-        const Vacancy *all = world->pools[pool].vacancies;
-        if (all == NULL || !workload_may_run_in(spec, pool) || all->least_rank >= best_rank)
-            continue;
-        const Vacancy *found = vacancy_find(all, spec->requests);
-        if (found != NULL && found->rank < best_rank) {
-            best = (Name){pool, found->number};
-            best_rank = found->rank;
-        }
-    }
-    return best;
+    vacancy_add(&listed->group->vacancies, listed);
 }
 
 static WorkloadState *waiter(Link *link) {
     return CONTAINER_OF(link, WorkloadState, waiting);
 }
 
-// Moves a workload to its place in the queue, which is never further forward.
+// PrioritySort
+static bool goes_before(const WorkloadState *a, const WorkloadState *b) {
+    return a->priority != b->priority ? a->priority > b->priority
+                                      : a->waiting_since < b->waiting_since;
+}
+
+// Moves a workload to its place in the queue. One that is there already never moves forward.
 void scheduler_review_queue(World *world, uint32_t workload) {
     WorkloadState *state = &world->workloads[workload];
     Link *head = &world->waiting;
@@ -90,24 +113,41 @@ void scheduler_review_queue(World *world, uint32_t workload) {
         return;
     Name oldest = {workload, series_next(&state->unscheduled, 0)};
     state->waiting_since = store_pod(world->truth, oldest)->meta.version;
-    if (behind != head && waiter(behind)->waiting_since < state->waiting_since)
-        for (behind = head; waiter(behind->previous)->waiting_since > state->waiting_since;)
+    if (behind == head || goes_before(waiter(behind), state))
+        for (behind = head;
+             behind->previous != head && goes_before(state, waiter(behind->previous));)
             behind = behind->previous;
     list_append(behind, &state->waiting);
+}
+
+// Binds the oldest of a workload's pods that has a place.
+static bool bind_one(World *world, uint32_t workload) {
+    Zones refused = 0; // by the zone of the pod's volume
+    FOR_EACH_NUMBER (number, &world->workloads[workload].unscheduled) {
+        const Pod *pod = store_pod(world->truth, (Name){workload, number});
+        if ((refused & ZONE_BIT(pod->spec.volume_zone)) != 0)
+            continue;
+        Name node = scoring_choose(world, pod);
+        if (node.number != 0) {
+            pod_bind(world, pod->meta.name, node, 0);
+            return true;
+        }
+        if (may_preempt(world, pod->spec.shape) && preempt_for(world, pod))
+            return true;
+        if (pod->spec.volume_zone == NO_ZONE)
+            return false;
+        refused |= ZONE_BIT(pod->spec.volume_zone);
+    }
+    return false;
 }
 
 void scheduler_bind_waiting(World *world) {
     if (!world->room_grew)
         return;
+    bool has_priorities = world->lowest_priority < world->highest_priority;
     Link *refused = &world->waiting; // the last workload that fits nowhere
-    while (refused->next != &world->waiting && world->open_nodes > 0) {
-        const WorkloadState *state = waiter(refused->next);
-        uint32_t workload = (uint32_t)(state - world->workloads);
-        Name node = scheduler_choose(world, workload);
-        if (node.number == 0)
+    while (refused->next != &world->waiting && (world->open_nodes > 0 || has_priorities))
+        if (!bind_one(world, (uint32_t)(waiter(refused->next) - world->workloads)))
             refused = refused->next;
-        else
-            pod_bind(world, (Name){workload, series_next(&state->unscheduled, 0)}, node);
-    }
     world->room_grew = false;
 }

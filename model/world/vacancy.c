@@ -15,14 +15,12 @@ static bool holds(Resources room, Resources wanted) {
 static void take_in(Vacancy *tree, const Vacancy *subtree) {
     if (subtree == NULL)
         return;
-    tree->least_rank = LESSER(tree->least_rank, subtree->least_rank);
     tree->most_free.millicores = GREATER(tree->most_free.millicores, subtree->most_free.millicores);
     tree->most_free.bytes = GREATER(tree->most_free.bytes, subtree->most_free.bytes);
 }
 
 static Vacancy *refresh(Vacancy *tree) {
     tree->most_free = tree->free;
-    tree->least_rank = tree->rank;
     take_in(tree, tree->left);
     take_in(tree, tree->right);
     return tree;
@@ -73,9 +71,11 @@ void vacancy_remove(Vacancy **root, const Vacancy *vacancy) {
     refresh(tree);
 }
 
-const Vacancy *vacancy_find(const Vacancy *root, Resources wanted) {
+const Vacancy *vacancy_find(const Vacancy *root, Resources wanted, const Vacancy *after) {
     for (; root != NULL && holds(root->most_free, wanted); root = root->right) {
-        const Vacancy *earlier = vacancy_find(root->left, wanted);
+        if (after != NULL && !precedes(after, root))
+            continue;
+        const Vacancy *earlier = vacancy_find(root->left, wanted, after);
         if (earlier != NULL)
             return earlier;
         if (holds(root->free, wanted))

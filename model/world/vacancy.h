@@ -1,4 +1,4 @@
-// The nodes of one pool that can take a pod, in the scheduler's order of preference.
+// Like nodes that can take a pod, in the scheduler's order of preference.
 //
 // A treap whose entries know the most free room beneath them. Adding, removing and finding the
 // first with room cost O(log n); only nodes short of CPU mixed with others short of memory make the
@@ -8,13 +8,15 @@
 
 #include "model/objects/spec.h"
 
+typedef struct VacancyGroup VacancyGroup;
+
 typedef struct Vacancy {
+    VacancyGroup *group;
     struct Vacancy *left, *right;
     Resources free;
     Resources most_free; // in this subtree, of each resource on its own
     uint32_t rank;       // the lowest is preferred, and then the lowest number
     uint32_t number;     // of the node
-    uint32_t least_rank; // in this subtree
     uint32_t priority;
 } Vacancy;
 
@@ -22,7 +24,7 @@ typedef struct Vacancy {
 void vacancy_add(Vacancy **root, Vacancy *vacancy);
 void vacancy_remove(Vacancy **root, const Vacancy *vacancy);
 
-// NULL if none has room.
-const Vacancy *vacancy_find(const Vacancy *root, Resources wanted);
+// The first with room behind `after`, which may be NULL. NULL if there is none.
+const Vacancy *vacancy_find(const Vacancy *root, Resources wanted, const Vacancy *after);
 
 #endif

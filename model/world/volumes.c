@@ -5,29 +5,40 @@
 // ReconcilerMaxWaitForUnmountDuration
 #define LONGEST_UNMOUNT_WAIT (6 * MINUTE)
 
-// Each is a number, or 0 for none.
+// The controller finds that somebody else has detached a volume only when it next verifies them
+// all.
+#define SYNC_PERIOD MINUTE
+#define MEASURED_SYNC_WAIT (50 * SECOND)
+
+// Each number may be 0, for none.
 typedef struct {
     uint32_t claimant;   // the active pod that wants the volume
     uint32_t user;       // the pod for which it is attached, or being attached
     uint32_t next_spare; // while it has no claimant, the volume given up before it
+    Zone zone;
+    bool taken; // somebody has deleted its VolumeAttachment
 } Claim;
 
 void volumes_init(World *world) {
     world->claims = TABLE_OF(Claim);
 }
 
-uint32_t volume_claim(World *world, Name pod) {
-    uint32_t *spare = &world->workloads[pod.owner].spare_volume;
-    Name name = {pod.owner, *spare};
+void volume_claim(World *world, Pod *pod) {
+    uint32_t workload = pod->meta.name.owner, *spare = &world->workloads[workload].spare_volume;
+    const WorkloadSpec *spec = &world->spec->workloads[workload];
+    Name name = {workload, *spare};
     if (name.number == 0) {
-        name = api_next_name(world->api, KIND_VOLUME, pod.owner);
+        name = api_next_name(world->api, KIND_VOLUME, workload);
         api_put(world->api, ACTOR_WORLD,
                 &(Volume){.meta = {.name = name, .kind = KIND_VOLUME}}.meta);
     }
     Claim *claim = table_ensure(&world->claims, world->arena, name);
-    claim->claimant = pod.number;
+    claim->claimant = pod->meta.name.number;
+    if (name.number <= spec->volume_zone_count)
+        claim->zone = spec->volume_zones[name.number - 1];
     *spare = claim->next_spare;
-    return name.number;
+    pod->spec.volume = name.number;
+    pod->spec.volume_zone = claim->zone;
 }
 
 static void move(World *world, Name name, Name to) {
@@ -57,16 +68,27 @@ static bool is_attached(const World *world, Name name) {
     return store_volume(world->truth, name)->status.node.number != 0;
 }
 
+bool volume_serves(const World *world, const Pod *pod) {
+    Name name = {pod->meta.name.owner, pod->spec.volume};
+    const Claim *claim = table_find(&world->claims, name);
+    return claim->user == pod->meta.name.number && is_attached(world, name);
+}
+
 static void attach_if_wanted(World *world, Name name) {
     Claim *claim = table_find(&world->claims, name);
-    if (claim->user != 0 || claim->claimant == 0 || is_attached(world, name) ||
-        !pod_is_bound(store_pod(world->truth, (Name){name.owner, claim->claimant})))
+    const Pod *pod = store_pod(world->truth, (Name){name.owner, claim->claimant});
+    if (claim->user != 0 || pod == NULL || is_attached(world, name) || !pod_is_bound(pod) ||
+        pod->meta.deleted != NO_STAMP)
         return;
     claim->user = claim->claimant;
+    Duration delay = DRAW(world, world->spec->world, volume_attach_time, name);
+    if (claim->taken)
+        delay += chance_up_to(world, "volume-sync", name, SYNC_PERIOD, MEASURED_SYNC_WAIT);
+    claim->taken = false;
     if (world->populating)
         finish_attach(world, name);
     else
-        alarm_set(world, ALARM_VOLUME, name, world->spec->world.volume_attach_time, finish_attach);
+        alarm_set(world, ALARM_VOLUME, name, delay, finish_attach);
 }
 
 static void finish_detach(World *world, Name name) {
@@ -83,9 +105,12 @@ ApiError volume_force_detach(World *world, Actor actor, const Volume *volume) {
     Volume detaching = *volume;
     detaching.status.detaching = true;
     api_put(world->api, actor, &detaching.meta);
-    ((Claim *)table_find(&world->claims, name))->user = 0;
+    Claim *claim = table_find(&world->claims, name);
+    claim->user = 0;
+    claim->taken = world->production && actor != ACTOR_WORLD;
     table_mark(&world->stuck_volumes, world->arena, name, false);
-    alarm_set(world, ALARM_VOLUME, name, world->spec->world.volume_detach_time, finish_detach);
+    alarm_set(world, ALARM_VOLUME, name, DRAW(world, world->spec->world, volume_detach_time, name),
+              finish_detach);
     return API_OK;
 }
 
@@ -96,7 +121,7 @@ static void detach(World *world, Name name) {
 static void let_go(World *world, Name name, Name node) {
     if (!is_attached(world, name)) {
         alarm_cancel(world, ALARM_VOLUME, name);
-    } else if (kubelet_is_silent(world, node)) {
+    } else if (kubelet_is_absent(world, node)) {
         table_mark(&world->stuck_volumes, world->arena, name, true);
         alarm_set(world, ALARM_VOLUME, name, LONGEST_UNMOUNT_WAIT, detach);
     } else {
@@ -108,8 +133,12 @@ void volumes_pod_changed(World *world, const Pod *before, const Pod *after) {
     const Pod *pod = after != NULL ? after : before;
     Name name = {pod->meta.name.owner, pod->spec.volume};
     Claim *claim = table_find(&world->claims, name);
+    const Node *node = store_node(world->truth, pod->spec.node);
+    if (world->production && claim->zone == NO_ZONE && node != NULL) // WaitForFirstConsumer
+        claim->zone = node->shape->zone;
+    bool stateful = world->spec->workloads[name.owner].stateful;
     if (claim->claimant == pod->meta.name.number &&
-        (after == NULL || after->meta.deleted != NO_STAMP)) {
+        (after == NULL || (after->meta.deleted != NO_STAMP && !stateful))) {
         claim->claimant = 0;
         claim->next_spare = world->workloads[name.owner].spare_volume;
         world->workloads[name.owner].spare_volume = name.number;

@@ -1,5 +1,6 @@
 // The workload controllers: each keeps its number of pods, or one on every node, and its status.
 #include "model/world/parts.h"
+#include "model/world/world.h"
 
 static void unsettle(World *world, uint32_t workload) {
     series_mark(&world->unsettled, world->arena, workload, true);
@@ -9,62 +10,95 @@ void workloads_init(World *world) {
     world->workloads = ARENA_ARRAY(world->arena, WorkloadState, world->spec->workload_count);
     for (uint32_t workload = 0; workload < world->spec->workload_count; workload++) {
         const WorkloadSpec *spec = &world->spec->workloads[workload];
-        series_mark(&world->daemon_sets, world->arena, workload, spec->daemon_set);
-        world->workloads[workload].replicas = spec->daemon_set ? 0 : spec->replicas;
+        series_mark(&world->daemon_sets, world->arena, workload, spec->pod.daemon_set);
+        world->workloads[workload].replicas = spec->pod.daemon_set ? 0 : spec->replicas;
+        world->workloads[workload].priority = spec->pod.priority;
         unsettle(world, workload);
     }
 }
 
+static void create_on(World *world, uint32_t workload, Name node) {
+    Pod pod = pod_prepare(world, workload);
+    pod_create(world, &pod, node);
+}
+
+void workloads_place(World *world) {
+    for (uint32_t workload = 0; workload < world->spec->workload_count; workload++) {
+        const WorkloadSpec *spec = &world->spec->workloads[workload];
+        for (size_t i = 0; i < spec->placement_count; i++) {
+            Placement placement = spec->placements[i];
+            for (; placement.pods > 0 && store_node(world->truth, placement.node) != NULL;
+                 placement.pods--)
+                create_on(world, workload, placement.node);
+        }
+    }
+}
+
+static bool covers(const World *world, uint32_t daemon_set, const Node *node) {
+    if (node == NULL)
+        return false;
+    NodeInfo info = node_info(node, &(NodeLoad){0});
+    return daemon_set_covers(world->spec, &world->spec->workloads[daemon_set].pod, &info);
+}
+
+static void ensure_daemon_pod(World *world, uint32_t workload, Name node) {
+    if (!world->controller_manager_down &&
+        covers(world, workload, store_node(world->truth, node)) &&
+        node_load_count(store_node_load(world->truth, node), workload) == 0)
+        create_on(world, workload, node);
+}
+
+static bool is_active(const Pod *pod) {
+    return pod != NULL && pod->meta.deleted == NO_STAMP;
+}
+
 void workloads_pod_changed(World *world, const Pod *before, const Pod *after) {
-    Name name = (after != NULL ? after : before)->meta.name;
+    const Pod *pod = after != NULL ? after : before;
+    Name name = pod->meta.name;
     WorkloadState *state = &world->workloads[name.owner];
     bool unscheduled = after != NULL && !pod_is_bound(after);
     state->ready +=
         (after != NULL && after->status.ready) - (before != NULL && before->status.ready);
-    series_mark(&state->active, world->arena, name.number,
-                after != NULL && after->meta.deleted == NO_STAMP);
+    state->failing += pod->status.failing * (is_active(after) - is_active(before));
+    series_mark(&state->active, world->arena, name.number, is_active(after));
     if (series_has(&state->unscheduled, name.number) != unscheduled) {
         series_mark(&state->unscheduled, world->arena, name.number, unscheduled);
         scheduler_review_queue(world, name.owner);
     }
+    if (state->unscheduled.count > 0 && pod_is_bound(pod) && pod_minds_siblings(pod->spec.shape))
+        world->room_grew |= is_active(before) != is_active(after) || after == NULL;
     unsettle(world, name.owner);
-    if (after == NULL && series_has(&world->daemon_sets, name.owner) &&
-        store_node(world->truth, before->spec.node) != NULL)
-        pod_create(world, name.owner, before->spec.node);
+    if (after == NULL && pod->spec.shape->daemon_set)
+        ensure_daemon_pod(world, name.owner, before->spec.node);
 }
 
-void workloads_follow_node(World *world, Name node, bool added) {
+void workloads_node_changed(World *world, const Node *before, const Node *after) {
+    if (before != NULL && after != NULL && before->shape == after->shape &&
+        (before->spec.taints ^ after->spec.taints) >> TAINT_FIRST_CUSTOM == 0)
+        return;
     FOR_EACH_NUMBER (workload, &world->daemon_sets) {
-        if (!workload_may_run_in(&world->spec->workloads[workload], node.owner))
+        int32_t more = covers(world, workload, after) - covers(world, workload, before);
+        if (more == 0)
             continue;
-        world->workloads[workload].replicas += added ? 1 : -1;
+        world->workloads[workload].replicas += more;
         unsettle(world, workload);
-        if (added)
-            pod_create(world, workload, node);
+        if (after != NULL)
+            ensure_daemon_pod(world, workload, after->meta.name);
     }
 }
 
-// Terminates the newest of `pods` while the workload has too many.
-static void shed(World *world, uint32_t workload, const Series *pods) {
-    const WorkloadState *state = &world->workloads[workload];
-    for (uint32_t page = pods->page_count; page > 0 && pods->count > 0;) {
-        uint64_t members = series_word(pods, page - 1);
-        if ((int32_t)state->active.count <= state->replicas)
-            return;
-        if (members == 0)
-            page--;
-        else
-            pod_terminate(
-                world, ACTOR_WORLD,
-                (Name){workload, page * PAGE_ITEMS - 1 - (uint32_t)__builtin_clzll(members)});
-    }
-}
-
+// A StatefulSet's pod keeps its name, so its successor must wait until it is gone.
 static void replenish(World *world, uint32_t workload) {
     const WorkloadState *state = &world->workloads[workload];
-    while ((int32_t)state->active.count < state->replicas && world->sim->status == SIM_OK)
-        pod_create(world, workload,
-                   state->unscheduled.count > 0 ? NO_NODE : scheduler_choose(world, workload));
+    bool stateful = world->spec->workloads[workload].stateful;
+    while (world->sim->status == SIM_OK &&
+           (int32_t)(stateful ? store_owned(world->truth, KIND_POD, workload) : &state->active)
+                   ->count < state->replicas) {
+        Pod pod = pod_prepare(world, workload);
+        bool hopeless = state->unscheduled.count > 0 && pod.spec.volume == 0;
+        pod_create(world, &pod, hopeless ? NO_NODE : scoring_choose(world, &pod));
+        world->room_grew |= !pod_is_bound(&pod) && may_preempt(world, pod.spec.shape);
+    }
 }
 
 static void publish(World *world, uint32_t index) {
@@ -80,23 +114,46 @@ static void publish(World *world, uint32_t index) {
     api_put(world->api, ACTOR_WORLD, &workload.meta);
 }
 
-void workloads_settle(World *world) {
-    FOR_EACH_NUMBER (workload, &world->unsettled) {
-        if (!series_has(&world->daemon_sets, workload))
-            replenish(world, workload);
-        publish(world, workload);
-        series_remove(&world->unsettled, world->arena, workload);
+static void settle(World *world, uint32_t workload) {
+    if (!series_has(&world->daemon_sets, workload) && !world->controller_manager_down) {
+        scale_in(world, workload);
+        replenish(world, workload);
     }
+    publish(world, workload);
+    series_remove(&world->unsettled, world->arena, workload);
+}
+
+void workloads_settle(World *world) {
+    // In a settled cluster, no pod has taken the place of a more important one.
+    for (int64_t level = world->highest_priority;
+         world->populating && level > world->lowest_priority;) {
+        int64_t next = world->lowest_priority;
+        FOR_EACH_NUMBER (workload, &world->unsettled) {
+            int32_t priority = world->workloads[workload].priority;
+            if (priority >= level)
+                settle(world, workload);
+            else
+                next = GREATER(next, priority);
+        }
+        level = next;
+    }
+    FOR_EACH_NUMBER (workload, &world->unsettled)
+        settle(world, workload);
+}
+
+void workloads_restart(World *world) {
+    for (uint32_t workload = 0; workload < world->spec->workload_count; workload++)
+        unsettle(world, workload);
+    FOR_EACH_NUMBER (workload, &world->daemon_sets)
+        FOR_EACH_NAME (node, &world->truth->objects[KIND_NODE])
+            ensure_daemon_pod(world, workload, node);
 }
 
 bool world_scale_workload(World *world, uint32_t workload, int32_t replicas) {
     if (series_has(&world->daemon_sets, workload))
         return false;
-    WorkloadState *state = &world->workloads[workload];
     world_enter(world);
-    state->replicas = replicas;
-    shed(world, workload, &state->unscheduled);
-    shed(world, workload, &state->active);
+    world->workloads[workload].replicas = replicas;
     unsettle(world, workload);
     world_leave(world);
     return true;

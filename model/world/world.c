@@ -1,8 +1,10 @@
 // Populates the world, and passes each change in the API to the parts that answer to it.
+#include "model/world/world.h"
+
 #include "model/world/parts.h"
 
 void world_leave(World *world) {
-    if (world->depth == 1 && (world->room_grew || world->unsettled.count > 0)) {
+    while (world->depth == 1 && (world->room_grew || world->unsettled.count > 0)) {
         scheduler_bind_waiting(world);
         workloads_settle(world);
     }
@@ -13,10 +15,15 @@ static void node_changed(World *world, Name name, const Node *before, const Node
     scheduler_review_node(world, name);
     kubelet_node_changed(world, before, after);
     pods_node_changed(world, before, after);
-    if (before == NULL || after == NULL)
-        workloads_follow_node(world, name, after != NULL);
-    if (world->populating)
+    workloads_node_changed(world, before, after);
+    // A zone that has lost its last node no longer counts as the emptiest, and an opened node that
+    // is full may still be preempted on.
+    world->room_grew |=
+        after == NULL || (before != NULL && node_taints(before) & ~node_taints(after));
+    if (world->populating) {
+        taint_eviction_review(world, name);
         return;
+    }
     lifecycle_node_changed(world, before, after);
     agent_review(world, name);
 }
@@ -25,8 +32,11 @@ static void pod_changed(World *world, const Pod *before, const Pod *after) {
     const Pod *pod = after != NULL ? after : before;
     if (after == NULL)
         alarm_cancel(world, ALARM_POD, pod->meta.name);
-    if ((before != NULL && pod_is_bound(before)) != (after != NULL && pod_is_bound(after)))
+    if ((before != NULL && pod_is_bound(before)) != (after != NULL && pod_is_bound(after))) {
         scheduler_review_node(world, pod->spec.node);
+        if (after != NULL && table_has(&world->evicting, pod->spec.node))
+            taint_eviction_review(world, pod->spec.node);
+    }
     workloads_pod_changed(world, before, after);
     if (pod->spec.volume != 0)
         volumes_pod_changed(world, before, after);
@@ -58,9 +68,23 @@ static ApiError detach(Reactor *reactor, Actor actor, const Volume *volume) {
     return volume_force_detach(CONTAINER_OF(reactor, World, reactor), actor, volume);
 }
 
+void world_scale_controller_manager(World *world, bool up) {
+    bool restarts = up && world->controller_manager_down;
+    world->controller_manager_down = !up;
+    if (!restarts)
+        return;
+    world_enter(world);
+    lifecycle_restart(world);
+    taint_eviction_restart(world);
+    workloads_restart(world);
+    alarms_resume(world);
+    world_leave(world);
+}
+
 static void populate_pool(World *world, uint32_t pool) {
     const PoolSpec *spec = &world->spec->pools[pool];
-    for (uint32_t number = 1; number <= (uint32_t)spec->replicas; number++) {
+    world->pools[pool].vm_quota = spec->vm_quota;
+    for (uint32_t number = 1; !spec->absent && number <= (uint32_t)spec->replicas; number++) {
         Name name = {pool, number};
         Stamp created = world_initial_creation(spec->replicas, number);
         Vm vm = {.meta = {.name = name, .kind = KIND_VM, .created = created}, .spec.pool = pool};
@@ -80,19 +104,23 @@ World *world_new(Api *api, const Policy *policy) {
                      .truth = &api->truth,
                      .spec = api->spec,
                      .policy = policy,
+                     .seed = api->sim->rng.state,
+                     .production = api->spec->world.production,
                      .populating = true,
                      .pools = ARENA_ARRAY(arena, PoolState, api->spec->pool_count),
-                     .silences = TABLE_OF(Silence),
+                     .silences = TABLE_OF(SilentKubelet),
+                     .evicting = TABLE_OF(Time),
                      .vacancies = TABLE_OF(Vacancy)};
-    list_init(&world->waiting);
+    scheduler_init(world);
+    lifecycle_init(world);
     alarms_init(world);
     volumes_init(world);
     workloads_init(world);
     api->reactor = &world->reactor;
     world_enter(world);
     for (uint32_t pool = 0; pool < api->spec->pool_count; pool++)
-        if (!api->spec->pools[pool].absent)
-            populate_pool(world, pool);
+        populate_pool(world, pool);
+    workloads_place(world);
     world_leave(world);
     world->populating = false;
     return world;

@@ -23,12 +23,31 @@ static inline Stamp world_initial_creation(int32_t replicas, uint32_t number) {
 
 bool world_scale_workload(World *world, uint32_t workload, int32_t replicas);
 bool world_fail_node(World *world, Name node);
+bool world_fail_node_since(World *world, Name node, Time since); // which is not in the future
 bool world_recover_node(World *world, Name node);
 bool world_lose_vm(World *world, Name vm);
 void world_orphan_vm(World *world, uint32_t pool, Name vm);
 
+// A machine's VM that was asked for at that time, and whose node is yet to register.
+void world_add_vm(World *world, Name vm, Time created);
+
+// The most VMs that the cloud grants a pool from now on, or UNSET.
+void world_set_quota(World *world, uint32_t pool, int32_t quota);
+
+// From now on, `meanNodeLifetime` fails no node.
+void world_stop_random_failures(World *world);
+
+// Where a fault of the cloud strikes.
+typedef struct {
+    uint32_t pool; // NAME_ANY for all
+    Zone zone;     // NO_ZONE for all
+} CloudScope;
+
+#define WHOLE_CLOUD ((CloudScope){NAME_ANY, NO_ZONE})
+
 // VMs whose creation starts in this window never register a node.
-void world_join_fault(World *world, Duration length);
+void world_join_fault_in(World *world, CloudScope scope, Duration length);
+void world_join_fault(World *world, Duration length); // OLD
 
 // Silences the kubelet for the reboot time, during which the node's status says `rebooting`.
 bool world_reboot_node(World *world, Actor actor, Name node);
@@ -37,7 +56,18 @@ bool world_reboot_node(World *world, Actor actor, Name node);
 void world_cut_off(World *world, ClusterId cluster, Duration length);
 
 // The zone's kubelets are silent for the window, and VMs cannot be created there.
-bool world_zone_outage(World *world, const char *zone, Duration length);
+bool world_zone_outage(World *world, const char *zone_name, Duration length);
+
+// Node leases, as dependency-watchdog reads them. The table's keys are the nodes' names, and the
+// one listener is told of each that is added.
+const Table *world_silent_kubelets(const World *world);
+Time world_lease_renewed(const World *world, Name node);
+void world_on_silence(World *world, void (*fell_silent)(Process *listener), Process *listener);
+
+// While kube-controller-manager is down no node turns Unknown or is tainted, no pod is evicted for
+// a taint, replaced or collected, no budget's status is written and no volume moves. On its return,
+// silences and tolerations count from the start.
+void world_scale_controller_manager(World *world, bool up);
 
 typedef enum { IN_PLACE_FAULT_FAILS, IN_PLACE_FAULT_HANGS, IN_PLACE_FAULT_COUNT } InPlaceFault;
 
