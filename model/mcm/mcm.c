@@ -34,8 +34,6 @@ void mcm_settle_pool(Api *api, const Policy *policy, Pool *pool) {
                             .available = replicas,
                             .observed_generation = 1};
     pool->meta.finalizer = true;
-    pool->spec.max_surge = api->spec->pools[pool->meta.name.owner].max_surge;
-    pool->spec.max_unavailable = api->spec->pools[pool->meta.name.owner].max_unavailable;
     pool->spec.keeps_no_history = policy->defaults == DEFAULTS_GARDENER;
     pool->annotations.revision = 1;
     pool->status =
