@@ -38,7 +38,7 @@ static Stand *drained(Situation situation) {
     CHECK_INT(stand_tend(stand, drain_node), CARRY_ON);
     // Upstream drains with IgnoreDaemonsets throughout.
     const NodeLoad *load = store_node_load(&stand->api->truth, FIRST);
-    CU_ASSERT(load->count == 1 && stand->api->spec->workloads[load->pods[0].owner].daemon_set);
+    CU_ASSERT(load->count == 1 && is_daemon_set_pod(stand->api->spec, load->pods[0]));
     return stand;
 }
 
