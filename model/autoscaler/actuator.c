@@ -23,8 +23,10 @@ static ApiError remove_node(const Deletion *deletion) {
     Process *process = &deletion->autoscaler->process;
     Name name = deletion->node.meta.name;
     task_sleep(process->sim, flag_of(process, FLAG_DELETE_DELAY_AFTER_TAINT));
-    if (!may_go_ahead(process, deletion))
+    if (!may_go_ahead(process, deletion)) {
+        PROBE(process->sim, "autoscaler/pod-saves-tainted-node");
         return API_OTHER;
+    }
     ApiError error = deletion->drain ? autoscaler_drain(deletion->autoscaler, name) : API_OK;
     if (error != API_OK)
         return error;
@@ -38,8 +40,10 @@ static void delete_node(void *context, size_t index) {
     UPSTREAM(&autoscaler->process, "deleteNodesAsync");
     ApiError error = remove_node(deletion);
     record_events(autoscaler, 1);
-    if (error != API_OK)
+    if (error != API_OK) {
+        PROBE(autoscaler->process.sim, "autoscaler/failed-deletion-reopens-node");
         clean_taint(autoscaler, &deletion->node, TAINT_TO_BE_DELETED);
+    }
     autoscaler->deleting--;
     autoscaler->draining -= deletion->drain;
     table_remove(&autoscaler->deletions, arena_of(autoscaler), deletion->node.meta.name);

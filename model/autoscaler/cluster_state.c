@@ -108,9 +108,11 @@ static void review_request(Autoscaler *autoscaler, NodeGroup *group, int32_t ref
     if (!is_scaling_up(group)) {
         request->increase = 0;
     } else if (is_due(autoscaler, request->expected)) {
+        PROBE(autoscaler->process.sim, "autoscaler/scale-up-times-out");
         request->increase = 0;
         back_off(autoscaler, group);
     } else if (refused > 0) {
+        PROBE(autoscaler->process.sim, "autoscaler/cloud-refuses-scale-up");
         request->increase = GREATER(request->increase - refused, 0);
         back_off(autoscaler, group);
     }

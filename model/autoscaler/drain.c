@@ -35,6 +35,7 @@ static void evict_pod(void *context, size_t index) {
         ApiError error = client_evict_within(process, pod.name, grace_period);
         if (error == API_OK || error == API_NOT_FOUND)
             return;
+        PROBE(process->sim, "autoscaler/eviction-is-refused");
         task_sleep(process->sim, EVICTION_RETRY_TIME);
     } while (process_now(process) < evictions->retry_until);
     evictions->refused |= !pod.shape->daemon_set;

@@ -42,6 +42,7 @@ static void remove_old_unregistered(Autoscaler *autoscaler) {
     for (uint32_t pool = 0; pool < process->spec->pool_count; pool++) {
         if (autoscaler->groups[pool].long_unregistered == 0)
             continue;
+        PROBE(process->sim, "autoscaler/machine-never-registers");
         Victims victims = find_instances(autoscaler, pool, is_long_unregistered);
         int32_t spare = provider_spare_nodes(autoscaler, pool);
         victims.count = LESSER(victims.count, (size_t)GREATER(spare, 0));
@@ -89,6 +90,7 @@ static void scale_down(Autoscaler *autoscaler, bool forbidden) {
         autoscaler->last_scale_down = autoscaler->now;
         recalculate(autoscaler);
     } else if (result == DELETION_FAILED) {
+        PROBE(autoscaler->process.sim, "autoscaler/taint-fails");
         autoscaler->last_failure = autoscaler->now;
     }
     if (result == DELETION_NONE || is_on(&autoscaler->process, SWITCH_SOFT_TAINT_AFTER_DELETION))
@@ -112,6 +114,7 @@ void run_once(Autoscaler *autoscaler) {
     update_cluster_state(autoscaler);
     remove_old_unregistered(autoscaler);
     if (!cluster_is_healthy(autoscaler)) {
+        PROBE(process->sim, "autoscaler/too-many-nodes-unready");
         table_clear(&autoscaler->unneeded, arena_of(autoscaler));
         return;
     }

@@ -215,6 +215,7 @@ static void expire_unremovable(Autoscaler *autoscaler) {
 }
 
 static void remember_unremovable(Autoscaler *autoscaler, Name node) {
+    PROBE(autoscaler->process.sim, "autoscaler/pods-cannot-move");
     Time *recheck = table_ensure(&autoscaler->unremovable, arena_of(autoscaler), node);
     *recheck = autoscaler->now + flag_of(&autoscaler->process, FLAG_UNREMOVABLE_RECHECK);
     request_pass(autoscaler);

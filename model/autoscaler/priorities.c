@@ -41,6 +41,7 @@ ApiError reset_needed_machines(Autoscaler *autoscaler, const Pool *pool) {
     int64_t needed = LESSER(pool->spec.replicas, (int64_t)machines->count) - (int64_t)first;
     if (needed <= 0)
         return API_OK;
+    PROBE(process->sim, "autoscaler/refresh-unmarks-machine");
     request_pass(autoscaler);
     return reset_priorities(process, newest_first + first, (size_t)needed);
 }

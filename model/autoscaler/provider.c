@@ -70,8 +70,10 @@ static bool mcm_is_available(const Process *process) {
 
 static ApiError refresh_group(Autoscaler *autoscaler, uint32_t index) {
     const Pool *pool = cached_pool(&autoscaler->process, index);
-    if (pool == NULL)
+    if (pool == NULL) {
+        PROBE(autoscaler->process.sim, "autoscaler/listed-pool-is-gone");
         return API_NOT_FOUND;
+    }
     if (is_on(&autoscaler->process, SWITCH_RESET_BY_COUNT))
         return reset_needed_machines(autoscaler, pool);
     cordon_listed_nodes(autoscaler, pool->annotations.shared.trigger_deletion);
@@ -81,8 +83,10 @@ static ApiError refresh_group(Autoscaler *autoscaler, uint32_t index) {
 ApiError provider_refresh(Autoscaler *autoscaler) {
     Process *process = &autoscaler->process;
     UPSTREAM(process, "Refresh");
-    if (!mcm_is_available(process))
+    if (!mcm_is_available(process)) {
+        PROBE(process->sim, "autoscaler/mcm-is-down");
         return API_OTHER;
+    }
     ApiError result = API_OK;
     for (uint32_t index = 0; index < process->spec->pool_count; index++) {
         if (autoscaler->groups[index].listed && refresh_group(autoscaler, index) != API_OK)
@@ -128,6 +132,7 @@ static bool pass_rollout_guard(Process *process, Victims *victims) {
     const Pool *pool = cached_pool(process, index);
     if (pool == NULL || !is_rolling_out(pool))
         return pool != NULL;
+    PROBE(process->sim, "autoscaler/rollout-guards-deletion");
     if (victims->node != NULL || !is_on(process, SWITCH_DELETE_UNREGISTERED_IN_ROLLOUT))
         return false;
     // The rollout's surge is no replica, and deleting it as one would cost a node.
@@ -150,22 +155,35 @@ static ApiError drop_leaving_machines(Process *process, Victims *victims) {
     return API_OK;
 }
 
+// A cache that lacks the last update shows no list, but then the next update conflicts.
+static void await_listed_deletions(Process *process, uint32_t index) {
+    for (int second = 0; second < 30; second++) {
+        const Pool *pool = cached_pool(process, index);
+        if (pool == NULL || pool->annotations.shared.trigger_deletion == NULL)
+            return;
+        task_sleep(process->sim, SECOND);
+    }
+}
+
 static ApiError list_and_lower_replicas(Autoscaler *autoscaler, Victims victims) {
     Process *process = &autoscaler->process;
     UPSTREAM(process, "scaleDownMachineDeployment");
     Time began = process_now(process);
     ApiError error = API_OK;
     do {
+        if (is_on(process, SWITCH_AWAIT_LISTED_DELETIONS))
+            await_listed_deletions(process, victims.machines[0].owner);
         Pool pool;
-
         error = lister_get(process, name_of_owner(victims.machines[0]), &pool);
         if (error == API_OK && is_on(process, SWITCH_RECHECK_VICTIMS))
             error = drop_leaving_machines(process, &victims);
         if (error != API_OK)
             continue;
         if (list_for_deletion(&pool, process->policy, arena_of(autoscaler), process_stamp(process),
-                              victims.machines, victims.count) == 0)
+                              victims.machines, victims.count) == 0) {
+            PROBE(process->sim, "autoscaler/machine-is-listed-already");
             return API_OK;
+        }
         error = client_update(process, &pool);
     } while (should_retry(process, began, error));
     if (error == API_OK && victims.node != NULL)
@@ -187,8 +205,10 @@ static ApiError delete_by_listing(Autoscaler *autoscaler, Victims victims) {
         if (!is_spared(process, cached_machine(process, victims.machines[i]), victims.node))
             victims.machines[kept++] = victims.machines[i];
     victims.count = kept;
-    if (kept == 0)
+    if (kept == 0) {
+        PROBE(process->sim, "autoscaler/every-machine-is-spared");
         return is_on(process, SWITCH_SPARING_ALL_SUCCEEDS) ? API_OK : API_OTHER;
+    }
 
     Mutex *scaling = &autoscaler->groups[victims.machines[0].owner].scaling;
     mutex_lock(process->sim, scaling, FOREVER);

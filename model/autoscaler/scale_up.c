@@ -135,6 +135,7 @@ static bool execute(Autoscaler *autoscaler, const Share *shares, size_t count) {
         if (share->increase == 0)
             continue;
         if (provider_increase_size(autoscaler, share->pool, share->increase) != API_OK) {
+            PROBE(autoscaler->process.sim, "autoscaler/scale-up-fails");
             back_off(autoscaler, group);
             return false;
         }

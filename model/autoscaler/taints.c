@@ -33,6 +33,7 @@ static ApiError write_taint(Autoscaler *autoscaler, Node node, Taint taint, bool
         error = client_update(process, &node);
         if (error != API_CONFLICT || process_now(process) >= deadline)
             return error;
+        PROBE(process->sim, "autoscaler/taint-conflicts");
         task_sleep(process->sim, CONFLICT_RETRY_INTERVAL);
     }
 }
@@ -53,8 +54,10 @@ void clean_up_taints(Autoscaler *autoscaler) {
     snapshot_update(autoscaler);
     const ListedNode *listed = NULL;
     FOR_EACH_ENTRY (name, listed, &snapshot->nodes)
-        if (listed->membership == MEMBER_LISTED && listed->standing == NODE_DELETED)
+        if (listed->membership == MEMBER_LISTED && listed->standing == NODE_DELETED) {
+            PROBE(autoscaler->process.sim, "autoscaler/restart-reopens-node");
             clean_taint(autoscaler, &listed->node, TAINT_TO_BE_DELETED);
+        }
     if (flag_of(&autoscaler->process, FLAG_MAX_BULK_SOFT_TAINT_COUNT) == 0)
         FOR_EACH_NAME (name, &snapshot->sets[NODES_SOFT_TAINTED])
             clean_taint(autoscaler, &snapshot_find(autoscaler, name)->node,

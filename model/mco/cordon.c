@@ -34,8 +34,10 @@ static ApiError set_cordon(Controller *controller, Node node, bool desired) {
     Process *process = &controller->process;
     UPSTREAM(process, "cordonOrUncordonNode");
     for (int attempt = 0; attempt < TRIES; attempt++) {
-        if (attempt > 0)
+        if (attempt > 0) {
+            PROBE(process->sim, "mco/cordon-is-tried-again");
             task_sleep(process->sim, FIRST_BACKOFF << (attempt - 1));
+        }
         Node live;
         if (patch_cordon(controller, &node, desired) != API_OK ||
             client_get(process, node.meta.name, &live) != API_OK)
@@ -45,6 +47,7 @@ static ApiError set_cordon(Controller *controller, Node node, bool desired) {
         if (is_on(process, SWITCH_CORDON_ON_COPY))
             node = live;
     }
+    PROBE(process->sim, "mco/cordon-fails-for-good");
     return API_OTHER;
 }
 

@@ -88,6 +88,7 @@ static bool await_controller(Daemon *daemon, Duration timeout) {
         if (error == API_NOT_FOUND || (error == API_OK && drain_request_is_applied(&node)))
             return error == API_OK;
     }
+    PROBE(daemon->sim, "mco/daemon-degrades");
     daemon->annotations.state = DAEMON_DEGRADED;
     if (!annotate(daemon, copy_own_annotations) || !await(daemon, drain_request_is_applied))
         return false;

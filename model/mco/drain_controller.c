@@ -50,9 +50,11 @@ static bool drain_node(Controller *controller, const Node *node) {
     }
     report_progress(controller);
     ApiError error = kubectl_drain(process, name);
-    if (error != API_OK)
+    if (error != API_OK) {
+        PROBE(process->sim, "mco/drain-attempt-fails");
         queue_add_after(&controller->drains, name,
                         age > FAILING_THRESHOLD ? FAILING_DELAY : REQUEUE_DELAY);
+    }
     report_progress(controller);
     if (error == API_OK)
         table_remove(&controller->ongoing_drains, arena, name);
@@ -67,6 +69,8 @@ static bool drain_is_complete(Controller *controller, const Node *node) {
     bool upstream = node->spec.unschedulable || !is_on(process, SWITCH_RECHECK_CORDON);
     bool complete = decide_whether(process, DECIDE_DRAIN_COMPLETE,
                                    &(newer != NULL ? newer : node)->meta, upstream);
+    if (!upstream)
+        PROBE(process->sim, "mco/drained-node-is-open");
     if (upstream && !complete) // no event need follow a rule's refusal
         queue_add_after(&controller->drains, node->meta.name, UPDATE_DELAY);
     return complete;

@@ -34,6 +34,7 @@ static ApiError evict_and_wait(const Attempt *attempt, Name pod) {
             return wait_for_delete(attempt, pod);
         if (error != API_TOO_MANY_REQUESTS)
             return ignore_not_found(error);
+        PROBE(process->sim, "mco/eviction-is-refused");
         if (old_kubectl || is_on(process, SWITCH_EVICTION_RETRY_DELAY))
             task_sleep(process->sim, REFUSAL_DELAY);
         if (!old_kubectl)

@@ -23,5 +23,5 @@ expect:
   - {name: demand-is-met, at-end: {workload: web, ready: 500}}
 
 cases:
-  - {name: before, policy: {mcm: v0.61.2}, violates: [no-stranded-cordon, chosen-node-goes, demand-is-met]}
+  - {name: before, policy: {mcm: v0.61.2}, violates: [no-stranded-cordon, no-starved-pod, chosen-node-goes, demand-is-met]}
   - {name: after, policy: {mcm: v0.61.3}}

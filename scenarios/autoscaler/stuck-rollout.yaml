@@ -1,6 +1,6 @@
 # https://github.com/gardener/machine-controller-manager/issues/1014
 # The rollout guard keeps the refused machines, so the replica that they stand for stays upcoming.
-# The bug is open; the second case has this project's proposal.
+# The bug is open; the second case has this project's proposal. The rollout stays stuck in both.
 name: stuck-rollout
 description: A pool out of quota in mid-rollout keeps the autoscaler from trying another.
 duration: 1h
@@ -21,5 +21,5 @@ expect:
   - {name: demand-is-met, at-end: {workload: web, ready: 2}}
 
 cases:
-  - {name: today, violates: [demand-is-met, no-starved-pod]}
-  - {name: proposed, policy: {switches: {delete-unregistered-in-rollout: on}}}
+  - {name: today, violates: [demand-is-met, no-starved-pod, converges]}
+  - {name: proposed, policy: {switches: {delete-unregistered-in-rollout: on}}, violates: [converges]}

@@ -1,4 +1,5 @@
 # A window that https://github.com/openshift/machine-config-operator/pull/4475 leaves open.
+# A cordon that is kept uses up maxUnavailable, so the pool then waits for the user.
 name: cordon-after-choice
 description: A user cordons a node just after the pool chose it, and the update ends by uncordoning it.
 duration: 12m
@@ -15,4 +16,4 @@ expect:
 
 cases:
   - {name: upstream, violates: [user-cordon-kept, stays-cordoned]}
-  - {name: field-manager, policy: {switches: {keep-user-cordon: on}}}
+  - {name: field-manager, policy: {switches: {keep-user-cordon: on}}, violates: [converges]}

@@ -3,6 +3,7 @@
 name: refused-evictions-unpaced
 description: Evictions that a budget refuses are repeated as fast as the client's rate limit allows.
 duration: 2m
+checks: {converges: off} # the budget never allows the drain
 
 pools:
   - {name: worker, manager: mco, replicas: 3}

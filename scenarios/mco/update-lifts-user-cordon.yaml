@@ -16,4 +16,4 @@ expect:
 
 cases:
   - {name: before, policy: {switches: {skip-cordoned-nodes: off}}, violates: [user-cordon-kept, is-skipped]}
-  - {name: after}
+  - {name: after, violates: [converges]} # the pool waits for the user

@@ -183,3 +183,51 @@ TEST(a_rule_can_send_a_finished_drain_back) {
     Time applied = when(text, "", "worker-1", "drain-applied", "drain");
     CU_ASSERT_TRUE(applied > 10 * MINUTE && applied < 11 * MINUTE);
 }
+
+#define LARGE_UPDATE(pool, steps)                                                                  \
+    "{duration: 30m, checks: off, world: {apiLatency: 10ms, watchLatency: 10ms},"                  \
+    " pools: [{name: worker, manager: mco, " pool "}],"                                            \
+    " steps: [{at: 10s, rollout: worker}, " steps "]}"
+
+TEST(a_node_has_the_soft_taint_until_it_is_chosen) {
+    g_autoptr(RunRecord) run = story_run(LARGE_UPDATE("replicas: 2", ""));
+    CHECK_TEXT(story_value(run, "node", "worker-1", "taints", 18 * SECOND), "UpdateInProgress");
+    CHECK_TEXT(story_value(run, "node", "worker-1", "taints", MINUTE), "");
+    CHECK_TEXT(story_value(run, "node", "worker-2", "taints", MINUTE), "UpdateInProgress");
+    CHECK_TEXT(story_final(run, "node", "worker-2", "taints"), "");
+}
+
+TEST(the_first_choice_waits_for_the_taints_and_misses_a_cordon) {
+    const char *text = LARGE_UPDATE("replicas: 100", "{at: 20s, cordon: worker-1}");
+    CHECK_INT(when(text, "", "worker-1", "desired-config", "2") / SECOND, 15 + 38);
+}
+
+TEST(nodes_go_by_the_name_of_their_zone_and_then_by_age) {
+    g_autoptr(RunRecord) run = story_run(LARGE_UPDATE("replicas: 4, zones: [b, a]", ""));
+    static const char *const order[] = {"worker-2", "worker-4", "worker-1", "worker-3"};
+    for (size_t i = 1; i < COUNT_OF(order); i++)
+        CU_ASSERT(story_when(run, "node", order[i - 1], "desired-config", "2") <
+                  story_when(run, "node", order[i], "desired-config", "2"));
+}
+
+TEST(pressure_on_disk_or_network_uses_up_max_unavailable_until_it_ends) {
+#define TROUBLE(type, status)                                                                      \
+    UPDATE("{at: 1s, set-condition: {node: worker-3, type: " type ", status: " status "}},"        \
+           "{at: 5m, set-condition: {node: worker-3, type: " type ", status: 'False'}}")
+    static const char *const texts[] = {TROUBLE("DiskPressure", "'True'"), TROUBLE("NetworkUnavailable", "Unknown")};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        CHECK_INT(when(texts[i], "", "worker-1", "desired-config", "2") / SECOND, 305);
+    CHECK_INT(when(TROUBLE("KernelDeadlock", "'True'"), "", "worker-1", "desired-config", "2") / SECOND, 15);
+}
+
+// The user's uncordon makes the rebooting node a candidate for the second rollout.
+TEST(an_update_follows_an_update_without_an_uncordon) {
+    g_autoptr(RunRecord) run = story_run(
+        "{duration: 15m, checks: off, world: {preset: bare},"
+        " pools: [{name: worker, manager: mco, replicas: 1, maxUnavailable: 2}],"
+        " steps: [{at: 10s, rollout: worker}, {at: 30s, uncordon: worker-1}, {at: 30s, rollout: worker}]}");
+    CHECK_INT(story_when(run, "node", "worker-1", "current-config", "2"), -1);
+    CHECK_TEXT(story_value(run, "node", "worker-1", "rebooting", 4 * MINUTE), "true");
+    CU_ASSERT(story_when(run, "node", "worker-1", "drain-requested", "uncordon") > 4 * MINUTE);
+    CHECK_TEXT(story_final(run, "node", "worker-1", "current-config"), "3");
+}
