@@ -246,7 +246,7 @@ static void start(Process *process) {
     connect_clients(autoscaler);
     queue_init(&autoscaler->loop, process,
                (QueueOptions){
-                   .actor = ACTOR_AUTOSCALER, .kind = KIND_POOL, .reconcile = scan, .workers = 1});
+                   .actor = ACTOR_AUTOSCALER, .kind = KIND_POOL, .reconcile = scan, .workers = 1, .has_single_key = true});
     autoscaler->memory = (ProcessPart){.drop = forget};
     process_add_part(process, &autoscaler->memory);
     create_groups(autoscaler);

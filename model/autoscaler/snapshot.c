@@ -247,6 +247,20 @@ static void list_waiting_pods(Autoscaler *autoscaler) {
         }
 }
 
+static bool is_up_to_date(Autoscaler *autoscaler, const Store *cache) {
+    FOR_EACH_OBJECT (Node, node, cache) {
+        const ListedNode *listed = snapshot_find(autoscaler, node->meta.name);
+        ListedNode fresh;
+        describe_node(autoscaler, &fresh, node);
+        if (listed->node.meta.version != node->meta.version || listed->standing != fresh.standing ||
+            listed->membership != fresh.membership || listed->empty != fresh.empty ||
+            listed->bin.node.pods != fresh.bin.node.pods || listed->bin.closed ||
+            listed->lingering.millicores != fresh.lingering.millicores)
+            return false;
+    }
+    return true;
+}
+
 void snapshot_update(Autoscaler *autoscaler) {
     MODELS("obtainNodeLists");
     Process *process = &autoscaler->process;
@@ -258,5 +272,6 @@ void snapshot_update(Autoscaler *autoscaler) {
     FOR_EACH_NAME (name, &snapshot->sets[NODES_CHANGED])
         update_node(autoscaler, name, store_node(nodes, name));
     assert(snapshot->bins.count == nodes->counts[KIND_NODE]);
+    check_slowly(is_up_to_date(autoscaler, nodes));
     list_waiting_pods(autoscaler);
 }

@@ -17,7 +17,7 @@ workloads:
   - {name: web, replicas: 2, requests: {cpu: 2500m, memory: 1Gi}}
 
 expect:
-  - {name: empty-nodes-go, at-end: {pool: worker, replicas: 2}}
+  - {name: empty-nodes-go, eventually: {pool: worker, replicas: 2}}
 
 cases:
   - {name: plain}

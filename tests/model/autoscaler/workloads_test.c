@@ -18,8 +18,10 @@ static void check_sizes(const char *pools, const char *workloads, const char *mo
     g_autoptr(RunRecord) run = story_run_with(text, policy);
     g_auto(GStrv) each = g_strsplit(names, " ", -1);
     g_autoptr(GString) sizes = g_string_new("");
-    for (char **name = each; *name != NULL; name++)
-        g_string_append_printf(sizes, name == each ? "%s" : " %s", story_final(run, "pool", *name, "replicas"));
+    for (char **name = each; *name != NULL; name++) {
+        const char *replicas = story_final(run, "pool", *name, "replicas"); // a 0 is not recorded
+        g_string_append_printf(sizes, name == each ? "%s" : " %s", *replicas != '\0' ? replicas : "0");
+    }
     CHECK_TEXT(sizes->str, expected);
 }
 
@@ -141,7 +143,9 @@ TEST(balancing_fills_the_smallest_zone_first_and_respects_each_max) {
 
 TEST(a_fixed_pools_missing_node_counts_as_upcoming) {
     check_sizes("{name: fixed, replicas: 1, " SMALL "}, {name: spare, replicas: 0, max: 1, " SMALL "}",
-                WEB(""), "steps: [{at: 1s, join-fault: {for: 1h}}, {at: 5s, delete-machine: fixed-1}]", "", "fixed spare", "1 0");
+                "{name: web, replicas: 0, requests: {cpu: 3}}",
+                "steps: [{at: 1s, join-fault: {for: 1h}}, {at: 5s, delete-machine: fixed-1},"
+                " {at: 3m, scale-workload: {name: web, replicas: 1}}]", "", "fixed spare", "1 0");
 }
 
 TEST(new_limits_and_new_pools_reach_the_autoscaler) {
