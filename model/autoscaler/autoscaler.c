@@ -245,8 +245,11 @@ static void start(Process *process) {
     Autoscaler *autoscaler = autoscaler_of(process);
     connect_clients(autoscaler);
     queue_init(&autoscaler->loop, process,
-               (QueueOptions){
-                   .actor = ACTOR_AUTOSCALER, .kind = KIND_POOL, .reconcile = scan, .workers = 1, .has_single_key = true});
+               (QueueOptions){.actor = ACTOR_AUTOSCALER,
+                              .kind = KIND_POOL,
+                              .reconcile = scan,
+                              .workers = 1,
+                              .has_single_key = true});
     autoscaler->memory = (ProcessPart){.drop = forget};
     process_add_part(process, &autoscaler->memory);
     create_groups(autoscaler);

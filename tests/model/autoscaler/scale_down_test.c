@@ -243,16 +243,3 @@ TEST(a_pool_may_go_in_the_middle_of_a_scale_down) {
         CHECK_INT(rig_tainted(rig, TAINT_TO_BE_DELETED), 0);
     }
 }
-
-TEST(a_rule_overrides_who_is_a_candidate) {
-    for (Answer answer = ANSWER_YES; answer <= ANSWER_NO; answer++) {
-        g_autoptr(Rig) rig = empty_nodes(2);
-        Name busy = {0, 1}, empty = {0, 2};
-        rig_pods(rig, 1, (Resources){600, 0}, busy);
-        rig_node(rig, rig_pool(rig, 0, 1000)); // room for that pod
-        rig->policy.rules = (Rules){&(Rule){.decision = DECIDE_CANDIDATE, .answer = answer}, 1};
-        rig_run(rig, ONE_PASS);
-        CHECK_INT(rig_is_unneeded(rig, busy), answer == ANSWER_YES);
-        CHECK_INT(rig_is_unneeded(rig, empty), answer == ANSWER_YES);
-    }
-}

@@ -45,12 +45,11 @@ TEST(a_lagging_cache_hides_the_pod_that_would_save_a_node) {
 
 // When a pool grows for one of two pods that are pending from 23 s.
 static Time scale_up_time(const char *policy, const char *pool) {
-    const char *text =
-        "{duration: 2m, checks: off, autoscaler: true, world: {preset: bare},"
-        " pools: [{name: a, replicas: 0, max: 1, priority: 1, capacity: {cpu: 4}},"
-        "         {name: b, replicas: 0, max: 1, capacity: {cpu: 4}}],"
-        " workloads: [{name: web, replicas: 0, requests: {cpu: 3}}],"
-        " steps: [{at: 23s, scale-workload: {name: web, replicas: 2}}]}";
+    const char *text = "{duration: 2m, checks: off, autoscaler: true, world: {preset: bare},"
+                       " pools: [{name: a, replicas: 0, max: 1, priority: 1, capacity: {cpu: 4}},"
+                       "         {name: b, replicas: 0, max: 1, capacity: {cpu: 4}}],"
+                       " workloads: [{name: web, replicas: 0, requests: {cpu: 3}}],"
+                       " steps: [{at: 23s, scale-workload: {name: web, replicas: 2}}]}";
     g_autoptr(RunRecord) run = story_run_with(text, policy);
     return story_when(run, "pool", pool, "replicas", "1");
 }
@@ -67,8 +66,10 @@ TEST(without_an_unneeded_time_gen4_takes_a_node_in_its_first_pass) {
     const char *text = "{duration: 2m, autoscaler: {flags: {scale-down-unneeded-time: 0s}},"
                        " pools: [{name: worker, replicas: 1, max: 1}]}";
     for (int64_t gen4 = 0; gen4 <= 1; gen4++) {
-        g_autoptr(RunRecord) run = story_run_with(text, gen4 ? "autoscaler=gen4" : "autoscaler=gen3");
-        CHECK_INT(story_when(run, "node", "worker-1", "unschedulable", "true") / SECOND, gen4 ? 10 : 20);
+        g_autoptr(RunRecord) run =
+            story_run_with(text, gen4 ? "autoscaler=gen4" : "autoscaler=gen3");
+        CHECK_INT(story_when(run, "node", "worker-1", "unschedulable", "true") / SECOND,
+                  gen4 ? 10 : 20);
     }
 }
 
@@ -77,7 +78,8 @@ TEST(a_node_of_an_unknown_set_stops_scale_ups_and_before_gen4_everything) {
     const char *text =
         "{duration: 15m, checks: off, world: {preset: bare},"
         " autoscaler: {flags: {scale-down-unneeded-time: 4m}},"
-        " pools: [{name: idle, replicas: 1, max: 1}, {name: other, replicas: 1}, {name: big, replicas: 0, max: 1}],"
+        " pools: [{name: idle, replicas: 1, max: 1}, {name: other, replicas: 1}, {name: big, "
+        "replicas: 0, max: 1}],"
         " workloads: [{name: web, replicas: 0, pool: big}],"
         " steps: [{at: 30s, lag: {process: autoscaler, kind: machineset, by: 10m, for: 10s}},"
         "         {at: 35s, rollout: other}, {at: 3m, scale-workload: {name: web, replicas: 1}}]}";
@@ -87,4 +89,20 @@ TEST(a_node_of_an_unknown_set_stops_scale_ups_and_before_gen4_everything) {
     CHECK_INT(story_when(newer, "pool", "big", "replicas", "1") / MINUTE, 10);
     CHECK_INT(story_when(older, "pool", "idle", "replicas", "0"), -1);
     CHECK_INT(story_when(newer, "pool", "idle", "replicas", "0") / MINUTE, 4);
+}
+
+// Left alone, worker-1 is too busy to go and worker-2 is empty. The spare pool has room for the
+// pod.
+TEST(a_rule_overrides_who_is_a_candidate) {
+    for (int yes = 0; yes <= 1; yes++) {
+        g_autofree char *text = g_strdup_printf(
+            "{duration: 5m, checks: off, autoscaler: {flags: {scale-down-unneeded-time: 1m}},"
+            " policy: {rules: [{name: r, decide: autoscaler.candidate, then: %s}]},"
+            " pools: [{name: worker, replicas: 2, max: 2, capacity: {cpu: 4}}, {name: spare, "
+            "replicas: 1}],"
+            " workloads: [{name: web, replicas: 1, placement: {worker-1: 1}, requests: {cpu: 3}}]}",
+            yes ? "yes" : "no");
+        g_autoptr(RunRecord) run = story_run(text);
+        CHECK_TEXT(story_final(run, "pool", "worker", "replicas"), yes ? "0" : "2");
+    }
 }

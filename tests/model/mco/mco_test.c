@@ -214,18 +214,22 @@ TEST(pressure_on_disk_or_network_uses_up_max_unavailable_until_it_ends) {
 #define TROUBLE(type, status)                                                                      \
     UPDATE("{at: 1s, set-condition: {node: worker-3, type: " type ", status: " status "}},"        \
            "{at: 5m, set-condition: {node: worker-3, type: " type ", status: 'False'}}")
-    static const char *const texts[] = {TROUBLE("DiskPressure", "'True'"), TROUBLE("NetworkUnavailable", "Unknown")};
+    static const char *const texts[] = {TROUBLE("DiskPressure", "'True'"),
+                                        TROUBLE("NetworkUnavailable", "Unknown")};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         CHECK_INT(when(texts[i], "", "worker-1", "desired-config", "2") / SECOND, 305);
-    CHECK_INT(when(TROUBLE("KernelDeadlock", "'True'"), "", "worker-1", "desired-config", "2") / SECOND, 15);
+    CHECK_INT(when(TROUBLE("KernelDeadlock", "'True'"), "", "worker-1", "desired-config", "2") /
+                  SECOND,
+              15);
 }
 
 // The user's uncordon makes the rebooting node a candidate for the second rollout.
 TEST(an_update_follows_an_update_without_an_uncordon) {
-    g_autoptr(RunRecord) run = story_run(
-        "{duration: 15m, checks: off, world: {preset: bare},"
-        " pools: [{name: worker, manager: mco, replicas: 1, maxUnavailable: 2}],"
-        " steps: [{at: 10s, rollout: worker}, {at: 30s, uncordon: worker-1}, {at: 30s, rollout: worker}]}");
+    g_autoptr(RunRecord) run =
+        story_run("{duration: 15m, checks: off, world: {preset: bare},"
+                  " pools: [{name: worker, manager: mco, replicas: 1, maxUnavailable: 2}],"
+                  " steps: [{at: 10s, rollout: worker}, {at: 30s, uncordon: worker-1}, {at: 30s, "
+                  "rollout: worker}]}");
     CHECK_INT(story_when(run, "node", "worker-1", "current-config", "2"), -1);
     CHECK_TEXT(story_value(run, "node", "worker-1", "rebooting", 4 * MINUTE), "true");
     CU_ASSERT(story_when(run, "node", "worker-1", "drain-requested", "uncordon") > 4 * MINUTE);
