@@ -1,6 +1,7 @@
 #include "model/cluster.h"
 
 #include "model/autoscaler/autoscaler.h"
+#include "model/gardener/gardener.h"
 #include "model/mcm/mcm.h"
 #include "model/mco/mco.h"
 
@@ -78,4 +79,5 @@ void cluster_launch(Cluster *cluster) {
         mco_launch(&cluster->api, cluster->policy, cluster->world);
     if (cluster->api.spec->autoscaler)
         autoscaler_launch(&cluster->api, cluster->policy);
+    gardener_launch(&cluster->api, cluster->policy, cluster->world);
 }
