@@ -1,5 +1,6 @@
 # https://github.com/openshift/machine-config-operator/blob/25d9c6dc5/pkg/controller/node/node_controller.go
-# Found by `explore` and read against the source; not yet confirmed on the real controllers.
+# Found by `explore`. Half confirmed: one pass of the real pool controller chose the node, and the
+# uncordon is in another recording. The whole was not tried. Gardener has no part in it.
 # The pool controller passes over cordoned nodes by its cache. If that lacks a user's cordon, the
 # node is updated, and the drain controller uncordons it afterwards.
 name: cordon-unseen-by-pool

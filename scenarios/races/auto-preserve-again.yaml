@@ -2,7 +2,7 @@
 # Ending a preservation erases both annotation and expiry, so a set with a spare place starts another.
 name: auto-preserve-again
 description: An automatic preservation expires, and the machine is preserved again.
-duration: 35m
+duration: 28m
 policy: {mcm: pr-1119}
 
 pools:

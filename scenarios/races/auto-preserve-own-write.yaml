@@ -20,6 +20,6 @@ expect:
 cases:
   - {name: plain}
   - name: forced
-    add-steps: [{at: 714s, lag: {process: mcm, kind: machine, by: 50ms, for: 2s}}]
+    add-steps: [{at: 714s, lag: {process: mcm, kind: machine, by: 200ms, for: 2s}}]
     violates: [preservation-honoured, is-kept]
     may-violate: [no-wasted-machine] # the same lag makes the set create the replacement twice

@@ -1,6 +1,6 @@
 # https://github.com/gardener/machine-controller-manager/blob/54caf546e/pkg/util/provider/machinecontroller/machine_util.go
 # deleteNodeObject takes NotFound from the cache as deleted, and no sweep deletes Nodes. A cloud
-# controller manager would, so this world has none.
+# controller manager would, so this world has none, and under Gardener the Node goes.
 name: node-leaked
 description: A scale-up is taken back shortly before its node joins.
 duration: 50m

@@ -107,7 +107,7 @@ TEST(without_a_target_cluster_deletion_skips_the_drain) {
 // #triggerDeletionFlow, 20
 TEST(without_a_target_cluster_no_node_is_deleted) {
     g_autoptr(Stand) stand = stand_new("replicas: 1", NO_TARGET);
-    Node namesake = {.meta = {.name = FIRST, .kind = KIND_NODE}};
+    Node namesake = node_new(stand->api->spec, FIRST);
     api_put(stand->api, ACTOR_WORLD, &namesake.meta);
     start_deletion(stand, NEXT_DELETE_NODE, 0);
     check_step(stand, NEXT_REMOVE_FINALIZER, STATE_PROCESSING);
