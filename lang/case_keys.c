@@ -158,6 +158,23 @@ Doc *case_document(Reader *reader, const Doc *scenario, const Doc *entry) {
     return whole;
 }
 
+static void number_view(GHashTable *views, const Condition *condition) {
+    const Condition *first = g_hash_table_lookup(views, condition->view_text);
+    ((Condition *)condition)->view = first != NULL ? first->view : g_hash_table_size(views);
+    if (first == NULL)
+        g_hash_table_insert(views, (char *)condition->view_text, (Condition *)condition);
+}
+
+static void number_views(Case *c) {
+    g_autoptr(GHashTable) views = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < c->step_count; i++)
+        if (c->steps[i].when != NULL)
+            number_view(views, c->steps[i].when);
+    for (size_t i = 0; i < c->expectation_count; i++)
+        number_view(views, c->expectations[i].condition);
+    c->view_count = g_hash_table_size(views);
+}
+
 void read_case(Reader *reader, Case *c) {
     c->spec = cluster_spec_default();
     c->policy = policy_default();
@@ -170,4 +187,6 @@ void read_case(Reader *reader, Case *c) {
     settle_policy(reader, c);
     read_triggers(reader, c);
     check_size(reader, c);
+    if (reader_ok(reader))
+        number_views(c);
 }

@@ -212,6 +212,18 @@ static void read_predicate_key(Reader *reader, const Doc *doc, const Key *key, v
     read_predicate(reader, doc, member, NULL);
 }
 
+static const char *view_text(Reader *reader, const Doc *doc, const Doc *subject) {
+    g_autoptr(GString) text = g_string_new("");
+    for (guint i = 0; i < doc->count; i++) {
+        const Doc *entry = doc->items[i];
+        if (strcmp(entry->key, "count") == 0)
+            continue;
+        g_autofree char *value = subject == NULL || entry == subject ? doc_to_line(entry) : NULL;
+        g_string_append_printf(text, "%s: %s\n", entry->key, value != NULL ? value : "");
+    }
+    return reader_keep(reader, text->str);
+}
+
 static void read_condition_key(Reader *reader, const Doc *doc, const Key *key, void *member) {
     static const Field count_field = {.name = "count", .type = VALUE_COUNT};
     Condition *condition = ARENA_NEW(reader->arena, Condition);
@@ -223,11 +235,14 @@ static void read_condition_key(Reader *reader, const Doc *doc, const Key *key, v
     if (doc_get(doc, "request") != NULL) {
         condition->request = read_request_pattern(reader, doc);
         condition->mentions = condition->request->mentions;
+        condition->view_text = view_text(reader, doc, NULL);
     } else {
         read_predicate(reader, doc, &condition->predicate, count);
-        if (reader_ok(reader))
-            condition->mentions = read_mentions(reader, find_subject(reader, doc),
-                                                KIND_BIT(condition->predicate.kind));
+    }
+    if (condition->request == NULL && reader_ok(reader)) {
+        const Doc *subject = find_subject(reader, doc);
+        condition->mentions = read_mentions(reader, subject, KIND_BIT(condition->predicate.kind));
+        condition->view_text = view_text(reader, doc, subject);
     }
     *(const Condition **)member = condition;
 }

@@ -11,6 +11,10 @@ typedef struct {
     Predicate predicate;
     Mentions mentions; // of the objects that it is about
     Tests count;       // on the number of matches; empty if the condition has no `count`
+    // Conditions that read the same fields of the same objects, or match the same requests, share
+    // a view, which a run follows once for all of them.
+    const char *view_text;
+    uint32_t view; // numbered within the case
 } Condition;
 
 // Whether it is about a number of matches, rather than about each object by itself.

@@ -82,7 +82,7 @@ static void check_root(Reader *reader, const Doc *root) {
         reader_fail(
             reader, root->place,
             "this is a policy, not a scenario; give it to --policy, or add 'duration' and 'pools'");
-    else if (doc_get(root, "apiVersion") != NULL)
+    else if (doc_get(root, "apiVersion") != NULL || doc_get(root, "kind") != NULL)
         reader_fail(
             reader, root->place,
             "this is a Kubernetes manifest, not a scenario; 'scalerace import' makes one from it");

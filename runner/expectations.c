@@ -4,9 +4,9 @@ typedef struct Watcher Watcher;
 
 // A stretch of time in which one object, or the condition as a whole, is in the state that its
 // expectation waits for: the wrong one, or for `eventually` the right one.
-typedef struct Episode {
+typedef struct {
     Watcher *watcher;
-    TrackedObject *tracked; // NULL for the whole
+    Name name; // unless it is the whole
     Link unjudged;
     Timer lasted;
     Blame began;
@@ -29,6 +29,7 @@ struct Watcher {
     bool never_began;
     bool held_before; // just before it began to count
     Episode whole;
+    Table episodes; // of single objects
     Link unjudged; // of episodes
     Timer bound;   // its start, and then its end
     Timer instant_over;
@@ -50,14 +51,29 @@ static bool judges_whole(const Watcher *watcher) {
     return condition_counts(watcher->expectation->condition);
 }
 
+static bool wants_match(const Watcher *watcher) {
+    return watcher->expectation->type == EXPECT_NEVER || watcher->expectation->type == EXPECT_EVENTUALLY;
+}
+
+static bool whole_is_awaited(const Watcher *watcher) {
+    return tracker_holds(&watcher->tracker) == wants_match(watcher);
+}
+
+// NULL is an object that has left the view.
 static bool is_awaited(const Watcher *watcher, const TrackedObject *tracked) {
     ExpectationType type = watcher->expectation->type;
-    bool wants_match = type == EXPECT_NEVER || type == EXPECT_EVENTUALLY;
-    if (tracked == NULL)
-        return tracker_holds(&watcher->tracker) == wants_match;
-    if (!tracked->existed && (type == EXPECT_ALWAYS || type == EXPECT_NEVER))
+    if (tracked == NULL || (!tracked->existed && (type == EXPECT_ALWAYS || type == EXPECT_NEVER)))
         return false;
-    return tracked->counts && tracked->matches == wants_match;
+    return tracked->counts && tracker_matches(&watcher->tracker, tracked) == wants_match(watcher);
+}
+
+// Who brought the episode's subject into the awaited state; NULL if it is not in that state.
+static const Blame *awaited_since(const Episode *episode) {
+    const Watcher *watcher = episode->watcher;
+    if (episode == &watcher->whole)
+        return whole_is_awaited(watcher) ? &watcher->tracker.latest : NULL;
+    const TrackedObject *tracked = table_find(&watcher->tracker.view->objects, episode->name);
+    return is_awaited(watcher, tracked) ? &tracked->blame : NULL;
 }
 
 static const Value *term_values(const Watcher *watcher, ObjectName name) {
@@ -113,9 +129,8 @@ static void retire(Watcher *watcher) {
 static Blame nearest_miss(const Watcher *watcher) {
     const TrackedObject *tracked = NULL;
     if (!judges_whole(watcher))
-        FOR_EACH_ENTRY (name, tracked, &watcher->tracker.objects)
-            if (tracked->counts)
-                return tracked->blame;
+        FOR_EACH_ENTRY (name, tracked, &watcher->tracker.view->objects)
+            return tracked->blame;
     return watcher->tracker.latest;
 }
 
@@ -143,24 +158,25 @@ static void conclude(Episode *episode) {
 // What moved in this very instant still counts.
 static void has_lasted(Sim *sim, Timer *timer) {
     Episode *episode = CONTAINER_OF(timer, Episode, lasted);
-    if (is_awaited(episode->watcher, episode->tracked))
+    if (awaited_since(episode) != NULL)
         conclude(episode);
     note_clock_stopped(episode->watcher);
 }
 
 static void judge_episode(Sim *sim, Episode *episode) {
     Watcher *watcher = episode->watcher;
-    bool awaited = is_awaited(watcher, episode->tracked);
+    const Blame *blame = awaited_since(episode);
+    bool awaited = blame != NULL;
     if (awaited == episode->open)
         return;
     episode->open = awaited;
-    episode->began = episode->tracked != NULL ? episode->tracked->blame : watcher->tracker.latest;
     if (!awaited && timer_is_running(&episode->lasted)) {
         timer_stop(sim, &episode->lasted);
         note_clock_stopped(watcher);
     }
     if (!awaited || watcher->state != WATCHING)
         return;
+    episode->began = *blame;
     if (watcher->expectation->lasting == 0) {
         conclude(episode);
         return;
@@ -185,14 +201,12 @@ static void end_instant(Sim *sim, Timer *timer) {
         next = link->next;
         link_remove(&episode->unjudged);
         judge_episode(sim, episode);
-        if (!episode->open && episode->tracked != NULL) {
-            episode->tracked->episode = NULL;
-            arena_free(&sim->arena, episode, sizeof *episode);
-        }
+        if (!episode->open && episode != &watcher->whole)
+            table_remove(&watcher->episodes, &sim->arena, episode->name);
     }
 }
 
-static void moved(Tracker *tracker, TrackedObject *tracked) {
+static void moved(Tracker *tracker, const TrackedObject *tracked) {
     Watcher *watcher = CONTAINER_OF(tracker, Watcher, tracker);
     Sim *sim = watcher->expectations->run->sim;
     if (watcher->state == WAITING || watcher->state == DONE ||
@@ -200,13 +214,12 @@ static void moved(Tracker *tracker, TrackedObject *tracked) {
         return;
     Episode *episode = &watcher->whole;
     if (tracked != NULL && !judges_whole(watcher)) {
-        if (tracked->episode == NULL && !is_awaited(watcher, tracked))
+        Name name = tracked->blame.object.name;
+        if (!table_has(&watcher->episodes, name) && !is_awaited(watcher, tracked))
             return;
-        if (tracked->episode == NULL) {
-            tracked->episode = ARENA_NEW(&sim->arena, Episode);
-            *tracked->episode = (Episode){.watcher = watcher, .tracked = tracked};
-        }
-        episode = tracked->episode;
+        episode = table_ensure(&watcher->episodes, &sim->arena, name);
+        episode->watcher = watcher;
+        episode->name = name;
     }
     if (!link_is_listed(&episode->unjudged))
         list_append(&watcher->unjudged, &episode->unjudged);
@@ -224,15 +237,15 @@ static void end(Sim *sim, Timer *timer) {
 
 static void begin(Sim *sim, Timer *timer) {
     Watcher *watcher = CONTAINER_OF(timer, Watcher, bound);
-    TrackedObject *tracked = NULL;
+    const TrackedObject *tracked = NULL;
     watcher->state = STARTING;
     if (watcher->expectation->condition->request != NULL)
         watcher->tracker.matched = 0;
     watcher->held_before = tracker_holds(&watcher->tracker);
     if (judges_whole(watcher))
         moved(&watcher->tracker, NULL);
-    else
-        FOR_EACH_ENTRY (name, tracked, &watcher->tracker.objects)
+    else if (watcher->tracker.matched != (wants_match(watcher) ? 0 : watcher->tracker.view->population))
+        FOR_EACH_ENTRY (name, tracked, &watcher->tracker.view->objects)
             moved(&watcher->tracker, tracked);
     timer_start(sim, &watcher->instant_over, sim->now, TURN_LAST, end_instant);
     if (watcher->expectation->within != FOREVER)
@@ -262,7 +275,7 @@ Expectations *expectations_start(RunState *run) {
         *watcher = (Watcher){.expectations = expectations,
                              .expectation = expectation,
                              .tracker = {.condition = expectation->condition, .moved = moved},
-                             .whole = {.watcher = watcher}};
+                             .whole = {.watcher = watcher}, .episodes = TABLE_OF(Episode)};
         list_init(&watcher->unjudged);
         tracker_start(&run->trackers, &watcher->tracker);
         if (expectation->after_step == NULL)
@@ -284,10 +297,10 @@ void expectations_note_step(Expectations *expectations, const Step *step) {
 static void judge_end(Watcher *watcher) {
     const TrackedObject *tracked = NULL;
     if (!judges_whole(watcher)) {
-        FOR_EACH_ENTRY (name, tracked, &watcher->tracker.objects)
+        FOR_EACH_ENTRY (name, tracked, &watcher->tracker.view->objects)
             if (is_awaited(watcher, tracked))
                 fail(watcher, tracked->blame);
-    } else if (is_awaited(watcher, NULL)) {
+    } else if (whole_is_awaited(watcher)) {
         fail(watcher, watcher->tracker.latest);
     }
 }
@@ -303,7 +316,7 @@ static void end_watcher(RunState *run, Watcher *watcher) {
     }
     if (expectation->type == EXPECT_AT_END) {
         judge_end(watcher);
-        if (!judges_whole(watcher) && watcher->tracker.population == 0 &&
+        if (!judges_whole(watcher) && watcher->tracker.view->population == 0 &&
             trackers_first_unmet(&run->trackers, expectation->condition->mentions) == NULL)
             note_vacuous(watcher, (Vacuity){.type = VACUOUS_NONE_LEFT});
     }

@@ -5,7 +5,7 @@
 
 typedef enum { AWAITS_TRIGGER, AWAITS_TIME, PERFORMED } StepState;
 
-typedef struct {
+typedef struct PendingStep {
     Steps *steps;
     const Step *step;
     StepState state;
@@ -13,6 +13,7 @@ typedef struct {
     ObjectName matched;
     const RequestFault *fault; // that it ordered, or NULL
     struct Trigger *trigger;
+    struct PendingStep *next_fired;
 } PendingStep;
 
 typedef struct Trigger {
@@ -72,18 +73,34 @@ static void arm(PendingStep *pending) {
                 pending->step->at.length > 0 ? open_window : perform);
 }
 
-static void test_trigger(Tracker *tracker, TrackedObject *moved) {
+// Steps that one change sets off run in the file's order, whichever tracker heard first.
+static void arm_fired(Trackers *trackers) {
+    RunState *run = CONTAINER_OF(trackers, RunState, trackers);
+    for (; run->fired != NULL; run->fired = run->fired->next_fired)
+        arm(run->fired);
+}
+
+static void test_trigger(Tracker *tracker, const TrackedObject *moved) {
     PendingStep *pending = CONTAINER_OF(tracker, Trigger, tracker)->pending;
-    const TrackedObject *tracked = NULL;
+    RunState *run = pending->steps->run;
     if (!tracker_holds(tracker))
         return;
     pending->matched = tracker->latest.object;
-    if (pending->matched.kind == KIND_COUNT) // it held from the start
-        FOR_EACH_ENTRY (name, tracked, &tracker->objects)
-            if (tracked->matches && pending->matched.kind == KIND_COUNT)
-                pending->matched = tracked->blame.object;
     tracker_stop(tracker);
-    arm(pending);
+    PendingStep **place = &run->fired;
+    while (*place != NULL && *place < pending)
+        place = &(*place)->next_fired;
+    pending->next_fired = *place;
+    *place = pending;
+    run->trackers.all_told = arm_fired;
+}
+
+static ObjectName first_match(const Tracker *tracker) {
+    const TrackedObject *tracked = NULL;
+    FOR_EACH_ENTRY (name, tracked, &tracker->view->objects)
+        if (tracker_matches(tracker, tracked))
+            return tracked->blame.object;
+    return (ObjectName){.kind = KIND_COUNT};
 }
 
 static void await_trigger(RunState *run, PendingStep *pending) {
@@ -92,7 +109,11 @@ static void await_trigger(RunState *run, PendingStep *pending) {
     pending->state = AWAITS_TRIGGER;
     pending->trigger = trigger;
     tracker_start(&run->trackers, &trigger->tracker);
-    test_trigger(&trigger->tracker, NULL);
+    if (!tracker_holds(&trigger->tracker))
+        return;
+    pending->matched = first_match(&trigger->tracker);
+    tracker_stop(&trigger->tracker);
+    arm(pending);
 }
 
 typedef struct {

@@ -1,126 +1,275 @@
 #include "runner/tracker.h"
 
-// Brings one object up to date. Returns it if it moved.
-static TrackedObject *assess(const Api *api, Tracker *tracker, Name name) {
+struct Subscription {
+    Subscription *next;
+    View *view;
+};
+
+bool tracker_matches(const Tracker *tracker, const TrackedObject *tracked) {
     const Predicate *predicate = &tracker->condition->predicate;
-    if (!names_cover(predicate->names, name))
+    if (!tracked->counts || !(tracked->exists || tracker->view->tests_existence))
+        return false;
+    for (size_t i = 0; i < predicate->term_count; i++)
+        if (!term_passes(&predicate->terms[i], tracked->values[i]))
+            return false;
+    return true;
+}
+
+// An absent machine may still have a node, and so on.
+static Value read_term(const Store *truth, Kind kind, const Term *term, Name name, const Object *object) {
+    if (object == NULL && kinds_share_names(kind, term->kind))
+        object = store_find(truth, term->kind, name);
+    return term_value(term, truth, object);
+}
+
+// Brings one object up to date. Returns it if it has changed from the view's `before`.
+static TrackedObject *assess(const Api *api, View *view, Name name) {
+    const Predicate *predicate = &view->condition->predicate;
+    TrackedObject *tracked = table_find(&view->objects, name);
+    if (tracked == NULL && !names_cover(predicate->names, name))
         return NULL;
     const Object *object = store_find(&api->truth, predicate->kind, name);
-    TrackedObject *tracked = table_find(&tracker->objects, name);
     bool named = object == NULL && names_include(predicate->names, name);
     if (tracked == NULL && object == NULL && !named)
         return NULL;
     if (tracked == NULL)
-        tracked = table_ensure(&tracker->objects, &api->sim->arena, name);
-    TrackedObject before = *tracked;
-    tracked->existed |= object != NULL;
-    tracked->counts = object != NULL || named || tracker->tests_existence;
-    tracked->matches = object != NULL ? predicate_matches(predicate, &api->truth, object)
-                                      : predicate_matches_absence(predicate, &api->truth, name);
+        tracked = table_ensure(&view->objects, &api->sim->arena, name);
+    TrackedObject *before = view->before;
+    before->exists = tracked->exists;
+    before->existed = tracked->existed;
+    before->counts = tracked->counts;
+    tracked->exists = object != NULL;
+    tracked->existed |= tracked->exists;
+    tracked->counts = tracked->exists || named || view->tests_existence;
     tracked->blame.object = (ObjectName){predicate->kind, name};
-    tracker->population += tracked->counts - before.counts;
-    tracker->matched += tracked->matches - before.matches;
-    bool moved = tracked->matches != before.matches || tracked->counts != before.counts ||
-                 tracked->existed != before.existed;
-    return moved ? tracked : NULL;
-}
-
-static void reassess(const Api *api, Tracker *tracker, Name name, const Change *change) {
-    TrackedObject *tracked = link_is_listed(&tracker->link) ? assess(api, tracker, name) : NULL;
-    if (tracked == NULL)
-        return;
-    tracked->blame =
-        (Blame){tracked->blame.object, change->actor,
-                change->request != NULL ? change->request->function : NULL, api->sim->cause};
-    tracker->latest = tracked->blame;
-    tracker->moved(tracker, tracked);
-    if (!tracked->counts && tracked->episode == NULL)
-        table_remove(&tracker->objects, &api->sim->arena, name);
-}
-
-static void reassess_node_of(const Api *api, Tracker *tracker, const Object *pod,
-                             const Change *change) {
-    if (pod != NULL && pod_is_bound(as_pod(pod)))
-        reassess(api, tracker, as_pod(pod)->spec.node, change);
-}
-
-static void follow(const Api *api, Tracker *tracker, const Change *change) {
-    Kinds kind = KIND_BIT(change->kind);
-    if ((tracker->by_name & kind) != 0)
-        reassess(api, tracker, change->name, change);
-    if ((tracker->by_pool & kind) != 0)
-        reassess(api, tracker, name_of_owner(change->name), change);
-    if ((tracker->by_node & kind) != 0) {
-        reassess_node_of(api, tracker, change->before, change);
-        reassess_node_of(api, tracker, change->after, change);
+    view->population += tracked->counts - before->counts;
+    bool changed = tracked->exists != before->exists || tracked->counts != before->counts;
+    for (size_t i = 0; i < predicate->term_count; i++) {
+        before->values[i] = tracked->values[i];
+        tracked->values[i] = read_term(&api->truth, predicate->kind, &predicate->terms[i], name, object);
+        changed |= tracked->values[i].number != before->values[i].number;
     }
-    if ((tracker->by_any & kind) != 0)
-        FOR_EACH_NAME (name, &tracker->objects)
-            reassess(api, tracker, name, change);
+    return changed ? tracked : NULL;
 }
 
 // Sets `link`. A tracker may stop itself while it is told.
-#define FOR_EACH_ACTIVE(trackers)                                                                  \
-    for (Link *link = (trackers)->active.next, *following = link->next;                            \
-         link != &(trackers)->active; link = following, following = link->next)
+#define FOR_EACH_ACTIVE(view) \
+    for (Link *link = (view)->trackers.next, *following = link->next; \
+         link != &(view)->trackers; link = following, following = link->next)
 
-static void changed(Observer *observer, const Change *change) {
-    Trackers *trackers = CONTAINER_OF(observer, Trackers, observer);
-    if (change->after == NULL)
-        table_mark(&trackers->gone[change->kind], &trackers->api->sim->arena, change->name, true);
-    FOR_EACH_ACTIVE (trackers)
-        follow(trackers->api, CONTAINER_OF(link, Tracker, link), change);
+static void reassess(const Api *api, View *view, Name name, const Change *change) {
+    TrackedObject *tracked = assess(api, view, name);
+    if (tracked == NULL)
+        return;
+    const TrackedObject *before = view->before;
+    bool came_or_went = tracked->counts != before->counts || tracked->existed != before->existed;
+    tracked->blame =
+        (Blame){tracked->blame.object, change->actor,
+                change->request != NULL ? change->request->function : NULL, api->sim->cause};
+    FOR_EACH_ACTIVE (view) {
+        Tracker *tracker = CONTAINER_OF(link, Tracker, link);
+        int gain = tracker_matches(tracker, tracked) - tracker_matches(tracker, before);
+        if (gain == 0 && !came_or_went)
+            continue;
+        tracker->matched += gain;
+        tracker->latest = tracked->blame;
+        tracker->moved(tracker, tracked);
+    }
+    if (!tracked->counts)
+        table_remove(&view->objects, &api->sim->arena, name);
 }
 
-static void requested(Observer *observer, const Request *request) {
-    Trackers *trackers = CONTAINER_OF(observer, Trackers, observer);
-    FOR_EACH_ACTIVE (trackers) {
+static bool is_bound_pod(const Object *object) {
+    return object != NULL && object->kind == KIND_POD && pod_is_bound(as_pod(object));
+}
+
+static void follow(const Api *api, View *view, const Change *change) {
+    Kinds kind = KIND_BIT(change->kind);
+    if ((view->by_name & kind) != 0)
+        reassess(api, view, change->name, change);
+    if ((view->by_pool & kind) != 0)
+        reassess(api, view, name_of_owner(change->name), change);
+    if ((view->by_node & kind) != 0 && is_bound_pod(change->before))
+        reassess(api, view, as_pod(change->before)->spec.node, change);
+    if ((view->by_node & kind) != 0 && is_bound_pod(change->after))
+        reassess(api, view, as_pod(change->after)->spec.node, change);
+    if ((view->by_any & kind) != 0)
+        FOR_EACH_NAME (name, &view->objects)
+            reassess(api, view, name, change);
+}
+
+static void count_request(const Api *api, View *view, const Request *request) {
+    if (view->condition->request == NULL || !request_matches(view->condition->request, request))
+        return;
+    FOR_EACH_ACTIVE (view) {
         Tracker *tracker = CONTAINER_OF(link, Tracker, link);
-        if (tracker->condition->request == NULL ||
-            !request_matches(tracker->condition->request, request))
-            continue;
         tracker->matched++;
-        tracker->latest = (Blame){{request->kind, request->name},
-                                  request->actor,
-                                  request->function,
-                                  trackers->api->sim->cause};
+        tracker->latest = (Blame){{request->kind, request->name}, request->actor, request->function, api->sim->cause};
         tracker->moved(tracker, NULL);
     }
 }
 
-static void depend_on(Tracker *tracker, const Term *term) {
-    Kind subject = tracker->condition->predicate.kind;
-    tracker->tests_existence |= term->field == fields_of(subject).items;
-    if (subject == KIND_POOL) {
-        tracker->by_pool |= term->field->counted;
-    } else if (kinds_share_names(subject, term->kind)) {
-        tracker->by_name |= KIND_BIT(term->kind);
-        *(term->kind == KIND_NODE ? &tracker->by_node : &tracker->by_any) |= term->field->counted;
-    } else {
-        tracker->by_any |= KIND_BIT(term->kind) | term->field->counted;
-        if (term->kind == KIND_MACHINESET) // which is reached through the machine
-            tracker->by_name |= KIND_BIT(KIND_MACHINE);
+// One of the two is NULL.
+typedef struct {
+    const Change *change;
+    const Request *request;
+} News;
+
+static void tell(Trackers *trackers, const Subscription *subscription, News news) {
+    for (; subscription != NULL; subscription = subscription->next) {
+        View *view = subscription->view;
+        if (view->heard == trackers->heard || view->trackers.next == &view->trackers)
+            continue;
+        view->heard = trackers->heard;
+        if (news.change != NULL)
+            follow(trackers->api, view, news.change);
+        else
+            count_request(trackers->api, view, news.request);
     }
 }
 
-static void start_on_objects(const Api *api, Tracker *tracker) {
-    const Predicate *predicate = &tracker->condition->predicate;
-    tracker->objects = TABLE_OF(TrackedObject);
-    tracker->by_name = KIND_BIT(predicate->kind);
+static void tell_those_naming(Trackers *trackers, Name name, News news) {
+    Subscription *const *own = table_find(&trackers->by_name, name);
+    Subscription *const *owner = table_find(&trackers->by_name, name_of_owner(name));
+    if (own != NULL)
+        tell(trackers, *own, news);
+    if (owner != NULL)
+        tell(trackers, *owner, news);
+}
+
+static void finish_telling(Trackers *trackers) {
+    void (*all_told)(Trackers *) = trackers->all_told;
+    trackers->all_told = NULL;
+    if (all_told != NULL)
+        all_told(trackers);
+}
+
+static void changed(Observer *observer, const Change *change) {
+    Trackers *trackers = CONTAINER_OF(observer, Trackers, observer);
+    News news = {.change = change};
+    if (change->after == NULL)
+        table_mark(&trackers->gone[change->kind], &trackers->api->sim->arena, change->name, true);
+    trackers->heard++;
+    tell(trackers, trackers->by_kind[change->kind], news);
+    tell_those_naming(trackers, change->name, news);
+    if (is_bound_pod(change->before))
+        tell_those_naming(trackers, as_pod(change->before)->spec.node, news);
+    if (is_bound_pod(change->after))
+        tell_those_naming(trackers, as_pod(change->after)->spec.node, news);
+    finish_telling(trackers);
+}
+
+static void requested(Observer *observer, const Request *request) {
+    Trackers *trackers = CONTAINER_OF(observer, Trackers, observer);
+    News news = {.request = request};
+    if (!trackers->counts_requests)
+        return;
+    trackers->heard++;
+    tell(trackers, trackers->to_requests, news);
+    tell_those_naming(trackers, request->name, news);
+    finish_telling(trackers);
+}
+
+static void subscribe(Trackers *trackers, Subscription **list, View *view) {
+    if (*list != NULL && (*list)->view == view)
+        return;
+    Subscription *subscription = ARENA_NEW(&trackers->api->sim->arena, Subscription);
+    *subscription = (Subscription){*list, view};
+    *list = subscription;
+}
+
+// False if one of the names is `*`, which narrows nothing down.
+static bool subscribe_to_names(Trackers *trackers, View *view, Names names) {
+    for (size_t i = 0; i < names.count; i++) {
+        Name name = names.items[i];
+        if (name.owner == NAME_ANY)
+            return false;
+        name = name.number == NAME_ANY ? name_of_owner(name) : name;
+        subscribe(trackers, table_ensure(&trackers->by_name, &trackers->api->sim->arena, name), view);
+    }
+    return true;
+}
+
+static void depend_on(View *view, const Term *term) {
+    Kind subject = view->condition->predicate.kind;
+    view->tests_existence |= term->field == fields_of(subject).items;
+    if (subject == KIND_POOL) {
+        view->by_pool |= term->field->counted;
+    } else if (kinds_share_names(subject, term->kind)) {
+        view->by_name |= KIND_BIT(term->kind);
+        *(term->kind == KIND_NODE ? &view->by_node : &view->by_any) |= term->field->counted;
+    } else {
+        view->by_any |= KIND_BIT(term->kind) | term->field->counted;
+        if (term->kind == KIND_MACHINESET) // which is reached through the machine
+            view->by_name |= KIND_BIT(KIND_MACHINE);
+    }
+}
+
+static void view_objects(Trackers *trackers, View *view) {
+    const Api *api = trackers->api;
+    const Predicate *predicate = &view->condition->predicate;
+    view->objects.item_size = (uint32_t)(sizeof(TrackedObject) + predicate->term_count * sizeof(Value));
+    view->before = arena_alloc(&api->sim->arena, view->objects.item_size);
+    view->by_name = KIND_BIT(predicate->kind);
     for (size_t i = 0; i < predicate->term_count; i++)
-        depend_on(tracker, &predicate->terms[i]);
-    for (size_t i = 0; i < predicate->names.count; i++)
-        if (predicate->names.items[i].number != NAME_ANY)
-            assess(api, tracker, predicate->names.items[i]);
-    if (names_have_wildcard(predicate->names))
-        FOR_EACH_NAME (name, &api->truth.objects[predicate->kind])
-            assess(api, tracker, name);
+        depend_on(view, &predicate->terms[i]);
+    Kinds kinds = view->by_name | view->by_node | view->by_pool | view->by_any;
+    trackers->observer.kinds |= kinds;
+    Kinds whole = subscribe_to_names(trackers, view, predicate->names) ? view->by_any : kinds;
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        if ((whole & KIND_BIT(kind)) != 0)
+            subscribe(trackers, &trackers->by_kind[kind], view);
+
+    const Table *existing = &api->truth.objects[predicate->kind];
+    for (size_t i = 0; i < predicate->names.count; i++) {
+        Name pattern = predicate->names.items[i];
+        if (pattern.owner == NAME_ANY) {
+            FOR_EACH_NAME (name, existing)
+                assess(api, view, name);
+        } else if (pattern.number == NAME_ANY) {
+            FOR_EACH_NUMBER (number, table_series(existing, pattern.owner))
+                assess(api, view, (Name){pattern.owner, number});
+        } else {
+            assess(api, view, pattern);
+        }
+    }
+}
+
+static void view_requests(Trackers *trackers, View *view) {
+    trackers->counts_requests = true;
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        if (!subscribe_to_names(trackers, view, view->condition->request->names[kind]))
+            subscribe(trackers, &trackers->to_requests, view);
+}
+
+void tracker_start(Trackers *trackers, Tracker *tracker) {
+    const Condition *condition = tracker->condition;
+    trackers_remember(trackers, condition->mentions);
+    if (trackers->views == NULL)
+        trackers->views = ARENA_ARRAY(&trackers->api->sim->arena, View, trackers->view_count);
+    View *view = &trackers->views[condition->view];
+    if (view->condition == NULL) {
+        view->condition = condition;
+        list_init(&view->trackers);
+        (condition->request != NULL ? view_requests : view_objects)(trackers, view);
+    }
+    tracker->view = view;
+    tracker->latest.object.kind = KIND_COUNT;
+    list_append(&view->trackers, &tracker->link);
+    const TrackedObject *tracked = NULL;
+    FOR_EACH_ENTRY (name, tracked, &view->objects)
+        tracker->matched += tracker_matches(tracker, tracked);
+}
+
+void tracker_stop(Tracker *tracker) {
+    if (link_is_listed(&tracker->link))
+        link_remove(&tracker->link);
 }
 
 void trackers_remember(Trackers *trackers, Mentions mentions) {
     if (trackers->observer.changed == NULL) {
         trackers->observer = (Observer){.changed = changed, .requested = requested};
-        list_init(&trackers->active);
+        trackers->by_name = TABLE_OF(Subscription *);
         api_observe(trackers->api, &trackers->observer);
     }
     for (size_t i = 0; i < mentions.count; i++)
@@ -151,19 +300,4 @@ const Mention *trackers_first_unmet(const Trackers *trackers, Mentions mentions)
             return &mentions.items[i];
     }
     return NULL;
-}
-
-void tracker_start(Trackers *trackers, Tracker *tracker) {
-    trackers_remember(trackers, tracker->condition->mentions);
-    tracker->latest.object.kind = KIND_COUNT;
-    if (tracker->condition->request == NULL)
-        start_on_objects(trackers->api, tracker);
-    trackers->observer.kinds |=
-        tracker->by_name | tracker->by_node | tracker->by_pool | tracker->by_any;
-    list_append(&trackers->active, &tracker->link);
-}
-
-void tracker_stop(Tracker *tracker) {
-    if (link_is_listed(&tracker->link))
-        link_remove(&tracker->link);
 }

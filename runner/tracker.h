@@ -1,5 +1,8 @@
-// Keeps a condition's matches up to date as the truth changes, at a cost for each change rather
-// than for each object. Private to this folder.
+// Keeps conditions' matches up to date as the truth changes. Private to this folder.
+//
+// Conditions that read the same fields of the same objects share a View, which keeps those fields'
+// values. A change reaches only the views that name its object, and a view's trackers only if a
+// value has changed. So neither other objects nor other conditions add to what an event costs.
 #ifndef RUNNER_TRACKER_H
 #define RUNNER_TRACKER_H
 
@@ -7,6 +10,8 @@
 #include "model/kube/api.h"
 
 typedef struct Tracker Tracker;
+typedef struct Trackers Trackers;
+typedef struct Subscription Subscription;
 
 // Who last moved something, and how.
 typedef struct {
@@ -16,35 +21,64 @@ typedef struct {
     EventId cause;
 } Blame;
 
-// One object that the condition names. A pattern keeps a deleted one only if it tests `exists`.
+// One object that a view names. A pattern keeps a deleted one only if it tests `exists`.
 typedef struct {
     Blame blame;
-    bool existed;
-    bool counts; // among the objects of which "all" must match
-    bool matches;
-    struct Episode *episode; // while an expectation has one open for it
+    bool exists, existed;
+    bool counts;    // false only while trackers hear that it leaves the view
+    Value values[]; // of the terms
 } TrackedObject;
+
+typedef struct {
+    const Condition *condition; // the first that asked for it
+    Link trackers;
+    Table objects;
+    int64_t population;
+    TrackedObject *before; // room for one object's earlier state
+    uint64_t heard;        // the number of the last change or request, so that each counts once
+    bool tests_existence;
+    // The kinds whose changes matter: to their namesake, to their node, to their pool, or to any.
+    Kinds by_name, by_node, by_pool, by_any;
+} View;
 
 // Embedded in its owner, and zeroed but for `condition` and `moved`.
 struct Tracker {
     const Condition *condition;
-    // After `matches` or `counts` has changed. For a request, `tracked` is NULL.
-    void (*moved)(Tracker *tracker, TrackedObject *tracked);
+    // After an object has come to match or ceased to, or has come or gone. For a request, `tracked`
+    // is NULL.
+    void (*moved)(Tracker *tracker, const TrackedObject *tracked);
     Link link;
-    Table objects;
-    int64_t population, matched;
+    const View *view;
+    int64_t matched;
     Blame latest;
-    bool tests_existence;
-    // The kinds whose changes matter: to their namesake, to their node, to their pool, or to any.
-    Kinds by_name, by_node, by_pool, by_any;
 };
 
-typedef struct {
+// Zeroed but for `api` and `view_count`.
+struct Trackers {
     Observer observer;
     Api *api;
-    Link active;
+    uint32_t view_count;
+    View *views;
+    Table by_name; // of Subscription *; a pool's or a workload's name also stands for its pattern
+    Subscription *by_kind[KIND_COUNT], *to_requests; // those of views that no name narrows down
+    uint64_t heard;
+    bool counts_requests;
     Table gone[KIND_COUNT]; // sets of names, of the kinds that are observed
-} Trackers;
+    // If `moved` sets it, it is called once all trackers have heard of that change or request.
+    void (*all_told)(Trackers *trackers);
+};
+
+// Looks at the objects that are there, without calling `moved`. All start before the first change.
+void tracker_start(Trackers *trackers, Tracker *tracker);
+void tracker_stop(Tracker *tracker); // also from its own `moved`
+
+bool tracker_matches(const Tracker *tracker, const TrackedObject *tracked);
+
+// By `count` if the condition has one; otherwise whether anything matches.
+static inline bool tracker_holds(const Tracker *tracker) {
+    Tests count = tracker->condition->count;
+    return count.count > 0 ? tests_pass(count, tracker->matched) : tracker->matched > 0;
+}
 
 // From now on it can tell whether what these name has ever existed. A tracker's own are included.
 void trackers_remember(Trackers *trackers, Mentions mentions);
@@ -54,15 +88,5 @@ const Mention *trackers_first_unmet(const Trackers *trackers, Mentions mentions)
 
 // Whether a table has one of these names, which may be patterns.
 bool table_has_any(const Table *table, Names names);
-
-// Looks at the objects that are there, without calling `moved`.
-void tracker_start(Trackers *trackers, Tracker *tracker);
-void tracker_stop(Tracker *tracker); // also from `moved`
-
-// By `count` if the condition has one; otherwise whether anything matches.
-static inline bool tracker_holds(const Tracker *tracker) {
-    Tests count = tracker->condition->count;
-    return count.count > 0 ? tests_pass(count, tracker->matched) : tracker->matched > 0;
-}
 
 #endif

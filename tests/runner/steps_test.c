@@ -51,6 +51,14 @@ TEST(a_step_that_tests_nothing_fails) {
     }
 }
 
+TEST(steps_that_one_change_sets_off_run_in_file_order) {
+    g_autoptr(RunRecord) run = story_run(STEPS(
+        "{at: 1m, cordon: a-1}, {when: {node: a-1, unschedulable: true}, scale: {pool: a, replicas: 3}},"
+        "{when: {node: 'a-*', unschedulable: true}, scale: {pool: a, replicas: 4}},"
+        "{when: {node: '*', unschedulable: true}, scale: {pool: a, replicas: 5}}"));
+    CHECK_TEXT(story_final(run, "pool", "a", "replicas"), "5");
+}
+
 TEST(only_the_zones_of_one_pool_share_a_number_out) {
     static const char *const targets[][4] = {{"'*'", "5", "3", "2"},
                                              {"z", "1", "3", "2"},

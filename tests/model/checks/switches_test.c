@@ -54,6 +54,10 @@ static const char *const witnesses[SWITCH_COUNT] = {
     [SWITCH_PRESERVE_WITHOUT_NODE] = "preservation/no-node-when-failed",
     [SWITCH_ON_NODE_ERROR] = "preservation/node-lister-error",
 
+    [SWITCH_AUTO_PRESERVE_HEEDS_NODE] = "races/auto-preserve-write-loop",
+    [SWITCH_LATE_ROUND_FAILS] = "races/drain-leaves-last-pod",
+    [SWITCH_SHRINK_IN_MANUAL_UPDATE] = "races/scale-down-in-manual-update",
+    [SWITCH_UPDATE_SPARES_PRESERVED] = "races/preserved-updated-in-place",
     [SWITCH_CONFIRM_MACHINES] = "races/create-twice",
     [SWITCH_SKIP_DELETING] = "races/deleting-still-counts",
     [SWITCH_SCALER_TIME_WITH_REPLICAS] = "races/replace-scaled-down",
