@@ -55,7 +55,7 @@ const Key scenario_keys[] = {
     {"pools", &key_pools, .meaning = "The node pools, such as [{name: worker, replicas: 3}].", .required = true, .keys = pool_keys},
     {"workloads", &key_workloads, .meaning = "What runs on them.", .keys = workload_keys},
     {"initial", &key_initial, .meaning = "Actions that unsettle the cluster before the controllers start."},
-    {"steps", &key_steps, .meaning = "What happens from outside, and when."},
+    {"steps", &key_steps, .meaning = "What happens from outside, and when.", .keys = step_keys},
     {"autoscaler", &key_autoscaler, .meaning = "Runs the cluster autoscaler's loop.", .keys = autoscaler_keys},
     {"policy", &key_policy, .meaning = "How the controllers behave; or the name of a policy file.", .keys = policy_keys},
     {"flags", &key_flags, .meaning = "Command-line flags, under upstream's names."},
@@ -158,6 +158,23 @@ Doc *case_document(Reader *reader, const Doc *scenario, const Doc *entry) {
     return whole;
 }
 
+// Which conditions make a node unhealthy is a flag, so the scenario's own types can be misspelt too.
+static void check_condition_types(Reader *reader, const Case *c) {
+    ConditionTypes fatal = c->policy.flags[FLAG_NODE_CONDITIONS];
+    const char *const *types = c->spec.condition_types;
+    for (size_t i = 0; i < c->initial_count + c->step_count; i++) {
+        const Step *step = i < c->initial_count ? &c->initial[i] : &c->steps[i - c->initial_count];
+        ConditionType type = step->arguments->condition;
+        if (type < CONDITION_FIRST_CUSTOM || (fatal & CONDITION_BIT(type)) != 0)
+            continue;
+        for (ConditionType listed = CONDITION_FIRST_CUSTOM; listed < CONDITION_CAPACITY; listed++)
+            if ((fatal & CONDITION_BIT(listed)) != 0 && is_near_miss(types[type], types[listed]))
+                reader_fail(reader, step->arguments->target.place,
+                            "nothing reads the condition type '%s'; did you mean '%s', which node-conditions lists?",
+                            types[type], types[listed]);
+    }
+}
+
 static void number_view(GHashTable *views, const Condition *condition) {
     const Condition *first = g_hash_table_lookup(views, condition->view_text);
     ((Condition *)condition)->view = first != NULL ? first->view : g_hash_table_size(views);
@@ -187,6 +204,8 @@ void read_case(Reader *reader, Case *c) {
     settle_policy(reader, c);
     read_triggers(reader, c);
     check_size(reader, c);
-    if (reader_ok(reader))
-        number_views(c);
+    if (!reader_ok(reader))
+        return;
+    check_condition_types(reader, c);
+    number_views(c);
 }

@@ -1,4 +1,4 @@
-// The keys of a scenario, and how a case's own are laid over them. Private to this folder.
+// The keys of a scenario, and how a case's own are laid over them.
 #ifndef LANG_CASE_KEYS_H
 #define LANG_CASE_KEYS_H
 

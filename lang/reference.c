@@ -5,14 +5,6 @@
 #include "lang/step_keys.h"
 #include "lang/yaml/schema.h"
 
-const char *action_name(size_t index) {
-    return action_at(index)->name;
-}
-
-const char *action_meaning(size_t index) {
-    return action_at(index)->meaning;
-}
-
 char *action_usage(size_t index) {
     const Action *action = action_at(index);
     if (keys_count(action->keys) == 1 && action->keys[0].type == &key_target &&

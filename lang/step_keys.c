@@ -19,7 +19,7 @@ static void read_window(Reader *reader, const Doc *doc, const Key *key, void *me
 static const KeyType key_window = {read_window, SCHEMA_TEXT, NULL};
 static const KeyType key_trigger = {NULL, CONDITION_SCHEMA, NULL};
 
-static const Key step_keys[] = {
+const Key step_keys[] = {
     KEY("id", key_text, Step, id,
         "A name by which expectations, schedules and sweeps refer to it."),
     KEY("at", key_window, Step, at, "When it runs: a time, or a window such as 60s..90s."),

@@ -8,6 +8,7 @@ enum { MAX_STEPS = 20000 };
 
 // The member of each is the Case itself.
 extern const KeyType key_initial, key_steps;
+extern const Key step_keys[]; // besides its action
 
 // Once the steps have been read, so that a trigger may mention any word that a step brings in.
 void read_triggers(Reader *reader, Case *c);

@@ -1,8 +1,11 @@
 #include "reports/topics.h"
 
+#include "lang/case_keys.h"
 #include "lang/policy_text.h"
 #include "lang/reference.h"
 #include "model/checks/checks.h"
+#include "model/objects/metadata.h"
+#include "runner/meter.h"
 
 static Listing *list_policies(void) {
     static const char *const headings[] = {"name", "component", "default", "meaning", NULL};
@@ -89,7 +92,7 @@ static Listing *list_actions(void) {
     Listing *listing = listing_new(headings);
     for (size_t i = 0; i < action_count(); i++) {
         g_autofree char *usage = action_usage(i);
-        LISTING_ADD(listing, action_name(i), usage, action_meaning(i));
+        LISTING_ADD(listing, action_at(i)->name, usage, action_at(i)->meaning);
     }
     return listing;
 }
@@ -108,9 +111,45 @@ static Listing *list_fields(void) {
     return listing;
 }
 
+static void add_keys(Listing *listing, const char *prefix, const Key *keys) {
+    for (const Key *key = keys; key->name != NULL; key++) {
+        g_autofree char *name = g_strconcat(prefix, key->name, NULL);
+        g_autofree char *inner = g_strconcat(name, ".", NULL);
+        LISTING_ADD(listing, name, key->required ? "yes" : "", key->meaning != NULL ? key->meaning : "");
+        if (key->keys != NULL)
+            add_keys(listing, inner, key->keys);
+    }
+}
+
+static Listing *list_keys(void) {
+    static const char *const headings[] = {"name", "required", "meaning", NULL};
+    Listing *listing = listing_new(headings);
+    add_keys(listing, "", scenario_keys);
+    add_keys(listing, "cases.", case_only_keys);
+    return listing;
+}
+
+static Listing *list_metadata(void) {
+    static const char *const headings[] = {"name", "on", "as", "full key", NULL};
+    Listing *listing = listing_new(headings);
+    MetadataKeys keys = metadata_keys();
+    for (const MetadataKey *key = keys.items; key < keys.items + keys.count; key++)
+        LISTING_ADD(listing, key->short_name, kind_info[key->kind].name,
+                    key->map == METADATA_LABEL ? "label" : "annotation", key->name);
+    return listing;
+}
+
+static Listing *list_measures(void) {
+    static const char *const headings[] = {"name", "meaning", NULL};
+    Listing *listing = listing_new(headings);
+    for (MeasureId measure = 0; measure < MEASURE_COUNT; measure++)
+        LISTING_ADD(listing, measure_info[measure].name, measure_info[measure].meaning);
+    return listing;
+}
+
 const Topic topics[] = {
     {"policies", list_policies}, {"switches", list_switches},
     {"flags", list_flags},       {"decisions", list_decisions},
     {"checks", list_checks},     {"actions", list_actions},
-    {"fields", list_fields},     {0},
+    {"fields", list_fields}, {"keys", list_keys}, {"metadata", list_metadata}, {"measures", list_measures}, {0},
 };

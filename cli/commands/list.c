@@ -1,4 +1,4 @@
-// `scalerace list`: the tables that declare policies, checks, actions and fields.
+// `scalerace list`: the tables that declare the language and the model.
 #include <string.h>
 
 #include "cli/options.h"
@@ -69,8 +69,9 @@ const Command list_command = {
     .name = "list",
     .arguments = "[TOPIC]",
     .most_arguments = 1,
-    .summary = "Show the policies, switches, flags, decisions, checks, actions or fields",
-    .description = "TOPIC is one of those words. Without it, all are shown.",
+    .summary = "Show the words that scenarios and policies may use",
+    .description = "TOPIC is policies, switches, flags, decisions, checks, actions, fields, keys,\n"
+"metadata (labels and annotations) or measures. Without it, all are shown.",
     .examples = "scalerace list checks\n"
                 "scalerace list switches --component mcm --markdown\n",
     .shared = OPTION_JSON,

@@ -81,5 +81,8 @@ bool is_near_miss(const char *text, const char *word) {
     enum { ONE_SLIP_FROM = 5, TWO_SLIPS_FROM = 8 };
     g_autofree char *given = letters_and_digits(text), *known = letters_and_digits(word);
     size_t slips = (strlen(known) >= ONE_SLIP_FROM) + (size_t)(strlen(known) >= TWO_SLIPS_FROM);
-    return distance(given, known) <= slips;
+    // Problem1 is no slip for Problem2.
+    const char *number = strpbrk(known, "0123456789");
+    return distance(given, known) <= slips &&
+           (number == NULL || g_strcmp0(strpbrk(given, "0123456789"), number) == 0);
 }
