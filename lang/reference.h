@@ -5,8 +5,6 @@
 #include "lang/actions.h"
 
 // Fields are listed by fields_of in model/objects/field.h.
-const char *action_name(size_t index);
-const char *action_meaning(size_t index);
 char *action_usage(size_t index); // "{pool, replicas}" or "NODE", for the caller to free
 
 // A JSON Schema (draft 7) of scenario files, for the caller to free.

@@ -102,6 +102,7 @@ static Meter *set_up(RunState *run, const RunPlan *plan) {
 static void run_overtime(RunState *run, const Expectations *expectations) {
     Sim *sim = run->sim;
     sim->choices.wanted = 0;
+    world_stop_random_failures(run->cluster->world);
     while (sim->status == SIM_OK) {
         Time until = checks_overtime(run->actions.checks);
         if (until == sim->now && !expectations_are_open(expectations))

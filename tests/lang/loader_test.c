@@ -248,7 +248,7 @@ TEST(the_schema_is_well_formed_and_has_every_action) {
     g_autoptr(Doc) schema = doc_parse(text, "schema", NULL);
     const Doc *step = doc_at_path(schema, "definitions.steps.items.properties");
     for (size_t i = 0; i < action_count(); i++)
-        CU_ASSERT_PTR_NOT_NULL(doc_get(step, action_name(i)));
+        CU_ASSERT_PTR_NOT_NULL(doc_get(step, action_at(i)->name));
     CU_ASSERT_PTR_NOT_NULL(
         doc_at_path(schema, "properties.flags.properties.machine-health-timeout"));
 }
