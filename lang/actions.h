@@ -13,6 +13,7 @@ typedef struct {
 } Target;
 
 typedef struct MetadataEdit MetadataEdit;
+typedef struct PoolChange PoolChange;
 
 // Of any action; each uses a few.
 struct Arguments {
@@ -31,8 +32,10 @@ struct Arguments {
     CloudCode cloud_error;
     Phase phase;
     Taint taint;
+    Zone zone;
     ConditionType condition;
     MachineConfig config;      // SETTING_KEPT where it changes nothing
+    const PoolChange *change;
     const MetadataEdit *edits; // a list
 };
 
@@ -75,6 +78,7 @@ struct Action {
     const char *meaning;
     Actor actor;       // who takes it, if not the user
     bool names_future; // it takes a pattern as it is, since that also covers objects yet to come
+    bool needs_gardener;
     bool needs_mcm;    // its target must be of an mcm pool
     // Optional: reads keys that the table cannot list, and checks how the arguments go together.
     void (*read_rest)(Reader *reader, const Doc *doc, Arguments *arguments);

@@ -7,6 +7,8 @@
 
 char *action_usage(size_t index) {
     const Action *action = action_at(index);
+    if (keys_count(action->keys) == 0)
+        return g_strdup("true");
     if (keys_count(action->keys) == 1 && action->keys[0].type == &key_target &&
         !g_str_has_suffix(action->keys[0].name, "s"))
         return g_ascii_strup(action->keys[0].name, -1);

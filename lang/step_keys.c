@@ -107,11 +107,17 @@ static void read_steps(Reader *reader, const Doc *doc, const Key *key, void *mem
     }
 }
 
+static void check_deployer(Reader *reader, const Doc *doc, const Step *step, const Case *c) {
+    if (step->action->needs_gardener && c->policy.defaults != DEFAULTS_GARDENER)
+        reader_fail(reader, doc->place, "'%s' needs Gardener; add 'defaults: gardener'", step->action->name);
+}
+
 void read_triggers(Reader *reader, Case *c) {
     const Doc *steps = doc_get(c->document, "steps");
     for (size_t i = 0; i < c->step_count && reader_ok(reader); i++) {
         const Doc *when = doc_get(steps->items[i], "when");
         Step *step = (Step *)&c->steps[i];
+        check_deployer(reader, steps->items[i], step, c);
         if (when == NULL)
             continue;
         key_condition.read(reader, when, NULL, &step->when);
@@ -138,7 +144,7 @@ static void read_initial(Reader *reader, const Doc *doc, const Key *key, void *m
             reader_fail(
                 reader, item->place,
                 "'initial' comes before the controllers start; what has a time goes under 'steps'");
-        else if (reader_ok(reader) && step->action->keys[0].type != &key_target)
+        else if (reader_ok(reader) && (step->action->keys[0].type != &key_target || step->action->needs_gardener))
             reader_fail(reader, item->place,
                         "'%s' is not the state of an object; put it under 'steps', with 'at: 0s'",
                         step->action->name);
@@ -159,7 +165,7 @@ const Step *read_step_reference(Reader *reader, const Doc *doc, const Case *c) {
 
 static void describe_action(GString *out, const Key *key) {
     const Action *action = action_find(key->name);
-    g_string_append(out, "\"anyOf\": [{\"type\": [\"string\", \"array\"]}, {");
+    g_string_append(out, "\"anyOf\": [{\"type\": [\"string\", \"array\", \"boolean\"]}, {");
     if (action->open)
         g_string_append(out, "\"type\": \"object\"");
     else

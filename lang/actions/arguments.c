@@ -117,13 +117,13 @@ const KeyType key_condition_type = {read_condition_type_key, SCHEMA_TEXT, NULL};
 const KeyType key_status = {read_status, NULL, NULL};
 const KeyType key_new_name = {read_new_name, SCHEMA_TEXT, NULL};
 
-static void check_manager(Reader *reader, const Action *action, const Target *target) {
+void require_mcm(Reader *reader, const char *what, const Target *target) {
     for (size_t i = 0; i < target->names.count && reader_ok(reader); i++) {
         uint32_t pool = target->names.items[i].owner;
         if (pool < reader->spec->pool_count && reader->spec->pools[pool].manager != MANAGER_MCM)
             reader_fail(reader, target->place,
-                        "'%s' needs a pool that mcm manages, and '%s' has 'manager: mco'",
-                        action->name, reader->spec->pools[pool].name);
+                        "%s needs a pool that mcm manages, and '%s' has 'manager: mco'",
+                        what, reader->spec->pools[pool].name);
     }
 }
 
@@ -136,6 +136,11 @@ void action_read(Reader *reader, const Action *action, const Doc *doc, Arguments
                              .config = {SETTING_KEPT, SETTING_KEPT, SETTING_KEPT, SETTING_KEPT,
                                         SETTING_KEPT, SETTING_KEPT, SETTING_KEPT}};
     g_autoptr(Doc) wrapped = NULL;
+    if (action->keys[0].name == NULL) {
+        if (doc->count > 0 || (doc->type == DOC_TEXT && g_ascii_strcasecmp(doc->text, "true") != 0))
+            reader_fail(reader, doc->place, "'%s' takes nothing; write '%s: true'", action->name, action->name);
+        return;
+    }
     if (doc->type == DOC_TEXT || doc->type == DOC_LIST) {
         wrapped = doc_new(DOC_MAP);
         wrapped->place = doc->place;
@@ -145,6 +150,7 @@ void action_read(Reader *reader, const Action *action, const Doc *doc, Arguments
     (action->open ? read_known_keys : read_keys)(reader, doc, action->keys, arguments);
     if (action->read_rest != NULL && reader_ok(reader))
         action->read_rest(reader, doc, arguments);
+    g_autofree char *quoted = g_strdup_printf("'%s'", action->name);
     if (action->needs_mcm)
-        check_manager(reader, action, &arguments->target);
+        require_mcm(reader, quoted, &arguments->target);
 }

@@ -17,6 +17,7 @@ struct MetadataEdit {
     MetadataValue value;
     const RelativeTime *times; // of a stamp, or one for each of a list's entries; otherwise NULL
     MetadataDigest key_digest, digest;
+    NodeLabel label; // for pods to select by; its key is NULL unless it is a node's other label
 };
 
 static RelativeTime parse_relative_time(const char *text) {
@@ -138,6 +139,8 @@ static void read_edits(Reader *reader, const Doc *doc, Arguments *arguments, Met
                                .key = find_key(reader, entry, kind, map),
                                .key_digest = g_str_hash(entry->key) + map};
         arguments->edits = edit;
+        if (edit->key == NULL && kind == KIND_NODE && map == METADATA_LABEL)
+            edit->label = (NodeLabel){reader_keep(reader, entry->key), entry->type != DOC_NULL ? reader_keep(reader, entry->text) : NULL};
         if (entry->type == DOC_NULL)
             continue;
         edit->digest = (uint32_t)rng_mix((uint64_t)edit->key_digest << 32 |
@@ -162,9 +165,21 @@ typedef struct Written {
     MetadataDigest key_digest, digest;
 } Written;
 
+static void relabel(Arena *arena, Node *node, NodeLabel label) {
+    if (g_strcmp0(node_shape_label(node->shape, label.key), label.value) == 0)
+        return;
+    NodeShape *shape = ARENA_NEW(arena, NodeShape);
+    *shape = node_shape_labelled(arena, *node->shape, label.key, label.value);
+    node->shape = shape;
+}
+
 static void edit_other(ActionCall *call, const MetadataEdit *edit) {
     Arena *arena = &call->sim->arena;
     Kind kind = call->object.meta.kind;
+    if (edit->label.key != NULL) {
+        relabel(arena, &call->object.node, edit->label);
+        return;
+    }
     call->scope->other_metadata.item_size = sizeof(Written *);
     Written **place = table_ensure(&call->scope->other_metadata, arena, call->name);
     while (*place != NULL && ((*place)->kind != kind || (*place)->key_digest != edit->key_digest))

@@ -2,6 +2,7 @@
 #include "lang/actions/table.h"
 #include "lang/cluster_keys.h"
 #include "model/autoscaler/steps.h"
+#include "model/gardener/gardener.h"
 
 // The target's place among the zones that share the step's numbers out.
 typedef struct {
@@ -106,7 +107,7 @@ static void apply_setting(int64_t *setting, int64_t given) {
         *setting = given;
 }
 
-static bool configure(ActionCall *call) {
+static void configure_machines(ActionCall *call) {
     DeploymentSpec *spec = &call->object.pool.spec;
     const MachineConfig *given = &call->arguments->config;
     MachineConfig *config = ARENA_NEW(&call->sim->arena, MachineConfig);
@@ -122,13 +123,102 @@ static bool configure(ActionCall *call) {
         spec->config = config;
     if (call->arguments->count != UNSET)
         spec->auto_preserve_max = share_of(call);
+}
+
+// Each member is SETTING_KEPT where it changes nothing.
+struct PoolChange {
+    IntOrPercent max_surge, max_unavailable;
+    int64_t min, max, quota;
+    int32_t priority;
+    bool has_priority;
+};
+
+static void share_setting(int32_t *setting, int64_t given, Sharers zones) {
+    if (given != SETTING_KEPT)
+        *setting = given == UNSET ? UNSET : zone_share((int32_t)given, zones.index, zones.count);
+}
+
+// What weights a percentage in each zone: the whole pool's bounds, or else its size.
+static PoolLimits weights_of(const ActionCall *call, Sharers zones) {
+    const PoolChange *change = call->arguments->change;
+    PoolLimits sum = {0};
+    for (uint32_t pool = zones.first; pool < zones.first + zones.count; pool++) {
+        PoolLimits limits = gardener_wanted_limits(call->api, pool);
+        const Pool *object = store_pool(&call->api->truth, (Name){pool, 0});
+        int32_t replicas = object != NULL ? object->spec.replicas : 0;
+        sum.min += limits.max != UNSET ? limits.min : replicas;
+        sum.max += limits.max != UNSET ? limits.max : replicas;
+    }
+    return (PoolLimits){.min = change->min >= 0 ? (int32_t)change->min : sum.min,
+                        .max = change->max >= 0 ? (int32_t)change->max : sum.max};
+}
+
+// False for bounds that Gardener would refuse.
+static bool configure_limits(ActionCall *call, Sharers zones) {
+    const PoolChange *change = call->arguments->change;
+    PoolLimits limits = gardener_wanted_limits(call->api, call->name.owner);
+    if (change->min == SETTING_KEPT && change->max == SETTING_KEPT && !change->has_priority)
+        return true;
+    share_setting(&limits.min, change->min, zones);
+    share_setting(&limits.max, change->max, zones);
+    limits.min = GREATER(limits.min, 0);
+    limits.priority = change->has_priority ? change->priority : limits.priority;
+    if (limits.max != UNSET ? limits.min > limits.max : change->min > 0)
+        return false;
+    gardener_set_limits(call->api, call->name.owner, limits);
     return true;
 }
 
+static bool configure(ActionCall *call) {
+    const PoolChange *change = call->arguments->change;
+    DeploymentSpec *spec = &call->object.pool.spec;
+    Sharers zones = zones_of(call);
+    PoolLimits weights = weights_of(call, zones);
+    if (!configure_limits(call, zones))
+        return false;
+    if (change->max_surge.value != SETTING_KEPT)
+        spec->max_surge = zone_int_or_percent(change->max_surge, weights.max, zones.index, zones.count);
+    if (change->max_unavailable.value != SETTING_KEPT)
+        spec->max_unavailable = zone_int_or_percent(change->max_unavailable, weights.min, zones.index, zones.count);
+    if (change->quota != SETTING_KEPT) {
+        int32_t quota = UNSET;
+        share_setting(&quota, change->quota, zones);
+        world_set_quota(call->world, call->name.owner, quota);
+    }
+    if (is_managed_by_mcm(call->api->spec, call->name))
+        configure_machines(call);
+    return true;
+}
+
+// clang-format off
+#define CHANGE_KEYS(ROW) \
+    ROW("maxSurge", key_int_or_percent, max_surge, "A number or a percentage."), \
+    ROW("maxUnavailable", key_int_or_percent, max_unavailable, "A number or a percentage."), \
+    ROW("min", key_count_setting, min, "The least size to which the autoscaler takes it."), \
+    ROW("max", key_count_setting, max, "The greatest; with null, the autoscaler leaves it alone."), \
+    ROW("quota", key_count_setting, quota, "The most VMs that the cloud grants it; null for no limit."), \
+    ROW("priority", key_count, priority, "For the priority expander.", .least = INT32_MIN, .most = INT32_MAX)
+#define INTO_CHANGE(name, type, member, ...) KEY(name, type, PoolChange, member, __VA_ARGS__)
+#define READ_LATER(name, type, member, ...) {name, NULL, .meaning = __VA_ARGS__}
+// clang-format on
+
 static void read_configure(Reader *reader, const Doc *doc, Arguments *arguments) {
+    static const Key keys[] = {CHANGE_KEYS(INTO_CHANGE), {0}};
+    PoolChange *change = ARENA_NEW(reader->arena, PoolChange);
+    *change = (PoolChange){.max_surge.value = SETTING_KEPT, .max_unavailable.value = SETTING_KEPT,
+                           .min = SETTING_KEPT, .max = SETTING_KEPT, .quota = SETTING_KEPT,
+                           .has_priority = doc_get(doc, "priority") != NULL};
+    arguments->change = change;
+    read_known_keys(reader, doc, keys, change);
     if (doc->count < 2)
         reader_fail(reader, doc->place,
                     "this changes nothing; add a setting, as in 'drainTimeout: 5m'");
+    if (change->max >= 0 && change->min > change->max)
+        reader_fail(reader, doc_get(doc, "min")->place, "'min' is more than 'max'");
+    if (GREATER(change->min, change->max) > MAX_MACHINES)
+        reader_fail(reader, doc->place, "this is more machines than the limit of %d", MAX_MACHINES);
+    if (doc->count > 2 || doc_get(doc, "maxUnavailable") == NULL)
+        require_mcm(reader, "all of 'configure' but maxUnavailable", &arguments->target);
 }
 
 static bool add_pool(ActionCall *call) {
@@ -136,6 +226,8 @@ static bool add_pool(ActionCall *call) {
     for (uint32_t pool = 0; pool < call->api->spec->pool_count; pool++)
         if (names_cover(call->targets, (Name){pool, 0}))
             added |= cluster_add_pool(call->api, call->actor, pool);
+    if (added)
+        gardener_reconcile(call->api);
     return added;
 }
 
@@ -168,8 +260,8 @@ const Action pool_actions[] = {
      EDITS_EACH, rollback, .meaning = "The pool returns to an earlier machine class or rendered config."},
     {"pause-rollout", KEYS(POOL), EDITS_EACH, pause_rollout, .meaning = "Sets the pool's spec.paused."},
     {"resume-rollout", KEYS(POOL), EDITS_EACH, resume_rollout, .meaning = "Clears the pool's spec.paused."},
-    {"configure", KEYS(POOL, SETTING_KEYS(Arguments, config, count)),
-     EDITS_EACH, configure, .meaning = "Changes a pool's settings, without a rollout.", .needs_mcm = true, .read_rest = read_configure},
+    {"configure", KEYS(POOL, CHANGE_KEYS(READ_LATER), SETTING_KEYS(Arguments, config, count)),
+     EDITS_EACH, configure, .meaning = "Changes a pool's settings, without a rollout.", .read_rest = read_configure},
     {"add-pool", KEYS(POOL), ACTS_ONCE, add_pool, .meaning = "Creates a pool that is declared `absent`.", .needs_mcm = true, .names_future = true, .read_rest = read_added},
     {"delete-pool", KEYS(POOL), ACTS_ON_EACH, delete_pool, .meaning = "Deletes the MachineDeployment, as kubectl.", .needs_mcm = true},
     {0},

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static const Action *const subjects[] = {pool_actions,     machine_actions, node_actions,
+static const Action *const subjects[] = {pool_actions, shoot_actions,     machine_actions, node_actions,
                                          metadata_actions, world_actions,   fault_actions};
 
 const Action *action_at(size_t index) {

@@ -7,7 +7,7 @@
 #include "lang/actions.h"
 
 // Each ends with a zeroed row.
-extern const Action pool_actions[], machine_actions[], node_actions[], metadata_actions[],
+extern const Action pool_actions[], shoot_actions[], machine_actions[], node_actions[], metadata_actions[],
     world_actions[], fault_actions[], incident_actions[];
 
 // For their keys; each with the type of its member.
@@ -31,6 +31,9 @@ extern const KeyType key_new_name;       // Name
 #define MACHINE TARGET("machine", KIND_MACHINE)
 #define FOR NEEDS("for", key_duration, length, "How long it lasts.")
 // clang-format on
+
+// Refuses a target of an mco pool.
+void require_mcm(Reader *reader, const char *what, const Target *target);
 
 static inline bool action_delete(ActionCall *call) {
     return api_delete(call->api, call->actor, call->object.meta.kind, call->name) == API_OK;
