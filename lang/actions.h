@@ -34,7 +34,7 @@ struct Arguments {
     Taint taint;
     Zone zone;
     ConditionType condition;
-    MachineConfig config;      // SETTING_KEPT where it changes nothing
+    MachineConfig config; // SETTING_KEPT where it changes nothing
     const PoolChange *change;
     const MetadataEdit *edits; // a list
 };
@@ -79,7 +79,7 @@ struct Action {
     Actor actor;       // who takes it, if not the user
     bool names_future; // it takes a pattern as it is, since that also covers objects yet to come
     bool needs_gardener;
-    bool needs_mcm;    // its target must be of an mcm pool
+    bool needs_mcm; // its target must be of an mcm pool
     // Optional: reads keys that the table cannot list, and checks how the arguments go together.
     void (*read_rest)(Reader *reader, const Doc *doc, Arguments *arguments);
     bool open; // read_rest takes every other key

@@ -158,7 +158,8 @@ Doc *case_document(Reader *reader, const Doc *scenario, const Doc *entry) {
     return whole;
 }
 
-// Which conditions make a node unhealthy is a flag, so the scenario's own types can be misspelt too.
+// Which conditions make a node unhealthy is a flag, so the scenario's own types can be misspelt
+// too.
 static void check_condition_types(Reader *reader, const Case *c) {
     ConditionTypes fatal = c->policy.flags[FLAG_NODE_CONDITIONS];
     const char *const *types = c->spec.condition_types;
@@ -170,7 +171,8 @@ static void check_condition_types(Reader *reader, const Case *c) {
         for (ConditionType listed = CONDITION_FIRST_CUSTOM; listed < CONDITION_CAPACITY; listed++)
             if ((fatal & CONDITION_BIT(listed)) != 0 && is_near_miss(types[type], types[listed]))
                 reader_fail(reader, step->arguments->target.place,
-                            "nothing reads the condition type '%s'; did you mean '%s', which node-conditions lists?",
+                            "nothing reads the condition type '%s'; did you mean '%s', which "
+                            "node-conditions lists?",
                             types[type], types[listed]);
     }
 }

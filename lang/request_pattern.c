@@ -35,7 +35,8 @@ static uint64_t actors_of(Reader *reader, const Doc *doc) {
     uint64_t actors = 0;
     if (named == ACTOR_USER || named == ACTOR_WORLD)
         reader_fail(reader, doc->place,
-                    "only controllers send requests; test what '%s' does by an object's fields", doc->text);
+                    "only controllers send requests; test what '%s' does by an object's fields",
+                    doc->text);
     for (Actor actor = 0; actor < ACTOR_COUNT; actor++)
         actors |= (uint64_t)actor_covers(named, actor) << actor;
     return actors;

@@ -109,7 +109,8 @@ static void read_steps(Reader *reader, const Doc *doc, const Key *key, void *mem
 
 static void check_deployer(Reader *reader, const Doc *doc, const Step *step, const Case *c) {
     if (step->action->needs_gardener && c->policy.defaults != DEFAULTS_GARDENER)
-        reader_fail(reader, doc->place, "'%s' needs Gardener; add 'defaults: gardener'", step->action->name);
+        reader_fail(reader, doc->place, "'%s' needs Gardener; add 'defaults: gardener'",
+                    step->action->name);
 }
 
 void read_triggers(Reader *reader, Case *c) {
@@ -144,7 +145,8 @@ static void read_initial(Reader *reader, const Doc *doc, const Key *key, void *m
             reader_fail(
                 reader, item->place,
                 "'initial' comes before the controllers start; what has a time goes under 'steps'");
-        else if (reader_ok(reader) && (step->action->keys[0].type != &key_target || step->action->needs_gardener))
+        else if (reader_ok(reader) &&
+                 (step->action->keys[0].type != &key_target || step->action->needs_gardener))
             reader_fail(reader, item->place,
                         "'%s' is not the state of an object; put it under 'steps', with 'at: 0s'",
                         step->action->name);

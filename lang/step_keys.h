@@ -10,7 +10,8 @@ enum { MAX_STEPS = 20000 };
 extern const KeyType key_initial, key_steps;
 extern const Key step_keys[]; // besides its action
 
-// Once the steps and the policy have been read, so that a trigger may mention any word that a step brings in.
+// Once the steps and the policy have been read, so that a trigger may mention any word that a step
+// brings in.
 void read_triggers(Reader *reader, Case *c);
 
 // By its id, or else by its position from 1. NULL after an error.

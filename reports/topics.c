@@ -115,7 +115,8 @@ static void add_keys(Listing *listing, const char *prefix, const Key *keys) {
     for (const Key *key = keys; key->name != NULL; key++) {
         g_autofree char *name = g_strconcat(prefix, key->name, NULL);
         g_autofree char *inner = g_strconcat(name, ".", NULL);
-        LISTING_ADD(listing, name, key->required ? "yes" : "", key->meaning != NULL ? key->meaning : "");
+        LISTING_ADD(listing, name, key->required ? "yes" : "",
+                    key->meaning != NULL ? key->meaning : "");
         if (key->keys != NULL)
             add_keys(listing, inner, key->keys);
     }
@@ -148,8 +149,15 @@ static Listing *list_measures(void) {
 }
 
 const Topic topics[] = {
-    {"policies", list_policies}, {"switches", list_switches},
-    {"flags", list_flags},       {"decisions", list_decisions},
-    {"checks", list_checks},     {"actions", list_actions},
-    {"fields", list_fields}, {"keys", list_keys}, {"metadata", list_metadata}, {"measures", list_measures}, {0},
+    {"policies", list_policies},
+    {"switches", list_switches},
+    {"flags", list_flags},
+    {"decisions", list_decisions},
+    {"checks", list_checks},
+    {"actions", list_actions},
+    {"fields", list_fields},
+    {"keys", list_keys},
+    {"metadata", list_metadata},
+    {"measures", list_measures},
+    {0},
 };

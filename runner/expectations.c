@@ -30,8 +30,8 @@ struct Watcher {
     bool held_before; // just before it began to count
     Episode whole;
     Table episodes; // of single objects
-    Link unjudged; // of episodes
-    Timer bound;   // its start, and then its end
+    Link unjudged;  // of episodes
+    Timer bound;    // its start, and then its end
     Timer instant_over;
     int64_t clocks; // how many of its episodes' timers are running
     int violation_count;
@@ -52,7 +52,8 @@ static bool judges_whole(const Watcher *watcher) {
 }
 
 static bool wants_match(const Watcher *watcher) {
-    return watcher->expectation->type == EXPECT_NEVER || watcher->expectation->type == EXPECT_EVENTUALLY;
+    return watcher->expectation->type == EXPECT_NEVER ||
+           watcher->expectation->type == EXPECT_EVENTUALLY;
 }
 
 static bool whole_is_awaited(const Watcher *watcher) {
@@ -244,7 +245,8 @@ static void begin(Sim *sim, Timer *timer) {
     watcher->held_before = tracker_holds(&watcher->tracker);
     if (judges_whole(watcher))
         moved(&watcher->tracker, NULL);
-    else if (watcher->tracker.matched != (wants_match(watcher) ? 0 : watcher->tracker.view->population))
+    else if (watcher->tracker.matched !=
+             (wants_match(watcher) ? 0 : watcher->tracker.view->population))
         FOR_EACH_ENTRY (name, tracked, &watcher->tracker.view->objects)
             moved(&watcher->tracker, tracked);
     timer_start(sim, &watcher->instant_over, sim->now, TURN_LAST, end_instant);
@@ -275,7 +277,8 @@ Expectations *expectations_start(RunState *run) {
         *watcher = (Watcher){.expectations = expectations,
                              .expectation = expectation,
                              .tracker = {.condition = expectation->condition, .moved = moved},
-                             .whole = {.watcher = watcher}, .episodes = TABLE_OF(Episode)};
+                             .whole = {.watcher = watcher},
+                             .episodes = TABLE_OF(Episode)};
         list_init(&watcher->unjudged);
         tracker_start(&run->trackers, &watcher->tracker);
         if (expectation->after_step == NULL)

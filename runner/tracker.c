@@ -16,7 +16,8 @@ bool tracker_matches(const Tracker *tracker, const TrackedObject *tracked) {
 }
 
 // An absent machine may still have a node, and so on.
-static Value read_term(const Store *truth, Kind kind, const Term *term, Name name, const Object *object) {
+static Value read_term(const Store *truth, Kind kind, const Term *term, Name name,
+                       const Object *object) {
     if (object == NULL && kinds_share_names(kind, term->kind))
         object = store_find(truth, term->kind, name);
     return term_value(term, truth, object);
@@ -46,16 +47,17 @@ static TrackedObject *assess(const Api *api, View *view, Name name) {
     bool changed = tracked->exists != before->exists || tracked->counts != before->counts;
     for (size_t i = 0; i < predicate->term_count; i++) {
         before->values[i] = tracked->values[i];
-        tracked->values[i] = read_term(&api->truth, predicate->kind, &predicate->terms[i], name, object);
+        tracked->values[i] =
+            read_term(&api->truth, predicate->kind, &predicate->terms[i], name, object);
         changed |= tracked->values[i].number != before->values[i].number;
     }
     return changed ? tracked : NULL;
 }
 
 // Sets `link`. A tracker may stop itself while it is told.
-#define FOR_EACH_ACTIVE(view) \
-    for (Link *link = (view)->trackers.next, *following = link->next; \
-         link != &(view)->trackers; link = following, following = link->next)
+#define FOR_EACH_ACTIVE(view)                                                                      \
+    for (Link *link = (view)->trackers.next, *following = link->next; link != &(view)->trackers;   \
+         link = following, following = link->next)
 
 static void reassess(const Api *api, View *view, Name name, const Change *change) {
     TrackedObject *tracked = assess(api, view, name);
@@ -104,7 +106,8 @@ static void count_request(const Api *api, View *view, const Request *request) {
     FOR_EACH_ACTIVE (view) {
         Tracker *tracker = CONTAINER_OF(link, Tracker, link);
         tracker->matched++;
-        tracker->latest = (Blame){{request->kind, request->name}, request->actor, request->function, api->sim->cause};
+        tracker->latest = (Blame){
+            {request->kind, request->name}, request->actor, request->function, api->sim->cause};
         tracker->moved(tracker, NULL);
     }
 }
@@ -185,7 +188,8 @@ static bool subscribe_to_names(Trackers *trackers, View *view, Names names) {
         if (name.owner == NAME_ANY)
             return false;
         name = name.number == NAME_ANY ? name_of_owner(name) : name;
-        subscribe(trackers, table_ensure(&trackers->by_name, &trackers->api->sim->arena, name), view);
+        subscribe(trackers, table_ensure(&trackers->by_name, &trackers->api->sim->arena, name),
+                  view);
     }
     return true;
 }
@@ -208,7 +212,8 @@ static void depend_on(View *view, const Term *term) {
 static void view_objects(Trackers *trackers, View *view) {
     const Api *api = trackers->api;
     const Predicate *predicate = &view->condition->predicate;
-    view->objects.item_size = (uint32_t)(sizeof(TrackedObject) + predicate->term_count * sizeof(Value));
+    view->objects.item_size =
+        (uint32_t)(sizeof(TrackedObject) + predicate->term_count * sizeof(Value));
     view->before = arena_alloc(&api->sim->arena, view->objects.item_size);
     view->by_name = KIND_BIT(predicate->kind);
     for (size_t i = 0; i < predicate->term_count; i++)

@@ -71,7 +71,7 @@ const Command list_command = {
     .most_arguments = 1,
     .summary = "Show the words that scenarios and policies may use",
     .description = "TOPIC is policies, switches, flags, decisions, checks, actions, fields, keys,\n"
-"metadata (labels and annotations) or measures. Without it, all are shown.",
+                   "metadata (labels and annotations) or measures. Without it, all are shown.",
     .examples = "scalerace list checks\n"
                 "scalerace list switches --component mcm --markdown\n",
     .shared = OPTION_JSON,

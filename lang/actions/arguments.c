@@ -122,8 +122,8 @@ void require_mcm(Reader *reader, const char *what, const Target *target) {
         uint32_t pool = target->names.items[i].owner;
         if (pool < reader->spec->pool_count && reader->spec->pools[pool].manager != MANAGER_MCM)
             reader_fail(reader, target->place,
-                        "%s needs a pool that mcm manages, and '%s' has 'manager: mco'",
-                        what, reader->spec->pools[pool].name);
+                        "%s needs a pool that mcm manages, and '%s' has 'manager: mco'", what,
+                        reader->spec->pools[pool].name);
     }
 }
 
@@ -138,7 +138,8 @@ void action_read(Reader *reader, const Action *action, const Doc *doc, Arguments
     g_autoptr(Doc) wrapped = NULL;
     if (action->keys[0].name == NULL) {
         if (doc->count > 0 || (doc->type == DOC_TEXT && g_ascii_strcasecmp(doc->text, "true") != 0))
-            reader_fail(reader, doc->place, "'%s' takes nothing; write '%s: true'", action->name, action->name);
+            reader_fail(reader, doc->place, "'%s' takes nothing; write '%s: true'", action->name,
+                        action->name);
         return;
     }
     if (doc->type == DOC_TEXT || doc->type == DOC_LIST) {

@@ -140,7 +140,9 @@ static void read_edits(Reader *reader, const Doc *doc, Arguments *arguments, Met
                                .key_digest = g_str_hash(entry->key) + map};
         arguments->edits = edit;
         if (edit->key == NULL && kind == KIND_NODE && map == METADATA_LABEL)
-            edit->label = (NodeLabel){reader_keep(reader, entry->key), entry->type != DOC_NULL ? reader_keep(reader, entry->text) : NULL};
+            edit->label =
+                (NodeLabel){reader_keep(reader, entry->key),
+                            entry->type != DOC_NULL ? reader_keep(reader, entry->text) : NULL};
         if (entry->type == DOC_NULL)
             continue;
         edit->digest = (uint32_t)rng_mix((uint64_t)edit->key_digest << 32 |

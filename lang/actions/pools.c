@@ -177,9 +177,11 @@ static bool configure(ActionCall *call) {
     if (!configure_limits(call, zones))
         return false;
     if (change->max_surge.value != SETTING_KEPT)
-        spec->max_surge = zone_int_or_percent(change->max_surge, weights.max, zones.index, zones.count);
+        spec->max_surge =
+            zone_int_or_percent(change->max_surge, weights.max, zones.index, zones.count);
     if (change->max_unavailable.value != SETTING_KEPT)
-        spec->max_unavailable = zone_int_or_percent(change->max_unavailable, weights.min, zones.index, zones.count);
+        spec->max_unavailable =
+            zone_int_or_percent(change->max_unavailable, weights.min, zones.index, zones.count);
     if (change->quota != SETTING_KEPT) {
         int32_t quota = UNSET;
         share_setting(&quota, change->quota, zones);
@@ -205,8 +207,11 @@ static bool configure(ActionCall *call) {
 static void read_configure(Reader *reader, const Doc *doc, Arguments *arguments) {
     static const Key keys[] = {CHANGE_KEYS(INTO_CHANGE), {0}};
     PoolChange *change = ARENA_NEW(reader->arena, PoolChange);
-    *change = (PoolChange){.max_surge.value = SETTING_KEPT, .max_unavailable.value = SETTING_KEPT,
-                           .min = SETTING_KEPT, .max = SETTING_KEPT, .quota = SETTING_KEPT,
+    *change = (PoolChange){.max_surge.value = SETTING_KEPT,
+                           .max_unavailable.value = SETTING_KEPT,
+                           .min = SETTING_KEPT,
+                           .max = SETTING_KEPT,
+                           .quota = SETTING_KEPT,
                            .has_priority = doc_get(doc, "priority") != NULL};
     arguments->change = change;
     read_known_keys(reader, doc, keys, change);

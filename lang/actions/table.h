@@ -7,8 +7,8 @@
 #include "lang/actions.h"
 
 // Each ends with a zeroed row.
-extern const Action pool_actions[], shoot_actions[], machine_actions[], node_actions[], metadata_actions[],
-    world_actions[], fault_actions[], incident_actions[];
+extern const Action pool_actions[], shoot_actions[], machine_actions[], node_actions[],
+    metadata_actions[], world_actions[], fault_actions[], incident_actions[];
 
 // For their keys; each with the type of its member.
 extern const KeyType key_any_actor;      // Actor; `*` leaves this and the next two as they are

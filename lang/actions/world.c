@@ -60,7 +60,8 @@ static void read_scope(Reader *reader, const Doc *doc, Arguments *arguments) {
     if (arguments->zone == NO_ZONE || pools.count == 0)
         return;
     for (uint32_t pool = 0; pool < reader->spec->pool_count; pool++)
-        if (names_cover(pools, (Name){pool, 0}) && reader->spec->pools[pool].node.zone == arguments->zone)
+        if (names_cover(pools, (Name){pool, 0}) &&
+            reader->spec->pools[pool].node.zone == arguments->zone)
             return;
     reader_fail(reader, arguments->target.place, "no such pool is in the zone '%s'",
                 reader->spec->zones[arguments->zone]);
@@ -73,7 +74,8 @@ static bool fail_in_place(ActionCall *call) {
 }
 
 static bool fail_zone(ActionCall *call) {
-    return world_zone_outage(call->world, call->api->spec->zones[call->arguments->zone], call->arguments->length);
+    return world_zone_outage(call->world, call->api->spec->zones[call->arguments->zone],
+                             call->arguments->length);
 }
 
 static void read_zone(Reader *reader, const Doc *doc, const Key *key, void *member) {

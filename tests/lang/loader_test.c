@@ -89,7 +89,15 @@ static const char *const mistakes[][2] = {
      "did you mean 'force-deletion'?"},
     {STEP("{at: 1s, untaint: {node: worker-1, key: ToBeDeletedByClusterAutoScaler}}"),
      "did you mean 'ToBeDeletedByClusterAutoscaler'?"},
-    {STEP("{at: 1s, set-condition: {node: worker-1, type: KubeletProblm, status: 'True'}}") "\nflags: {node-conditions: KubeletProblem}", "did you mean 'KubeletProblem'"},
+    {STEP("{at: 1s, set-condition: {node: worker-1, type: KubeletProblm, status: 'True'}}") "\nflag"
+                                                                                            "s: "
+                                                                                            "{node-"
+                                                                                            "condit"
+                                                                                            "ions: "
+                                                                                            "Kubele"
+                                                                                            "tProbl"
+                                                                                            "em}",
+     "did you mean 'KubeletProblem'"},
     {EXPECT("{never: {request: update, actor: user}}"), "only controllers send requests"},
     {STEP("{at: 1s, add-pool: worker}"), "'absent: true'"},
     {EXPECT("{never: {request: delete, function: prepareMachineForDeleton}}"),
