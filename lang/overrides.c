@@ -4,6 +4,7 @@
 
 #include "lang/policy_keys.h"
 #include "lang/rule_keys.h"
+#include "lang/script_keys.h"
 
 // A list of policies, and a schedule or NULL.
 struct Overrides {
@@ -32,42 +33,64 @@ void overrides_free(Overrides *overrides) {
     g_free(overrides);
 }
 
+// Reads the policies so far as one. A flag that none of their scripts declares may yet be one of a
+// scenario's, so it is left out.
+static void try_policies(Reader *reader, const Doc *policies, Case *scratch) {
+    g_autoptr(Doc) whole = doc_new(DOC_MAP);
+    for (guint i = 0; i < policies->count && reader_ok(reader); i++) {
+        read_keys(reader, policies->items[i], policy_keys, scratch);
+        if (reader_ok(reader))
+            policy_lay_over(whole, policies->items[i], SWITCHES_GO);
+    }
+    Doc *flags = doc_get(whole, "flags");
+    for (guint i = flags != NULL ? flags->count : 0; i > 0; i--)
+        if (!is_flag_name(flags->items[i - 1]->key))
+            doc_remove_at(flags, i - 1);
+    scratch->document = whole;
+    settle_policy(reader, scratch);
+    scratch->document = NULL;
+}
+
+static void check_setting(Reader *reader, const Doc *flag, const Doc *declared) {
+    g_autofree char *components = ROW_WORDS(component_names, COMPONENT_COUNT);
+    g_autofree char *switches = ROW_WORDS(switch_info, SWITCH_COUNT);
+    g_autofree char *flags = flag_words();
+    g_autofree char *known = g_strjoin("|", components, "defaults", switches, flags, NULL);
+    g_auto(GStrv) words = g_strsplit(known, "|", -1);
+    const char *nearest = nearest_word(flag->key, words);
+    if (!is_flag_name(flag->key) && doc_get(declared, flag->key) == NULL && nearest != NULL &&
+        (is_near_miss(flag->key, nearest) || strstr(nearest, flag->key) != NULL))
+        reader_fail_unknown(reader, flag->key_place, "component, switch or flag", flag->key, known);
+}
+
 // Finds what is wrong with a policy whatever the scenario, so that it is said once.
 static bool add_policy(Overrides *overrides, const Doc *policy, GError **error) {
     Arena arena = {0};
     Case scratch = {.spec = cluster_spec_default(), .policy = policy_default()};
     Reader reader = {.arena = &arena, .spec = &scratch.spec};
-    g_autoptr(Doc) general = doc_copy(policy);
+    Doc *general = doc_append(overrides->policies, doc_copy(policy));
     rules_make_optional(doc_get(general, "rules"));
     if (policy->type == DOC_NULL)
         reader_fail(&reader, policy->place,
                     "the file is empty; a policy has at least one key, such as 'mcm: pr-1119'");
-    read_keys(&reader, general, policy_keys, &scratch);
-    scratch.document = general;
-    settle_policy(&reader, &scratch);
+    scripts_include(&reader, general);
+    try_policies(&reader, overrides->policies, &scratch);
+    const Doc *flags = doc_get(general, "flags");
+    for (guint i = 0; reader_ok(&reader) && flags != NULL && i < flags->count; i++)
+        check_setting(&reader, flags->items[i], script_flags(&scratch.policy));
+    scripts_release(&scratch.policy);
     arena_destroy(&arena);
-    if (!reader_ok(&reader)) {
-        g_propagate_error(error, reader.error);
-        return false;
-    }
-    doc_append(overrides->policies, g_steal_pointer(&general));
-    return true;
+    if (reader_ok(&reader))
+        return true;
+    doc_remove_at(overrides->policies, overrides->policies->count - 1);
+    g_propagate_error(error, reader.error);
+    return false;
 }
 
 static void set_place(Doc *doc, const char *origin) {
     doc->place = doc->key_place = (Place){.file = g_intern_string(origin)};
     for (guint i = 0; i < doc->count; i++)
         set_place(doc->items[i], origin);
-}
-
-static void reject_setting(const char *key, const char *origin, GError **error) {
-    Reader reader = {0};
-    g_autofree char *components = ROW_WORDS(component_names, COMPONENT_COUNT);
-    g_autofree char *switches = ROW_WORDS(switch_info, SWITCH_COUNT);
-    g_autofree char *flags = flag_words();
-    g_autofree char *known = g_strjoin("|", components, "defaults", switches, flags, NULL);
-    reader_fail_unknown(&reader, (Place){.file = origin}, "component, switch or flag", key, known);
-    g_propagate_error(error, reader.error);
 }
 
 static bool add_setting(Overrides *overrides, const char *argument, GError **error) {
@@ -80,12 +103,9 @@ static bool add_setting(Overrides *overrides, const char *argument, GError **err
     Doc *parent = policy;
     if (FIND_ROW(key, switch_info, SWITCH_COUNT) < SWITCH_COUNT) {
         parent = doc_set(policy, "switches", doc_new(DOC_MAP));
-    } else if (is_flag_name(key)) {
-        parent = doc_set(policy, "flags", doc_new(DOC_MAP));
     } else if (FIND_ROW(key, component_names, COMPONENT_COUNT) == COMPONENT_COUNT &&
                strcmp(key, "defaults") != 0) {
-        reject_setting(key, origin, error);
-        return false;
+        parent = doc_set(policy, "flags", doc_new(DOC_MAP));
     }
     doc_set(parent, key, doc_new_text(parts[1]));
     set_place(policy, origin);
@@ -101,7 +121,16 @@ static bool add_profiles(Overrides *overrides, const char *name, GError **error)
     return add_policy(overrides, policy, error);
 }
 
+static bool add_script(Overrides *overrides, const char *path, GError **error) {
+    g_autoptr(Doc) policy = doc_new(DOC_MAP);
+    doc_set(policy, "scripts", doc_new_text(path));
+    return add_policy(overrides, policy, error);
+}
+
 bool overrides_add_policy(Overrides *overrides, const char *argument, GError **error) {
+    if (g_str_has_suffix(argument, ".lua") &&
+        (strchr(argument, '=') == NULL || g_file_test(argument, G_FILE_TEST_EXISTS)))
+        return add_script(overrides, argument, error);
     if (strchr(argument, '=') != NULL && !g_file_test(argument, G_FILE_TEST_EXISTS))
         return add_setting(overrides, argument, error);
     if (FIND_ROW(argument, profile_info, PROFILE_COUNT) < PROFILE_COUNT &&

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "lang/rule_keys.h"
+#include "lang/scenario.h"
+#include "lang/script_keys.h"
 #include "lang/yaml/schema.h"
 #include "lang/yaml/syntax.h"
 #include "model/autoscaler/defaults.h"
@@ -96,18 +98,6 @@ static int64_t read_flag(Reader *reader, const Doc *doc, const FlagInfo *info) {
     }
 }
 
-static bool names_flag_of_processes(const char *name, Flag flag) {
-    const char *dot = strchr(flag_info[flag].name, '.');
-    return dot != NULL && strcmp(dot + 1, name) == 0;
-}
-
-bool is_flag_name(const char *name) {
-    for (Flag flag = 0; flag < FLAG_COUNT; flag++)
-        if (names_flag_of_processes(name, flag) || strcmp(flag_info[flag].name, name) == 0)
-            return true;
-    return false;
-}
-
 char *flag_words(void) {
     g_autofree char *rows = ROW_WORDS(flag_info, FLAG_COUNT);
     GString *words = g_string_new(rows);
@@ -117,18 +107,15 @@ char *flag_words(void) {
     return g_string_free(words, FALSE);
 }
 
-// What names one process wins over what names none.
+// What names one process wins over what names none. Other names wait for the scripts.
 static void read_flags(Reader *reader, const Doc *doc, const Key *key, void *member) {
     Policy *policy = &((Case *)member)->policy;
     for (guint i = 0; read_is_map(reader, doc) && i < doc->count; i++) {
         const Doc *entry = doc->items[i];
-        g_autofree char *known = is_flag_name(entry->key) ? NULL : flag_words();
-        if (known != NULL)
-            reader_fail_unknown(reader, entry->key_place, "flag", entry->key, known);
         for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
             const char *name = flag_info[flag].name;
-            if (strcmp(name, entry->key) != 0 &&
-                (!names_flag_of_processes(entry->key, flag) || doc_get(doc, name) != NULL))
+            if (!flag_is_named(flag, entry->key) ||
+                (strcmp(name, entry->key) != 0 && doc_get(doc, name) != NULL))
                 continue;
             policy->flags[flag] = read_flag(reader, entry, &flag_info[flag]);
             policy->flag_given[flag] = true;
@@ -170,6 +157,7 @@ const Key policy_keys[] = {
     KEY("rules", key_rules, Case, policy.rules,
         "Changes to the controllers' decisions; the first that matches answers.",
         .keys = rule_keys),
+    {"scripts", &key_scripts, .meaning = "Changes to the controllers, as Lua files."},
     {0},
 };
 
@@ -216,6 +204,33 @@ static void describe_autoscaler(GString *out, const Key *key) {
 const KeyType key_policy = {read_policy, NULL, describe_policy};
 const KeyType key_autoscaler = {read_autoscaler, NULL, describe_autoscaler};
 
+// A map of the flags that can only be a script's. The later places win, as for upstream's.
+static Doc *other_flags(const Doc *whole) {
+    const Doc *places[] = {doc_get(whole, "autoscaler"), doc_get(whole, "policy"), whole};
+    Doc *others = doc_new(DOC_MAP);
+    for (size_t place = 0; place < COUNT_OF(places); place++) {
+        const Doc *flags = doc_get(places[place], "flags");
+        for (guint i = 0; flags != NULL && i < flags->count; i++)
+            if (!is_flag_name(flags->items[i]->key))
+                doc_set(others, flags->items[i]->key, doc_copy(flags->items[i]))->key_place =
+                    flags->items[i]->key_place;
+    }
+    return others;
+}
+
+static void check_declared(Reader *reader, const Doc *given, const Doc *declared) {
+    for (guint i = 0; i < given->count; i++) {
+        if (doc_get(declared, given->items[i]->key) != NULL)
+            continue;
+        g_autofree char *upstreams = flag_words();
+        g_autoptr(GString) known = g_string_new(upstreams);
+        for (guint j = 0; declared != NULL && j < declared->count; j++)
+            g_string_append_printf(known, "|%s", declared->items[j]->key);
+        reader_fail_unknown(reader, given->items[i]->key_place, "flag", given->items[i]->key,
+                            known->str);
+    }
+}
+
 void settle_policy(Reader *reader, Case *c) {
     Policy *policy = &c->policy;
     const Doc *preset = doc_get(doc_get(c->document, "world"), "preset");
@@ -228,6 +243,12 @@ void settle_policy(Reader *reader, Case *c) {
     policy_settle_flags(policy);
     if (c->spec.autoscaler)
         autoscaler_settle_flags(policy, &c->spec);
+    if (!reader_ok(reader))
+        return;
+    g_autoptr(Doc) given = other_flags(c->document);
+    read_scripts(reader, c, given);
+    check_declared(reader, given, script_flags(policy));
+    index_rules(reader, &policy->rules);
 }
 
 static void drop_switches(Doc *switches, const Doc *policy) {
@@ -240,7 +261,7 @@ static void drop_switches(Doc *switches, const Doc *policy) {
 static void drop_flags_of_processes(Doc *older, const Doc *flags) {
     for (guint i = 0; flags != NULL && flags->type == DOC_MAP && i < flags->count; i++)
         for (Flag flag = 0; flag < FLAG_COUNT; flag++)
-            if (names_flag_of_processes(flags->items[i]->key, flag))
+            if (flag_is_named(flag, flags->items[i]->key))
                 doc_remove(older, flag_info[flag].name);
 }
 
@@ -258,6 +279,7 @@ void policy_lay_over(Doc *scenario, const Doc *policy, OldSwitches old) {
         doc_remove(own, *key);
     }
     drop_flags_of_processes(doc_get(scenario, "flags"), doc_get(overlay, "flags"));
+    scripts_inherit(doc_get(own, "scripts"), doc_get(doc_get(scenario, "policy"), "scripts"));
     rules_inherit(doc_get(doc_get(overlay, "policy"), "rules"),
                   doc_get(doc_get(scenario, "policy"), "rules"));
     doc_merge(scenario, overlay);

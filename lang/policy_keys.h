@@ -2,16 +2,16 @@
 #ifndef LANG_POLICY_KEYS_H
 #define LANG_POLICY_KEYS_H
 
-#include "lang/scenario.h"
+#include "lang/case.h"
 
 // The member of each is the Case itself.
 extern const KeyType key_policy, key_autoscaler, key_flags, key_defaults;
 extern const Key policy_keys[], autoscaler_keys[];
 
-// After a case's keys: decides whose defaults apply, and fills in the flags that were not given.
+// After a case's keys: decides whose defaults apply, fills in the flags that were not given, and
+// loads the scripts. The caller ends with scripts_release.
 void settle_policy(Reader *reader, Case *c);
 
-bool is_flag_name(const char *name);
 char *flag_words(void); // separated by `|`, for the caller to free
 
 // Whether a profile discards the switches that were set for its component.

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "lang/script_keys.h"
+
 static bool matters(const Case *c, Component component) {
     const Policy *policy = &c->policy;
     if (component == COMPONENT_AUTOSCALER)
@@ -26,8 +28,11 @@ char *policy_summary(const Case *c) {
         g_autofree char *value = words_at(info->values, policy->switches[which]);
         g_string_append_printf(out, " +%s=%s", info->name, value);
     }
-    for (size_t i = 0; i < policy->rules.count; i++)
+    for (size_t i = 0; i < policy->rules.count && policy->rules.items[i].script == NULL; i++)
         g_string_append_printf(out, " +rule:%s", policy->rules.items[i].name);
+    const Doc *scripts = doc_get(doc_get(c->document, "policy"), "scripts");
+    for (guint i = 0; scripts != NULL && i < scripts->count; i++)
+        g_string_append_printf(out, " +%s", script_name(scripts->items[i]));
     return g_string_free(out, FALSE);
 }
 
@@ -71,8 +76,14 @@ Doc *policy_to_document(const Case *c) {
         if (value != NULL)
             doc_set(flags, flag_info[flag].name, doc_new_text(value));
     }
-    const Doc *rules = doc_get(doc_get(c->document, "policy"), "rules");
-    if (rules != NULL)
-        doc_set(doc, "rules", doc_copy(rules));
+    if (script_flags(policy) != NULL)
+        doc_merge(flags, script_flags(policy));
+    doc_set(doc, "defaults",
+            doc_new_text(policy->defaults == DEFAULTS_GARDENER ? "gardener" : "binary"));
+    for (const char *const *key = (const char *const[]){"rules", "scripts", NULL}; *key; key++) {
+        const Doc *list = doc_get(doc_get(c->document, "policy"), *key);
+        if (list != NULL)
+            doc_set(doc, *key, doc_copy(list));
+    }
     return doc;
 }

@@ -2,7 +2,7 @@
 #ifndef LANG_POLICY_TEXT_H
 #define LANG_POLICY_TEXT_H
 
-#include "lang/scenario.h"
+#include "lang/case.h"
 
 // "mcm=v0.61.2 +on-node-error=retry": the profiles that matter here, and what departs from them.
 char *policy_summary(const Case *c);

@@ -15,4 +15,13 @@ void rules_make_optional(Doc *rules);
 // first. An empty list stays empty. Either may be NULL.
 void rules_inherit(Doc *rules, const Doc *older);
 
+// For the caller to free, separated by `|`.
+char *decision_words(void);
+
+// The rule has its point already.
+void read_rule_condition(Reader *reader, const Doc *doc, Rule *rule);
+
+// Once all are there: lists the rules by hook, and adds the informers that they need.
+void index_rules(Reader *reader, Rules *rules);
+
 #endif

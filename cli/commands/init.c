@@ -5,11 +5,13 @@
 #include "cli/files.h"
 #include "lang/library.h"
 #include "lang/reference.h"
+#include "lang/script/definitions.h"
 #include "reports/format/escape.h"
 #include "reports/format/wording.h"
 #include "reports/output.h"
 
 #define SCHEMA_FILE "scenario.schema.json"
+#define DEFINITIONS_FILE "scalerace.d.lua"
 
 typedef struct {
     unsigned written, kept;
@@ -34,7 +36,9 @@ static bool copy_library(const char *folder, Counts *counts, GError **error) {
         if (!write_if_absent(folder, file->path, (const char *)file->text, counts, error))
             return false;
     g_autofree char *schema = scenario_schema();
-    return write_if_absent(folder, SCHEMA_FILE, schema, counts, error);
+    g_autofree char *definitions = script_definitions();
+    return write_if_absent(folder, SCHEMA_FILE, schema, counts, error) &&
+           write_if_absent(folder, DEFINITIONS_FILE, definitions, counts, error);
 }
 
 static Status init(const Options *options, GError **error) {
@@ -45,7 +49,8 @@ static Status init(const Options *options, GError **error) {
     g_autofree char *library = g_build_filename(folder, "scenarios", NULL);
     if (options->json) {
         g_autofree char *schema = g_build_filename(folder, SCHEMA_FILE, NULL);
-        files_print_json((const char *[]){library, schema, NULL});
+        g_autofree char *definitions = g_build_filename(folder, DEFINITIONS_FILE, NULL);
+        files_print_json((const char *[]){library, schema, definitions, NULL});
         return STATUS_OK;
     }
     g_autofree char *word = escape_shell_word(library);
@@ -66,8 +71,10 @@ const Command init_command = {
     .arguments = "DIR",
     .least_arguments = 1,
     .most_arguments = 1,
-    .summary = "Copy the scenario library and an editor's schema to a folder",
-    .description = "It writes DIR/scenarios/ and DIR/" SCHEMA_FILE ", and overwrites nothing.",
+    .summary = "Copy the scenario library and an editor's definitions to a folder",
+    .description =
+        "It writes DIR/scenarios/, DIR/" SCHEMA_FILE
+        " and, for the Lua language server,\nDIR/" DEFINITIONS_FILE ". It overwrites nothing.",
     .examples = "scalerace init races\n",
     .shared = OPTION_JSON,
     .run = init,

@@ -2,20 +2,20 @@
 #ifndef MODEL_KUBE_DECIDE_H
 #define MODEL_KUBE_DECIDE_H
 
-#include "model/kube/process.h"
+#include "model/kube/hook.h"
 
-// ANSWER_NONE leaves the decision to upstream's logic.
-Answer decide(Process *process, Decision decision, const Object *subject);
-
-// For a question of yes or no, to which upstream's logic says `upstream`.
-static inline bool decide_whether(Process *process, Decision decision, const Object *subject,
-                                  bool upstream) {
-    Answer answer =
-        process->policy->rules.count == 0 ? ANSWER_NONE : decide(process, decision, subject);
-    return answer == ANSWER_NONE ? upstream : answer == ANSWER_YES;
+static inline Answer decide(Process *process, Hook hook, const Object *subject) {
+    if (hook == HOOK_VICTIM)
+        return HOOKED(process, hook, (Answer)ANSWER_NONE, subject);
+    Answer answer = HOOKED(process, hook, (Answer)-1, subject);
+    return answer < 0 ? ANSWER_NONE : answer + ANSWER_CORDON;
 }
 
-// How often the policy's rule at `index` has answered in this run.
-int64_t rule_firings(const Api *api, size_t index);
+static inline bool decide_whether(Process *process, Hook hook, const Object *subject,
+                                  bool upstream) {
+    if (hook == HOOK_DRAIN_COMPLETE && process->program->id == PROCESS_MCO)
+        hook = HOOK_NODE_DRAINED;
+    return HOOKED(process, hook, upstream, subject);
+}
 
 #endif

@@ -1,5 +1,7 @@
 #include "model/policy/policy.h"
 
+#include <string.h>
+
 const char *const component_names[COMPONENT_COUNT] = {"mcm", "mco", "autoscaler"};
 
 const ProfileInfo profile_info[PROFILE_COUNT] = {
@@ -76,6 +78,18 @@ void policy_settle_flags(Policy *policy) {
     policy_default_flag(policy, FLAG_PROVIDER_QPS, 100);
     policy_default_flag(policy, FLAG_PROVIDER_BURST, 200);
     policy_default_flag(policy, FLAG_ORPHAN_VMS_PERIOD, 30 * MINUTE);
+}
+
+bool flag_is_named(Flag flag, const char *name) {
+    const char *dot = strchr(flag_info[flag].name, '.');
+    return strcmp(flag_info[flag].name, name) == 0 || (dot != NULL && strcmp(dot + 1, name) == 0);
+}
+
+bool is_flag_name(const char *name) {
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++)
+        if (flag_is_named(flag, name))
+            return true;
+    return false;
 }
 
 bool profile_has_switch(Profile profile, Switch which) {

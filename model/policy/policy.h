@@ -124,6 +124,10 @@ static inline void policy_default_flag(Policy *policy, Flag flag, int64_t value)
         policy->flags[flag] = value;
 }
 
+// Without its process, a name stands for each process's flag.
+bool flag_is_named(Flag flag, const char *name);
+bool is_flag_name(const char *name);
+
 bool profile_has_switch(Profile profile, Switch which);
 
 // The generation of the autoscaler whose deletion entries this policy's MCM understands.

@@ -1,76 +1,62 @@
 #include "model/policy/rules.h"
 
-#define IN(process) (1U << PROCESS_##process)
+#include <string.h>
 
-const DecisionInfo decision_info[DECISION_COUNT] = {
-    [DECIDE_VICTIM] = {"machineset.victim", KIND_MACHINE, ANSWER_FIRST, ANSWER_SKIP, IN(MCM),
-                       "Where a machine stands when its set has a surplus. A skipped one is never "
-                       "taken for the count."},
-    [DECIDE_COUNTS_AS_REPLICA] = {"machineset.counts-as-replica", KIND_MACHINE, ANSWER_YES,
-                                  ANSWER_NO, IN(MCM),
-                                  "Whether a machine counts towards its set's replicas."},
-    [DECIDE_DELETE_MARKED] =
-        {"machineset.delete-marked", KIND_MACHINE, ANSWER_YES, ANSWER_NO, IN(MCM),
-         "Whether a set deletes a machine of priority 1 even without a surplus."},
-    [DECIDE_TERMINATE_FAILED] = {"machineset.terminate-failed", KIND_MACHINE, ANSWER_YES, ANSWER_NO,
-                                 IN(MCM), "Whether a set deletes a Failed machine."},
-    [DECIDE_MARK_FAILED] =
-        {"machine.mark-failed", KIND_MACHINE, ANSWER_YES, ANSWER_NO, IN(PROVIDER),
-         "Whether a machine whose health timeout has passed is declared Failed now."},
-    [DECIDE_CLOSE_NODE] =
-        {"machine.close-node", KIND_MACHINE, ANSWER_CORDON, ANSWER_TAINT, IN(PROVIDER),
-         "How a drain for deletion or preservation closes the node. The taint is preservation's."},
-    [DECIDE_UNCORDON] = {"machine.uncordon", KIND_MACHINE, ANSWER_YES, ANSWER_NO,
-                         IN(PROVIDER) | IN(MCM),
-                         "Whether a cordoned node is uncordoned when its machine recovers, leaves "
-                         "preservation or has been updated in place."},
-    [DECIDE_DRAIN_COMPLETE] =
-        {"drain.complete", KIND_NODE, ANSWER_YES, ANSWER_NO, IN(PROVIDER) | IN(MCO),
-         "Whether a drain whose evictions succeeded counts as done, or is tried again."},
-    [DECIDE_CANDIDATE] = {"autoscaler.candidate", KIND_NODE, ANSWER_YES, ANSWER_NO, IN(AUTOSCALER),
-                          "Whether the autoscaler considers a node for scale-down."},
+#define IN(process) (1U << PROCESS_##process)
+#define WITH(kind) .with = KIND_BIT(KIND_##kind)
+
+const HookInfo hook_info[HOOK_COUNT] = {
+#define HOOK(id, hook_name, in, kind, type, text, ...)                                             \
+    {.name = hook_name,                                                                            \
+     .processes = in,                                                                              \
+     .subject = KIND_##kind,                                                                       \
+     .answer = ANSWER_##type,                                                                      \
+     .meaning = text,                                                                              \
+     __VA_ARGS__},
+#include "model/policy/hooks.def"
+#undef HOOK
 };
 
-const char *const answer_words[ANSWER_COUNT] = {"",     "yes",  "no",     "first",
-                                                "last", "skip", "cordon", "taint"};
-
-char *decision_answers(Decision decision) {
-    const DecisionInfo *info = &decision_info[decision];
-    GString *words = g_string_new(answer_words[info->first_answer]);
-    for (Answer answer = info->first_answer + 1; answer <= info->last_answer; answer++)
-        g_string_append_printf(words, "|%s", answer_words[answer]);
-    return g_string_free(words, FALSE);
-}
-
-bool rules_cover(Rules rules, Decision decision) {
-    for (size_t i = 0; i < rules.count; i++)
-        if (rules.items[i].decision == decision)
+bool rules_have_script_in(const Rules *rules, ProcessId process) {
+    for (size_t i = 0; i < rules->count; i++) {
+        const Rule *rule = &rules->items[i];
+        if (rule->script != NULL && rule->point < HOOK_COUNT &&
+            (hook_info[rule->point].processes & 1U << process) != 0)
             return true;
+    }
     return false;
 }
 
-Kinds rules_watched_kinds(Rules rules, ProcessId process) {
-    Kinds kinds = 0;
-    for (const Rule *rule = rules.items; rule != NULL && rule < rules.items + rules.count; rule++) {
-        if (rule->predicate == NULL ||
-            (decision_info[rule->decision].processes & 1U << process) == 0)
-            continue;
-        for (size_t i = 0; i < rule->predicate->term_count; i++) {
-            const Term *term = &rule->predicate->terms[i];
-            kinds |= KIND_BIT(term->kind) | term->field->counted;
-            if (term->kind == KIND_MACHINESET) // a node leads to its set through its machine
-                kinds |= KIND_BIT(KIND_MACHINE);
-        }
-    }
-    return kinds;
+static bool excludes_ordinary_machines(const Term *term) {
+    static const char *const fixed[] = {"phase", "deleting", "preserved", "priority", NULL};
+    static const Machine ordinary = {.meta.kind = KIND_MACHINE,
+                                     .annotations.priority = PRIORITY_DEFAULT,
+                                     .status.phase = PHASE_RUNNING};
+    return term->kind == KIND_MACHINE && g_strv_contains(fixed, term->field->name) &&
+           !tests_pass(term->tests, field_read(term->field, NULL, &ordinary.meta).number);
 }
 
-const Rule *rules_match(Rules rules, Decision decision, const Store *cache, const Object *subject) {
-    for (size_t i = 0; i < rules.count; i++) {
-        const Rule *rule = &rules.items[i];
-        if (rule->decision == decision &&
-            (rule->predicate == NULL || predicate_matches(rule->predicate, cache, subject)))
-            return rule;
+bool rules_reach_ordinary_machines(const Rules *rules, Hook hook) {
+    for (const Rule *const *rule = rules_at(rules, hook); rule != NULL && *rule != NULL; rule++) {
+        const Predicate *predicate = (*rule)->predicate;
+        bool excluded = false;
+        for (size_t i = 0; predicate != NULL && i < predicate->term_count; i++)
+            excluded |= excludes_ordinary_machines(&predicate->terms[i]);
+        if (!excluded)
+            return true;
     }
-    return NULL;
+    return false;
+}
+
+Kinds predicate_kinds(const Predicate *predicate) {
+    Kinds kinds = 0;
+    for (size_t i = 0; predicate != NULL && i < predicate->term_count; i++) {
+        const Term *term = &predicate->terms[i];
+        kinds |= term->field->counted;
+        if (term->kind != predicate->kind)
+            kinds |= KIND_BIT(term->kind);
+        if (term->kind == KIND_MACHINESET && predicate->kind != KIND_MACHINESET)
+            kinds |= KIND_BIT(KIND_MACHINE); // a node leads to its set through its machine
+    }
+    return kinds;
 }

@@ -1,73 +1,123 @@
-// Rules: changes to a controller's decisions, written as data.
+// Rules: changes to what a controller does, made at a hook.
 //
-// At a decision point the first rule that matches answers; if none does, upstream's logic decides.
-// A rule sees the deciding process's cache and never the truth, or a fix would pass here by knowing
-// what no controller can know.
+// A rule of YAML gives a fixed answer, and the first that matches stands. A rule of a script's
+// calls a Lua function, before or after upstream's or in its place. Either sees the deciding
+// process's cache and never the truth, or a fix would pass here by knowing what no controller can
+// know.
 #ifndef MODEL_POLICY_RULES_H
 #define MODEL_POLICY_RULES_H
 
 #include "model/objects/predicate.h"
 
 typedef enum {
-    DECIDE_VICTIM,
-    DECIDE_COUNTS_AS_REPLICA,
-    DECIDE_DELETE_MARKED,
-    DECIDE_TERMINATE_FAILED,
-    DECIDE_MARK_FAILED,
-    DECIDE_CLOSE_NODE,
-    DECIDE_UNCORDON,
-    DECIDE_DRAIN_COMPLETE,
-    DECIDE_CANDIDATE,
-    DECISION_COUNT
-} Decision;
+#define HOOK(id, ...) HOOK_##id,
+#include "model/policy/hooks.def"
+#undef HOOK
+    HOOK_COUNT
+} Hook;
 
+// How to read an Answer.
 typedef enum {
-    ANSWER_NONE, // no rule matched
-    ANSWER_YES,
-    ANSWER_NO,
-    ANSWER_FIRST,
-    ANSWER_LAST,
-    ANSWER_SKIP,
-    ANSWER_CORDON,
-    ANSWER_TAINT,
-    ANSWER_COUNT
-} Answer;
+    ANSWER_NOTHING,
+    ANSWER_BOOLEAN,
+    ANSWER_COUNT,
+    ANSWER_DURATION,
+    ANSWER_WORD,  // the index of one of the hook's `words`
+    ANSWER_ERROR, // an ApiError
+    ANSWER_RETRY, // a Duration after which to look again, or -1 to let the pass go on
+    ANSWER_PODS,  // an ApiError, and the pods beside it
+} AnswerType;
+
+typedef int64_t Answer;
 
 typedef struct {
-    const char *name;
-    Kind subject;
-    Answer first_answer, last_answer;
-    uint8_t processes; // a bit for each that decides it
+    const char *name;   // upstream's
+    uint32_t processes; // a bit for each that comes to it
+    Kind subject;       // KIND_COUNT for none
+    AnswerType answer;
     const char *meaning;
-} DecisionInfo;
+    const char *decision; // its name in a rule of YAML; NULL if only scripts reach it
+    const char *words;    // separated by `|`
+    Kinds with;           // the kind of a second object, if it has one
+    const char *number;   // the name of a count that it is given, or NULL
+    bool edits;           // changes to the subject are kept
+} HookInfo;
 
-extern const DecisionInfo decision_info[DECISION_COUNT];
-extern const char *const answer_words[ANSWER_COUNT];
+extern const HookInfo hook_info[HOOK_COUNT];
+
+// A Hook, or one of the points that model/kube/hook.h numbers after them.
+typedef uint16_t HookPoint;
+
+typedef enum { RUNS_AFTER, RUNS_BEFORE, RUNS_INSTEAD } Timing;
 
 typedef struct {
     const char *name;
     int line;
     bool optional;         // it may name what the scenario lacks
     const char *complaint; // about such a name; otherwise NULL
-    Decision decision;
-    const Predicate *predicate; // about the decision's subject; NULL matches always
-    Answer answer;
+    HookPoint point;
+    Timing timing;
+    const Predicate *predicate; // about the subject; NULL matches always
+    Answer answer;              // of a rule of YAML
+
+    // Of a script's.
+    const char *script; // its file; NULL for a rule of YAML
+    int function;       // which of the scripts' functions it calls
+    const char *within; // the upstream function that must be in progress, or NULL
+    ProcessId process;  // of an event handler or a periodic task
+    Duration period;
 } Rule;
 
+typedef struct Process Process;
+typedef struct HookCall HookCall;
+
+// What runs scripts. It lies above the model, with the rest of what reads a user's files.
 typedef struct {
-    const Rule *items;
-    size_t count;
+    void (*begin_life)(Process *process);
+    void (*notify)(Process *process, const Object *before, const Object *after);
+    bool (*run_hook)(Process *process, const Rule *rule, HookCall *call); // whether it answered
+} ScriptEngine;
+
+typedef struct {
+    const Rule *items; // those of YAML, those of the user's scripts, those of built-in scripts
+    size_t count;      // without the built-in ones, which no report names
+    size_t total;
+    const Rule *const *const *at; // by point: NULL, or the rules in order of running and a NULL
+    Kinds watched[PROCESS_COUNT]; // the informers that they add, as a real change would
+    const ScriptEngine *engine;   // NULL without scripts
 } Rules;
 
-// Separated by `|`, for the caller to free.
-char *decision_answers(Decision decision);
+static inline const Rule *const *rules_at(const Rules *rules, HookPoint point) {
+    return rules->at != NULL ? rules->at[point] : NULL;
+}
 
-bool rules_cover(Rules rules, Decision decision);
+// Whether the user's rules run at one of the process's hooks, so that none of its passes is idle.
+bool rules_have_script_in(const Rules *rules, ProcessId process);
 
-// The kinds that the process must watch for its rules, as a real change would add informers.
-Kinds rules_watched_kinds(Rules rules, ProcessId process);
+// Whether a rule at this hook could match a machine that is Running, undeleted, unpreserved and of
+// the default priority.
+bool rules_reach_ordinary_machines(const Rules *rules, Hook hook);
 
-// NULL if none matches.
-const Rule *rules_match(Rules rules, Decision decision, const Store *cache, const Object *subject);
+// The kinds besides its subject that a predicate, which may be NULL, looks at.
+Kinds predicate_kinds(const Predicate *predicate);
+
+// OLD
+enum { ANSWER_FIRST, ANSWER_NONE, ANSWER_LAST, ANSWER_SKIP, ANSWER_CORDON, ANSWER_TAINT };
+typedef Hook Decision;
+typedef HookInfo DecisionInfo;
+#define decision_info hook_info
+#define DECISION_COUNT HOOK_COUNT
+#define decision_answers(hook) g_strdup(hook_info[hook].words ? hook_info[hook].words : "yes|no")
+#define rules_cover(rules, hook) rules_reach_ordinary_machines(&(rules), hook)
+#define rules_watched_kinds(rules, id) (rules).watched[id]
+#define DECIDE_VICTIM HOOK_VICTIM
+#define DECIDE_COUNTS_AS_REPLICA HOOK_COUNTS_AS_REPLICA
+#define DECIDE_DELETE_MARKED HOOK_DELETE_MARKED
+#define DECIDE_TERMINATE_FAILED HOOK_TERMINATE_FAILED
+#define DECIDE_MARK_FAILED HOOK_MARK_FAILED
+#define DECIDE_CLOSE_NODE HOOK_CLOSE_NODE
+#define DECIDE_UNCORDON HOOK_UNCORDON
+#define DECIDE_DRAIN_COMPLETE HOOK_DRAIN_COMPLETE
+#define DECIDE_CANDIDATE HOOK_CANDIDATE
 
 #endif

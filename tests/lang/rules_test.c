@@ -135,14 +135,15 @@ TEST(each_decision_has_an_effect) {
 // A rule adds informers, whose events the controllers' own handlers must not act on.
 TEST(rules_that_never_match_change_nothing) {
     g_autoptr(GString) rules = g_string_new(NULL);
-    for (Decision decision = 0; decision < DECISION_COUNT; decision++)
-        g_string_append_printf(
-            rules,
-            "{name: r%d, decide: %s, then: %s, if: {%s: '*', node.pods: 99, pool.nodes: 1, "
-            "machineset.machines: 1, machine.priority: 1, token.exists: true}},",
-            decision, decision_info[decision].name,
-            answer_words[decision_info[decision].last_answer],
-            kind_info[decision_info[decision].subject].name);
+    for (const HookInfo *info = hook_info; info < hook_info + HOOK_COUNT; info++)
+        if (info->decision != NULL)
+            g_string_append_printf(
+                rules,
+                "{name: %s, decide: %s, then: %s, if: {%s: '*', node.pods: 99, pool.nodes: 1, "
+                "machineset.machines: 1, machine.priority: 1, token.exists: true}},",
+                info->name, info->decision,
+                info->words != NULL ? strrchr(info->words, '|') + 1 : "no",
+                kind_info[info->subject].name);
     for (const Effect *effect = effects; effect < effects + COUNT_OF(effects); effect++) {
         g_autoptr(RunRecord) upstream = run_under(effect->profile, "", effect->story);
         g_autoptr(RunRecord) ruled = run_under(effect->profile, rules->str, effect->story);
@@ -206,7 +207,7 @@ TEST(a_wrong_rule_is_explained) {
     CHECK_CONTAINS(error_of("{name: r, decide: machineset.victims, then: last}"),
                    "did you mean 'machineset.victim'");
     CHECK_CONTAINS(error_of("{name: r, decide: machineset.victim, then: yes}"),
-                   "first, last, skip");
+                   "first, usual, last, skip");
     CHECK_CONTAINS(error_of("{name: r, decide: machineset.victim}"), "'then' is missing");
     CHECK_CONTAINS(error_of("{name: r, optional: true, decide: machineset.victim, then: last, if: "
                             "{machine: '*', prority: 1}}"),
