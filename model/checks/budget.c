@@ -23,7 +23,7 @@ static bool is_serving(const Pod *pod) {
 static void report_if_below_budget(Monitor *monitor, Violation violation, Name pod, int32_t lost) {
     const WorkloadSpec *spec = &monitor->context->spec->workloads[pod.owner];
     const Workload *workload = store_workload(monitor->context->truth, name_of_owner(pod));
-    if (spec->budget_type == BUDGET_NONE || spec->daemon_set)
+    if (spec->budget_type == BUDGET_NONE || spec->pod.daemon_set)
         return;
     int32_t amount = scaled_value(spec->budget, workload->spec.replicas, ROUND_UP);
     violation.kind = KIND_WORKLOAD;
@@ -92,7 +92,17 @@ static void vm_changed(Monitor *monitor, const Change *change) {
 }
 
 static void start(Monitor *monitor) {
+    const Store *truth = monitor->context->truth;
     *refusals(monitor) = TABLE_OF(Refusals);
+    // A drain that is under way may have used up its retries already.
+    FOR_EACH_OBJECT (Machine, machine, truth) {
+        if (machine->status.operation.next != NEXT_DRAIN)
+            continue;
+        const NodeLoad *load = store_node_load(truth, machine->meta.name);
+        for (uint32_t i = 0; i < load->count; i++)
+            *(Refusals *)table_ensure(refusals(monitor), monitor_arena(monitor), load->pods[i]) =
+                (Refusals){.count = 1, .limit = 0};
+    }
 }
 
 const Checker checker_BUDGET_RESPECTED = {

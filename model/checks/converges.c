@@ -60,7 +60,7 @@ static void note_move(Monitor *monitor, const Change *change, bool disturbs) {
     WorkTime clock = monitor_clock(monitor);
     int32_t distance = census_distance(&context->census, change->name.owner);
     // In overtime only the autoscaler disturbs a pool, and it could do so for ever.
-    if (distance < stretch->nearest || (disturbs && !context->overtime) ||
+    if (distance < stretch->nearest || stretch->nearest == 0 || (disturbs && !context->overtime) ||
         stretch->since < context->quiet_from) {
         *stretch = (Stretch){.since = now,
                              .nearest = distance,

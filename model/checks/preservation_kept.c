@@ -76,16 +76,20 @@ static bool is_named(const CheckContext *context, const Machine *machine) {
             is_listed(pool->annotations.shared.trigger_deletion, machine->meta.name));
 }
 
-// Whether its set has a machine that should have gone first.
-static bool has_unpreserved_sibling(Monitor *monitor, const Machine *machine) {
-    const Store *truth = monitor->context->truth;
+// Whether its set had room for all that are preserved, and has another machine to delete instead.
+static bool could_have_stayed(const Store *truth, const Machine *machine) {
+    const MachineSet *set = store_machineset(truth, machine_set_name(machine));
+    int32_t preserved = 1, running = 0;
     FOR_EACH_NUMBER (number, &store_set_index(truth, machine_set_name(machine))->members) {
         const Machine *other = store_machine(truth, (Name){machine->meta.name.owner, number});
-        if (other->meta.deleted == NO_STAMP && !machine_is_preserved(other) &&
-            phase_is_running(other->status.phase))
-            return true;
+        if (other->meta.deleted != NO_STAMP)
+            continue;
+        if (machine_is_preserved(other))
+            preserved++;
+        else
+            running += phase_is_running(other->status.phase);
     }
-    return false;
+    return set != NULL && preserved <= set->spec.replicas && running > 0;
 }
 
 void kept_review_loss(Monitor *monitor, const Table *news, const Change *change,
@@ -102,7 +106,7 @@ void kept_review_loss(Monitor *monitor, const Table *news, const Change *change,
                     : is_named(context, machine) ? REASON_PRESERVED_SCALED_DOWN
                                                  : REASON_PRESERVED_CHOSEN_FIRST;
     // Hibernation and a user's scale-down may leave the set no choice.
-    if (reason == REASON_PRESERVED_CHOSEN_FIRST && !has_unpreserved_sibling(monitor, machine))
+    if (reason == REASON_PRESERVED_CHOSEN_FIRST && !could_have_stayed(context->truth, machine))
         return;
     monitor_report(monitor, violation_of(reason, KIND_MACHINE, change->name,
                                          monitor_blame_of(monitor, change)));

@@ -167,8 +167,10 @@ static void machine_changed(Monitor *monitor, const Change *change) {
 static void start(Monitor *monitor) {
     uint32_t count = monitor->context->spec->pool_count;
     RecentPast *pools = ARENA_ARRAY(monitor_arena(monitor), RecentPast, count);
+    // After a gap in the stream, anything may have changed a moment ago.
+    WorkTime configured_at = monitor_now(monitor) > 0 ? monitor_clock(monitor) : LONG_AGO;
     for (uint32_t pool = 0; pool < count; pool++)
-        pools[pool].resized_at = pools[pool].configured_at = LONG_AGO;
+        pools[pool] = (RecentPast){.resized_at = LONG_AGO, .configured_at = configured_at};
     CONTAINER_OF(monitor, Rollouts, monitor)->pools = pools;
 }
 

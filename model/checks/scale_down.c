@@ -28,6 +28,10 @@ static ScaleDowns *state_of(Monitor *monitor) {
     return CONTAINER_OF(monitor, ScaleDowns, monitor);
 }
 
+static bool may_be_autoscaler(Actor actor) {
+    return actor == ACTOR_AUTOSCALER || actor == ACTOR_NOBODY;
+}
+
 static void set_named(Monitor *monitor, Name name, bool named) {
     ScaleDowns *state = state_of(monitor);
     const Machine *machine = store_machine(monitor->context->truth, name);
@@ -48,7 +52,7 @@ static void note_fall(Monitor *monitor, const Change *change, int32_t from, int3
         monitor->context->census.pools[change->name.owner].undeleted <= from)
         *ledger = (Ledger){.falls = ledger->falls};
     ledger->moved_at = monitor_clock(monitor);
-    if (change->actor == ACTOR_AUTOSCALER) {
+    if (may_be_autoscaler(change->actor)) {
         ledger->falls++;
         ledger->owing = true;
     } else {
@@ -79,7 +83,7 @@ static void set_changed(Monitor *monitor, const Change *change) {
 
 static void node_changed(Monitor *monitor, const Change *change) {
     const Node *before = as_node(change->before), *after = as_node(change->after);
-    if (change->actor == ACTOR_AUTOSCALER && before != NULL && after != NULL &&
+    if (may_be_autoscaler(change->actor) && before != NULL && after != NULL &&
         node_has_taint(before, TAINT_TO_BE_DELETED) != node_has_taint(after, TAINT_TO_BE_DELETED))
         set_named(monitor, change->name, node_has_taint(after, TAINT_TO_BE_DELETED));
 }
@@ -118,7 +122,7 @@ static void machine_changed(Monitor *monitor, const Change *change) {
     ScaleDowns *state = state_of(monitor);
     const Machine *before = as_machine(change->before), *after = as_machine(change->after);
     Ledger *ledger = &state->pools[change->name.owner];
-    if (change->actor == ACTOR_AUTOSCALER && before != NULL && after != NULL &&
+    if (may_be_autoscaler(change->actor) && before != NULL && after != NULL &&
         before->annotations.priority != after->annotations.priority)
         set_named(monitor, change->name, after->annotations.priority == PRIORITY_DELETE_FIRST);
     bool named = after == NULL ? monitor_forget(monitor, &state->named, change->name)
@@ -136,6 +140,9 @@ static void start(Monitor *monitor) {
     ScaleDowns *state = state_of(monitor);
     state->pools = ARENA_ARRAY(monitor_arena(monitor), Ledger, monitor->context->spec->pool_count);
     state->named = TABLE_OF(Naming);
+    FOR_EACH_OBJECT (Node, node, monitor->context->truth)
+        if (node_has_taint(node, TAINT_TO_BE_DELETED))
+            set_named(monitor, node->meta.name, true);
 }
 
 const Checker checker_SCALE_DOWN_REMOVES_CHOSEN = {

@@ -14,6 +14,7 @@ typedef struct {
 #define WEB(keys) "workloads: [{name: web, replicas: 3, " keys "}], "
 #define MCM(profile) "policy: {mcm: " profile "}, "
 #define ADD(steps) "add-steps: [" steps "]"
+#define BARE "world: {preset: bare}, " // for a story that is timed to the recordings
 #define SKIP "skip-steps: [it]"
 
 #define DOWN_UP                                                                                    \
@@ -64,7 +65,7 @@ static const Pair pairs[] = {
     {REASON_SHARED_CORDON_LIFTED, MCO_UPDATE("{id: it, at: 30s, cordon: worker-1}"), SKIP, "drain lifted"},
 
     {REASON_DISRUPTED_AFTER_UNCORDON, UNCORDON_IN_DRAIN(""), SKIP, "deleted the VM of worker-2"},
-    {REASON_DISRUPTED_AFTER_UNCORDON, UNCORDON_IN_DRAIN(""), ADD("{at: 80s, label: {machine: worker-2, force-deletion: 'True'}}"), "20s after a user's uncordon"},
+    {REASON_DISRUPTED_AFTER_UNCORDON, BARE UNCORDON_IN_DRAIN(""), ADD("{at: 80s, label: {machine: worker-2, force-deletion: 'True'}}"), "20s after a user's uncordon"},
     {REASON_DISRUPTED_AFTER_UNCORDON, UNCORDON_IN_DRAIN(""), POOL("drainTimeout: 30s"), ""},
     {REASON_DISRUPTED_AFTER_UNCORDON, MCO_UPDATE("{at: 43s, uncordon: worker-1}, {id: it, at: 44s, scale-workload: {name: web, replicas: 4}}"), SKIP, "daemon rebooted worker-1"},
     {REASON_DISRUPTED_CLOSED, POOL("") "workloads: [{name: web, replicas: 0}, {name: logs, daemonSet: true}], steps: [{id: it, at: 49s, lag: {process: provider, kind: pod, by: 30s, for: 2s}},"
@@ -86,7 +87,7 @@ static const Pair pairs[] = {
     {REASON_PRESERVED_WITHOUT_NODE, NO_NODE("autoPreserveFailedMachineMax: 1", ""), ADD("{at: 2m, configure: {pool: worker, autoPreserveFailedMachineMax: 0}}"), ""},
     {REASON_PRESERVED_UNEXPIRED, MCM("pr-1135") POOL("") "steps: [" KEEP_2("now") FAIL_2 BREAK("actor: machineset, verb: cache-get, kind: node") "]", SKIP, "before its preservation had expired"},
     {REASON_PRESERVED_BY_USER, POOL("") "steps: [" KEEP_2("when-failed") FAIL_2 BREAK("actor: machineset, verb: cache-get, kind: node") "]", ADD("{at: 1m, annotate: {node: worker-2, preserve: 'false'}}"), ""},
-    {REASON_PRESERVED_AUTOMATICALLY, POOL("autoPreserveFailedMachineMax: 1") "steps: [" FAIL_2 "{id: it, at: 714s, lag: {process: mcm, kind: machine, by: 50ms, for: 2s}}]", SKIP, ""},
+    {REASON_PRESERVED_AUTOMATICALLY, BARE POOL("autoPreserveFailedMachineMax: 1") "steps: [" FAIL_2 "{id: it, at: 714s, lag: {process: mcm, kind: machine, by: 50ms, for: 2s}}]", SKIP, ""},
     {REASON_PRESERVED_PLACE_FREE, POOL("autoPreserveFailedMachineMax: 1") "steps: [" FAIL_2 BREAK("actor: machineset, verb: update, kind: machine") "]", POOL("autoPreserveFailedMachineMax: 0"), ""},
     // The sweep takes a VM for an orphan if its Failed machine never got its provider ID.
     {REASON_PRESERVED_VM_SWEPT, MCM("pr-1135") POOL("creationTimeout: 5m, autoPreserveFailedMachineMax: 1") "steps: [{at: 30s, scale-up: {pool: worker, by: 1}},"
@@ -114,8 +115,8 @@ static const Pair pairs[] = {
     {REASON_WASTED_REPLACEMENT, POOL("") "steps: [{at: 59s, lag: {process: mcm, kind: machineset, by: 200ms, for: 2s}}, {at: 1m, scale-down: {nodes: [worker-2]}}]",
      "steps: [{at: 1m, scale-up: {pool: worker, by: 1}}, {at: 60045ms, scale: {pool: worker, replicas: 3}}]", "to replace a scaled-down machine"},
 
-    {REASON_FAILED_TOGETHER, POOL("") "steps: [" FAIL_2 "{at: 72s, fail-node: worker-3}, {id: it, at: 714s, lag: {process: provider, kind: machine, by: 20s, for: 2s}}]", SKIP, "Failed 14s after worker-2"},
-    {REASON_FAILED_BEFORE_REPLACEMENT, MCM("v0.61.2") POOL("") "steps: [" FAIL_2 "{at: 72s, fail-node: worker-3}]", MCM("v0.62.1"), ""},
+    {REASON_FAILED_TOGETHER, BARE POOL("") "steps: [" FAIL_2 "{at: 72s, fail-node: worker-3}, {id: it, at: 714s, lag: {process: provider, kind: machine, by: 20s, for: 2s}}]", SKIP, "Failed 14s after worker-2"},
+    {REASON_FAILED_BEFORE_REPLACEMENT, BARE MCM("v0.61.2") POOL("") "steps: [" FAIL_2 "{at: 72s, fail-node: worker-3}]", MCM("v0.62.1"), ""},
 
     {REASON_ABOVE_SURGE, POOL("") "steps: [{at: 59s, pause: {controller: machineset, for: 2s}}, {at: 1m, rollout: worker}]", POOL("maxSurge: 100%"), "5 machines where 4 are allowed"},
     // The deployment shrinks the old set to be rid of its unhealthy machine, and the set goes by priority.
@@ -124,7 +125,7 @@ static const Pair pairs[] = {
 
     {REASON_VM_LEAKED, POOL("") "steps: [{at: 1m, orphan-vm: {pool: worker, name: stray}}, {at: 1m, cloud-fault: {call: delete, error: NotFound, for: 1h}}]",
      ADD("{at: 1m, cloud-fault: {call: delete, error: Internal, for: 1h}}"), "the VM stray"},
-    {REASON_NODE_LEAKED, "world: {preset: bare}, " POOL("") "steps: [{at: 1m, delete-machine: worker-2}, " DECEIVE("verb: delete, kind: node") "]", "world: {cloudControllerManager: true}", "the Node worker-2"},
+    {REASON_NODE_LEAKED, BARE POOL("") "steps: [{at: 1m, delete-machine: worker-2}, " DECEIVE("verb: delete, kind: node") "]", "world: {cloudControllerManager: true}", "the Node worker-2"},
 
     {REASON_STUCK_WITHOUT_PHASE, MCM("v0.62.0") NO_NODE("", ""), MCM("v0.62.1"), "worker-4 has no phase"},
     {REASON_STUCK_SIZE, POOL("") "steps: [{at: 1m, scale: {pool: worker, replicas: 4}}, " DECEIVE("actor: machinedeployment, verb: get") "]",
@@ -189,7 +190,7 @@ static const Pair pairs[] = {
      "{id: it, at: 70s, api-fault: {times: 100000, error: NotFound, actor: machinedeployment, verb: get, kind: node}}]", SKIP, "still has the scale-down-disabled"},
     {REASON_LEFT_FINALIZER, POOL("") "steps: [{at: 1m, delete-node: worker-2}, {id: it, at: 1s, api-fault: {times: 100000, verb: delete, kind: machine}}]", SKIP, "the deleted Node worker-2"},
 
-    {REASON_WRITES_UNDONE, "world: {preset: bare}, " MCM("pr-1119") POOL("healthTimeout: 1m, autoPreserveFailedMachineMax: 1") "steps: [{at: 30s, annotate: {node: worker-2, preserve: when-failed}}, "
+    {REASON_WRITES_UNDONE, BARE MCM("pr-1119") POOL("healthTimeout: 1m, autoPreserveFailedMachineMax: 1") "steps: [{at: 30s, annotate: {node: worker-2, preserve: when-failed}}, "
      "{at: 58m, set-condition: {node: worker-2, type: KernelDeadlock, status: 'True'}}]", ADD("{at: 3590s, annotate: {node: worker-2, preserve: null}}"), "undo each other's write to 'preserve' of worker-2"},
 };
 // clang-format on
