@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "lang/rule_keys.h"
-#include "lang/scenario.h"
 #include "lang/script_keys.h"
 #include "lang/yaml/schema.h"
 #include "lang/yaml/syntax.h"

@@ -14,6 +14,9 @@ void settle_policy(Reader *reader, Case *c);
 
 char *flag_words(void); // separated by `|`, for the caller to free
 
+// Whether a document is a policy file rather than a scenario, as a folder may hold both.
+bool document_is_policy(const Doc *document);
+
 // Whether a profile discards the switches that were set for its component.
 typedef enum { SWITCHES_STAY, SWITCHES_GO } OldSwitches;
 
