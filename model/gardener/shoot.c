@@ -34,10 +34,8 @@ bool shoot_scale(Shoot *shoot, ControlPlanePart part, bool up) {
     return true;
 }
 
-void shoot_replace_pod(Shoot *shoot, ControlPlanePart part) {
-    for (size_t i = 0; i < COUNT_OF(containers); i++) {
-        Process *process = shoot->api->processes[containers[i].id];
-        if (containers[i].part == part && process != NULL)
-            process_kill(process, containers[i].start);
-    }
+void shoot_delete_mcm_pod(Shoot *shoot) {
+    for (size_t i = 0; i < COUNT_OF(containers); i++)
+        if (containers[i].part == PART_MCM)
+            process_kill(shoot->api->processes[containers[i].id], containers[i].start);
 }

@@ -35,7 +35,6 @@ PoolLimits shoot_limits(const Shoot *shoot, uint32_t pool);
 // Scales a part to one replica or to none. Returns false if it is so already, or does not exist.
 bool shoot_scale(Shoot *shoot, ControlPlanePart part, bool up);
 
-// Deletes a part's pod, if it has one.
-void shoot_replace_pod(Shoot *shoot, ControlPlanePart part);
+void shoot_delete_mcm_pod(Shoot *shoot);
 
 #endif

@@ -122,26 +122,29 @@ static bool is_autoscaler_outdated(const Pass *pass) {
 }
 
 // Pools and their bounds are its arguments, so a change restarts it, and
-// until then it works by the old ones.
+// until the new pod is ready the old one works by the old ones.
 static void deploy_autoscaler(const Pass *pass) {
     MODELS("DeployClusterAutoscaler");
     Process *process = pass->process;
-    bool outdated = is_autoscaler_outdated(pass);
-    if (outdated || pass->waking)
-        task_sleep(process->sim, GARDENLET_POLL);
-    outdated = is_autoscaler_outdated(pass);
+    Shoot *shoot = pass->shoot;
+    bool starts = pass->waking && shoot->stopped[PART_AUTOSCALER];
+    if (starts || is_autoscaler_outdated(pass))
+        task_sleep(process->sim, GARDENLET_POLL + (starts ? 0 : POD_START));
+    Process *autoscaler = shoot->api->processes[PROCESS_AUTOSCALER];
+    if (starts)
+        shoot_scale(shoot, PART_AUTOSCALER, true);
+    else if (autoscaler != NULL && is_autoscaler_outdated(pass))
+        process_kill(autoscaler, 0);
     for (uint32_t index = 0; index < process->spec->pool_count; index++)
-        api_set_pool_limits(pass->shoot->api, index, shoot_limits(pass->shoot, index));
+        api_set_pool_limits(shoot->api, index, shoot_limits(shoot, index));
     worker_of(process)->published_at = process_stamp(process);
-    if (!(pass->waking && shoot_scale(pass->shoot, PART_AUTOSCALER, true)) && outdated)
-        shoot_replace_pod(pass->shoot, PART_AUTOSCALER);
 }
 
 static ApiError await_wanted(const Pass *pass) {
     ApiError error = await_wanted_deployments(pass->process, pass->shoot, pass->hibernating);
     if (error != API_OK && mcm_is_stuck(pass->process)) {
         PROBE(pass->process->sim, "gardener/worker-restarts-stuck-mcm");
-        shoot_replace_pod(pass->shoot, PART_MCM);
+        shoot_delete_mcm_pod(pass->shoot);
     }
     return error;
 }
