@@ -10,6 +10,14 @@ static bool has_handlers(const Process *process, Kind kind) {
     return (process->program->watched & KIND_BIT(kind)) != 0;
 }
 
+// To the program's handlers, and then to those of the policy's scripts.
+static void notify(Process *process, const Object *before, const Object *after) {
+    if (has_handlers(process, (after != NULL ? after : before)->kind))
+        process->program->handle(process, before, after);
+    if (UNLIKELY(process->policy->rules.engine != NULL))
+        process->policy->rules.engine->notify(process, before, after);
+}
+
 static void receive(Watch *watch, const Object *object, bool removed) {
     Process *process = CONTAINER_OF(watch, Informer, watch)->process;
     const Object *cached = store_find(&process->cache, object->kind, object->name);
@@ -25,9 +33,7 @@ static void receive(Watch *watch, const Object *object, bool removed) {
     else
         store_put(&process->cache, object);
     process_note(process, NOTE_DELIVERY, object->kind, object->name);
-    if (has_handlers(process, object->kind))
-        process->program->handle(process, cached != NULL ? &before.meta : NULL,
-                                 removed ? NULL : object);
+    notify(process, cached != NULL ? &before.meta : NULL, removed ? NULL : object);
 }
 
 static void list_and_watch(Process *process, Kind kind) {
@@ -44,10 +50,8 @@ static void list_and_watch(Process *process, Kind kind) {
     const Object *object = NULL;
     FOR_EACH_ENTRY (name, object, truth)
         store_put(&process->cache, object);
-    if (!has_handlers(process, kind))
-        return;
     FOR_EACH_ENTRY (name, object, truth)
-        process->program->handle(process, NULL, object);
+        notify(process, NULL, object);
 }
 
 static bool watches(const Process *process, Kind kind) {
@@ -58,6 +62,8 @@ static void begin_life(Process *process) {
     process->state = PROCESS_SYNCING;
     list_init(&process->parts);
     process->program->start(process);
+    if (UNLIKELY(process->policy->rules.engine != NULL))
+        process->policy->rules.engine->begin_life(process);
 }
 
 static void begin_work(Process *process) {
@@ -130,7 +136,7 @@ void process_launch(Process *process, Api *api, const Policy *policy, const Prog
     process->spec = api->spec;
     process->policy = policy;
     process->program = program;
-    process->watched = program->watched | rules_watched_kinds(policy->rules, program->id);
+    process->watched = program->watched | policy->rules.watched[program->id];
     api->processes[program->id] = process;
     task_group_init(&process->tasks);
     store_init(&process->cache, &api->sim->arena, api->spec);

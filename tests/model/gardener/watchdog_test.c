@@ -4,7 +4,8 @@
 
 static RunRecord *run_with(int nodes, const char *steps) {
     g_autofree char *text = g_strdup_printf(
-        "{duration: 30m, checks: off, pools: [{name: worker, replicas: %d}], steps: [%s]}", nodes, steps);
+        "{duration: 30m, checks: off, pools: [{name: worker, replicas: %d}], steps: [%s]}", nodes,
+        steps);
     return story_run(text);
 }
 
@@ -12,7 +13,8 @@ static RunRecord *run_with(int nodes, const char *steps) {
 static Time when_process(const RunRecord *run, const char *process, const char *verb) {
     for (guint i = 0; i < run->events->len; i++) {
         const RecordedEvent *event = &g_array_index(run->events, RecordedEvent, i);
-        if (event->type == EVENT_PROCESS && g_str_equal(event->actor, process) && g_str_equal(event->verb, verb))
+        if (event->type == EVENT_PROCESS && g_str_equal(event->actor, process) &&
+            g_str_equal(event->verb, verb))
             return event->time;
     }
     return FOREVER;
@@ -34,15 +36,20 @@ TEST(three_fifths_of_at_least_two_leases_must_expire) {
 }
 
 TEST(a_node_that_is_unhealthy_or_leaving_counts_on_neither_side) {
-    CU_ASSERT_FALSE(stops_mcm(3, TWO_FAIL ", {at: 1s, set-condition: {node: worker-1, type: DiskPressure, status: 'True'}}"));
-    CU_ASSERT_TRUE(stops_mcm(4, TWO_FAIL ", {at: 1s, set-condition: {node: worker-4, type: DiskPressure, status: 'True'}}"));
+    CU_ASSERT_FALSE(stops_mcm(
+        3, TWO_FAIL
+        ", {at: 1s, set-condition: {node: worker-1, type: DiskPressure, status: 'True'}}"));
+    CU_ASSERT_TRUE(stops_mcm(
+        4, TWO_FAIL
+        ", {at: 1s, set-condition: {node: worker-4, type: DiskPressure, status: 'True'}}"));
     CU_ASSERT_TRUE(stops_mcm(4, TWO_FAIL ", {at: 3m, delete-machine: worker-4}"));
 }
 
 TEST(wherever_the_silence_falls_mcm_stops_within_a_cycle_and_returns_after_the_delay) {
     for (int start = 60; start < 60 + 63; start += 9) {
-        g_autofree char *steps = g_strdup_printf(
-            "{at: %ds, fail-node: 'worker-*'}, {at: %ds, recover-node: 'worker-*'}", start, 900 + start);
+        g_autofree char *steps =
+            g_strdup_printf("{at: %ds, fail-node: 'worker-*'}, {at: %ds, recover-node: 'worker-*'}",
+                            start, 900 + start);
         g_autoptr(RunRecord) run = run_with(3, steps);
         Duration stop = when_process(run, "provider", "down") - start * SECOND;
         CU_ASSERT(20 * SECOND <= stop && stop <= 96 * SECOND);
@@ -54,7 +61,8 @@ TEST(wherever_the_silence_falls_mcm_stops_within_a_cycle_and_returns_after_the_d
 }
 
 TEST(a_prober_that_is_paused_down_or_cut_off_acts_only_afterwards) {
-    static const char *const faults[] = {"pause: {controller: watchdog, for: 5m}", "restart: {process: watchdog, down: 5m}",
+    static const char *const faults[] = {"pause: {controller: watchdog, for: 5m}",
+                                         "restart: {process: watchdog, down: 5m}",
                                          "api-outage: {cluster: target, for: 5m}"};
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
         g_autofree char *steps = g_strdup_printf(TWO_FAIL ", {at: 1m, %s}", faults[i]);
@@ -66,7 +74,8 @@ TEST(a_prober_that_is_paused_down_or_cut_off_acts_only_afterwards) {
 
 TEST(a_restarted_prober_lets_go_of_what_the_last_one_stopped) {
     g_autoptr(RunRecord) run = run_with(
-        2, TWO_FAIL ", {at: 5m, restart: {process: watchdog, down: 5m}}, {at: 6m, recover-node: 'worker-*'}");
+        2, TWO_FAIL
+        ", {at: 5m, restart: {process: watchdog, down: 5m}}, {at: 6m, recover-node: 'worker-*'}");
     CHECK_INT(when_process(run, "mcm", "up") / MINUTE, 11);
 }
 
