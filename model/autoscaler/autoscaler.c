@@ -48,8 +48,7 @@ static bool skips_sleep(Autoscaler *autoscaler) {
 // UnschedulablePodObserver. A pod that was bound in the instant of its creation is not one.
 static void observe_pods(Sim *sim, Timer *timer) {
     Autoscaler *autoscaler = CONTAINER_OF(timer, Autoscaler, pod_observer);
-    bool found = table_seek(&autoscaler->new_pending, &(Name){0, 0}) != NULL;
-    table_clear(&autoscaler->new_pending, &sim->arena);
+    bool found = autoscaler->new_pending > 0;
     if (found && autoscaler->in_pass)
         autoscaler->hurried = GREATER(autoscaler->hurried, 1);
     else if (found)
@@ -83,25 +82,24 @@ static ApiError scan(Process *process, Name key) {
 // CloudProviderNodeInstancesCache.Refresh
 static void relist(Sim *sim, Timer *timer) {
     Autoscaler *autoscaler = CONTAINER_OF(timer, Autoscaler, relist);
-    for (uint32_t pool = 0; pool < autoscaler->process.spec->pool_count; pool++)
+    FOR_EACH_NUMBER (pool, &autoscaler->busy)
         list_instances(autoscaler, pool);
     request_pass(autoscaler);
 }
 
-static void index_pod(Autoscaler *autoscaler, Name name, const Pod *pod) {
+// The pod has become unscheduled, or has ceased to be. A watch delivers in order of version.
+static void count_new_pending(Autoscaler *autoscaler, const Pod *pod, bool pending) {
     Process *process = &autoscaler->process;
-    Arena *arena = arena_of(autoscaler);
-    bool bound = pod != NULL && pod_is_bound(pod);
-    bool pending = pod != NULL && !bound;
-    if (flag_of(process, FLAG_FREQUENT_LOOPS) && process->state == PROCESS_RUNNING &&
-        pending != table_has(&autoscaler->pending, name)) {
-        table_mark(&autoscaler->new_pending, arena, name, pending);
-        if (!timer_is_running(&autoscaler->pod_observer))
-            timer_start(process->sim, &autoscaler->pod_observer, process_now(process), TURN_WORKER,
-                        observe_pods);
+    if (!flag_of(process, FLAG_FREQUENT_LOOPS) || process->state != PROCESS_RUNNING)
+        return;
+    if (pending && !timer_is_running(&autoscaler->pod_observer)) {
+        autoscaler->new_pending = 0;
+        autoscaler->first_new_version = pod->meta.version;
+        timer_start(process->sim, &autoscaler->pod_observer, process_now(process), TURN_WORKER,
+                    observe_pods);
     }
-    table_mark(&autoscaler->pending, arena, name, pending);
-    table_mark(&autoscaler->terminating, arena, name, bound && pod->meta.deleted != NO_STAMP);
+    if (pod->meta.version >= autoscaler->first_new_version)
+        autoscaler->new_pending += pending ? 1 : -1;
 }
 
 static void redeploy(Sim *sim, Timer *timer) {
@@ -134,7 +132,17 @@ static bool has_same_load(const Pod *a, const Pod *b) {
 static void handle_pod(Autoscaler *autoscaler, const Pod *before, const Pod *after) {
     if (has_same_load(before, after))
         return;
-    index_pod(autoscaler, (after != NULL ? after : before)->meta.name, after);
+    Name name = (after != NULL ? after : before)->meta.name;
+    bool bound = after != NULL && pod_is_bound(after), pending = after != NULL && !bound;
+    if (pending != (before != NULL && !pod_is_bound(before))) {
+        table_mark(&autoscaler->pending, arena_of(autoscaler), name, pending);
+        count_new_pending(autoscaler, pending ? after : before, pending);
+    }
+    if (bound && is_expendable(&autoscaler->process, after))
+        autoscaler->snapshot.discounts_pods = true;
+    bool terminating = bound && after->meta.deleted != NO_STAMP;
+    if (terminating != table_has(&autoscaler->terminating, name))
+        table_mark(&autoscaler->terminating, arena_of(autoscaler), name, terminating);
     if (before != NULL && pod_is_bound(before))
         snapshot_mark(autoscaler, before->spec.node);
     if (after != NULL && pod_is_bound(after))
@@ -160,6 +168,8 @@ static void handle(Process *process, const Object *before, const Object *after) 
     Autoscaler *autoscaler = autoscaler_of(process);
     const Object *object = after != NULL ? after : before;
     Name name = object->name;
+    if (!kind_belongs_to_workload(object->kind))
+        wake_group(autoscaler, name.owner);
     if (object->kind == KIND_POD) {
         handle_pod(autoscaler, as_pod(before), as_pod(after));
     } else if (object->kind == KIND_MACHINE || object->kind == KIND_NODE) {
@@ -191,7 +201,7 @@ static void forget(ProcessPart *memory) {
     }
     snapshot_clear(autoscaler);
     table_clear(&autoscaler->pending, arena);
-    table_clear(&autoscaler->new_pending, arena);
+    series_clear(&autoscaler->busy, arena);
     table_clear(&autoscaler->terminating, arena);
     table_clear(&autoscaler->unneeded, arena);
     table_clear(&autoscaler->unremovable, arena);

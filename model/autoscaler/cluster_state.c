@@ -47,6 +47,7 @@ static bool is_scaling_up(const NodeGroup *group) {
 
 void register_scale_up(Autoscaler *autoscaler, NodeGroup *group, int32_t increase) {
     const Process *process = &autoscaler->process;
+    wake_group(autoscaler, (uint32_t)(group - autoscaler->groups));
     group->request.increase += increase;
     group->request.expected = process_now(process) + group->options.max_node_provision_time;
 }
@@ -119,7 +120,7 @@ static void review_request(Autoscaler *autoscaler, NodeGroup *group, int32_t ref
 }
 
 void recalculate(Autoscaler *autoscaler) {
-    for (uint32_t pool = 0; pool < autoscaler->process.spec->pool_count; pool++)
+    FOR_EACH_NUMBER (pool, &autoscaler->busy)
         if (autoscaler->groups[pool].listed)
             autoscaler->groups[pool].target = provider_target_size(autoscaler, pool);
 }
@@ -127,7 +128,7 @@ void recalculate(Autoscaler *autoscaler) {
 // Whether to list a group's instances is decided by the last pass's counts.
 void update_cluster_state(Autoscaler *autoscaler) {
     MODELS("UpdateNodes");
-    for (uint32_t pool = 0; pool < autoscaler->process.spec->pool_count; pool++) {
+    FOR_EACH_NUMBER (pool, &autoscaler->busy) {
         NodeGroup *group = &autoscaler->groups[pool];
         if (!group->listed)
             continue;

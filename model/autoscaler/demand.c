@@ -10,7 +10,7 @@ int64_t add_upcoming_nodes(Autoscaler *autoscaler, int64_t *replaced) {
     Snapshot *snapshot = &autoscaler->snapshot;
     int64_t upcoming = 0;
     size_t wanted = 0;
-    for (uint32_t pool = 0; pool < process->spec->pool_count; pool++) {
+    FOR_EACH_NUMBER (pool, &autoscaler->busy) {
         NodeGroup *group = &autoscaler->groups[pool];
         group->upcoming = upcoming_nodes(autoscaler, group);
         upcoming += group->upcoming;
@@ -29,7 +29,7 @@ int64_t add_upcoming_nodes(Autoscaler *autoscaler, int64_t *replaced) {
     Bins *bins = &snapshot->simulation.upcoming;
     Bin *nodes = SCRATCH_ARRAY(process->sim, Bin, wanted);
     bins->items = SCRATCH_ARRAY(process->sim, Bin *, wanted);
-    for (uint32_t pool = 0; pool < process->spec->pool_count; pool++)
+    FOR_EACH_NUMBER (pool, &autoscaler->busy)
         for (size_t i = LESSER((size_t)autoscaler->groups[pool].upcoming, snapshot->waiting_count);
              i > 0; i--) {
             *nodes = template_of(autoscaler, pool);

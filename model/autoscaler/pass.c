@@ -39,7 +39,7 @@ static ApiError delete_instances(Autoscaler *autoscaler, uint32_t pool, Victims 
 static void remove_old_unregistered(Autoscaler *autoscaler) {
     Process *process = &autoscaler->process;
     UPSTREAM(process, "removeOldUnregisteredNodes");
-    for (uint32_t pool = 0; pool < process->spec->pool_count; pool++) {
+    FOR_EACH_NUMBER (pool, &autoscaler->busy) {
         if (autoscaler->groups[pool].long_unregistered == 0)
             continue;
         PROBE(process->sim, "autoscaler/machine-never-registers");
@@ -57,7 +57,7 @@ static void remove_old_unregistered(Autoscaler *autoscaler) {
 static bool delete_refused_instances(Autoscaler *autoscaler) {
     UPSTREAM(&autoscaler->process, "deleteCreatedNodesWithErrors");
     bool deleted = false;
-    for (uint32_t pool = 0; pool < autoscaler->process.spec->pool_count; pool++) {
+    FOR_EACH_NUMBER (pool, &autoscaler->busy) {
         Victims victims = find_instances(autoscaler, pool, is_exhausted);
         deleted |= victims.count > 0 && delete_instances(autoscaler, pool, victims) == API_OK;
     }
@@ -97,6 +97,19 @@ static void scale_down(Autoscaler *autoscaler, bool forbidden) {
         update_soft_taints(autoscaler);
 }
 
+// A pool of which a pass would do nothing and learn nothing is left out until its next event.
+static void let_groups_rest(Autoscaler *autoscaler) {
+    FOR_EACH_NUMBER (pool, &autoscaler->busy) {
+        const NodeGroup *group = &autoscaler->groups[pool];
+        if (!group->listed ||
+            (group->request.increase == 0 && group->upcoming == 0 && group->awaited.count == 0 &&
+             group->outdated.count == 0 && group->instances_valid && group->template.current &&
+             provider_is_at_rest(autoscaler, pool) &&
+             group->target == provider_target_size(autoscaler, pool)))
+            series_remove(&autoscaler->busy, arena_of(autoscaler), pool);
+    }
+}
+
 void run_once(Autoscaler *autoscaler) {
     Process *process = &autoscaler->process;
     UPSTREAM(process, "RunOnce");
@@ -122,6 +135,7 @@ void run_once(Autoscaler *autoscaler) {
     if (delete_refused_instances(autoscaler) && !goes_on)
         return;
     ScaleUpResult result = scale_up(autoscaler);
+    let_groups_rest(autoscaler);
     if (flag_of(process, FLAG_SCALE_DOWN_ENABLED) && (result != SCALE_UP_ATTEMPTED || goes_on))
         scale_down(autoscaler, result == SCALE_UP_POSTPONED);
 }

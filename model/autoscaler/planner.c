@@ -51,7 +51,8 @@ static size_t list_candidates(Autoscaler *autoscaler, const Candidate **list, bo
     size_t count = 0;
     for (uint32_t pool = 0; pool < process->spec->pool_count; pool++) {
         const NodeGroup *group = &autoscaler->groups[pool];
-        if (registered_nodes(group) == (group->upcoming > 0 ? group->nodes[NODE_NOT_STARTED] : 0) ||
+        if ((*any_spare && table_series(nodes, pool)->count == 0) ||
+            registered_nodes(group) == (group->upcoming > 0 ? group->nodes[NODE_NOT_STARTED] : 0) ||
             provider_spare_nodes(autoscaler, pool) <= 0)
             continue;
         *any_spare = true;

@@ -80,6 +80,13 @@ static ApiError refresh_group(Autoscaler *autoscaler, uint32_t index) {
     return API_OK;
 }
 
+bool provider_is_at_rest(Autoscaler *autoscaler, uint32_t pool) {
+    Process *process = &autoscaler->process;
+    const Pool *cached = cached_pool(process, pool);
+    return cached != NULL && cached->annotations.shared.trigger_deletion == NULL &&
+           store_pool_counts(lister_view_owned(process, KIND_MACHINE, pool), pool).marked == 0;
+}
+
 ApiError provider_refresh(Autoscaler *autoscaler) {
     Process *process = &autoscaler->process;
     UPSTREAM(process, "Refresh");
@@ -88,7 +95,7 @@ ApiError provider_refresh(Autoscaler *autoscaler) {
         return API_OTHER;
     }
     ApiError result = API_OK;
-    for (uint32_t index = 0; index < process->spec->pool_count; index++) {
+    FOR_EACH_NUMBER (index, &autoscaler->busy) {
         if (autoscaler->groups[index].listed && refresh_group(autoscaler, index) != API_OK)
             result = API_OTHER;
     }

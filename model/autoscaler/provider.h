@@ -25,6 +25,9 @@ int32_t provider_room(Autoscaler *autoscaler, uint32_t pool);
 
 int32_t provider_target_size(Autoscaler *autoscaler, uint32_t pool);
 
+// Whether a refresh would find nothing to do for the pool.
+bool provider_is_at_rest(Autoscaler *autoscaler, uint32_t pool);
+
 // An error ends the pass.
 ApiError provider_refresh(Autoscaler *autoscaler);
 

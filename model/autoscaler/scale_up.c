@@ -101,7 +101,8 @@ static Expansion compute_option(const ScaleUp *up, uint32_t pool, int64_t headro
     Bin template = template_of(autoscaler, pool);
     Expansion option = estimate(&autoscaler->snapshot.simulation, &template, groups + first,
                                 up->demand.count - first, (size_t)limit);
-    option.priority = autoscaler->groups[pool].limits.priority;
+    // Priorities are no argument, but in a ConfigMap that the expander watches.
+    option.priority = process_pool_limits(&autoscaler->process, pool).priority;
     return option;
 }
 

@@ -126,7 +126,10 @@ static void describe_node(Autoscaler *autoscaler, ListedNode *listed, const Node
                            .node = *node,
                            .standing = standing_of(autoscaler, node),
                            .membership = provider_membership(autoscaler, node->meta.name),
-                           .empty = true};
+                           .empty = load->workload_pods == 0};
+    if (!autoscaler->snapshot.discounts_pods)
+        return;
+    listed->empty = true;
     for (uint32_t i = 0; i < load->count; i++) {
         const Pod *pod = store_pod(cache, load->pods[i]);
         if (is_expendable(process, pod))
@@ -165,6 +168,7 @@ static void remove_node(Autoscaler *autoscaler, Name name) {
 
 static void update_node(Autoscaler *autoscaler, Name name, const Node *node) {
     ListedNode *listed = snapshot_find(autoscaler, name);
+    wake_group(autoscaler, name.owner);
     if (listed != NULL)
         count_node(autoscaler, listed, -1);
     if (node != NULL) {
@@ -187,6 +191,7 @@ static void mark_overdue(Autoscaler *autoscaler) {
         const Pod *pod = store_pod(snapshot->simulation.cache, name);
         if (!is_due(autoscaler, pod_written_off_at(pod)))
             continue;
+        autoscaler->snapshot.discounts_pods = true;
         snapshot_mark(autoscaler, pod->spec.node);
         table_mark(&autoscaler->terminating, arena_of(autoscaler), name, false);
     }

@@ -81,6 +81,7 @@ typedef struct {
     int32_t ready;                  // and neither cordoned nor starting
     int32_t unknown, unknown_ready; // MEMBER_UNKNOWN, among all and among those
     int32_t in_zone[ZONE_CAPACITY];
+    bool discounts_pods; // some pod has been expendable or written off; only for speed
     Simulation simulation;
 
     // These last for one pass.
@@ -150,19 +151,21 @@ struct Autoscaler {
     bool pass_requested; // the next scan has a pass
     bool in_pass;
     bool cleaned_up;
-    int32_t hurried;    // how many passes are to follow without a sleep
-    Table new_pending;  // the set of pods that have become unscheduled in this instant
-    Timer pod_observer; // at the end of that instant
-    Timer redeployment; // with another command line
-    Timer relist;       // of every group's instances
-    int32_t events;     // that wait to be sent
-    Timer broadcaster;  // of the next
+    int32_t hurried;            // how many passes are to follow without a sleep
+    int32_t new_pending;        // pods that have become unscheduled in this instant
+    uint32_t first_new_version; // of the first of them
+    Timer pod_observer;         // at the end of that instant
+    Timer redeployment;         // with another command line
+    Timer relist;               // of every group's instances
+    int32_t events;             // that wait to be sent
+    Timer broadcaster;          // of the next
 
     Table pending;     // the set of unscheduled pods
     Table terminating; // the set of bound pods that are being deleted, until written off
     Snapshot snapshot;
     NodeGroup *groups;
-    Table unneeded;      // of Unneeded
+    Series busy;    // the set of pools that a pass has a reason to visit: see `let_groups_rest`
+    Table unneeded; // of Unneeded
     bool moves_forwards; // how the map of nodes happens to be ordered: see planner.c
     Table unremovable;   // of Time: when to look at the node again
     Table deletions;     // of Deletion
@@ -198,6 +201,11 @@ static inline bool has_lasted(Autoscaler *autoscaler, Time since, Duration timeo
 
 static inline Arena *arena_of(const Autoscaler *autoscaler) {
     return &autoscaler->process.sim->arena;
+}
+
+static inline void wake_group(Autoscaler *autoscaler, uint32_t pool) {
+    if (pool < autoscaler->process.spec->pool_count)
+        series_mark(&autoscaler->busy, arena_of(autoscaler), pool, true);
 }
 
 static inline int32_t registered_nodes(const NodeGroup *group) {

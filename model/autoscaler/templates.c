@@ -65,7 +65,7 @@ bool update_templates(Autoscaler *autoscaler) {
     Process *process = &autoscaler->process;
     if (autoscaler->snapshot.unknown_ready > 0 && !is_on(process, SWITCH_SKIP_UNKNOWN_NODES))
         return false;
-    for (uint32_t pool = 0; pool < process->spec->pool_count; pool++) {
+    FOR_EACH_NUMBER (pool, &autoscaler->busy) {
         NodeGroup *group = &autoscaler->groups[pool];
         if (!group->listed || group->template.current)
             continue;
