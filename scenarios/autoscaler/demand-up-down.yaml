@@ -4,9 +4,8 @@
 name: demand-up-down
 description: Demand rises while the autoscaler drains a node and the deployment controller is busy.
 duration: 30m
-world: {apiLatency: 50ms}
 autoscaler:
-  flags: {scale-down-unneeded-time: 10m10s}
+  flags: {scale-down-unneeded-time: 9m50s}
 
 pools:
   - {name: worker, replicas: 500, min: 1, max: 501, capacity: {cpu: 4}}
@@ -15,7 +14,7 @@ workloads:
   - {name: cache, replicas: 1, requests: {cpu: 1}}
 
 steps:
-  - {id: up, at: 10m25s, scale-workload: {name: web, replicas: 501}}
+  - {id: up, at: 10m20s, scale-workload: {name: web, replicas: 501}}
 
 expect:
   - {name: chosen-node-goes, at-end: {node: worker-500, exists: false}}

@@ -50,10 +50,11 @@ static void disturb(Trial *trial, Rng *rng) {
         world_fail_node(world, node);
         break;
     case 1:
-        world_join_fault(world, 30 * MINUTE);
+        world_join_fault_in(world, WHOLE_CLOUD, 30 * MINUTE);
         break;
     case 2:
-        cloud_fault(world_cloud(world), VERB_CLOUD_CREATE, CLOUD_RESOURCE_EXHAUSTED, 30 * MINUTE);
+        cloud_fault_in(world_cloud(world), WHOLE_CLOUD, VERB_CLOUD_CREATE, CLOUD_RESOURCE_EXHAUSTED,
+                       30 * MINUTE);
         break;
     case 3:
         process_restart(&trial->autoscaler->process, 0);
