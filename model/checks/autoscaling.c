@@ -2,8 +2,6 @@
 
 #include "model/objects/fit.h"
 
-enum { EXPENDABLE_BELOW_PRIORITY = -10 };
-
 bool autoscaling_is_on(const CheckContext *context) {
     return context->spec->autoscaler;
 }
@@ -46,22 +44,32 @@ Duration autoscaling_provision_time(const CheckContext *context, uint32_t pool) 
                             FLAG_MAX_NODE_PROVISION_TIME);
 }
 
-static bool is_below(int64_t requested, int64_t capacity, int64_t threshold) {
-    return (capacity == 0 ? 0 : (double)requested / (double)capacity) <
-           (double)threshold / RATIO_ONE;
+Duration autoscaling_margin(const Monitor *monitor) {
+    const int64_t *flags = monitor->context->policy->flags;
+    Duration slowness = 2 * flags[FLAG_SCAN_INTERVAL] + flags[FLAG_UNREMOVABLE_RECHECK] +
+                        flags[FLAG_DELAY_AFTER_FAILURE];
+    return GREATER(monitor->limit, slowness);
 }
 
-bool autoscaling_may_remove(const CheckContext *context, const Node *node) {
+static double share_of(int64_t requested, int64_t capacity) {
+    return capacity == 0 ? 0 : (double)requested / (double)capacity;
+}
+
+Candidacy autoscaling_candidacy(const CheckContext *context, const Node *node) {
     uint32_t pool = node->meta.name.owner;
     if (!context->policy->flags[FLAG_SCALE_DOWN_ENABLED] || node->annotations.scale_down_disabled ||
         autoscaling_room_to_shrink(context, pool) <= 0)
-        return false;
-    int64_t threshold = policy_effective(
-        context->policy, context->spec->pools[pool].autoscaler.utilization_threshold,
-        FLAG_UTILIZATION_THRESHOLD);
+        return NO_CANDIDATE;
+    double threshold =
+        (double)policy_effective(context->policy,
+                                 context->spec->pools[pool].autoscaler.utilization_threshold,
+                                 FLAG_UTILIZATION_THRESHOLD) /
+        RATIO_ONE;
     Resources requests = store_node_load(context->truth, node->meta.name)->requests;
-    return is_below(requests.millicores, node->shape->capacity.millicores, threshold) &&
-           is_below(requests.bytes, node->shape->capacity.bytes, threshold);
+    double cpu = share_of(requests.millicores, node->shape->capacity.millicores);
+    double memory = share_of(requests.bytes, node->shape->capacity.bytes);
+    double used = GREATER(cpu, memory);
+    return used < threshold ? CANDIDATE : used > threshold ? NO_CANDIDATE : BORDERLINE_CANDIDATE;
 }
 
 bool autoscaling_would_help(const CheckContext *context, uint32_t pool, const Pod *pod) {
@@ -74,7 +82,8 @@ const Pod *autoscaling_first_pending(const CheckContext *context, uint32_t workl
     const Series *pending = table_series(&context->census.pending_pods, workload);
     FOR_EACH_NUMBER (number, pending) {
         const Pod *pod = store_pod(context->truth, (Name){workload, number});
-        if (!pod->spec.shape->daemon_set && pod->spec.shape->priority >= EXPENDABLE_BELOW_PRIORITY)
+        if (!pod->spec.shape->daemon_set &&
+            pod->spec.shape->priority >= context->policy->flags[FLAG_EXPENDABLE_PRIORITY_CUTOFF])
             return pod;
     }
     return NULL;

@@ -17,8 +17,14 @@ int32_t autoscaling_room_to_shrink(const CheckContext *context, uint32_t pool);
 
 Duration autoscaling_provision_time(const CheckContext *context, uint32_t pool);
 
-// Whether the flags, the pool's minimum and the node's own state make it a candidate.
-bool autoscaling_may_remove(const CheckContext *context, const Node *node);
+// The check's limit, unless the flags let the autoscaler take longer to notice.
+Duration autoscaling_margin(const Monitor *monitor);
+
+// Versions differ on a node that is exactly at the threshold.
+typedef enum { NO_CANDIDATE, BORDERLINE_CANDIDATE, CANDIDATE } Candidacy;
+
+// For removal: by the flags, the pool's minimum and the node's own state.
+Candidacy autoscaling_candidacy(const CheckContext *context, const Node *node);
 
 // Whether a new node of the pool would take the pod.
 bool autoscaling_would_help(const CheckContext *context, uint32_t pool, const Pod *pod);

@@ -76,7 +76,7 @@ static bool has_purpose(const CheckContext *context, Name name, Mark mark) {
     if (mark == MARK_PRIORITY)
         return rolling || (node != NULL && !node_is_open(context->spec, node));
     if (mark == MARK_SOFT_TAINT)
-        return !context->spec->autoscaler || autoscaling_may_remove(context, node);
+        return !context->spec->autoscaler || autoscaling_candidacy(context, node) != NO_CANDIDATE;
     return rolling || (mark == MARK_SCALE_DOWN_DISABLED && machine_is_preserved(machine));
 }
 
@@ -159,7 +159,8 @@ static void suspect(Monitor *monitor, Name name, const Marked *marked, Mark mark
     Violation violation =
         violation_of((Reason)(REASON_LEFT_PRIORITY + mark),
                      mark == MARK_PRIORITY ? KIND_MACHINE : KIND_NODE, name, marked->blames[mark]);
-    monitor_suspect_from(monitor, violation, since, monitor->limit);
+    monitor_suspect_from(monitor, violation, since,
+                         mark == MARK_SOFT_TAINT ? autoscaling_margin(monitor) : monitor->limit);
     // The check's clock is not known for the past, so all of the time that it has stood is made up.
     Suspicion *suspicion = monitor_suspicion(monitor, name);
     suspicion->since -= GREATER(monitor_now(monitor) - since - monitor->stalled, 0);

@@ -89,7 +89,8 @@ static void pod_changed(Monitor *monitor, const Change *change) {
                          (Blame){NULL, monitor->context->sim->cause, ACTOR_AUTOSCALER});
         violation.other_kind = KIND_POOL;
         monitor_suspect(monitor, violation,
-                        CONTAINER_OF(monitor, StarvedPods, monitor)->wait + monitor->limit);
+                        CONTAINER_OF(monitor, StarvedPods, monitor)->wait +
+                            autoscaling_margin(monitor));
     }
 }
 

@@ -89,7 +89,7 @@ static Roomiest find_roomiest(const CheckContext *context, uint32_t pool) {
 static const Node *find_underused(const CheckContext *context, uint32_t pool) {
     Roomiest own = find_roomiest(context, pool);
     const Node *node = own.nodes[0];
-    if (node == NULL || !autoscaling_may_remove(context, node))
+    if (node == NULL || autoscaling_candidacy(context, node) != CANDIDATE)
         return NULL;
     const NodeLoad *load = store_node_load(context->truth, node->meta.name);
     for (uint32_t other = 0; other < context->spec->pool_count; other++) {
@@ -123,7 +123,8 @@ static Surplus find_spare_node(Monitor *monitor, uint32_t pool) {
         const Time *changed = table_find(&state->nodes_changed, node->meta.name);
         Time since = changed != NULL ? *changed : 0;
         if (store_node_load(context->truth, node->meta.name)->workload_pods == 0 &&
-            since < surplus.since && node_is_ready(node) && autoscaling_may_remove(context, node) &&
+            since < surplus.since && node_is_ready(node) &&
+            autoscaling_candidacy(context, node) == CANDIDATE &&
             !is_spared(context, node->meta.name))
             surplus = (Surplus){REASON_NODE_EMPTY, node->meta.name, since, FOREVER};
     }
@@ -201,7 +202,8 @@ static bool review(Monitor *monitor, Suspicion *suspicion, bool steps_are_over) 
     if (!kept && state->fruitless > FRUITLESS_SCALE_UPS_ALLOWED)
         violation->obstacle = (Obstacle){
             .type = OBSTACLE_BUSY_ELSEWHERE, .kind = KIND_POOL, .name = state->last_scaled_up};
-    Duration left = surplus.due + monitor->limit + monitor_lag_allowance(monitor) - now;
+    Duration left =
+        surplus.due + autoscaling_margin(monitor) + monitor_lag_allowance(monitor) - now;
     if (left > 0)
         suspicion_postpone(suspicion, left);
     return left > 0;

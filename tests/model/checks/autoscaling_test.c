@@ -25,6 +25,7 @@ TEST(a_pod_starves_only_if_the_limits_allow_a_node_that_would_take_it) {
         {SCALED("max-node-provision-time: 20m, new-pod-scale-up-delay: 1m", FREE, ""),
          "pool-could-grow 56m"},
         {SCALED("max-node-group-backoff-duration: 1h", FREE, ""), "pool-could-grow 1h15m"},
+        {SCALED("scan-interval: 10m", FREE, ""), "pool-could-grow 58m"},
         {SCALED("max-nodes-total: 4", FREE, ""), "pool-could-grow 45m"},
         {SCALED("max-nodes-total: 3", FREE, ""), ""},
         {SCALED("", "min: 0, max: 3", ""), ""},
@@ -86,6 +87,7 @@ TEST(a_node_is_unneeded_only_if_it_is_a_candidate_and_its_pods_can_move) {
     } rows[] = {
         {SCALED("", FREE, "requests: {cpu: 1999m}"), "underused 40m"},
         {SCALED("", FREE, "requests: {cpu: 2}"), ""},
+        {SCALED("unremovable-node-recheck-timeout: 1h", FREE, ""), "underused 1h13m20s"},
         {SCALED("", FREE, "requests: {memory: 2Gi}"), ""},
         {SCALED("scale-down-utilization-threshold: 0.9", FREE, "requests: {cpu: 2}"),
          "underused 40m"},
