@@ -112,6 +112,18 @@ static void shuffle(Process *process, Pod *pods, size_t count) {
     }
 }
 
+static void sort_by_priority(Pod *pods, size_t count) {
+    MODELS("sortPodsByPriority");
+    for (size_t i = 1; i < count; i++) {
+        Pod moved = pods[i];
+        size_t place = i;
+        for (; place > 0 && pods[place - 1].spec.shape->priority < moved.spec.shape->priority;
+             place--)
+            pods[place] = pods[place - 1];
+        pods[place] = moved;
+    }
+}
+
 // A drain that was cut short may have left one on its way out.
 static void put_leaving_first(Pod *pods, size_t count) {
     for (size_t i = 0, front = 0; i < count; i++) {
@@ -129,6 +141,7 @@ bool evict_pods_with_volumes(const Drain *drain, Pod *pods, size_t count) {
     UPSTREAM(process, "evictPodsWithPv");
     Round round = {drain, pods, count, false, false};
     shuffle(process, pods, count);
+    sort_by_priority(pods, count);
     if (is_on(process, SWITCH_CONFIRM_VOLUME_MOVE))
         put_leaving_first(pods, count);
     for (int64_t tries = 0; tries < drain->max_evict_retries; tries++) {

@@ -75,3 +75,12 @@ TEST(a_schedule_chooses_which_pod_with_a_volume_leaves_first) {
                   picked);
     }
 }
+
+TEST(of_pods_with_volumes_the_higher_priority_leaves_first) {
+    g_autoptr(RunRecord) run = story_run(
+        "{duration: 10m, world: {preset: bare}, pools: [{name: worker, replicas: 1}], workloads: ["
+        "{name: a, replicas: 1, volume: true}, {name: b, replicas: 0, volume: true, priority: 5}], "
+        "steps: [{at: 1s, scale-workload: {name: b, replicas: 1}}, {at: 60s, delete-machine: "
+        "worker-1}]}");
+    CHECK_INT(story_when(run, "workload", "b", "ready", "0") / SECOND, 70);
+}
