@@ -60,7 +60,7 @@ const Key scenario_keys[] = {
     {"policy", &key_policy, .meaning = "How the controllers behave; or the name of a policy file.", .keys = policy_keys},
     {"flags", &key_flags, .meaning = "Command-line flags, under upstream's names."},
     {"expect", &key_expect, .meaning = "What must hold, besides the built-in checks.", .keys = expectation_keys},
-    {"checks", &key_checks, .meaning = "Turns built-in checks off, or sets their limits."},
+    {"checks", &key_checks, .meaning = "Tunes the built-in checks, as in {no-leak: off, no-stranded-cordon: 30m}; or off for all."},
     {"may-violate", &key_may_violate, .meaning = "Checks and expectations that may be violated."},
     {"violates", &key_violates, .meaning = "Checks and expectations that must be violated."},
     {"schedule", &key_schedule, .meaning = "Deviations from the plain run, as a saved finding has.", .keys = deviation_keys},

@@ -17,6 +17,8 @@ char *action_usage(size_t index) {
         const char *separator = action->open ? " | " : ", ";
         g_string_append_printf(usage, "%s%s%s", key > action->keys ? separator : "", key->name,
                                key->required || action->open ? "" : "?");
+        if (key->words != NULL)
+            g_string_append_printf(usage, ": %s", key->words);
     }
     return g_string_free(g_string_append(usage, action->open ? ", KEY: VALUE}" : "}"), FALSE);
 }

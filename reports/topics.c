@@ -115,15 +115,15 @@ static void add_keys(Listing *listing, const char *prefix, const Key *keys) {
     for (const Key *key = keys; key->name != NULL; key++) {
         g_autofree char *name = g_strconcat(prefix, key->name, NULL);
         g_autofree char *inner = g_strconcat(name, ".", NULL);
-        LISTING_ADD(listing, name, key->required ? "yes" : "",
-                    key->meaning != NULL ? key->meaning : "");
+        g_autofree char *meaning = g_strconcat(key->meaning != NULL ? key->meaning : "", key->required ? " Required." : "", NULL);
+        LISTING_ADD(listing, name, key->words != NULL ? key->words : "", meaning);
         if (key->keys != NULL)
             add_keys(listing, inner, key->keys);
     }
 }
 
 static Listing *list_keys(void) {
-    static const char *const headings[] = {"name", "required", "meaning", NULL};
+    static const char *const headings[] = {"name", "values", "meaning", NULL};
     Listing *listing = listing_new(headings);
     add_keys(listing, "", scenario_keys);
     add_keys(listing, "cases.", case_only_keys);

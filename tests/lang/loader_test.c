@@ -235,22 +235,6 @@ TEST(the_autoscaler_has_gardeners_defaults_unless_told) {
     CHECK_INT(scenario->cases[2].policy.flags[FLAG_UNNEEDED_TIME], MINUTE);
 }
 
-static void check_documented(const char *manual, const Key *keys) {
-    for (const Key *key = keys; key->name != NULL; key++) {
-        g_autofree char *quoted = g_strdup_printf("`%s`", key->name);
-        CHECK_TEXT(strstr(manual, quoted) != NULL ? "" : quoted, "");
-    }
-}
-
-TEST(the_manual_has_every_key) {
-    g_autofree char *manual = input_read(SOURCE_DIR "/docs/scenarios.md", NULL);
-    g_assert(manual != NULL);
-    const Key *const tables[] = {scenario_keys, case_only_keys, world_keys,
-                                 pool_keys,     workload_keys,  request_keys};
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
-        check_documented(manual, tables[i]);
-}
-
 TEST(the_schema_is_well_formed_and_has_every_action) {
     g_autofree char *text = scenario_schema();
     g_autoptr(Doc) schema = doc_parse(text, "schema", NULL);

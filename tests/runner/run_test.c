@@ -165,15 +165,15 @@ TEST(a_stale_read_shows_what_was_seen_and_what_was_true) {
     CHECK_TEXT(read->detail, "scale: {pool: a, replicas: 0}");
 }
 
-TEST(outcomes_add_up) {
+TEST(measures_add_up) {
     g_autoptr(RunRecord) run = story_run(
-        "{duration: 1h, pools: [{name: a, replicas: 1, podsPerNode: 1}], workloads: [{name: web, "
+        "{duration: 1h, world: {preset: bare}, pools: [{name: a, replicas: 1, podsPerNode: 1}], workloads: [{name: web, "
         "replicas: 2}], steps: [{at: 520s, scale: {pool: a, replicas: 2}}]}");
-    CU_ASSERT_DOUBLE_EQUAL(run->outcomes.node_hours, 1 + 50 / 60.0, 0.001);
-    CU_ASSERT_DOUBLE_EQUAL(run->outcomes.pod_seconds_pending, 600, 1);
-    CHECK_INT(run->outcomes.machines_created, 1);
-    CHECK_INT(run->outcomes.evictions, 0);
-    CHECK_INT(run->outcomes.time_to_converge / SECOND, 80);
+    CU_ASSERT_DOUBLE_EQUAL(run_record_measure(run, "node-hours", ""), 1 + 50 / 60.0, 0.001);
+    CU_ASSERT_DOUBLE_EQUAL(run_record_measure(run, "pending-pod-minutes", ""), 10, 0.02);
+    CU_ASSERT_DOUBLE_EQUAL(run_record_measure(run, "machines-created", ""), 1, 0);
+    CU_ASSERT_DOUBLE_EQUAL(run_record_measure(run, "evictions", ""), 0, 0);
+    CU_ASSERT_DOUBLE_EQUAL(run_record_measure(run, "time-to-converge", ""), 80.5, 0.5);
 }
 
 typedef struct {
