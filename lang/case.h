@@ -90,7 +90,7 @@ typedef struct {
     size_t step_count;
     const Expectation *expectations;
     size_t expectation_count;
-    uint32_t view_count; // of the conditions of both
+    uint32_t view_count, match_count; // of the conditions of both
     CheckSettings checks;
     Tolerance tolerances[CHECK_COUNT];
     Schedule schedule;

@@ -177,21 +177,27 @@ static void check_condition_types(Reader *reader, const Case *c) {
     }
 }
 
-static void number_view(GHashTable *views, const Condition *condition) {
-    const Condition *first = g_hash_table_lookup(views, condition->view_text);
-    ((Condition *)condition)->view = first != NULL ? first->view : g_hash_table_size(views);
+static void number_shared(GHashTable *known, Shared *shared) {
+    const Shared *first = g_hash_table_lookup(known, shared->text);
+    shared->number = first != NULL ? first->number : g_hash_table_size(known);
     if (first == NULL)
-        g_hash_table_insert(views, (char *)condition->view_text, (Condition *)condition);
+        g_hash_table_insert(known, (char *)shared->text, shared);
 }
 
-static void number_views(Case *c) {
+static void number_conditions(Case *c) {
     g_autoptr(GHashTable) views = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < c->step_count; i++)
-        if (c->steps[i].when != NULL)
-            number_view(views, c->steps[i].when);
-    for (size_t i = 0; i < c->expectation_count; i++)
-        number_view(views, c->expectations[i].condition);
+    g_autoptr(GHashTable) matches = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < c->step_count + c->expectation_count; i++) {
+        Condition *condition =
+            (Condition *)(i < c->step_count ? c->steps[i].when
+                                            : c->expectations[i - c->step_count].condition);
+        if (condition == NULL)
+            continue;
+        number_shared(views, &condition->view);
+        number_shared(matches, &condition->match);
+    }
     c->view_count = g_hash_table_size(views);
+    c->match_count = g_hash_table_size(matches);
 }
 
 void read_case(Reader *reader, Case *c) {
@@ -209,5 +215,5 @@ void read_case(Reader *reader, Case *c) {
     if (!reader_ok(reader))
         return;
     check_condition_types(reader, c);
-    number_views(c);
+    number_conditions(c);
 }

@@ -212,7 +212,8 @@ static void read_predicate_key(Reader *reader, const Doc *doc, const Key *key, v
     read_predicate(reader, doc, member, NULL);
 }
 
-static const char *view_text(Reader *reader, const Doc *doc, const Doc *subject) {
+// The keys but `count`, with the value of `subject` or, for NULL, of each.
+static const char *shared_text(Reader *reader, const Doc *doc, const Doc *subject) {
     g_autoptr(GString) text = g_string_new("");
     for (guint i = 0; i < doc->count; i++) {
         const Doc *entry = doc->items[i];
@@ -235,15 +236,17 @@ static void read_condition_key(Reader *reader, const Doc *doc, const Key *key, v
     if (doc_get(doc, "request") != NULL) {
         condition->request = read_request_pattern(reader, doc);
         condition->mentions = condition->request->mentions;
-        condition->view_text = view_text(reader, doc, NULL);
+        condition->view.text = shared_text(reader, doc, NULL);
     } else {
         read_predicate(reader, doc, &condition->predicate, count);
     }
     if (condition->request == NULL && reader_ok(reader)) {
         const Doc *subject = find_subject(reader, doc);
         condition->mentions = read_mentions(reader, subject, KIND_BIT(condition->predicate.kind));
-        condition->view_text = view_text(reader, doc, subject);
+        condition->view.text = shared_text(reader, doc, subject);
     }
+    if (reader_ok(reader))
+        condition->match.text = shared_text(reader, doc, NULL);
     *(const Condition **)member = condition;
 }
 

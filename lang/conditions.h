@@ -4,6 +4,11 @@
 
 #include "lang/request_pattern.h"
 
+typedef struct {
+    const char *text;
+    uint32_t number; // within the case; equal texts have equal numbers
+} Shared;
+
 // What a trigger or an expectation waits for.
 typedef struct {
     const char *text;              // on one line
@@ -11,10 +16,9 @@ typedef struct {
     Predicate predicate;
     Mentions mentions; // of the objects that it is about
     Tests count;       // on the number of matches; empty if the condition has no `count`
-    // Conditions that read the same fields of the same objects, or match the same requests, share
-    // a view, which a run follows once for all of them.
-    const char *view_text;
-    uint32_t view; // numbered within the case
+    // A run follows each of these once, for all conditions that share it.
+    Shared view;  // the objects and which of their fields it reads, or the requests
+    Shared match; // all but `count`
 } Condition;
 
 // Whether it is about a number of matches, rather than about each object by itself.

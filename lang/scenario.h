@@ -4,6 +4,7 @@
 
 #include "lang/case.h"
 #include "lang/overrides.h"
+#include "lang/policy_keys.h"
 
 // `overrides` may be NULL. `path` names the text in messages, and files that it mentions are beside
 // it. Errors are INPUT_ERRORs.
@@ -19,8 +20,5 @@ void scenario_free(Scenario *scenario);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Scenario, scenario_free)
 
 const Case *scenario_find_case(const Scenario *scenario, const char *name); // or NULL
-
-// Whether a document is a policy file rather than a scenario, as a folder may hold both.
-bool document_is_policy(const Doc *document);
 
 #endif

@@ -115,7 +115,8 @@ static void add_keys(Listing *listing, const char *prefix, const Key *keys) {
     for (const Key *key = keys; key->name != NULL; key++) {
         g_autofree char *name = g_strconcat(prefix, key->name, NULL);
         g_autofree char *inner = g_strconcat(name, ".", NULL);
-        g_autofree char *meaning = g_strconcat(key->meaning != NULL ? key->meaning : "", key->required ? " Required." : "", NULL);
+        g_autofree char *meaning = g_strconcat(key->meaning != NULL ? key->meaning : "",
+                                               key->required ? " Required." : "", NULL);
         LISTING_ADD(listing, name, key->words != NULL ? key->words : "", meaning);
         if (key->keys != NULL)
             add_keys(listing, inner, key->keys);

@@ -65,15 +65,17 @@ static bool is_awaited(const Watcher *watcher, const TrackedObject *tracked) {
     ExpectationType type = watcher->expectation->type;
     if (tracked == NULL || (!tracked->existed && (type == EXPECT_ALWAYS || type == EXPECT_NEVER)))
         return false;
-    return tracked->counts && tracker_matches(&watcher->tracker, tracked) == wants_match(watcher);
+    return tracked->counts &&
+           matches_include(watcher->tracker.matches, tracked) == wants_match(watcher);
 }
 
 // Who brought the episode's subject into the awaited state; NULL if it is not in that state.
 static const Blame *awaited_since(const Episode *episode) {
     const Watcher *watcher = episode->watcher;
     if (episode == &watcher->whole)
-        return whole_is_awaited(watcher) ? &watcher->tracker.latest : NULL;
-    const TrackedObject *tracked = table_find(&watcher->tracker.view->objects, episode->name);
+        return whole_is_awaited(watcher) ? &watcher->tracker.matches->latest : NULL;
+    const TrackedObject *tracked =
+        table_find(&watcher->tracker.matches->view->objects, episode->name);
     return is_awaited(watcher, tracked) ? &tracked->blame : NULL;
 }
 
@@ -109,7 +111,7 @@ static void fail(Watcher *watcher, Blame blame) {
                                    .actor = blame.actor,
                                    .function = blame.function,
                                    .cause = blame.cause,
-                                   .amount = watcher->tracker.matched,
+                                   .amount = tracker_count(&watcher->tracker),
                                    .values = term_values(watcher, blame.object)};
     *expectations->last = watcher->latest;
     expectations->last = &watcher->latest->next;
@@ -130,9 +132,9 @@ static void retire(Watcher *watcher) {
 static Blame nearest_miss(const Watcher *watcher) {
     const TrackedObject *tracked = NULL;
     if (!judges_whole(watcher))
-        FOR_EACH_ENTRY (name, tracked, &watcher->tracker.view->objects)
+        FOR_EACH_ENTRY (name, tracked, &watcher->tracker.matches->view->objects)
             return tracked->blame;
-    return watcher->tracker.latest;
+    return watcher->tracker.matches->latest;
 }
 
 static void give_up(Watcher *watcher) {
@@ -240,14 +242,13 @@ static void begin(Sim *sim, Timer *timer) {
     Watcher *watcher = CONTAINER_OF(timer, Watcher, bound);
     const TrackedObject *tracked = NULL;
     watcher->state = STARTING;
-    if (watcher->expectation->condition->request != NULL)
-        watcher->tracker.matched = 0;
+    tracker_restart(&watcher->tracker);
     watcher->held_before = tracker_holds(&watcher->tracker);
     if (judges_whole(watcher))
         moved(&watcher->tracker, NULL);
-    else if (watcher->tracker.matched !=
-             (wants_match(watcher) ? 0 : watcher->tracker.view->population))
-        FOR_EACH_ENTRY (name, tracked, &watcher->tracker.view->objects)
+    else if (tracker_count(&watcher->tracker) !=
+             (wants_match(watcher) ? 0 : watcher->tracker.matches->view->population))
+        FOR_EACH_ENTRY (name, tracked, &watcher->tracker.matches->view->objects)
             moved(&watcher->tracker, tracked);
     timer_start(sim, &watcher->instant_over, sim->now, TURN_LAST, end_instant);
     if (watcher->expectation->within != FOREVER)
@@ -300,11 +301,11 @@ void expectations_note_step(Expectations *expectations, const Step *step) {
 static void judge_end(Watcher *watcher) {
     const TrackedObject *tracked = NULL;
     if (!judges_whole(watcher)) {
-        FOR_EACH_ENTRY (name, tracked, &watcher->tracker.view->objects)
+        FOR_EACH_ENTRY (name, tracked, &watcher->tracker.matches->view->objects)
             if (is_awaited(watcher, tracked))
                 fail(watcher, tracked->blame);
     } else if (whole_is_awaited(watcher)) {
-        fail(watcher, watcher->tracker.latest);
+        fail(watcher, watcher->tracker.matches->latest);
     }
 }
 
@@ -319,7 +320,7 @@ static void end_watcher(RunState *run, Watcher *watcher) {
     }
     if (expectation->type == EXPECT_AT_END) {
         judge_end(watcher);
-        if (!judges_whole(watcher) && watcher->tracker.view->population == 0 &&
+        if (!judges_whole(watcher) && watcher->tracker.matches->view->population == 0 &&
             trackers_first_unmet(&run->trackers, expectation->condition->mentions) == NULL)
             note_vacuous(watcher, (Vacuity){.type = VACUOUS_NONE_LEFT});
     }
@@ -344,7 +345,7 @@ bool expectations_are_open(const Expectations *expectations) {
 static void check_subjects(RunState *run, Watcher *watcher) {
     const Condition *condition = watcher->expectation->condition;
     bool tested = watcher->violation_count > 0 ||
-                  (condition->request != NULL && watcher->tracker.matched > 0);
+                  (condition->request != NULL && tracker_count(&watcher->tracker) > 0);
     if (tested && condition->mentions.count <= 1)
         return;
     const Mention *unmet = trackers_first_unmet(&run->trackers, condition->mentions);

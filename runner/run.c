@@ -155,7 +155,7 @@ static const Trial *play(Runner *runner, const RunPlan *plan, Recorder *recorder
                     .cluster = cluster,
                     .recorder = recorder,
                     .actions = {.cluster = cluster},
-                    .trackers = {.api = &cluster->api, .view_count = c->view_count},
+                    .trackers = {.api = &cluster->api, .c = c},
                     .downtime = {time_stalled, is_scaled_to_zero},
                     .last_vacuity = &run.vacuities};
     Meter *meter = set_up(&run, plan);

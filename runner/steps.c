@@ -85,7 +85,7 @@ static void test_trigger(Tracker *tracker, const TrackedObject *moved) {
     RunState *run = pending->steps->run;
     if (!tracker_holds(tracker))
         return;
-    pending->matched = tracker->latest.object;
+    pending->matched = tracker->matches->latest.object;
     tracker_stop(tracker);
     PendingStep **place = &run->fired;
     while (*place != NULL && *place < pending)
@@ -97,8 +97,8 @@ static void test_trigger(Tracker *tracker, const TrackedObject *moved) {
 
 static ObjectName first_match(const Tracker *tracker) {
     const TrackedObject *tracked = NULL;
-    FOR_EACH_ENTRY (name, tracked, &tracker->view->objects)
-        if (tracker_matches(tracker, tracked))
+    FOR_EACH_ENTRY (name, tracked, &tracker->matches->view->objects)
+        if (matches_include(tracker->matches, tracked))
             return tracked->blame.object;
     return (ObjectName){.kind = KIND_COUNT};
 }

@@ -5,9 +5,9 @@ struct Subscription {
     View *view;
 };
 
-bool tracker_matches(const Tracker *tracker, const TrackedObject *tracked) {
-    const Predicate *predicate = &tracker->condition->predicate;
-    if (!tracked->counts || !(tracked->exists || tracker->view->tests_existence))
+bool matches_include(const Matches *matches, const TrackedObject *tracked) {
+    const Predicate *predicate = &matches->condition->predicate;
+    if (!tracked->counts || !(tracked->exists || matches->view->tests_existence))
         return false;
     for (size_t i = 0; i < predicate->term_count; i++)
         if (!term_passes(&predicate->terms[i], tracked->values[i]))
@@ -54,10 +54,30 @@ static TrackedObject *assess(const Api *api, View *view, Name name) {
     return changed ? tracked : NULL;
 }
 
-// Sets `link`. A tracker may stop itself while it is told.
-#define FOR_EACH_ACTIVE(view)                                                                      \
-    for (Link *link = (view)->trackers.next, *following = link->next; link != &(view)->trackers;   \
-         link = following, following = link->next)
+// How far the count is from any that the tracker's tests compare it with.
+static int64_t slack_of(const Tracker *tracker) {
+    Tests tests = tracker->condition->count;
+    int64_t slack = tests.count > 0 ? INT64_MAX : 0;
+    for (size_t i = 0; i < tests.count; i++)
+        slack = LESSER(slack, ABS(tests.items[i].operand.number - tracker_count(tracker)) - 1);
+    return slack;
+}
+
+// A tracker may stop itself while it is told.
+static void move(Matches *matches, int gain, Blame blame, const TrackedObject *tracked) {
+    matches->count += gain;
+    matches->latest = blame;
+    if (matches->slack-- > 0)
+        return;
+    matches->slack = INT64_MAX;
+    for (Link *link = matches->trackers.next, *next = NULL; link != &matches->trackers;
+         link = next) {
+        Tracker *tracker = CONTAINER_OF(link, Tracker, link);
+        next = link->next;
+        matches->slack = LESSER(matches->slack, slack_of(tracker));
+        tracker->moved(tracker, tracked);
+    }
+}
 
 static void reassess(const Api *api, View *view, Name name, const Change *change) {
     TrackedObject *tracked = assess(api, view, name);
@@ -68,14 +88,10 @@ static void reassess(const Api *api, View *view, Name name, const Change *change
     tracked->blame =
         (Blame){tracked->blame.object, change->actor,
                 change->request != NULL ? change->request->function : NULL, api->sim->cause};
-    FOR_EACH_ACTIVE (view) {
-        Tracker *tracker = CONTAINER_OF(link, Tracker, link);
-        int gain = tracker_matches(tracker, tracked) - tracker_matches(tracker, before);
-        if (gain == 0 && !came_or_went)
-            continue;
-        tracker->matched += gain;
-        tracker->latest = tracked->blame;
-        tracker->moved(tracker, tracked);
+    for (Matches *matches = view->matches; matches != NULL; matches = matches->next) {
+        int gain = matches_include(matches, tracked) - matches_include(matches, before);
+        if (gain != 0 || came_or_went)
+            move(matches, gain, tracked->blame, tracked);
     }
     if (!tracked->counts)
         table_remove(&view->objects, &api->sim->arena, name);
@@ -103,13 +119,10 @@ static void follow(const Api *api, View *view, const Change *change) {
 static void count_request(const Api *api, View *view, const Request *request) {
     if (view->condition->request == NULL || !request_matches(view->condition->request, request))
         return;
-    FOR_EACH_ACTIVE (view) {
-        Tracker *tracker = CONTAINER_OF(link, Tracker, link);
-        tracker->matched++;
-        tracker->latest = (Blame){
-            {request->kind, request->name}, request->actor, request->function, api->sim->cause};
-        tracker->moved(tracker, NULL);
-    }
+    Blame blame = {
+        {request->kind, request->name}, request->actor, request->function, api->sim->cause};
+    for (Matches *matches = view->matches; matches != NULL; matches = matches->next)
+        move(matches, 1, blame, NULL);
 }
 
 // One of the two is NULL.
@@ -121,7 +134,7 @@ typedef struct {
 static void tell(Trackers *trackers, const Subscription *subscription, News news) {
     for (; subscription != NULL; subscription = subscription->next) {
         View *view = subscription->view;
-        if (view->heard == trackers->heard || view->trackers.next == &view->trackers)
+        if (view->heard == trackers->heard || view->active == 0)
             continue;
         view->heard = trackers->heard;
         if (news.change != NULL)
@@ -247,28 +260,45 @@ static void view_requests(Trackers *trackers, View *view) {
             subscribe(trackers, &trackers->to_requests, view);
 }
 
-void tracker_start(Trackers *trackers, Tracker *tracker) {
-    const Condition *condition = tracker->condition;
-    trackers_remember(trackers, condition->mentions);
-    if (trackers->views == NULL)
-        trackers->views = ARENA_ARRAY(&trackers->api->sim->arena, View, trackers->view_count);
-    View *view = &trackers->views[condition->view];
+static void start_matches(Trackers *trackers, Matches *matches, const Condition *condition) {
+    View *view = &trackers->views[condition->view.number];
     if (view->condition == NULL) {
         view->condition = condition;
-        list_init(&view->trackers);
         (condition->request != NULL ? view_requests : view_objects)(trackers, view);
     }
-    tracker->view = view;
-    tracker->latest.object.kind = KIND_COUNT;
-    list_append(&view->trackers, &tracker->link);
+    *matches = (Matches){view->matches, condition, view, .latest.object.kind = KIND_COUNT};
+    view->matches = matches;
+    list_init(&matches->trackers);
     const TrackedObject *tracked = NULL;
     FOR_EACH_ENTRY (name, tracked, &view->objects)
-        tracker->matched += tracker_matches(tracker, tracked);
+        matches->count += matches_include(matches, tracked);
+}
+
+void tracker_start(Trackers *trackers, Tracker *tracker) {
+    Arena *arena = &trackers->api->sim->arena;
+    trackers_remember(trackers, tracker->condition->mentions);
+    if (trackers->views == NULL) {
+        trackers->views = ARENA_ARRAY(arena, View, trackers->c->view_count);
+        trackers->matches = ARENA_ARRAY(arena, Matches, trackers->c->match_count);
+    }
+    tracker->matches = &trackers->matches[tracker->condition->match.number];
+    if (tracker->matches->condition == NULL)
+        start_matches(trackers, tracker->matches, tracker->condition);
+    tracker->matches->view->active++;
+    list_append(&tracker->matches->trackers, &tracker->link);
 }
 
 void tracker_stop(Tracker *tracker) {
-    if (link_is_listed(&tracker->link))
-        link_remove(&tracker->link);
+    if (!link_is_listed(&tracker->link))
+        return;
+    link_remove(&tracker->link);
+    tracker->matches->view->active--;
+}
+
+void tracker_restart(Tracker *tracker) {
+    if (tracker->condition->request != NULL)
+        tracker->uncounted = tracker->matches->count;
+    tracker->matches->slack = 0;
 }
 
 void trackers_remember(Trackers *trackers, Mentions mentions) {

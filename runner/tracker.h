@@ -1,12 +1,13 @@
 // Keeps conditions' matches up to date as the truth changes. Private to this folder.
 //
 // Conditions that read the same fields of the same objects share a View, which keeps those fields'
-// values. A change reaches only the views that name its object, and a view's trackers only if a
-// value has changed. So neither other objects nor other conditions add to what an event costs.
+// values. Those that differ only in `count` also share their Matches. A change reaches only the
+// views that name its object, their Matches only if a value has changed, and trackers with a
+// `count` only once the number nears theirs. So many conditions cost little more than a few.
 #ifndef RUNNER_TRACKER_H
 #define RUNNER_TRACKER_H
 
-#include "lang/conditions.h"
+#include "lang/case.h"
 #include "model/kube/api.h"
 
 typedef struct Tracker Tracker;
@@ -31,7 +32,8 @@ typedef struct {
 
 typedef struct {
     const Condition *condition; // the first that asked for it
-    Link trackers;
+    struct Matches *matches;    // a list
+    size_t active;              // how many trackers
     Table objects;
     int64_t population;
     TrackedObject *before; // room for one object's earlier state
@@ -41,24 +43,34 @@ typedef struct {
     Kinds by_name, by_node, by_pool, by_any;
 } View;
 
+typedef struct Matches {
+    struct Matches *next;
+    const Condition *condition; // the first that asked for it
+    View *view;
+    Link trackers;
+    int64_t count;
+    int64_t slack; // by so much the count may move before any tracker need hear of it
+    Blame latest;
+} Matches;
+
 // Embedded in its owner, and zeroed but for `condition` and `moved`.
 struct Tracker {
     const Condition *condition;
-    // After an object has come to match or ceased to, or has come or gone. For a request, `tracked`
-    // is NULL.
+    // After an object has come to match or ceased to, or has come or gone; with a `count`, only if
+    // that may change whether it holds. For a request, `tracked` is NULL.
     void (*moved)(Tracker *tracker, const TrackedObject *tracked);
     Link link;
-    const View *view;
-    int64_t matched;
-    Blame latest;
+    Matches *matches;
+    int64_t uncounted; // the requests before tracker_restart
 };
 
-// Zeroed but for `api` and `view_count`.
+// Zeroed but for `api` and `c`.
 struct Trackers {
     Observer observer;
     Api *api;
-    uint32_t view_count;
+    const Case *c;
     View *views;
+    Matches *matches;
     Table by_name; // of Subscription *; a pool's or a workload's name also stands for its pattern
     Subscription *by_kind[KIND_COUNT], *to_requests; // those of views that no name narrows down
     uint64_t heard;
@@ -72,12 +84,19 @@ struct Trackers {
 void tracker_start(Trackers *trackers, Tracker *tracker);
 void tracker_stop(Tracker *tracker); // also from its own `moved`
 
-bool tracker_matches(const Tracker *tracker, const TrackedObject *tracked);
+// Requests count from now.
+void tracker_restart(Tracker *tracker);
+
+bool matches_include(const Matches *matches, const TrackedObject *tracked);
+
+static inline int64_t tracker_count(const Tracker *tracker) {
+    return tracker->matches->count - tracker->uncounted;
+}
 
 // By `count` if the condition has one; otherwise whether anything matches.
 static inline bool tracker_holds(const Tracker *tracker) {
     Tests count = tracker->condition->count;
-    return count.count > 0 ? tests_pass(count, tracker->matched) : tracker->matched > 0;
+    return count.count > 0 ? tests_pass(count, tracker_count(tracker)) : tracker_count(tracker) > 0;
 }
 
 // From now on it can tell whether what these name has ever existed. A tracker's own are included.

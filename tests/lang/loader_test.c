@@ -173,7 +173,7 @@ TEST(zones_share_a_pool_out) {
               last->max_unavailable.value == 0);
     CHECK_INT(first->max_surge.value, 39);
     CHECK_INT(last->max_surge.value, 26);
-    CHECK_INT(spec->workloads[0].pool_count, 3);
+    CU_ASSERT(spec->workloads[0].pod.pools[2]);
 }
 
 #define CASES                                                                                      \

@@ -166,9 +166,10 @@ TEST(a_stale_read_shows_what_was_seen_and_what_was_true) {
 }
 
 TEST(measures_add_up) {
-    g_autoptr(RunRecord) run = story_run(
-        "{duration: 1h, world: {preset: bare}, pools: [{name: a, replicas: 1, podsPerNode: 1}], workloads: [{name: web, "
-        "replicas: 2}], steps: [{at: 520s, scale: {pool: a, replicas: 2}}]}");
+    g_autoptr(RunRecord) run =
+        story_run("{duration: 1h, world: {preset: bare}, pools: [{name: a, replicas: 1, "
+                  "podsPerNode: 1}], workloads: [{name: web, "
+                  "replicas: 2}], steps: [{at: 520s, scale: {pool: a, replicas: 2}}]}");
     CU_ASSERT_DOUBLE_EQUAL(run_record_measure(run, "node-hours", ""), 1 + 50 / 60.0, 0.001);
     CU_ASSERT_DOUBLE_EQUAL(run_record_measure(run, "pending-pod-minutes", ""), 10, 0.02);
     CU_ASSERT_DOUBLE_EQUAL(run_record_measure(run, "machines-created", ""), 1, 0);
