@@ -24,6 +24,7 @@ cases:
     violates: [one-replacement-at-a-time]
   - name: gardener
     world: {preset: production}
+    pools: [{name: worker, replicas: 4}] # two of two would wake the watchdog
     schedule:
       - {fail: after, actor: machine, verb: update-status, kind: machine, name: worker-1, occurrence: 2}
     violates: [one-replacement-at-a-time]

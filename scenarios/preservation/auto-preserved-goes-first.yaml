@@ -2,6 +2,7 @@
 name: auto-preserved-goes-first
 description: A scale-down has to take one of two preserved machines, of which a user asked for one.
 duration: 40m
+defaults: binary # with both kubelets silent, the watchdog would stop MCM
 
 pools:
   - {name: worker, replicas: 2, autoPreserveFailedMachineMax: 1}

@@ -4,6 +4,7 @@ name: node-lister-error
 description: The node lister fails, with another error than NotFound, as the set decides on two Failed machines.
 duration: 30m
 policy: {mcm: pr-1135}
+defaults: binary # with both kubelets silent, the watchdog would stop MCM
 
 pools:
   - {name: kept, replicas: 1}

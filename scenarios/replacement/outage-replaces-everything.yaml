@@ -3,6 +3,7 @@
 name: outage-replaces-everything
 description: All kubelets lose the API server for longer than the health timeout.
 duration: 40m
+defaults: binary # see gardener/watchdog for what Gardener does
 
 pools:
   - {name: worker, replicas: 5}

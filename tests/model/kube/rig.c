@@ -27,6 +27,7 @@ KubeRig *kube_rig_new(Reconcile reconcile, const Schedule *schedule) {
     Sim *sim = sim_new();
     sim_reset(sim, (SimOptions){.schedule = schedule});
     rig->spec = cluster_spec_default();
+    world_spec_set_production(&rig->spec.world, false);
     rig->policy = policy_default();
     rig->reconcile = reconcile;
     rig->log = g_string_new("");

@@ -36,9 +36,10 @@ TEST(a_number_is_shared_out_whatever_the_total) {
 }
 
 TEST(a_pool_is_in_one_zone_or_in_several) {
-    g_autoptr(RunRecord) run = story_run("{duration: 2m, pools: [{name: a, replicas: 1, zone: x}, "
-                                         "{name: b, replicas: 2, zones: [y, x]}],"
-                                         " steps: [{at: 0s, zone-outage: {zone: x, for: 1h}}]}");
+    g_autoptr(RunRecord) run =
+        story_run("{duration: 2m, defaults: binary, pools: [{name: a, replicas: 1, zone: x}, "
+                  "{name: b, replicas: 2, zones: [y, x]}],"
+                  " steps: [{at: 0s, zone-outage: {zone: x, for: 1h}}]}");
     CHECK_TEXT(story_final(run, "node", "a-1", "ready"), "false");
     CHECK_TEXT(story_final(run, "node", "b-z1-1", "ready"), "true");
     CHECK_TEXT(story_final(run, "node", "b-z2-1", "ready"), "false");
