@@ -79,11 +79,19 @@ static bool read_sides(Loader *loader, char **const sides[SIDES], GError **error
            add_policies(loader->overrides[WITH], sides[WITH], WITH, error);
 }
 
-static Scenario *load(Loader *loader, const char *path, Side side) {
-    Scenario *scenario = cases_load(loader->session, path, loader->overrides[side]);
+static Scenario *keep(Loader *loader, Scenario *scenario) {
     if (scenario != NULL)
         g_ptr_array_add(loader->pairings->scenarios, scenario);
     return scenario;
+}
+
+// From the same text, since a pipe can be read only once.
+static Scenario *load_base(Loader *loader, const Scenario *with) {
+    g_autoptr(GError) error = NULL;
+    Scenario *base = scenario_parse(with->text, with->path, loader->overrides[BASE], &error);
+    if (base == NULL)
+        session_add_bad_file(loader->session, with->path, error);
+    return keep(loader, base);
 }
 
 // Cases that differ only in what the two sides override are compared once.
@@ -139,7 +147,8 @@ static const SearchRecord *find_stored_search(const Loader *loader, const RunRec
         if (g_str_equal(search->path, run->path) &&
             g_str_equal(search->case_name, run->case_name) &&
             g_str_equal(search->profiles, run->profiles) && search->depth == 0 &&
-            search->shards == 1 && search->complete && (best == NULL || search->runs > best->runs))
+            search->shards == 1 && !search->invented && search->complete &&
+            (best == NULL || search->runs > best->runs))
             best = search;
     }
     return best;
@@ -159,8 +168,8 @@ static bool pair_stored(Loader *loader, const Case *c, GError **error) {
 }
 
 static bool pair_file(Loader *loader, const char *path, GError **error) {
-    const Scenario *with = load(loader, path, WITH);
-    const Scenario *base = with != NULL && loader->stored == NULL ? load(loader, path, BASE) : NULL;
+    const Scenario *with = keep(loader, cases_load(loader->session, path, loader->overrides[WITH]));
+    const Scenario *base = with != NULL && loader->stored == NULL ? load_base(loader, with) : NULL;
     if (base != NULL)
         pair_live(loader, base, with);
     for (size_t i = 0; with != NULL && loader->stored != NULL && i < with->case_count; i++)

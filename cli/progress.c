@@ -20,7 +20,7 @@ static void note_signal(int number) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     if (!interrupted)
         first = now;
-    interrupted = 1;
+    interrupted = number;
     if ((now.tv_sec - first.tv_sec) * 1000 + (now.tv_nsec - first.tv_nsec) / 1000000 >
         SAME_REQUEST_MS) {
         signal(number, SIG_DFL);
@@ -34,8 +34,8 @@ void progress_catch_signals(void) {
     sigaction(SIGTERM, &action, NULL);
 }
 
-bool progress_was_interrupted(void) {
-    return interrupted != 0;
+Status progress_interruption(void) {
+    return (Status)(interrupted != 0 ? 128 + interrupted : 0);
 }
 
 static bool go_on(SearchWatcher *watcher, uint64_t runs, uint64_t violating_runs) {
@@ -47,7 +47,7 @@ static bool go_on(SearchWatcher *watcher, uint64_t runs, uint64_t violating_runs
                 "\r%.0fs: %" PRIu64 " schedules, %.0f a second, %" PRIu64 " with a violation\033[K",
                 seconds, runs, (double)runs / seconds, violating_runs);
     }
-    return !progress_was_interrupted();
+    return interrupted == 0;
 }
 
 ProgressLine progress_start(void) {

@@ -2,6 +2,7 @@
 #ifndef CLI_PROGRESS_H
 #define CLI_PROGRESS_H
 
+#include "cli/command.h"
 #include "sim/search/search.h"
 
 typedef struct {
@@ -12,7 +13,9 @@ typedef struct {
 
 // From now on the first SIGINT or SIGTERM only stops searches; a later one ends the program.
 void progress_catch_signals(void);
-bool progress_was_interrupted(void);
+
+// 0, or else the exit status by which a shell would tell of that signal.
+Status progress_interruption(void);
 
 // The line goes to standard error, if that is a terminal.
 ProgressLine progress_start(void);

@@ -9,7 +9,7 @@
 #ifndef LANG_SCHEDULE_H
 #define LANG_SCHEDULE_H
 
-#include "lang/scenario.h"
+#include "lang/case.h"
 
 // Its member is the Case itself, whose steps have been read.
 extern const KeyType key_schedule;

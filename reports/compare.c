@@ -26,12 +26,12 @@ static void append_culprits(GString *out, Culprits culprits) {
     terminal_append_field(out, "due to:", text);
 }
 
-static char *describe_sightings(const ComparisonRecord *comparison, const ComparedCause *cause) {
+static char *describe_counts(const ComparisonRecord *comparison, const ComparedCause *cause) {
     GString *text = g_string_new(NULL);
     if (comparison->searched > 0)
         g_string_printf(text, "%" PRId64 " -> %" PRId64 " of %" PRId64 " searched schedules",
                         cause->runs[BASE], cause->runs[WITH], comparison->searched);
-    if (cause->fate == FATE_RARER || cause->fate == FATE_WORSE)
+    if (cause->fate == FATE_RARER || (cause->fate == FATE_WORSE && cause->plain[WITH]))
         g_string_append_printf(text, "%s%s", text->len > 0 ? "; " : "",
                                cause->fate == FATE_RARER
                                    ? "no longer in the case's own run, but not fixed"
@@ -44,14 +44,14 @@ static void append_cause(GString *out, const ComparisonRecord *comparison,
     const char *colour = fate_is_regression(cause->fate) ? palette->bad
                          : cause->fate == FATE_FIXED     ? palette->good
                                                          : palette->warning;
-    g_autofree char *sightings = describe_sightings(comparison, cause);
+    g_autofree char *counts = describe_counts(comparison, cause);
     g_string_append_printf(out, "  %s%s:%s ", colour, fate_words[cause->fate], palette->reset);
     ESCAPE_FILL(out, ESCAPE_TERMINAL, "{}\n", cause->cause);
     if (cause->fate != FATE_KEPT) {
         terminal_append_field(out, "what:", cause->message);
         terminal_append_field(out, "when:", cause->deviations);
     }
-    terminal_append_field(out, "seen:", sightings);
+    terminal_append_field(out, "seen:", counts);
     terminal_append_field(out, "basis:", cause->evidence);
     append_culprits(out, cause->culprits);
     terminal_append_field(out, "saved:", cause->file);
@@ -140,6 +140,7 @@ void comparison_append_body(GString *out, const ComparisonRecord *comparison, bo
 void comparison_append_text(GString *out, const ComparisonRecord *comparison, bool verbose,
                             const Palette *palette) {
     const char *const colours[SHIFTS] = {[SHIFT_REGRESSED] = palette->bad,
+                                         [SHIFT_VACUOUS] = palette->bad,
                                          [SHIFT_FIXED] = palette->good,
                                          [SHIFT_CHANGED] = palette->warning,
                                          [SHIFT_SAME] = palette->faint};
@@ -148,8 +149,9 @@ void comparison_append_text(GString *out, const ComparisonRecord *comparison, bo
     terminal_append_coloured(out, palette, colours[comparison->shift], verdict);
     ESCAPE_FILL(out, ESCAPE_TERMINAL, " {}", title);
     g_string_append(out, palette->faint);
-    ESCAPE_FILL(out, ESCAPE_TERMINAL, "  {} -> {}", comparison->runs[BASE]->profiles,
-                comparison->runs[WITH]->profiles);
+    g_autofree char *base = comparison_side_label(comparison, BASE);
+    g_autofree char *with = comparison_side_label(comparison, WITH);
+    ESCAPE_FILL(out, ESCAPE_TERMINAL, "  {} -> {}", base, with);
     g_string_append_printf(out, "%s\n", palette->reset);
     comparison_append_body(out, comparison, verbose, palette);
 }
@@ -169,7 +171,9 @@ char *comparison_gist(const ComparisonRecord *comparison) {
                                        fate_words[fate], cause->check);
         }
     }
-    if (gist->len == 0 && comparison->parted_at >= 0)
+    if (gist->len == 0 && comparison->shift == SHIFT_VACUOUS)
+        g_string_assign(gist, comparison->note);
+    else if (gist->len == 0 && comparison->parted_at >= 0)
         g_string_printf(gist, "from %s on, %s", duration_text(comparison->parted_at).text,
                         comparison->parted[WITH]);
     else if (gist->len == 0 && comparison->shift == SHIFT_CHANGED)
@@ -179,13 +183,17 @@ char *comparison_gist(const ComparisonRecord *comparison) {
 
 void comparison_add_to_ci(CiReport *report, const ComparisonRecord *comparison) {
     static const CiResult results[SHIFTS] = {[SHIFT_REGRESSED] = CI_FAILED,
+                                             [SHIFT_VACUOUS] = CI_FAILED,
                                              [SHIFT_FIXED] = CI_PASSED,
                                              [SHIFT_CHANGED] = CI_SKIPPED,
                                              [SHIFT_SAME] = CI_PASSED};
     g_autofree char *title = comparison_title(comparison);
     g_autofree char *gist = comparison_gist(comparison);
+    const char *check =
+        comparison->shift == SHIFT_REGRESSED ? comparison_cause(comparison, 0)->check : "";
     g_autofree char *message =
-        g_strconcat(shift_words[comparison->shift], *gist != '\0' ? ", " : "", gist, NULL);
+        g_strconcat(check, *check != '\0' ? " " : "", shift_words[comparison->shift],
+                    *gist != '\0' ? ", " : "", gist, NULL);
     g_autoptr(GString) details = g_string_new(NULL);
     comparison_append_text(details, comparison, false, &no_colour);
     ci_report_add(report, (CiCase){.path = comparison->runs[WITH]->path,
@@ -234,6 +242,7 @@ GPtrArray *comparisons_that_differ(const GPtrArray *comparisons) {
 
 void comparisons_append_totals(GString *out, const GPtrArray *comparisons) {
     for (Shift shift = 0; shift < SHIFTS; shift++)
-        g_string_append_printf(out, "%s%u %s", shift > 0 ? ", " : "",
-                               comparisons_count(comparisons, shift), shift_words[shift]);
+        if (shift != SHIFT_VACUOUS || comparisons_count(comparisons, shift) > 0)
+            g_string_append_printf(out, "%s%u %s", shift > 0 ? ", " : "",
+                                   comparisons_count(comparisons, shift), shift_words[shift]);
 }

@@ -3,8 +3,16 @@
 #define REPORTS_COMPARE_H
 
 #include "analysis/compare/comparison.h"
+#include "lang/case.h"
 #include "reports/firings.h"
 #include "reports/format/ci.h"
+
+// Fills in the note, and the causes' deviations and evidence, of a comparison that was just made.
+void comparison_put_in_words(ComparisonRecord *comparison, const Case *c);
+
+// A side's profiles and switches, and the flags, rules and scripts that the other lacks. For the
+// caller to free.
+char *comparison_side_label(const ComparisonRecord *comparison, Side side);
 
 // A line with the verdict, then what comparison_append_body gives. `verbose` adds the causes and
 // the measures that are alike under both policies.

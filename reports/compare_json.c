@@ -66,8 +66,10 @@ static void write_comparison(Json *json, const ComparisonRecord *comparison) {
     json_string(json, "case", comparison->cases);
     json_string(json, "path", comparison->runs[WITH]->path);
     json_string(json, "verdict", shift_words[comparison->shift]);
-    for (Side side = BASE; side < SIDES; side++)
-        json_string(json, side_words[side], comparison->runs[side]->profiles);
+    for (Side side = BASE; side < SIDES; side++) {
+        g_autofree char *label = comparison_side_label(comparison, side);
+        json_string(json, side_words[side], label);
+    }
     json_string(json, "note", comparison->note);
     json_integer(json, "seed", (int64_t)comparison->seed);
     json_integer(json, "runs", comparison->searched);

@@ -17,7 +17,7 @@ static void append_table_row(GString *out, const ComparisonRecord *comparison, b
     g_autofree char *gist = comparison_gist(comparison);
     g_autofree char *culprits = culprits_describe(main_culprits(comparison));
     ESCAPE_FILL(out, ESCAPE_MARKDOWN,
-                comparison->shift == SHIFT_REGRESSED ? "| **{}** | {} | {} |" : "| {} | {} | {} |",
+                shift_fails(comparison->shift) ? "| **{}** | {} | {} |" : "| {} | {} | {} |",
                 shift_words[comparison->shift], title, gist);
     if (bisected)
         ESCAPE_FILL(out, ESCAPE_MARKDOWN, " {} |", culprits);

@@ -16,14 +16,14 @@ static void append_finding_body(GString *out, const SearchRecord *search,
         g_strdup_printf("in %" PRId64 " of %" PRId64 " schedules (%.3g%%)%s", finding->runs,
                         search->runs, 100.0 * (double)finding->runs / (double)MAX(search->runs, 1),
                         finding->needs_no_fault ? "; needs no fault" : "");
-    g_auto(GStrv) ways = g_strsplit(finding->also_by, "\n", -1);
-    g_autofree char *also_by = g_strjoinv(", ", ways);
     terminal_append_field(out, "what:", finding_violation(finding)->message);
     terminal_append_field(out, "cause:", finding->cause);
+    terminal_append_field(out, "harm:", finding->harm);
     terminal_append_field(out, "seen:", seen);
     terminal_append_field(
         out, "when:", *finding->deviations != '\0' ? finding->deviations : "the plain run does it");
-    terminal_append_field(out, "also by:", also_by);
+    terminal_append_field(out, "also by:", finding->also_by);
+    terminal_append_field(out, "library:", finding->library);
     terminal_append_field(out, "saved:", finding->file);
     terminal_append_field(out, "steps:", finding->steps_file);
 }
@@ -48,7 +48,12 @@ void search_append_text(GString *out, const Palette *palette, const SearchRecord
         g_string_append_printf(out, "%s\n", palette->reset);
         append_finding_body(out, search, finding);
     }
-    g_string_append(out, search->findings->len > 0 ? "\n  " : "  ");
+    if (*search->untested != '\0') {
+        g_string_append_printf(out, "\n  %sa part of it tests nothing%s\n", palette->bad,
+                               palette->reset);
+        terminal_append_block(out, "    ", search->untested);
+    }
+    g_string_append(out, search->findings->len > 0 || *search->untested != '\0' ? "\n  " : "  ");
     terminal_append_coloured(out, palette, palette->faint, search->coverage);
     g_string_append_c(out, '\n');
 }
@@ -61,6 +66,45 @@ guint searches_count_findings(const GPtrArray *searches, FindingStatus status) {
             count += finding_at(search, j)->status == status;
     }
     return count;
+}
+
+guint searches_count_vacuous(const GPtrArray *searches) {
+    guint count = 0;
+    for (guint i = 0; i < searches->len; i++)
+        count += *((const SearchRecord *)searches->pdata[i])->untested != '\0';
+    return count;
+}
+
+static gboolean append_probe(gpointer name, gpointer value, gpointer out) {
+    enum { COLUMNS = 100 };
+    GString *text = out;
+    const char *line = strrchr(text->str, '\n');
+    bool fits = line != NULL && strlen(line) + strlen(name) < COLUMNS;
+    g_string_append_printf(text, "%s %s", fits ? "" : "\n ", (const char *)name);
+    return FALSE;
+}
+
+static gint by_name(gconstpointer first, gconstpointer second, gpointer unused) {
+    return strcmp(first, second);
+}
+
+void searches_append_probes(GString *out, const GPtrArray *searches, bool named) {
+    g_autoptr(GTree) reached = g_tree_new_full(by_name, NULL, g_free, NULL);
+    for (guint i = 0; i < searches->len; i++) {
+        g_autofree char **names =
+            g_strsplit(((const SearchRecord *)searches->pdata[i])->probes, "\n", -1);
+        for (char **name = names; *name != NULL; name++)
+            g_tree_insert(reached, *name, NULL);
+    }
+    g_autoptr(GString) names = g_string_new(NULL);
+    if (named)
+        g_tree_foreach(reached, append_probe, names);
+    g_string_append_printf(out, "Reached %d of the model's %zu probes%s%s\n",
+                           g_tree_nnodes(reached), probe_count(),
+                           names->len > 0 ? ":"
+                           : named        ? "."
+                                          : "; -v names them.",
+                           names->str);
 }
 
 static int64_t count_runs(const GPtrArray *searches) {
@@ -80,8 +124,12 @@ void searches_append_totals(GString *out, const Palette *palette, const GPtrArra
             g_string_append_printf(out, ", %u %s", count, finding_status_words[status]);
     }
     int64_t runs = count_runs(searches);
-    g_string_append_printf(out, " in %" PRId64 " schedule%s of %u case%s\n", runs,
+    g_string_append_printf(out, " in %" PRId64 " schedule%s of %u case%s", runs,
                            plural((guint64)runs), searches->len, plural(searches->len));
+    guint vacuous = searches_count_vacuous(searches);
+    if (vacuous > 0)
+        g_string_append_printf(out, ", %s%u with a part that tests nothing%s", palette->bad,
+                               vacuous, palette->reset);
 }
 
 static void write_json_finding(Json *json, const SearchRecord *search,
@@ -91,6 +139,8 @@ static void write_json_finding(Json *json, const SearchRecord *search,
     case_write_json(json, search->scenario, search->case_name, search->profiles);
     json_string(json, "check", finding->check);
     json_string(json, "cause", finding->cause);
+    json_string(json, "reason", violation->reason);
+    json_string(json, "harm", finding->harm);
     json_string(json, "status", finding_status_words[finding->status]);
     json_string(json, "object", violation->object);
     json_integer(json, "time_ms", violation->time);
@@ -99,6 +149,7 @@ static void write_json_finding(Json *json, const SearchRecord *search,
     json_boolean(json, "needs_no_fault", finding->needs_no_fault);
     json_lines(json, "deviations", finding->deviations);
     json_lines(json, "also_by", finding->also_by);
+    json_lines(json, "library", finding->library);
     if (*finding->file != '\0')
         json_string(json, "file", finding->file);
     if (*finding->steps_file != '\0')
@@ -115,13 +166,14 @@ static void write_json_search(Json *json, const SearchRecord *search) {
     json_integer(json, "violating_runs", search->violating_runs);
     json_boolean(json, "complete", search->complete);
     json_string(json, "coverage", search->coverage);
+    json_lines(json, "probes", search->probes);
+    json_lines(json, "untested", search->untested);
     json_number(json, "seconds", search->seconds);
     json_number(json, "cpu_seconds", search->cpu_seconds);
     json_close_object(json);
 }
 
 void searches_write_json(Json *json, const GPtrArray *searches) {
-    json_open_object(json, NULL);
     json_integer(json, "runs", count_runs(searches));
     json_open_array(json, "findings");
     for (guint i = 0; i < searches->len; i++) {
@@ -134,7 +186,6 @@ void searches_write_json(Json *json, const GPtrArray *searches) {
     for (guint i = 0; i < searches->len; i++)
         write_json_search(json, searches->pdata[i]);
     json_close_array(json);
-    json_close_object(json);
 }
 
 static void add_finding_to_ci(CiReport *report, const SearchRecord *search,
@@ -147,7 +198,7 @@ static void add_finding_to_ci(CiReport *report, const SearchRecord *search,
     g_string_append_printf(details, "\n%s", finding->run->text);
     g_autofree char *name = g_strdup_printf("%s: %s", title, finding->cause);
     g_autofree char *message = g_strdup_printf(
-        "%s finding: %s", finding_status_words[finding->status], violation->message);
+        "%s (%s): %s", finding->check, finding_status_words[finding->status], violation->message);
     ci_report_add(report,
                   (CiCase){.path = search->path,
                            .line = search->line,
@@ -161,14 +212,19 @@ static void add_finding_to_ci(CiReport *report, const SearchRecord *search,
 void search_add_to_ci(CiReport *report, const SearchRecord *search) {
     g_autofree char *title =
         case_title_with_policy(search->scenario, search->case_name, search->profiles);
-    g_autofree char *name = g_strdup_printf("%s: %" PRId64 " schedule%s", title, search->runs,
-                                            plural((guint64)search->runs));
-    ci_report_add(report, (CiCase){.path = search->path,
-                                   .line = search->line,
-                                   .name = name,
-                                   .result = search->complete ? CI_PASSED : CI_SKIPPED,
-                                   .message = search->coverage,
-                                   .seconds = search->seconds});
+    g_autofree char *details = g_strdup_printf("%" PRId64 " schedule%s\n%s", search->runs,
+                                               plural((guint64)search->runs), search->untested);
+    bool vacuous = *search->untested != '\0';
+    ci_report_add(
+        report, (CiCase){.path = search->path,
+                         .line = search->line,
+                         .name = title,
+                         .result = vacuous            ? CI_FAILED
+                                   : search->complete ? CI_PASSED
+                                                      : CI_SKIPPED,
+                         .message = vacuous ? "a part of the case tests nothing" : search->coverage,
+                         .details = details,
+                         .seconds = search->seconds});
     for (guint i = 0; i < search->findings->len; i++)
         add_finding_to_ci(report, search, finding_at(search, i), title);
 }

@@ -12,7 +12,9 @@ void search_add_to_ci(CiReport *report, const SearchRecord *search);
 
 // Of an array of SearchRecord.
 void searches_append_totals(GString *out, const Palette *palette, const GPtrArray *searches);
-void searches_write_json(Json *json, const GPtrArray *searches);
+void searches_append_probes(GString *out, const GPtrArray *searches, bool named);
+void searches_write_json(Json *json, const GPtrArray *searches); // into an open object
+guint searches_count_vacuous(const GPtrArray *searches);
 guint searches_count_findings(const GPtrArray *searches, FindingStatus status);
 
 #endif

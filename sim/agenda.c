@@ -80,3 +80,33 @@ AgendaEntry *agenda_take(Agenda *agenda, AgendaKey limit) {
     }
     return NULL;
 }
+
+void agenda_visit(Agenda *agenda, SpanVisitor *visitor) {
+    visitor->visit(visitor, agenda, offsetof(Agenda, buckets));
+    for (size_t level = 0; level < AGENDA_LEVELS; level++)
+        for (uint64_t rest = agenda->occupied[level]; rest != 0; rest &= rest - 1)
+            visitor->visit(visitor, &agenda->buckets[level][__builtin_ctzll(rest)],
+                           sizeof(AgendaBucket));
+}
+
+static bool bucket_is_sound(const Agenda *agenda, Place place) {
+    const AgendaBucket *bucket = &agenda->buckets[place.level][place.digit];
+    FOR_EACH_LINK (link, &bucket->entries) {
+        AgendaKey key = CONTAINER_OF(link, AgendaEntry, link)->key;
+        Place own = place_of(agenda, key);
+        if (key < bucket->earliest || own.level != place.level || own.digit != place.digit)
+            return false;
+    }
+    return !list_is_empty(&bucket->entries);
+}
+
+bool agenda_is_sound(const Agenda *agenda) {
+    for (unsigned level = 0; level < AGENDA_LEVELS; level++) {
+        if ((agenda->levels >> level & 1) != (agenda->occupied[level] != 0))
+            return false;
+        for (uint64_t rest = agenda->occupied[level]; rest != 0; rest &= rest - 1)
+            if (!bucket_is_sound(agenda, (Place){level, (unsigned)__builtin_ctzll(rest)}))
+                return false;
+    }
+    return true;
+}

@@ -8,6 +8,7 @@
 #define SIM_AGENDA_H
 
 #include "sim/list.h"
+#include "sim/span.h"
 
 enum { AGENDA_DIGIT_BITS = 6, AGENDA_BUCKETS = 64, AGENDA_LEVELS = 9 };
 
@@ -36,6 +37,12 @@ void agenda_remove(Agenda *agenda, AgendaEntry *entry);
 
 // Removes the earliest entry, or returns NULL if there is none before `limit`.
 AgendaEntry *agenda_take(Agenda *agenda, AgendaKey limit);
+
+// The memory that it uses, but for the entries.
+void agenda_visit(Agenda *agenda, SpanVisitor *visitor);
+
+// Whether each entry is in its bucket, and each bucket and level is marked if it has any.
+bool agenda_is_sound(const Agenda *agenda);
 
 // True only if every entry lies after `key`. May say false when that holds.
 static inline bool agenda_is_clear_through(const Agenda *agenda, AgendaKey key) {

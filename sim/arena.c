@@ -10,7 +10,8 @@ enum { GRAIN = 16, SMALL_LIMIT = 1024, SMALL_CLASSES = SMALL_LIMIT / GRAIN, CHUN
 struct ArenaChunk {
     ArenaChunk *next;
     size_t size;
-    char bytes[];
+    size_t used; // once it is no longer the current one
+    _Alignas(GRAIN) char bytes[];
 };
 
 struct ArenaBlock {
@@ -30,12 +31,15 @@ static size_t class_size(size_t index) {
 }
 
 static void enter_next_chunk(Arena *arena, size_t size) {
+    if (arena->current != NULL)
+        arena->current->used = (size_t)(arena->next - arena->current->bytes);
     ArenaChunk **place = arena->current != NULL ? &arena->current->next : &arena->first;
     if (*place == NULL || (*place)->size < size) {
         size = GREATER(size, CHUNK_SIZE);
         ArenaChunk *chunk = g_malloc(sizeof *chunk + size);
         chunk->next = *place;
         chunk->size = size;
+        chunk->used = 0;
         *place = chunk;
     }
     arena->current = *place;
@@ -70,6 +74,7 @@ void arena_free(Arena *arena, void *block, size_t size) {
         return;
     size_t index = size_class(size);
     ArenaBlock *freed = block;
+    assert(freed != arena->freed[index]); // given back twice
     freed->next = arena->freed[index];
     arena->freed[index] = freed;
     sanitizer_forbid(block, class_size(index));
@@ -81,6 +86,15 @@ void *arena_grow(Arena *arena, void *block, size_t size, size_t new_size) {
         memcpy(grown, block, size);
     arena_free(arena, block, size);
     return grown;
+}
+
+void arena_visit(Arena *arena, SpanVisitor *visitor) {
+    visitor->visit(visitor, &arena->current, sizeof *arena - offsetof(Arena, current));
+    if (arena->current == NULL)
+        return;
+    for (ArenaChunk *chunk = arena->first; chunk != arena->current; chunk = chunk->next)
+        visitor->visit(visitor, chunk->bytes, chunk->used);
+    visitor->visit(visitor, arena->current->bytes, (size_t)(arena->next - arena->current->bytes));
 }
 
 void arena_reset(Arena *arena) {

@@ -7,6 +7,7 @@
 #define SIM_ARENA_H
 
 #include "sim/base.h"
+#include "sim/span.h"
 
 enum { ARENA_SIZE_CLASSES = 112 };
 
@@ -14,8 +15,9 @@ typedef struct ArenaChunk ArenaChunk;
 typedef struct ArenaBlock ArenaBlock;
 
 typedef struct {
-    char *next, *end;                      // what is left of the current chunk
-    ArenaChunk *first, *current;           // chunks after the current one wait for reuse
+    ArenaChunk *first;   // chunks join the list but never leave it, so no block ever moves
+    ArenaChunk *current; // those after it wait for reuse
+    char *next, *end;    // what is left of it
     ArenaBlock *freed[ARENA_SIZE_CLASSES]; // blocks given back
 } Arena;
 
@@ -29,6 +31,9 @@ void arena_free(Arena *arena, void *block, size_t size);
 
 // Moves a block, which may be NULL, to a larger one whose new part is zeroed.
 void *arena_grow(Arena *arena, void *block, size_t size, size_t new_size);
+
+// The memory that has to be put back for the arena to be as it is now.
+void arena_visit(Arena *arena, SpanVisitor *visitor);
 
 void arena_reset(Arena *arena);
 void arena_destroy(Arena *arena);

@@ -16,6 +16,36 @@ void choices_reset(Choices *choices, const Schedule *schedule, ChoiceListener *l
     update_wanted(choices);
 }
 
+size_t schedule_find(const Schedule *schedule, const Deviation *deviation) {
+    size_t i = 0;
+    for (; i < schedule->count; i++) {
+        const Deviation *own = &schedule->deviations[i];
+        if (site_equal(own->site, deviation->site) && own->occurrence == deviation->occurrence &&
+            own->kind == deviation->kind && own->amount == deviation->amount)
+            break;
+    }
+    return i;
+}
+
+void choices_switch(Choices *choices, const Schedule *schedule, const uint32_t *visits) {
+    uint32_t pending = 0, hit = 0;
+    for (size_t i = 0; i < schedule->count; i++) {
+        choices->visits[i] = visits[i];
+        if (visits[i] < schedule->deviations[i].occurrence) {
+            pending |= 1U << i;
+            continue;
+        }
+        size_t before = schedule_find(choices->schedule, &schedule->deviations[i]);
+        assert(before < choices->schedule->count);
+        hit |= (choices->hit >> before & 1) << i;
+    }
+    choices->schedule = schedule;
+    choices->listener = NULL;
+    choices->pending = pending;
+    choices->hit = hit;
+    update_wanted(choices);
+}
+
 const Deviation *choices_offer(Choices *choices, const ChoicePoint *point) {
     const Deviation *taken = NULL;
     for (uint32_t rest = choices->pending; rest != 0; rest &= rest - 1) {

@@ -26,6 +26,7 @@ typedef enum BYTE_SIZED {
     DEVIATION_FAIL_AFTER,  // it took effect, but its answer was lost
     DEVIATION_KILL,        // the process died after this write, and was down for `amount`
     DEVIATION_PICK,        // a tie broke the other way
+    DEVIATION_INVENTED,    // a search added to the story; no Sim sees it (search/subject.h)
     DEVIATION_KINDS
 } DeviationKind;
 
@@ -78,12 +79,24 @@ static inline bool site_equal(Site a, Site b) {
     return memcmp(&a, &b, sizeof a) == 0;
 }
 
+// Sites that differ only in their object are of one class.
+static inline uint32_t site_class(Site site) {
+    return (uint32_t)site.actor << 16 | (uint32_t)site.verb << 8 | site.kind;
+}
+
 static inline uint64_t site_bit(Site site) {
     return (uint64_t)1 << ((site.actor * 19U + site.verb + site.number * 7U) % 64);
 }
 
+// The index of an equal deviation, or else the count.
+size_t schedule_find(const Schedule *schedule, const Deviation *deviation);
+
 // Both may be NULL, and must outlive the run.
 void choices_reset(Choices *choices, const Schedule *schedule, ChoiceListener *listener);
+
+// Goes on, without a listener, under a schedule that has the same past. `visits` says how often the
+// run has come to each of its deviations' sites.
+void choices_switch(Choices *choices, const Schedule *schedule, const uint32_t *visits);
 
 // Returns the deviation that applies here, or NULL for the ordinary thing.
 const Deviation *choices_offer(Choices *choices, const ChoicePoint *point);

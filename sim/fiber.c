@@ -36,6 +36,7 @@ struct Fiber {
     void *context;
 #else
     ucontext_t context;
+    char *frame; // of fiber_switch
 #endif
     Fiber *resumed_by;
     FiberEntry entry;
@@ -84,6 +85,10 @@ void fiber_switch(Fiber *from, Fiber *to) {
     arrive(from);
 }
 
+static char *lowest_in_use(const Fiber *fiber) {
+    return fiber->context;
+}
+
 #else
 
 // makecontext passes only ints.
@@ -105,8 +110,15 @@ static void make_context(Fiber *fiber) {
 
 void fiber_switch(Fiber *from, Fiber *to) {
     leave(from, to);
+    from->frame = __builtin_frame_address(0);
     swapcontext(&from->context, &to->context);
     arrive(from);
+}
+
+// No portable member of a ucontext_t has the stack pointer.
+static char *lowest_in_use(const Fiber *fiber) {
+    enum { LARGEST_FRAME = 512 };
+    return fiber->frame - LARGEST_FRAME;
 }
 
 #endif
@@ -150,4 +162,11 @@ void fiber_restart(Fiber *fiber, FiberEntry entry, Sim *sim) {
     fiber->entry = entry;
     fiber->sim = sim;
     make_context(fiber);
+}
+
+void fiber_visit(Fiber *fiber, SpanVisitor *visitor) {
+    char *lowest = lowest_in_use(fiber), *top = fiber->mapping + GUARD_SIZE + fiber->stack_size;
+    assert(lowest >= fiber->mapping + GUARD_SIZE && lowest < top);
+    visitor->visit(visitor, &fiber->context, sizeof fiber->context);
+    visitor->visit(visitor, lowest, (size_t)(top - lowest));
 }

@@ -3,6 +3,7 @@
 #define SIM_FIBER_H
 
 #include "sim/base.h"
+#include "sim/span.h"
 
 typedef struct Fiber Fiber;
 typedef struct Sim Sim;
@@ -23,5 +24,8 @@ void fiber_free(Fiber *fiber);
 void fiber_restart(Fiber *fiber, FiberEntry entry, Sim *sim);
 
 void fiber_switch(Fiber *from, Fiber *to);
+
+// The memory of a fiber that has been switched away from, and is not the host.
+void fiber_visit(Fiber *fiber, SpanVisitor *visitor);
 
 #endif

@@ -60,9 +60,15 @@ static inline bool probe_set_has(const ProbeSet *set, size_t index) {
     return (set->words[index / 64] >> index % 64 & 1) != 0;
 }
 
-static inline void probe_set_join(ProbeSet *set, const ProbeSet *other) {
-    for (size_t i = 0; i < COUNT_OF(set->words); i++)
+// Returns how many were new.
+static inline unsigned probe_set_join(ProbeSet *set, const ProbeSet *other) {
+    unsigned added = 0;
+    for (size_t i = 0; i < COUNT_OF(set->words); i++) {
+        for (uint64_t fresh = other->words[i] & ~set->words[i]; fresh != 0; fresh &= fresh - 1)
+            added++;
         set->words[i] |= other->words[i];
+    }
+    return added;
 }
 
 #endif

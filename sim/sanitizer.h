@@ -12,9 +12,11 @@
 
 #ifdef SANITIZED
 #include <sanitizer/asan_interface.h>
+#define IS_SANITIZED true
 #define sanitizer_allow __asan_unpoison_memory_region
 #define sanitizer_forbid __asan_poison_memory_region
 #else
+#define IS_SANITIZED false
 #define sanitizer_allow(start, size) ((void)0)
 #define sanitizer_forbid(start, size) ((void)0)
 #endif

@@ -4,26 +4,11 @@
 
 #include <glib.h>
 
-#include "sim/fiber.h"
 #include "sim/loop.h"
+#include "sim/stacks.h"
 
 // Linux maps about 65,000 regions, and a guarded stack takes two.
 enum { MAX_STACKS = 30000, AUDIT_EVERY_EVENTS = 1 << 22 };
-
-struct Stack {
-    Fiber *fiber;
-    Task *task;
-    Stack *next_idle;
-    Stack *next_made;
-};
-
-struct Stacks {
-    Stack host;     // where sim_run was called
-    Stack *current; // what we stand on
-    Stack *idle;
-    Stack *made;
-    size_t count;
-};
 
 static void audit(Sim *sim) {
     if (sim->events >= sim->max_events)
@@ -44,6 +29,7 @@ static inline Task *next_task(Sim *sim) {
         if (entry == NULL)
             return NULL;
         Timer *timer = CONTAINER_OF(entry, Timer, entry);
+        assert(entry->key >= sim->key); // time never runs backwards
         sim->events++;
         sim->key = entry->key;
         sim->now = timer_due(timer);
@@ -54,15 +40,10 @@ static inline Task *next_task(Sim *sim) {
     }
 }
 
-static void make_idle(Stacks *stacks, Stack *stack) {
-    stack->task = NULL;
-    stack->next_idle = stacks->idle;
-    stacks->idle = stack;
-}
-
 static Stack *take_stack(Stacks *stacks) {
     Stack *stack = stacks->idle;
     if (stack != NULL) {
+        assert(stack->task == NULL && stack != stacks->current);
         stacks->idle = stack->next_idle;
         return stack;
     }
@@ -102,7 +83,7 @@ static inline void switch_to(Sim *sim, Task *task) {
     if (to == from)
         return;
     if (from->task == NULL && from != &stacks->host)
-        make_idle(stacks, from);
+        stack_make_idle(stacks, from);
     stacks->current = to;
     fiber_switch(from->fiber, to->fiber);
 }
@@ -123,6 +104,8 @@ static void run_tasks(Sim *sim) {
 }
 
 void loop_block(Sim *sim) {
+    // A timer's callback may not block, and only the host has no task.
+    assert(sim->task != NULL || sim->stacks->current == &sim->stacks->host);
     switch_to(sim, next_task(sim));
 }
 
@@ -130,7 +113,7 @@ void loop_release_stack(Sim *sim, Task *task) {
     if (task->stack == sim->stacks->current)
         task->stack->task = NULL; // switch_to frees it on the way out
     else if (task->stack != NULL)
-        make_idle(sim->stacks, task->stack);
+        stack_make_idle(sim->stacks, task->stack);
 }
 
 Sim *sim_new(void) {
@@ -150,12 +133,14 @@ void sim_free(Sim *sim) {
         g_free(stack);
     }
     fiber_free(sim->stacks->host.fiber);
+    g_clear_pointer(&sim->stacks->spare_host, fiber_free);
     g_free(sim->stacks);
     arena_destroy(&sim->arena);
     g_free(sim);
 }
 
 void sim_reset(Sim *sim, SimOptions options) {
+    assert(sim->stacks->current == &sim->stacks->host);
     sim->now = 0;
     sim->key = 0;
     sim->cause = NO_EVENT;
@@ -173,13 +158,15 @@ void sim_reset(Sim *sim, SimOptions options) {
     agenda_reset(&sim->agenda);
     sim->stacks->idle = NULL;
     for (Stack *stack = sim->stacks->made; stack != NULL; stack = stack->next_made)
-        make_idle(sim->stacks, stack);
+        stack_make_idle(sim->stacks, stack);
 }
 
 SimStatus sim_run(Sim *sim, Time end) {
     assert(sim->stacks->current == &sim->stacks->host);
+    check_slowly(agenda_is_sound(&sim->agenda));
     sim->limit = sim->status == SIM_OK ? sim_key(sim, end, TURN_STEP) : 0;
     loop_block(sim);
+    check_slowly(agenda_is_sound(&sim->agenda));
     if (sim->status == SIM_OK) {
         sim->key = sim->limit;
         sim->now = GREATER(sim->now, end);

@@ -72,7 +72,7 @@ struct Sim {
     size_t attachment_count;
     Choices choices;
     ProbeSet probes; // that this run has reached
-    Arena arena;
+    Arena arena;     // a checkpoint copies what comes before this as it is
     Agenda agenda;
 };
 

@@ -45,6 +45,7 @@ static void discard(Sim *sim, Task *task) {
 }
 
 void task_end(Sim *sim, Task *task) {
+    assert(!timer_is_running(&task->wake) && !link_is_listed(&task->waiting));
     if (task->parent != NULL && --task->parent->children == 0)
         wake(sim, task->parent);
     discard(sim, task);
@@ -88,9 +89,11 @@ void task_each(Sim *sim, size_t count, TaskBody body, void *context) {
     }
     if (count > 0)
         loop_block(sim);
+    assert(self->children == 0);
 }
 
 void task_sleep_until(Sim *sim, Time time, Turn turn) {
+    assert(sim->task != NULL && time < (Time)1 << 50); // as far as the agenda's keys go
     AgendaKey key = sim_key(sim, time, turn);
     // For speed: when nothing comes between, moving the clock is all that there is to do.
     if (agenda_is_clear_through(&sim->agenda, key) && key < sim->limit &&

@@ -6,8 +6,9 @@ enum { STRING_CHUNK_BYTES = 1024 };
 #define NOTICEABLE_SHARE 0.01
 
 const char *const side_words[SIDES] = {"base", "with"};
-const char *const shift_words[SHIFTS] = {"regressed", "fixed", "changed", "same"};
-const char *const fate_words[FATES] = {"new", "worse", "fixed", "rarer", "untested", "kept"};
+const char *const shift_words[SHIFTS] = {"regressed", "vacuous", "fixed", "changed", "same"};
+const char *const fate_words[FATES] = {"new",   "worse",    "accepted", "fixed",
+                                       "rarer", "untested", "kept"};
 const char *const measure_type_words[MEASURE_TYPES] = {"rate", "outcome", "rule"};
 
 ComparisonRecord *comparison_new(void) {
@@ -46,6 +47,18 @@ const char *comparison_printf(ComparisonRecord *comparison, const char *format, 
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     return g_string_chunk_insert_const(comparison->strings, text);
+}
+
+const RecordedRemark *comparison_vacuity(const ComparisonRecord *comparison, Side side,
+                                         const char *subject) {
+    const GArray *remarks = comparison->runs[side]->remarks;
+    for (guint i = 0; i < remarks->len; i++) {
+        const RecordedRemark *remark = &g_array_index(remarks, RecordedRemark, i);
+        if (remark->type == REMARK_VACUOUS && remark->fails &&
+            (subject == NULL || g_str_equal(remark->subject, subject)))
+            return remark;
+    }
+    return NULL;
 }
 
 bool measure_differs(const Measure *measure) {

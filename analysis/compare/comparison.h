@@ -7,18 +7,36 @@
 
 typedef enum { BASE, WITH, SIDES } Side;
 
-typedef enum { SHIFT_REGRESSED, SHIFT_FIXED, SHIFT_CHANGED, SHIFT_SAME, SHIFTS } Shift;
+typedef enum {
+    SHIFT_REGRESSED,
+    SHIFT_VACUOUS, // under the new policy, a part of the case tests nothing
+    SHIFT_FIXED,
+    SHIFT_CHANGED,
+    SHIFT_SAME,
+    SHIFTS
+} Shift;
 
 // What the new policy does to one cause of violations.
 typedef enum {
     FATE_NEW,      // only the new policy has it
-    FATE_WORSE,    // it took a search before, and now the case's own run shows it
+    FATE_WORSE,    // now the case's own run shows it, or a new route leads to it
+    FATE_ACCEPTED, // either of those, but a scenario under --accept shows the same cause
     FATE_FIXED,    // a fresh search did not bring it back
     FATE_RARER,    // the case's own run has lost it, but a search brings it back
-    FATE_UNTESTED, // one policy lacks it, but had no chance to show it
+    FATE_UNTESTED, // the new policy lacks it, but had no chance to show it
     FATE_KEPT,
     FATES
 } Fate;
+
+// Why a cause has its fate.
+typedef enum {
+    BASIS_NONE,
+    BASIS_VACUOUS,       // a part of the story did not take place
+    BASIS_BEYOND_SEARCH, // only a saved schedule showed it, which now misses
+    BASIS_NEW_ROUTE,
+    BASIS_FRESH_SEARCH, // its subject is another cause of the same check, if any is left
+    BASIS_ACCEPTED,     // its subject is the file
+} Basis;
 
 // The differences between two policies that account for something.
 typedef struct {
@@ -37,6 +55,11 @@ typedef struct {
     Culprits culprits;
     const char *shrunk; // of a regression: a scenario that shows it; otherwise ""
     const char *file;   // where that was saved or, until then, a name for it
+
+    // What `deviations` and `evidence` are worded from. These are not stored.
+    Schedule schedule;
+    Basis basis;
+    const char *basis_subject;
 } ComparedCause;
 
 // A mean, and its 95% confidence interval.
@@ -73,6 +96,10 @@ typedef struct {
     GArray *causes;            // of ComparedCause, in the order of their fates
     GArray *measures;          // of Measure
     GStringChunk *strings;
+
+    // What `note` and the causes' `evidence` are worded from. These are not stored.
+    bool same_policies, text_changed;
+    uint64_t fresh_runs;
 } ComparisonRecord;
 
 ComparisonRecord *comparison_new(void);
@@ -87,6 +114,14 @@ const char *comparison_printf(ComparisonRecord *comparison, const char *format, 
 
 static inline ComparedCause *comparison_cause(const ComparisonRecord *comparison, guint index) {
     return &g_array_index(comparison->causes, ComparedCause, index);
+}
+
+// A step or an expectation that tests nothing on one side, or NULL. A `subject` asks for that one.
+const RecordedRemark *comparison_vacuity(const ComparisonRecord *comparison, Side side,
+                                         const char *subject);
+
+static inline bool shift_fails(Shift shift) {
+    return shift == SHIFT_REGRESSED || shift == SHIFT_VACUOUS;
 }
 
 static inline bool fate_is_regression(Fate fate) {

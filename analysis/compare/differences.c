@@ -1,6 +1,7 @@
 #include "analysis/compare/differences.h"
 
 #include "lang/policy_text.h"
+#include "lang/script_keys.h"
 
 static const Doc *own_policy(const Case *c) {
     return doc_get(c->document, "policy");
@@ -36,34 +37,54 @@ static void compare_setting(Differences *differences, DifferenceType type, const
         g_array_append_vals(differences->list, &(Difference){type, name, value}, 1);
 }
 
-// The rule's document, or NULL.
-static const Doc *rule_in(const Case *c, const char *name) {
-    size_t index = FIND_ROW(name, c->policy.rules.items, c->policy.rules.count);
-    return index < c->policy.rules.count ? doc_get(own_policy(c), "rules")->items[index] : NULL;
+static const char *section_of(DifferenceType type) {
+    return type == DIFFERENT_RULE ? "rules" : "scripts";
 }
 
-// Among the rules that both policies have, since their order matters.
-static size_t rank_of_rule(const Case *c, const Case *other, const char *name) {
-    size_t rank = 0;
-    for (const Rule *rule = c->policy.rules.items; !g_str_equal(rule->name, name); rule++)
-        rank += rule_in(other, rule->name) != NULL;
+static const char *name_of(DifferenceType type, const Doc *item) {
+    return type == DIFFERENT_RULE ? doc_get(item, "name")->text : script_name(item);
+}
+
+// The list's length if it lacks the rule or script.
+static guint find_item(DifferenceType type, const Doc *list, const char *name) {
+    guint index = 0;
+    while (index < doc_length(list) && !g_str_equal(name_of(type, doc_item(list, index)), name))
+        index++;
+    return index;
+}
+
+// Among those that both lists have, since their order matters.
+static guint rank_of(DifferenceType type, const Doc *list, const Doc *other, guint index) {
+    guint rank = 0;
+    for (guint i = 0; i < index; i++)
+        rank += find_item(type, other, name_of(type, doc_item(list, i))) < doc_length(other);
     return rank;
 }
 
-static void compare_rules(Differences *differences) {
-    const Case *base = differences->base, *with = differences->with;
-    for (size_t i = 0; i < with->policy.rules.count; i++) {
-        const char *name = with->policy.rules.items[i].name;
-        if (!same_value(rule_in(base, name), rule_in(with, name)) ||
-            rank_of_rule(base, with, name) != rank_of_rule(with, base, name))
-            g_array_append_vals(differences->list,
-                                &(Difference){DIFFERENT_RULE, name, rule_in(with, name)}, 1);
+static void compare_lists(Differences *differences, DifferenceType type) {
+    const Doc *old = doc_get(differences->old_policy, section_of(type));
+    const Doc *new = doc_get(differences->new_policy, section_of(type));
+    for (guint i = 0; i < doc_length(new); i++) {
+        const Doc *item = doc_item(new, i);
+        guint before = find_item(type, old, name_of(type, item));
+        if (before == doc_length(old) || !same_value(doc_item(old, before), item) ||
+            rank_of(type, old, new, before) != rank_of(type, new, old, i))
+            g_array_append_vals(differences->list, &(Difference){type, name_of(type, item), item},
+                                1);
     }
-    for (size_t i = 0; i < base->policy.rules.count; i++) {
-        const char *name = base->policy.rules.items[i].name;
-        if (rule_in(with, name) == NULL)
-            g_array_append_vals(differences->list, &(Difference){DIFFERENT_RULE, name, NULL}, 1);
+    for (guint i = 0; i < doc_length(old); i++) {
+        const char *name = name_of(type, doc_item(old, i));
+        if (find_item(type, new, name) == doc_length(new))
+            g_array_append_vals(differences->list, &(Difference){type, name, NULL}, 1);
     }
+}
+
+// A flag that only one side's scripts declare comes and goes with those.
+static void compare_script_flags(Differences *differences) {
+    const Doc *flags = script_flags(&differences->with->policy);
+    for (guint i = 0; flags != NULL && i < flags->count; i++)
+        if (doc_get(script_flags(&differences->base->policy), flags->items[i]->key) != NULL)
+            compare_setting(differences, DIFFERENT_FLAG, flags->items[i]->key);
 }
 
 Differences *differences_new(const Case *base, const Case *with) {
@@ -76,7 +97,13 @@ Differences *differences_new(const Case *base, const Case *with) {
     for (const FlagInfo *info = flag_info; info < flag_info + FLAG_COUNT; info++)
         if (runs_component(base, info->component))
             compare_setting(differences, DIFFERENT_FLAG, info->name);
-    compare_rules(differences);
+    compare_script_flags(differences);
+    compare_lists(differences, DIFFERENT_RULE);
+    compare_lists(differences, DIFFERENT_SCRIPT);
+    const Doc *defaults = doc_get(differences->new_policy, "defaults");
+    if (base->policy.defaults != with->policy.defaults)
+        g_array_append_vals(differences->list,
+                            &(Difference){DIFFERENT_DEFAULTS, "defaults", defaults}, 1);
     return differences;
 }
 
@@ -88,9 +115,10 @@ void differences_free(Differences *differences) {
 }
 
 char *difference_describe(const Difference *difference) {
-    if (difference->type == DIFFERENT_RULE)
-        return g_strconcat(difference->value != NULL ? "rule " : "no rule ", difference->name,
-                           NULL);
+    if (difference->type == DIFFERENT_RULE || difference->type == DIFFERENT_SCRIPT)
+        return g_strconcat(difference->value != NULL ? "" : "no ",
+                           difference->type == DIFFERENT_RULE ? "rule " : "script ",
+                           difference->name, NULL);
     return g_strjoin("=", difference->name,
                      difference->value != NULL ? difference->value->text : "unset", NULL);
 }
@@ -100,41 +128,75 @@ static Doc *map_under(Doc *parent, const char *key) {
     return map != NULL && map->type == DOC_MAP ? map : doc_set(parent, key, doc_new(DOC_MAP));
 }
 
-// A rule goes before the first that follows it in the new policy.
-static void apply_rule(const Case *with, Doc *rules, const Difference *difference) {
-    Doc name = doc_excerpt(difference->name, (Place){0});
-    guint place = doc_find_item(rules, "name", &name);
-    if (place < rules->count)
-        doc_remove_at(rules, place);
+static Doc *list_under(Doc *parent, const char *key) {
+    const Doc *given = doc_get(parent, key);
+    Doc *list = doc_new(DOC_LIST);
+    for (guint i = 0; i < doc_length(given); i++)
+        doc_append(list, doc_copy(doc_item(given, i)));
+    return doc_set(parent, key, list);
+}
+
+// A rule or script goes before the first that follows it in the new policy.
+static void apply_item(const Differences *differences, Doc *policy, const Difference *difference) {
+    DifferenceType type = difference->type;
+    Doc *list = list_under(policy, section_of(type));
+    guint place = find_item(type, list, difference->name);
+    if (place < list->count)
+        doc_remove_at(list, place);
     if (difference->value == NULL)
         return;
-    const Doc *all = doc_get(own_policy(with), "rules");
-    place = rules->count;
-    for (guint i = doc_find_item(all, "name", &name) + 1; i < all->count; i++)
-        place = MIN(place, doc_find_item(rules, "name", doc_get(all->items[i], "name")));
-    doc_insert(rules, place, doc_copy(difference->value));
+    const Doc *all = doc_get(differences->new_policy, section_of(type));
+    place = list->count;
+    for (guint i = find_item(type, all, difference->name) + 1; i < doc_length(all); i++)
+        place = MIN(place, find_item(type, list, name_of(type, doc_item(all, i))));
+    doc_insert(list, place, doc_copy(difference->value));
+}
+
+static void apply(const Differences *differences, Doc *document, const Difference *difference) {
+    Doc *policy = map_under(document, "policy");
+    if (difference->type == DIFFERENT_RULE || difference->type == DIFFERENT_SCRIPT) {
+        apply_item(differences, policy, difference);
+    } else if (difference->type == DIFFERENT_DEFAULTS) {
+        doc_remove(policy, "defaults");
+        doc_set(document, "defaults", doc_copy(difference->value));
+    } else if (difference->type == DIFFERENT_SWITCH) {
+        doc_set(map_under(policy, "switches"), difference->name, doc_copy(difference->value));
+    } else if (difference->value != NULL) {
+        doc_set(map_under(document, "flags"), difference->name, doc_copy(difference->value));
+    } else {
+        doc_remove(map_under(document, "flags"), difference->name);
+    }
+}
+
+// Only loading tells which of the flags that one side's scripts declare the chosen scripts have.
+static Scenario *load_with_script_flags(const Differences *differences, Doc *document) {
+    const char *path = differences->base->scenario->path;
+    const Doc *old = script_flags(&differences->base->policy);
+    const Doc *new = script_flags(&differences->with->policy);
+    if (old == NULL && new == NULL)
+        return scenario_from_document(document, path, NULL, NULL);
+    Doc *flags = map_under(document, "flags");
+    for (guint i = 0; old != NULL && i < old->count; i++)
+        if (doc_get(new, old->items[i]->key) == NULL)
+            doc_remove(flags, old->items[i]->key);
+    g_autoptr(Scenario) bare = scenario_from_document(document, path, NULL, NULL);
+    const Doc *declared = bare != NULL ? script_flags(&bare->cases->policy) : NULL;
+    for (guint i = 0; declared != NULL && i < declared->count; i++) {
+        const char *name = declared->items[i]->key;
+        const Doc *before = doc_get(old, name), *after = doc_get(new, name);
+        if ((before == NULL) != (after == NULL))
+            doc_set(flags, name, doc_copy(before != NULL ? before : after));
+    }
+    return scenario_from_document(document, path, NULL, NULL);
 }
 
 Scenario *differences_apply(const Differences *differences, const bool *chosen) {
-    const Case *base = differences->base;
-    g_autoptr(Doc) document = doc_copy(base->document);
-    Doc *policy = map_under(document, "policy");
+    g_autoptr(Doc) document = doc_copy(differences->base->document);
     if (pins_autoscaler(differences))
-        doc_set(policy, "autoscaler", doc_copy(doc_get(differences->old_policy, "autoscaler")));
-    if (base->policy.rules.count == 0)
-        doc_set(policy, "rules", doc_new(DOC_LIST));
-    for (guint i = 0; i < differences->list->len; i++) {
-        const Difference *difference = &g_array_index(differences->list, Difference, i);
-        if (!chosen[i])
-            continue;
-        if (difference->type == DIFFERENT_RULE)
-            apply_rule(differences->with, doc_get(policy, "rules"), difference);
-        else if (difference->type == DIFFERENT_SWITCH)
-            doc_set(map_under(policy, "switches"), difference->name, doc_copy(difference->value));
-        else if (difference->value != NULL)
-            doc_set(map_under(document, "flags"), difference->name, doc_copy(difference->value));
-        else
-            doc_remove(map_under(document, "flags"), difference->name);
-    }
-    return scenario_from_document(document, base->scenario->path, NULL, NULL);
+        doc_set(map_under(document, "policy"), "autoscaler",
+                doc_copy(doc_get(differences->old_policy, "autoscaler")));
+    for (guint i = 0; i < differences->list->len; i++)
+        if (chosen[i])
+            apply(differences, document, &g_array_index(differences->list, Difference, i));
+    return load_with_script_flags(differences, document);
 }

@@ -4,7 +4,13 @@
 
 #include "lang/scenario.h"
 
-typedef enum { DIFFERENT_SWITCH, DIFFERENT_FLAG, DIFFERENT_RULE } DifferenceType;
+typedef enum {
+    DIFFERENT_SWITCH,
+    DIFFERENT_FLAG,
+    DIFFERENT_RULE,
+    DIFFERENT_SCRIPT,
+    DIFFERENT_DEFAULTS
+} DifferenceType;
 
 typedef struct {
     DifferenceType type;

@@ -47,17 +47,16 @@ RunRecord *runner_record_schedules(Runner *runner, const RunPlan *plan, Keep kee
     const Case *c = plan->c;
     if (c->schedules <= 1)
         return runner_record(runner, plan, keep);
-    CaseSubject subject;
-    case_subject_init(&subject, runner, c);
-    subject.plan = *plan;
-    subject.moves_steps = false;
-    subject.bounds.deviations &= EXPLORE_DELAY | EXPLORE_PICK;
-    subject.bounds.max_delay = LESSER(subject.bounds.max_delay, BENIGN_DELAY);
+    g_autoptr(CaseSubject) subject = case_subject_new(runner, c);
+    subject->plan = *plan;
+    subject->moves_steps = false;
+    subject->bounds.deviations &= EXPLORE_DELAY | EXPLORE_PICK;
+    subject->bounds.max_delay = LESSER(subject->bounds.max_delay, BENIGN_DELAY);
     Schedule schedule = plan->schedule != NULL ? *plan->schedule : c->schedule;
     int64_t count = 0;
-    if (find_failure(&subject, &schedule, &count))
-        subject.plan.schedule = &schedule;
-    RunRecord *record = runner_record(runner, &subject.plan, keep);
+    if (find_failure(subject, &schedule, &count))
+        subject->plan.schedule = &schedule;
+    RunRecord *record = runner_record(runner, &subject->plan, keep);
     record->schedules = count;
     return record;
 }

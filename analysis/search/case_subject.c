@@ -1,33 +1,26 @@
 #include "analysis/search/case_subject.h"
 
-typedef enum { WAY_SLOW, WAY_FAILED, WAY_UNANSWERED, WAY_KILLED, WAY_COUNT } Way;
+#include "analysis/search/features.h"
 
-static const Way way_of[DEVIATION_KINDS] = {[DEVIATION_DELAY] = WAY_SLOW,
-                                            [DEVIATION_PICK] = WAY_SLOW,
-                                            [DEVIATION_FAIL_BEFORE] = WAY_FAILED,
-                                            [DEVIATION_FAIL_AFTER] = WAY_UNANSWERED,
-                                            [DEVIATION_KILL] = WAY_KILLED};
-
-// A step's time; or a process, and either the kind that it sees late or what befalls it.
-static Mechanism mechanism(const Subject *subject, const Deviation *deviation) {
-    Site site = deviation->site;
-    if (site.verb == VERB_STEP)
-        return 0;
-    int what = site.verb == VERB_WATCH ? WAY_COUNT + site.kind : (int)way_of[deviation->kind];
-    return (Mechanism)(1 + actor_info[site.actor].process * (WAY_COUNT + KIND_COUNT) + what);
+Mishap mishap_of(const Deviation *deviation) {
+    static const Mishap mishaps[DEVIATION_KINDS] = {[DEVIATION_DELAY] = MISHAP_SLOW,
+                                                    [DEVIATION_PICK] = MISHAP_SLOW,
+                                                    [DEVIATION_FAIL_BEFORE] = MISHAP_FAILED,
+                                                    [DEVIATION_FAIL_AFTER] = MISHAP_UNANSWERED,
+                                                    [DEVIATION_KILL] = MISHAP_KILLED};
+    return mishaps[deviation->kind];
 }
 
-char *mechanism_describe(const Deviation *deviation) {
-    static const char *const ways[WAY_COUNT] = {[WAY_SLOW] = "a slow controller",
-                                                [WAY_FAILED] = "a failed request",
-                                                [WAY_UNANSWERED] = "a lost answer",
-                                                [WAY_KILLED] = "a crash"};
+// A step's time; a process, and either the kind that it sees late or what befalls it; or a move.
+static Mechanism mechanism(const Subject *subject, const Deviation *deviation) {
+    enum { OF_A_PROCESS = MISHAP_COUNT + KIND_COUNT, FIRST_MOVE = 1 << 16 };
     Site site = deviation->site;
+    if (deviation->kind == DEVIATION_INVENTED)
+        return (Mechanism)(FIRST_MOVE + site.actor);
     if (site.verb == VERB_STEP)
-        return g_strdup("the time of a step");
-    if (site.verb == VERB_WATCH)
-        return g_strdup_printf("a late %s cache", kind_info[site.kind].name);
-    return g_strdup(site.verb == VERB_ORDER ? "a tie" : ways[way_of[deviation->kind]]);
+        return 0;
+    int what = site.verb == VERB_WATCH ? MISHAP_COUNT + site.kind : (int)mishap_of(deviation);
+    return (Mechanism)(1 + actor_info[site.actor].process * OF_A_PROCESS + what);
 }
 
 DeviationKinds bounds_allow(const ExploreBounds *bounds) {
@@ -61,61 +54,164 @@ static SiteTraits traits(const Subject *base, Site site) {
                         .longest_down = bounds->max_down};
 }
 
-static uint64_t state_of(const Object *object) {
-    if (object == NULL)
-        return 0;
-    uint64_t state = object->deleted != NO_STAMP ? 2 : 1;
-    if (object->kind == KIND_MACHINE)
-        state |= (uint64_t)as_machine(object)->status.phase << 2;
-    return state;
+static bool story_is(const Story *story, const Schedule *inventions) {
+    for (size_t i = 0; i < inventions->count; i++)
+        if (schedule_find(&story->inventions, &inventions->deviations[i]) != i)
+            return false;
+    return story->inventions.count == inventions->count;
 }
 
-// Behaviour is new if somebody makes a change of a new sort, or two sorts meet in a new order. An
-// object's number counts only while it is small, or every run of a large cluster would be new.
-static void note_change(Observer *observer, const Change *change) {
-    enum { NUMBERS = 16 };
-    CaseSubject *subject = CONTAINER_OF(observer, CaseSubject, observer);
-    uint64_t sort = (uint64_t)change->kind << 24 | (uint64_t)change->actor << 16 |
-                    state_of(change->before) << 8 | state_of(change->after);
-    novelty_note(subject->novelty, sort << 8 | LESSER(change->name.number, NUMBERS));
-    novelty_note(subject->novelty, ~(sort << 32 | subject->last_change));
-    subject->last_change = sort;
+static void story_write(Story *story, const Case *c, const Schedule *inventions) {
+    g_clear_pointer(&story->scenario, scenario_free);
+    schedule_copy(&story->inventions, inventions);
+    if (inventions->count == 0)
+        return;
+    g_autoptr(Doc) document = story_document(c, inventions, &story->origins);
+    story->scenario = scenario_from_document(document, c->scenario->path, NULL, NULL);
 }
 
-static uint64_t mix_text(uint64_t hash, const char *text) {
-    return rng_mix(hash + g_str_hash(text != NULL ? text : ""));
+// The parent's story lasts as long as its trunk.
+static const Story *story_for(CaseSubject *subject, const Schedule *inventions, bool as_parent) {
+    if (story_is(&subject->parent_story, inventions))
+        return &subject->parent_story;
+    Story *story = as_parent ? &subject->parent_story : &subject->last_story;
+    if (as_parent && subject->parent != NULL)
+        trunk_fell(subject->parent);
+    if (!story_is(story, inventions))
+        story_write(story, subject->plan.c, inventions);
+    return story;
 }
 
-// Who last touched an expectation's object says little of why it failed.
-Symptom breach_symptom(const Breach *breach) {
-    Symptom symptom = mix_text(mix_text(0, breach->check), breach->reason);
-    return breach->expectation != NULL ? symptom
-                                       : mix_text(symptom + breach->actor, breach->function);
+// Its locals are a part of the run's state, which a branch takes over.
+static void play(void *context, const Schedule *schedule, ChoiceListener *listener) {
+    CaseSubject *subject = context;
+    FeatureWatch watch = feature_watch(&subject->novelty);
+    RunPlan plan = subject->plan;
+    plan.c = subject->last_case;
+    plan.schedule = schedule;
+    plan.listener = listener;
+    plan.observer = subject->novelty != NULL ? &watch.observer : NULL;
+    subject->trial = runner_try(subject->runner, &plan);
+}
+
+static void grow(CaseSubject *subject, const Attempt *attempt, const Schedule *deviations) {
+    Trunk **trunk = attempt->schedule->count == 0 ? &subject->plain : &subject->parent;
+    if (*trunk == NULL)
+        *trunk = trunk_new(runner_sim(subject->runner), play, subject);
+    if (trunk == &subject->parent)
+        subject->parent_batch = attempt->novelty != NULL ? attempt->novelty->batch : 0;
+    trunk_grow(*trunk, deviations, attempt->listener);
+}
+
+static bool branch(const CaseSubject *subject, const Attempt *attempt, const Story *story,
+                   const Schedule *deviations) {
+    if (attempt->listener != NULL)
+        return false;
+    bool parent_serves =
+        subject->parent != NULL && story == &subject->parent_story &&
+        (attempt->novelty == NULL || attempt->novelty->batch == subject->parent_batch);
+    return (parent_serves && trunk_branch(subject->parent, deviations)) ||
+           (subject->plain != NULL && story->inventions.count == 0 &&
+            trunk_branch(subject->plain, deviations));
+}
+
+// Nothing that a controller does would help against what an invention has put in its way.
+static bool is_unavoidable(const Violation *violation) {
+    ObstacleType type = violation->obstacle.type;
+    return type == OBSTACLE_QUOTA || type == OBSTACLE_BUDGET || type == OBSTACLE_CORDON ||
+           type == OBSTACLE_UNREADY_NODE || type == OBSTACLE_FAILED_UPDATE;
+}
+
+static void add_causes(CaseSubject *subject, bool invented, Outcome *outcome) {
+    const Trial *trial = subject->trial;
+    for (size_t i = 0; i < trial->violation_count; i++)
+        if (!invented || !is_unavoidable(&trial->violations[i]))
+            outcome_add(outcome, subject->causes,
+                        violation_cause(subject->last_case, &trial->violations[i]));
+    if (trial->status != SIM_OK)
+        outcome_add(outcome, subject->causes, CAUSE_ABORTED);
+    outcome->failure = trial->status == SIM_SCRIPT_FAILED ? trial->failure : NULL;
+}
+
+static uint32_t idle_inventions(const CaseSubject *subject, const Story *story) {
+    uint32_t idle = 0;
+    for (const Vacuity *each = subject->trial->vacuities; each != NULL; each = each->next) {
+        size_t step = each->step != NULL ? (size_t)(each->step - subject->last_case->steps) : 0;
+        if (each->step != NULL && !each->step->optional && each->mention == NULL &&
+            step >= subject->plan.c->step_count && step < subject->last_case->step_count)
+            idle |= 1U << story->origins.of[step - subject->plan.c->step_count];
+    }
+    return idle;
+}
+
+// Moves the nth bit to the place of the nth one in `places`.
+static uint32_t spread(uint32_t bits, uint32_t places) {
+    uint32_t spread = 0;
+    for (; bits != 0; bits >>= 1, places &= places - 1)
+        spread |= (bits & 1) != 0 ? places & -places : 0;
+    return spread;
 }
 
 static void run(Subject *base, const Attempt *attempt, Outcome *outcome) {
     CaseSubject *subject = CONTAINER_OF(base, CaseSubject, subject);
-    RunPlan plan = subject->plan;
-    plan.schedule = attempt->schedule;
-    plan.listener = attempt->listener;
-    plan.observer = attempt->novelty != NULL ? &subject->observer : NULL;
+    uint32_t invented = schedule_select(attempt->schedule, DEVIATION_INVENTED);
+    Schedule inventions, deviations;
+    schedule_copy(&inventions, attempt->schedule);
+    schedule_filter(&inventions, invented);
+    schedule_copy(&deviations, attempt->schedule);
+    schedule_filter(&deviations, ~invented);
+    bool grows = attempt->will_branch && !subject->replays_in_full;
+    const Story *story = story_for(subject, &inventions, grows && attempt->schedule->count > 0);
+    static const ProbeSet no_probes;
+    *outcome = (Outcome){.probes = &no_probes};
+    if (invented != 0 && story->scenario == NULL)
+        return;
+
+    subject->last_case = invented != 0 ? story->scenario->cases : subject->plan.c;
     subject->novelty = attempt->novelty;
-    subject->last_change = 0;
-    const Trial *trial = subject->trial = runner_try(subject->runner, &plan);
-    subject->events += trial->events;
-    outcome->hit = trial->hit;
-    outcome->symptom_count = 0;
-    for (size_t i = 0; i < trial->breach_count; i++)
-        outcome_add(outcome, breach_symptom(&trial->breaches[i]));
-    if (trial->status != SIM_OK)
-        outcome_add(outcome, SYMPTOM_ABORTED);
+    if (grows)
+        grow(subject, attempt, &deviations);
+    else if (!branch(subject, attempt, story, &deviations))
+        play(subject, &deviations, attempt->listener);
+    subject->events += subject->trial->events;
+    outcome->probes = &runner_sim(subject->runner)->probes;
+    outcome->hit = invented | spread(subject->trial->hit, ~invented);
+    outcome->idle = invented != 0 ? spread(idle_inventions(subject, story), invented) : 0;
+    add_causes(subject, invented != 0, outcome);
 }
 
 void case_subject_init(CaseSubject *subject, Runner *runner, const Case *c) {
-    *subject = (CaseSubject){.subject = {run, traits, mechanism, (size_t)c->explore.max_deviations},
+    *subject = (CaseSubject){.subject = {.run = run,
+                                         .traits = traits,
+                                         .mechanism = mechanism,
+                                         .max_deviations = (size_t)c->explore.max_deviations},
                              .runner = runner,
                              .plan = {.c = c},
                              .bounds = c->explore,
                              .moves_steps = true,
-                             .observer = {.kinds = ALL_KINDS, .changed = note_change}};
+                             .causes = g_array_new(FALSE, FALSE, sizeof(Cause))};
+}
+
+CaseSubject *case_subject_new(Runner *runner, const Case *c) {
+    CaseSubject *subject = g_new(CaseSubject, 1);
+    case_subject_init(subject, runner, c);
+    return subject;
+}
+
+void case_subject_free(CaseSubject *subject) {
+    g_clear_pointer(&subject->plain, trunk_free);
+    g_clear_pointer(&subject->parent, trunk_free);
+    scenario_free(subject->parent_story.scenario);
+    scenario_free(subject->last_story.scenario);
+    g_array_unref(subject->causes);
+    g_free(subject);
+}
+
+const Violation *case_subject_violation(CaseSubject *subject, const Schedule *schedule,
+                                        Cause cause) {
+    Outcome outcome;
+    subject_try(&subject->subject, schedule, &outcome);
+    if (!outcome_shows(&outcome, cause))
+        g_error("a schedule did not repeat its violation: the model is not deterministic");
+    return trial_find_cause(subject->trial, subject->last_case, cause);
 }

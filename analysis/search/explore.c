@@ -4,9 +4,16 @@
 
 #include <sys/resource.h>
 
-#include "analysis/search/findings.h"
+#include "analysis/search/inventor.h"
 #include "lang/schedule.h"
-#include "model/objects/field.h"
+#include "sim/search/shrink.h"
+
+enum {
+    ROUTES_OF_A_FINDING = 8,
+    RUNS_TO_CONFIRM = 12, // what a finding that is not shrunk at all costs, in plain runs
+    SHARE_TO_SHRINK = 4,  // a part of the time
+};
+#define MOST_TIME_TO_SHRINK MINUTE
 
 // Of this process and its finished children.
 static double cpu_seconds(void) {
@@ -21,100 +28,85 @@ static double cpu_seconds(void) {
     return seconds;
 }
 
-static void describe_delays(GString *out, Duration longest, bool exhaustive) {
-    g_string_append(out, exhaustive ? "delays of " : "delays up to ");
-    for (size_t i = 0; exhaustive && i < COUNT_OF(menu_delays) && menu_delays[i] < longest; i++)
-        g_string_append_printf(out, "%s, ", duration_text(menu_delays[i]).text);
-    g_string_append_printf(out, "%s; ", duration_text(longest).text);
+Tally *case_search(CaseSubject *subject, const SearchPlan *plan, Coverage *coverage,
+                   GError **error) {
+    Schedule fatal;
+    Tally *tally = search_run(&subject->subject, plan, coverage, &fatal, error);
+    if (tally != NULL || error == NULL ||
+        g_error_matches(*error, SEARCH_ERROR, SEARCH_ERROR_FAILURE))
+        return tally;
+    const Case *c = subject->plan.c;
+    if (fatal.count > 0) {
+        g_autoptr(Doc) story = story_document(c, &fatal, &(StepOrigins){0});
+        uint32_t invented = schedule_select(&fatal, DEVIATION_INVENTED);
+        schedule_filter(&fatal, ~invented);
+        doc_set(story, "schedule", schedule_to_document(c, &fatal));
+        g_autofree char *line = doc_to_line(invented != 0 ? story : doc_get(story, "schedule"));
+        g_prefix_error(error, "with `%s%s`, ", invented != 0 ? "" : "schedule: ", line);
+    }
+    g_prefix_error(error, "%s: ", c->scenario->path);
+    return NULL;
 }
 
-static void describe_menu(GString *out, const Case *c, bool exhaustive) {
-    const ExploreBounds *bounds = &c->explore;
-    size_t empty_length = out->len;
-    if ((bounds_allow(bounds) & MAY(DELAY)) != 0)
-        describe_delays(out, bounds->max_delay, exhaustive);
-    if ((bounds_allow(bounds) & MAY(FAIL_BEFORE)) != 0)
-        g_string_append(out, "failed and unanswered requests; ");
-    if ((bounds_allow(bounds) & MAY(KILL)) != 0)
-        g_string_append_printf(out, "crashes of %s %s; ", exhaustive ? "0s or" : "up to",
-                               duration_text(bounds->max_down).text);
-    if ((bounds_allow(bounds) & MAY(PICK)) != 0)
-        g_string_append(out, "ties; ");
-    bool has_window = false;
-    for (size_t i = 0; i < c->step_count; i++)
-        has_window |= c->steps[i].at.length > 0;
-    if (has_window && exhaustive)
-        g_string_append_printf(out, "step windows at %d times; ", MENU_WINDOW_PARTS + 1);
-    else if (has_window)
-        g_string_append(out, "step windows; ");
-    if (out->len == empty_length)
-        g_string_append(out, "none allowed");
-    else
-        g_string_truncate(out, out->len - strlen("; "));
+static void add_finding(Exploration *exploration, CaseSubject *subject, const CauseTally *tally) {
+    KnownCauses *known = exploration->plan.known;
+    Finding *finding = finding_new(subject, tally->cause,
+                                   routes_shrink(&subject->subject, tally, ROUTES_OF_A_FINDING));
+    finding->runs = tally->runs;
+    if (known != NULL && known_causes_find(known, exploration->c, &finding->info) != NULL)
+        finding->status = FINDING_KNOWN;
+    if (known != NULL)
+        known_causes_in_library(known, subject->runner, exploration->c, &finding->info,
+                                finding->library);
+    exploration->cut_short |= subject_is_out_of_time(&subject->subject);
+    g_ptr_array_add(exploration->findings, finding);
 }
 
-static char *describe_coverage(const Case *c, const SearchPlan *plan, const SearchResult *result) {
-    GString *out = g_string_new(NULL);
-    if (plan->shards > 1)
-        g_string_append_printf(out, "Shard %u of %u of ", plan->shard, plan->shards);
-    if (plan->depth == 0)
-        g_string_append_printf(out, "a random sample of schedules with up to %d",
-                               c->explore.max_deviations);
-    else
-        g_string_append_printf(out, "every combination of up to %u", result->depth_covered);
-    out->str[0] = g_ascii_toupper(out->str[0]);
-    bool one =
-        (plan->depth == 0 ? (uint32_t)c->explore.max_deviations : result->depth_covered) == 1;
-    g_string_append_printf(out, " deviation%s (", one ? "" : "s");
-    describe_menu(out, c, plan->depth > 0);
-    g_string_append_printf(out, "). The plain run has %" G_GUINT64_FORMAT " places to deviate.",
-                           result->targets);
-    if (result->depth_covered < plan->depth)
-        g_string_append_printf(out, " Depth %u was not finished.", result->depth_covered + 1);
-    if (plan->depth > 0)
-        g_string_append(out, " Other amounts and longer combinations were not tried.");
-    if (result->end == SEARCH_INTERRUPTED)
-        g_string_append(out, " The search was interrupted.");
-    else if (result->end == SEARCH_OUT_OF_TIME && (plan->depth > 0 || plan->runs > 0))
-        g_string_append(out, " The time ran out.");
-    return g_string_free(out, FALSE);
+// Each finding gets an equal share of what is left until `end_us`, which may be 0 for no end.
+static void add_findings(Exploration *exploration, CaseSubject *subject, const Tally *tally,
+                         gint64 end_us, gint64 run_us) {
+    for (size_t i = 0; i < tally_count(tally); i++) {
+        gint64 now_us = g_get_monotonic_time(), left = (gint64)(tally_count(tally) - i);
+        if (end_us != 0)
+            subject->subject.deadline_us =
+                GREATER(now_us + (end_us - now_us) / left - RUNS_TO_CONFIRM * run_us, 1);
+        add_finding(exploration, subject, tally_at(tally, i));
+    }
+    g_ptr_array_sort(exploration->findings, findings_compare);
 }
 
-static SearchRecord *record_of(const Case *c, const SearchPlan *plan, const SearchResult *result) {
-    g_autofree char *coverage = describe_coverage(c, plan, result);
-    SearchRecord *record = search_record_of_case(c);
-    record->coverage = search_record_intern(record, coverage);
-
-    record->seed = plan->seed;
-    record->shard = GREATER(plan->shard, 1);
-    record->shards = GREATER(plan->shards, 1);
-    record->depth = plan->depth;
-    record->runs = (int64_t)result->runs;
-    record->violating_runs = (int64_t)result->violating_runs;
-    record->complete = result->end != SEARCH_INTERRUPTED && result->depth_covered == plan->depth;
-    return record;
-}
-
-SearchRecord *explore_case(Runner *runner, const Case *c, const SearchPlan *plan, GHashTable *known,
-                           GError **error) {
+Exploration *explore_case(Runner *runner, const Case *c, const ExplorePlan *plan, GError **error) {
     gint64 began_us = g_get_monotonic_time();
     double cpu_before = cpu_seconds();
-    CaseSubject subject;
-    case_subject_init(&subject, runner, c);
-    SearchResult result;
-    Schedule fatal;
-    if (!search_run(&subject.subject, plan, &result, &fatal, error)) {
-        g_autoptr(Doc) schedule = schedule_to_document(c, &fatal);
-        g_autofree char *line = doc_to_line(schedule);
-        if (fatal.count > 0)
-            g_prefix_error(error, "with `schedule: %s`, ", line);
-        g_prefix_error(error, "%s: ", c->scenario->path);
-        return NULL;
+    g_autoptr(Exploration) exploration = g_new(Exploration, 1);
+    *exploration =
+        (Exploration){.c = c,
+                      .plan = *plan,
+                      .own_run = runner_record(runner, &(RunPlan){.c = c}, KEEP_VERDICTS),
+                      .findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free)};
+    gint64 run_us = g_get_monotonic_time() - began_us;
+    g_autoptr(CaseSubject) subject = case_subject_new(runner, c);
+    subject->subject.inventor = exploration->inventor = plan->invents ? inventor_new(c) : NULL;
+
+    SearchPlan search = plan->search;
+    gint64 end_us = search.time > 0 ? began_us + search.time * 1000 : 0;
+    if (search.time > 0) {
+        search.time = GREATER(search.time - run_us / 1000, MILLISECOND);
+        search.time_kept = LESSER(search.time / SHARE_TO_SHRINK, MOST_TIME_TO_SHRINK) +
+                           RUNS_TO_CONFIRM * run_us / 1000;
     }
-    SearchRecord *record = record_of(c, plan, &result);
-    findings_add(record, &subject, result.sightings, known);
-    g_array_unref(result.sightings);
-    record->seconds = (double)(g_get_monotonic_time() - began_us) / G_USEC_PER_SEC;
-    record->cpu_seconds = cpu_seconds() - cpu_before;
-    return record;
+    g_autoptr(Tally) tally = case_search(subject, &search, &exploration->coverage, error);
+    if (tally == NULL)
+        return NULL;
+    add_findings(exploration, subject, tally, end_us, run_us);
+    exploration->seconds = (double)(g_get_monotonic_time() - began_us) / G_USEC_PER_SEC;
+    exploration->cpu_seconds = cpu_seconds() - cpu_before;
+    return g_steal_pointer(&exploration);
+}
+
+void exploration_free(Exploration *exploration) {
+    g_ptr_array_unref(exploration->findings);
+    run_record_free(exploration->own_run);
+    g_free(exploration->inventor);
+    g_free(exploration);
 }

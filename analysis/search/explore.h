@@ -1,16 +1,35 @@
-// Searches the schedules of one case, and reports each cause of a violation once.
-//
-// To compare two policies, load the scenario under each and search both with one plan: they get the
-// same seeds, and findings with equal `cause` are the same fault.
+// Searches the schedules of one case, and makes a finding of each cause of violations.
 #ifndef ANALYSIS_SEARCH_EXPLORE_H
 #define ANALYSIS_SEARCH_EXPLORE_H
 
-#include "analysis/search/results.h"
-#include "runner/run.h"
+#include "analysis/search/known.h"
 #include "sim/search/search.h"
 
-// `known` is a set of causes, as diagnose_all fills it, or NULL. Errors are SEARCH_ERRORs.
-SearchRecord *explore_case(Runner *runner, const Case *c, const SearchPlan *plan, GHashTable *known,
-                           GError **error);
+typedef struct {
+    SearchPlan search; // its `time` bounds the shrinking too
+    bool invents;
+    KnownCauses *known; // may be NULL; findings borrow the library's paths from it
+} ExplorePlan;
+
+// Refers to its case.
+typedef struct {
+    const Case *c;
+    ExplorePlan plan;
+    RunRecord *own_run; // the case as its file says, which tells whether it tests anything
+    Inventor *inventor; // or NULL
+    Coverage coverage;
+    bool cut_short;      // the time ran out before all the findings were shrunk
+    GPtrArray *findings; // the worst first
+    double seconds, cpu_seconds;
+} Exploration;
+
+// The errors are search_run's.
+Exploration *explore_case(Runner *runner, const Case *c, const ExplorePlan *plan, GError **error);
+void exploration_free(Exploration *exploration);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Exploration, exploration_free)
+
+// search_run, with errors that name the file and any schedule that killed a process.
+Tally *case_search(CaseSubject *subject, const SearchPlan *plan, Coverage *coverage,
+                   GError **error);
 
 #endif

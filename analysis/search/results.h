@@ -3,7 +3,6 @@
 #ifndef ANALYSIS_SEARCH_RESULTS_H
 #define ANALYSIS_SEARCH_RESULTS_H
 
-#include "lang/scenario.h"
 #include "runner/record.h"
 
 typedef enum {
@@ -17,11 +16,13 @@ typedef enum {
 typedef struct {
     const char *check;
     const char *cause; // names it, alike under every seed, shard and policy
+    const char *harm;  // one of harm_words; "" for an expectation
     FindingStatus status;
     int64_t runs;           // how many of the search's schedules showed it
     bool needs_no_fault;    // ties, step times and delays of a few milliseconds suffice
     const char *deviations; // of the shrunk schedule, one a line
-    const char *also_by;    // the other kinds of deviation that brought it about, one a line
+    const char *also_by;    // the other routes to it, one a line
+    const char *library;    // the paths of the library's scenarios with this cause, one a line
     const char *steps_text; // the scenario in the steps-only form; "" if that does not reproduce it
     const char *file, *steps_file; // where they were saved, or ""
     RunRecord *run;                // the confirming replay, with KEEP_TRACE; `text` is the finding
@@ -36,18 +37,20 @@ typedef struct {
     uint64_t seed;
     uint32_t shard, shards; // 1 and 1 for a whole search
     uint32_t depth;         // 0 for a random search
+    bool invented;          // whether it made steps too
     int64_t runs;
     int64_t violating_runs;
     bool complete;        // false if it was interrupted, or an exhaustive search ran out of budget
     const char *coverage; // says what was searched and what was not
+    const char *probes;   // that it reached, one a line
+    const char *untested; // the steps and expectations of the case that test nothing, one a line
     double seconds, cpu_seconds;
-    GArray *findings; // of FindingRecord, the rarest last
+    GArray *findings; // of FindingRecord, the worst first
     GStringChunk *strings;
 } SearchRecord;
 
 SearchRecord *search_record_new(void);
-SearchRecord *search_record_of_case(const Case *c); // with its path, names and profiles
-void search_record_free(SearchRecord *record);      // and its findings' runs
+void search_record_free(SearchRecord *record); // and its findings' runs
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SearchRecord, search_record_free)
 
 GPtrArray *search_records_new(void); // an array that owns them
@@ -58,8 +61,10 @@ static inline const RecordedViolation *finding_violation(const FindingRecord *fi
     return &g_array_index(finding->run->violations, RecordedViolation, finding->violation);
 }
 
-// The story, the check and a digest of the cause, fit to be a file's name; for the caller to free.
-char *finding_name(const SearchRecord *record, const FindingRecord *finding);
+// Old: its run's `scenario`.
+static inline char *finding_name(const SearchRecord *record, const FindingRecord *finding) {
+    return g_strdup(finding->run->scenario);
+}
 
 extern const char *const finding_status_words[FINDING_STATUSES];
 

@@ -56,14 +56,14 @@ static Doc *step_for(const Case *c, const Deviation *deviation, Time time, Style
     return step;
 }
 
-static void fix_step_times(Doc *steps, const Witness *witness) {
-    const Case *c = witness_case(witness);
+static void fix_step_times(Doc *steps, const Draft *draft) {
+    const Case *c = draft_case(draft);
     for (size_t i = 0; i < c->step_count; i++) {
         const Step *step = &c->steps[i];
         Duration delay = 0;
-        for (size_t j = 0; j < witness->schedule.count; j++)
-            if (site_equal(witness->schedule.deviations[j].site, step_site(i)))
-                delay = LESSER(witness->schedule.deviations[j].amount, step->at.length);
+        for (size_t j = 0; j < draft->schedule.count; j++)
+            if (site_equal(draft->schedule.deviations[j].site, step_site(i)))
+                delay = LESSER(draft->schedule.deviations[j].amount, step->at.length);
         if (step->at.length > 0)
             doc_set(steps->items[i], step->when != NULL ? "after" : "at",
                     new_duration(step->at.start + delay));
@@ -82,19 +82,16 @@ static void insert_in_order(Doc *steps, Doc *step) {
     doc_insert(steps, index, step);
 }
 
-static Doc *translate(const Witness *witness, Style style) {
-    const Case *c = witness_case(witness);
-    g_autoptr(Doc) document = doc_copy(c->document);
-    const Doc *given = doc_get(c->document, "steps");
-    Doc *steps = doc_set(document, "steps", doc_new(DOC_LIST));
-    for (guint i = 0; i < c->step_count; i++)
-        doc_append(steps, doc_copy(doc_item(given, i)));
-    fix_step_times(steps, witness);
-    for (size_t i = 0; i < witness->schedule.count; i++) {
-        const Deviation *deviation = &witness->schedule.deviations[i];
-        if (deviation->site.verb == VERB_STEP)
+static Doc *translate(const Draft *draft, Style style) {
+    const Case *c = draft_case(draft);
+    g_autoptr(Doc) document = story_document(c, &draft->schedule, &(StepOrigins){0});
+    Doc *steps = story_steps(document);
+    fix_step_times(steps, draft);
+    for (size_t i = 0; i < draft->schedule.count; i++) {
+        const Deviation *deviation = &draft->schedule.deviations[i];
+        if (deviation->kind == DEVIATION_INVENTED || deviation->site.verb == VERB_STEP)
             continue;
-        Doc *step = step_for(c, deviation, witness->times[i], style);
+        Doc *step = step_for(c, deviation, draft->times[i], style);
         if (step == NULL)
             return NULL;
         insert_in_order(steps, step);
@@ -103,19 +100,24 @@ static Doc *translate(const Witness *witness, Style style) {
     return g_steal_pointer(&document);
 }
 
-static bool shows(const Witness *witness, const Doc *document, const char *cause) {
+static bool shows_cause(const Draft *draft, const Doc *document) {
     g_autoptr(Scenario) scenario =
-        scenario_from_document(document, witness->scenario->path, NULL, NULL);
-    g_auto(Diagnosis) diagnosis = {0};
-    return witness_replays(witness, scenario, cause, &diagnosis);
+        scenario_from_document(document, draft->scenario->path, NULL, NULL);
+    if (scenario == NULL)
+        return false;
+    const Trial *trial = runner_try(draft->subject->runner, &(RunPlan){.c = scenario->cases});
+    return draft->cause == CAUSE_ABORTED
+               ? trial->status != SIM_OK
+               : trial_find_cause(trial, scenario->cases, draft->cause) != NULL;
 }
 
-Doc *steps_form(const Witness *witness, const char *cause) {
-    for (size_t i = 0; i < COUNT_OF(styles); i++) {
-        g_autoptr(Doc) document = translate(witness, styles[i]);
+Doc *steps_form(const Draft *draft) {
+    for (size_t i = 0; i < COUNT_OF(styles) && !subject_is_out_of_time(&draft->subject->subject);
+         i++) {
+        g_autoptr(Doc) document = translate(draft, styles[i]);
         if (document == NULL)
             break;
-        if (shows(witness, document, cause))
+        if (shows_cause(draft, document))
             return g_steal_pointer(&document);
     }
     return NULL;

@@ -3,9 +3,9 @@
 #ifndef ANALYSIS_SEARCH_STEPS_FORM_H
 #define ANALYSIS_SEARCH_STEPS_FORM_H
 
-#include "analysis/search/witness.h"
+#include "analysis/search/draft.h"
 
 // A document without a schedule, confirmed by a replay to show the cause; or NULL.
-Doc *steps_form(const Witness *witness, const char *cause);
+Doc *steps_form(const Draft *draft);
 
 #endif

@@ -1,6 +1,7 @@
 // `scalerace compare`: cases under two policies.
 #include "reports/compare.h"
 
+#include "cli/known.h"
 #include "cli/options.h"
 #include "cli/pairings.h"
 #include "cli/session.h"
@@ -11,6 +12,7 @@
 
 static struct {
     char **sides[SIDES];
+    char **accept;
     char *runs, *save;
     gboolean bisect, markdown, verbose;
 } given;
@@ -31,15 +33,15 @@ static bool read_plan(const Options *options, ComparePlan *plan, GError **error)
                           "say what to compare, as in --base mcm=v0.62.1 --with my-policy.yaml");
     if (options->json && given.markdown)
         return fail_input(error, "--json and --markdown exclude each other");
-    *plan = (ComparePlan){.seed = options->seed, .bisect = given.bisect};
-    return option_number("--runs", given.runs, 1, MAX_SEARCHED_RUNS, &plan->runs, error);
+    *plan = (ComparePlan){.seed = options->seed, .runs = AFFORDABLE_RUNS, .bisect = given.bisect};
+    return option_number("--runs", given.runs, 0, MAX_SEARCHED_RUNS, &plan->runs, error);
 }
 
-static bool check_stored(const Pairings *pairings, GError **error) {
+static bool check_stored(const Pairings *pairings, const ComparePlan *plan, GError **error) {
     if (pairings->stored && given.bisect)
         return fail_input(
             error, "--bisect needs a policy as --base, since stored results cannot run again");
-    if (pairings->stored && given.runs != NULL)
+    if (pairings->stored && given.runs != NULL && plan->runs != 0)
         return fail_input(error, "--runs needs a policy as --base; searches that `explore` stored "
                                  "in the base are repeated without it");
     return true;
@@ -48,11 +50,11 @@ static bool check_stored(const Pairings *pairings, GError **error) {
 static bool produce(Work *work, size_t index, GByteArray *out, GError **error) {
     Comparer *comparer = CONTAINER_OF(work, Comparer, work);
     NamedPairing *named = &g_array_index(comparer->pairings->list, NamedPairing, index);
-    g_autoptr(GError) problem = NULL;
     g_autoptr(ComparisonRecord) comparison =
-        compare_case(comparer->runner, &named->pairing, &comparer->plan, &problem);
+        compare_case(comparer->runner, &named->pairing, &comparer->plan, error);
     if (comparison == NULL)
-        return fail_environment(error, "%s", problem->message);
+        return false;
+    comparison_put_in_words(comparison, named->pairing.cases[WITH]);
     comparison->cases = named->names->str;
     pack_comparison(out, comparison);
     return true;
@@ -143,22 +145,28 @@ static Status compare(const Options *options, GError **error) {
     ComparePlan plan;
     if (!read_plan(options, &plan, error))
         return STATUS_BAD_INPUT;
+    g_autoptr(Runner) runner = runner_new();
+    g_autoptr(KnownCauses) accepted = known_load(runner, given.accept, error);
+    if (accepted == NULL)
+        return STATUS_BAD_INPUT;
+    plan.accepted = accepted;
     g_auto(Session) session = session_new(options);
     g_autoptr(Pairings) pairings = pairings_load(&session, given.sides, error);
-    if (pairings == NULL || !check_stored(pairings, error) ||
+    if (pairings == NULL || !check_stored(pairings, &plan, error) ||
         !output_check_folder(given.save, error) || !session_open_outputs(&session, error))
         return STATUS_BAD_INPUT;
 
     guint count = pairings->list->len;
     plan.jobs = MAX(options->jobs / MAX(count, 1), 1); // those that the cases leave over
-    g_autoptr(Runner) runner = runner_new();
     g_autoptr(Firings) firings = firings_new();
     g_autoptr(GPtrArray) comparisons = comparisons_new();
     Comparer comparer = {
         {count, produce, collect}, &session, plan, runner, pairings, firings, comparisons};
     if (!jobs_run(&comparer.work, options->jobs, error))
         return STATUS_ENVIRONMENT;
-    if (comparisons_count(comparisons, SHIFT_REGRESSED) > 0)
+    if (comparisons_count(comparisons, SHIFT_REGRESSED) +
+            comparisons_count(comparisons, SHIFT_VACUOUS) >
+        0)
         status_raise(&session.status, STATUS_VIOLATED);
     print_summary(&comparer);
     session_publish(&session, error);
@@ -171,7 +179,9 @@ static const GOptionEntry own_options[] = {
     {"with", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.sides[WITH],
      "The new policy, which starts from the old one's profiles", "POLICY"},
     {"runs", 0, 0, G_OPTION_ARG_FILENAME, &given.runs,
-     "Also search this many schedules of each case under each policy", "N"},
+     "Search this many schedules under each policy (default: up to 5000; 0: none)", "N"},
+    {"accept", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.accept,
+     "Do not fail on causes that the scenarios there show", "DIR"},
     {"bisect", 0, 0, G_OPTION_ARG_NONE, &given.bisect,
      "Name the switch, flag or rule behind each difference", NULL},
     {"save", 0, 0, G_OPTION_ARG_FILENAME, &given.save,
@@ -189,10 +199,10 @@ const Command compare_command = {
     .most_arguments = ANY_NUMBER,
     .summary = "Show what a change of policy fixes and breaks",
     .description =
-        "Runs each case under both policies, and calls it regressed, fixed, changed or\n"
-        "the same. A side that is not given is the scenario's own policy. A violation is\n"
-        "fixed only if a fresh search cannot bring it back. A new cause of violations is\n"
-        "a regression, and makes the exit status 1.",
+        "Runs and searches each case under both policies, and calls it regressed, fixed,\n"
+        "changed or the same. A side that is not given is the scenario's own policy. A\n"
+        "violation is fixed only if a fresh search cannot bring it back. A new cause of\n"
+        "violations is a regression, and makes the exit status 1.",
     .examples = "scalerace compare scenarios/ --base mcm=v0.62.1 --with my-policy.yaml\n"
                 "scalerace compare scenarios/ --base mcm=v0.61.0 --with mcm=v0.61.2 --bisect\n"
                 "scalerace compare my.yaml --with delete-marked=off --runs 10000 --markdown\n"

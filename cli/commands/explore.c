@@ -1,15 +1,18 @@
 // `scalerace explore`: searching each case's schedules, and saving the findings.
 #include "analysis/search/explore.h"
 
-#include "analysis/search/diagnosis.h"
 #include "cli/cases.h"
-#include "cli/files.h"
+#include "cli/known.h"
 #include "cli/options.h"
 #include "cli/progress.h"
 #include "cli/session.h"
+#include "lang/policy_text.h"
 #include "lang/yaml/syntax.h"
 #include "reports/explore.h"
+#include "reports/format/escape.h"
+#include "reports/format/wording.h"
 #include "reports/output.h"
+#include "reports/search_record.h"
 #include "reports/store/searches.h"
 
 // Without any budget: this many runs of each case, unless they take longer than this.
@@ -19,31 +22,36 @@ enum { DEFAULT_RUNS = 20000 };
 static struct {
     char *runs, *time, *depth, *shard, *save;
     char **known;
+    gboolean invent, verbose;
 } given;
 
 static const GOptionEntry own_options[] = {
     {"runs", 0, 0, G_OPTION_ARG_FILENAME, &given.runs,
      "Run this many schedules of each case (default: 20000, for at most 1m)", "N"},
     {"time", 0, 0, G_OPTION_ARG_FILENAME, &given.time,
-     "Search for this long, shared among the cases", "DURATION"},
+     "Take this long in all, shared among the cases", "DURATION"},
     {"depth", 0, 0, G_OPTION_ARG_FILENAME, &given.depth,
      "Run every combination of up to K deviations from a menu", "K"},
+    {"invent", 0, 0, G_OPTION_ARG_NONE, &given.invent, "Also make up steps and settings", NULL},
     {"shard", 0, 0, G_OPTION_ARG_FILENAME, &given.shard,
      "Do part I of N of the search, counting from 1", "I/N"},
     {"save", 0, 0, G_OPTION_ARG_FILENAME, &given.save, "Save each finding there as a scenario",
      "DIR"},
     {"known", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.known,
      "Do not fail on causes that the scenarios there show", "DIR"},
+    {"verbose", 'v', 0, G_OPTION_ARG_NONE, &given.verbose, "Name the probes that were reached",
+     NULL},
     {0},
 };
 
 typedef struct {
     Session *session;
-    SearchPlan plan;
+    ExplorePlan plan;
+    gint64 began_us;
     Runner *runner;
-    GHashTable *known;   // causes
-    GPtrArray *searches; // of SearchRecord
-} Exploration;
+    GPtrArray *searches;     // of SearchRecord
+    GPtrArray *not_searched; // the titles of the cases that an interruption cut short or left out
+} Explorer;
 
 static bool read_shard(SearchPlan *plan, GError **error) {
     if (given.shard == NULL)
@@ -79,30 +87,13 @@ static bool read_plan(const Options *options, SearchPlan *plan, GError **error) 
     if (given.runs != NULL && given.depth != NULL)
         return fail_input(
             error, "--depth sets the number of runs itself; limit it with --time, not --runs");
+    if (given.invent && given.depth != NULL)
+        return fail_input(
+            error, "--invent draws stories at random; give it --runs or --time, not --depth");
     if (given.runs == NULL && given.depth == NULL && given.time == NULL) {
         plan->runs = DEFAULT_RUNS;
         plan->time = DEFAULT_TIME;
     }
-    return true;
-}
-
-static bool learn_known_file(Exploration *exploration, const char *path, GError **error) {
-    if (cases_is_policy_file(path))
-        return true;
-    g_autoptr(Scenario) scenario = scenario_load(path, NULL, error);
-    for (size_t i = 0; scenario != NULL && i < scenario->case_count; i++)
-        diagnose_all(exploration->runner, &scenario->cases[i], exploration->known);
-    return scenario != NULL;
-}
-
-// A folder without scenarios is no error: that is how a list of known findings starts.
-static bool learn_known(Exploration *exploration, GError **error) {
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
-    for (char **path = given.known; path != NULL && *path != NULL; path++)
-        files_find(paths, *path, NULL);
-    for (guint i = 0; i < paths->len; i++)
-        if (!learn_known_file(exploration, paths->pdata[i], error))
-            return false;
     return true;
 }
 
@@ -117,7 +108,7 @@ static bool save_file(SearchRecord *search, const char *name, const char *ending
 static bool save_findings(SearchRecord *search, GError **error) {
     for (guint i = 0; given.save != NULL && i < search->findings->len; i++) {
         FindingRecord *finding = &g_array_index(search->findings, FindingRecord, i);
-        g_autofree char *name = finding_name(search, finding);
+        const char *name = finding->run->scenario;
         if (finding->status == FINDING_KNOWN)
             continue;
         if (!save_file(search, name, ".yaml", finding->run->text, &finding->file, error) ||
@@ -129,21 +120,34 @@ static bool save_findings(SearchRecord *search, GError **error) {
     return true;
 }
 
+static void note_not_searched(Explorer *explorer, const Case *c) {
+    g_autofree char *profiles = policy_summary(c);
+    g_autofree char *title = case_title_with_policy(c->scenario->name, c->name, profiles);
+    g_autofree char *name = g_strconcat(title, ": finishes", NULL);
+    ci_report_add(explorer->session->ci, (CiCase){.path = c->scenario->path,
+                                                  .line = c->line,
+                                                  .name = name,
+                                                  .result = CI_ERROR,
+                                                  .message = "the search was interrupted"});
+    g_ptr_array_add(explorer->not_searched, case_title(c->scenario->name, c->name));
+}
+
 // What was found is shown even if it cannot be kept.
-static bool explore_one(Exploration *exploration, const Case *c, SearchPlan plan, GError **error) {
-    const Session *session = exploration->session;
+static bool explore_one(Explorer *explorer, const Case *c, ExplorePlan plan, GError **error) {
+    const Session *session = explorer->session;
     ProgressLine progress = progress_start();
-    plan.watcher = &progress.watcher;
-    g_autoptr(GError) problem = NULL;
-    SearchRecord *search =
-        explore_case(exploration->runner, c, &plan, exploration->known, &problem);
+    plan.search.watcher = &progress.watcher;
+    g_autoptr(Exploration) exploration = explore_case(explorer->runner, c, &plan, error);
     progress_erase(&progress);
-    if (search == NULL)
-        return fail_environment(error, "%s", problem->message);
-    g_ptr_array_add(exploration->searches, search);
+    if (exploration == NULL)
+        return false;
+    SearchRecord *search = search_record_of(exploration);
+    g_ptr_array_add(explorer->searches, search);
     bool kept = save_findings(search, error) &&
                 (session->results == NULL || results_save_search(session->results, search, error));
     search_add_to_ci(session->ci, search);
+    if (exploration->coverage.end == SEARCH_INTERRUPTED)
+        note_not_searched(explorer, c);
     if (!session->options->json) {
         g_autoptr(GString) text = g_string_new(NULL);
         search_append_text(text, palette_for(stdout), search);
@@ -153,40 +157,54 @@ static bool explore_one(Exploration *exploration, const Case *c, SearchPlan plan
     return kept;
 }
 
-static bool explore_all(Exploration *exploration, const GPtrArray *cases, GError **error) {
-    gint64 began_us = g_get_monotonic_time();
-    progress_catch_signals();
-    for (guint i = 0; i < cases->len && !progress_was_interrupted(); i++) {
-        SearchPlan plan = exploration->plan;
-        Duration left = plan.time - (g_get_monotonic_time() - began_us) / 1000;
+static bool explore_all(Explorer *explorer, const GPtrArray *cases, GError **error) {
+    for (guint i = 0; i < cases->len; i++) {
+        ExplorePlan plan = explorer->plan;
+        Duration left = plan.search.time - (g_get_monotonic_time() - explorer->began_us) / 1000;
         if (given.time != NULL)
-            plan.time = GREATER(left / (cases->len - i), MILLISECOND);
-        if (!explore_one(exploration, cases->pdata[i], plan, error))
+            plan.search.time = GREATER(left / (cases->len - i), MILLISECOND);
+        if (progress_interruption() != 0)
+            note_not_searched(explorer, cases->pdata[i]);
+        else if (!explore_one(explorer, cases->pdata[i], plan, error))
             return false;
     }
     return true;
 }
 
-static void print_summary(const Exploration *exploration) {
+static void append_summary(GString *out, const Explorer *explorer) {
+    searches_append_probes(out, explorer->searches, given.verbose || given.invent);
+    for (guint i = 0; i < explorer->not_searched->len; i++)
+        ESCAPE_FILL(out, ESCAPE_TERMINAL, "interrupted, so not searched in full: {}\n",
+                    explorer->not_searched->pdata[i]);
+    searches_append_totals(out, palette_for(stdout), explorer->searches);
+    session_append_bad_files(out, explorer->session);
+    g_string_append_c(out, '\n');
+    if (searches_count_findings(explorer->searches, FINDING_NEW) > 0)
+        g_string_append(out, given.save != NULL
+                                 ? "`scalerace explain FILE` shows how a finding comes about.\n"
+                                 : "Add `--save DIR` to keep each finding as a scenario.\n");
+}
+
+static void print_summary(const Explorer *explorer) {
     g_autoptr(GString) text = g_string_new(NULL);
-    bool found = searches_count_findings(exploration->searches, FINDING_NEW) > 0;
-    if (exploration->session->options->json) {
-        searches_write_json(&(Json){.out = text}, exploration->searches);
-    } else if (exploration->searches->len > 0) {
-        searches_append_totals(text, palette_for(stdout), exploration->searches);
-        if (found)
-            g_string_append(text,
-                            given.save != NULL
-                                ? "`scalerace explain FILE` shows how a finding comes about.\n"
-                                : "Add `--save DIR` to keep each finding as a scenario.\n");
+    if (explorer->session->options->json) {
+        Json json = {.out = text};
+        json_open_object(&json, NULL);
+        searches_write_json(&json, explorer->searches);
+        json_strings(&json, "not_searched", explorer->not_searched);
+        json_strings(&json, "errors", explorer->session->bad_files);
+        json_close_object(&json);
+    } else if (explorer->searches->len + explorer->not_searched->len > 0) {
+        append_summary(text, explorer);
     }
     fputs(text->str, stdout);
 }
 
 static Status explore(const Options *options, GError **error) {
-    SearchPlan plan;
+    gint64 began_us = g_get_monotonic_time();
+    ExplorePlan plan = {.invents = given.invent};
     g_autoptr(Overrides) overrides =
-        read_plan(options, &plan, error) ? cases_overrides(options, error) : NULL;
+        read_plan(options, &plan.search, error) ? cases_overrides(options, error) : NULL;
     if (overrides == NULL)
         return STATUS_BAD_INPUT;
     g_auto(Session) session = session_new(options);
@@ -198,19 +216,22 @@ static Status explore(const Options *options, GError **error) {
     }
 
     g_autoptr(Runner) runner = runner_new();
-    g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GPtrArray) searches = search_records_new();
-    Exploration exploration = {&session, plan, runner, known, searches};
-    if (!learn_known(&exploration, error) || !output_check_folder(given.save, error) ||
+    g_autoptr(KnownCauses) known = plan.known = known_load(runner, given.known, error);
+    progress_catch_signals();
+    if (known == NULL || !output_check_folder(given.save, error) ||
         !session_open_outputs(&session, error))
         return STATUS_BAD_INPUT;
-    bool explored = explore_all(&exploration, list.cases, error);
-    print_summary(&exploration);
+    g_autoptr(GPtrArray) searches = search_records_new();
+    g_autoptr(GPtrArray) not_searched = g_ptr_array_new_with_free_func(g_free);
+    Explorer explorer = {&session, plan, began_us, runner, searches, not_searched};
+    bool explored = explore_all(&explorer, list.cases, error);
+    print_summary(&explorer);
     if (!explored || !session_publish(&session, error))
         return STATUS_ENVIRONMENT;
-    if (searches_count_findings(searches, FINDING_NEW) > 0)
+    if (searches_count_findings(searches, FINDING_NEW) + searches_count_vacuous(searches) > 0)
         status_raise(&session.status, STATUS_VIOLATED);
-    return session.status;
+    return session.status == STATUS_OK && not_searched->len > 0 ? progress_interruption()
+                                                                : session.status;
 }
 
 const Command explore_command = {
@@ -222,8 +243,10 @@ const Command explore_command = {
     .description =
         "Runs each case under many schedules: late watch events, stalled controllers, failed\n"
         "requests, crashes, ties and step times. Violations are grouped by cause, and each\n"
-        "cause is shrunk to a small scenario. Ctrl-C keeps what was found.",
+        "cause is shrunk to a small scenario. With --invent it also makes up the steps.\n"
+        "Ctrl-C keeps what was found.",
     .examples = "scalerace explore my.yaml --time 30s --save found/\n"
+                "scalerace explore cluster.yaml --invent --runs 200000\n"
                 "scalerace explore my.yaml --depth 2\n"
                 "scalerace explore scenarios/ --runs 1000000 --shard 1/4 --known known/ --junit "
                 "junit.xml\n",

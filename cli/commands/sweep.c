@@ -31,7 +31,7 @@ typedef struct {
 } Sweeping;
 
 // A cell's result is a series of these: whether the case allows it, and the check's name.
-static void pack_breach(GByteArray *out, bool allowed, const char *check) {
+static void pack_violation(GByteArray *out, bool allowed, const char *check) {
     g_byte_array_append(out, &(guint8){allowed}, 1);
     g_byte_array_append(out, (const guint8 *)check, (guint)strlen(check) + 1);
 }
@@ -44,10 +44,15 @@ static bool run_cell(Work *work, size_t cell, GByteArray *out, GError **error) {
         return fail_input(error, "%s", problem->message);
     const Trial *trial =
         runner_try(sweeping->runner, &(RunPlan){.c = &scenario->cases[0], .seed = sweeping->seed});
-    for (size_t i = 0; i < trial->breach_count; i++)
-        pack_breach(out, trial->breaches[i].allowed, trial->breaches[i].check);
+    if (trial->status == SIM_SCRIPT_FAILED)
+        return fail_input(error, "%s", trial->failure);
+    for (const Violation *each = trial->violations;
+         each < trial->violations + trial->violation_count; each++)
+        pack_violation(out, each->allowed, violation_name(scenario->cases, each));
+    if (trial->vacuous)
+        pack_violation(out, false, "tests-something");
     if (trial->status != SIM_OK)
-        pack_breach(out, false, ABORTED_CHECK);
+        pack_violation(out, false, ABORTED_CHECK);
     return true;
 }
 

@@ -12,6 +12,7 @@ enum {
     NEAR_BOOST = 16,
     AFTERMATH_BOOST = 6,
     CLASS_BITS = 9,
+    MAX_MOVED_WINDOWS = SCHEDULE_CAPACITY / 2,
 };
 
 typedef enum { SIZE_NONE, SIZE_EVEN, SIZE_MAGNITUDE, SIZE_TO_A_MARK } Sizing;
@@ -81,12 +82,14 @@ static void weigh(Aim *aim) {
     }
 }
 
-void aim_prepare(Aim *aim, Subject *subject, const Schedule *schedule) {
+void aim_prepare_noting(Aim *aim, Subject *subject, const Schedule *schedule, Novelty *novelty) {
     Survey *survey = &aim->survey;
-    survey_take(survey, subject, schedule);
+    survey_take(survey, subject,
+                (Attempt){.schedule = schedule, .novelty = novelty, .will_branch = true});
     if (aim->capacity < survey->capacity) {
         aim->capacity = survey->capacity;
         aim->totals = g_renew(uint64_t, aim->totals, aim->capacity);
+        aim->windows = g_renew(size_t, aim->windows, aim->capacity);
     }
     aim->window_count = 0;
     aim->deviation_count = 0;
@@ -94,7 +97,7 @@ void aim_prepare(Aim *aim, Subject *subject, const Schedule *schedule) {
         const Target *target = &survey->targets[i];
         if (!target->traits.window)
             aim->deviation_count += target->taken;
-        else if (target->traits.allowed != 0 && aim->window_count < COUNT_OF(aim->windows))
+        else if (target->traits.allowed != 0)
             aim->windows[aim->window_count++] = i;
     }
     mark_eventful_moments(aim);
@@ -104,6 +107,7 @@ void aim_prepare(Aim *aim, Subject *subject, const Schedule *schedule) {
 void aim_clear(Aim *aim) {
     survey_clear(&aim->survey);
     g_free(aim->totals);
+    g_free(aim->windows);
     *aim = (Aim){0};
 }
 
@@ -206,13 +210,13 @@ void aim_add_deviation(const Aim *aim, Draw draw, Schedule *schedule) {
         deviate_at(aim, draw, target, schedule);
 }
 
-// One window, or all of them.
+// One window, or all of them. Of more than a schedule should hold, a random stretch moves.
 void aim_move_windows(const Aim *aim, Rng *rng, Schedule *schedule) {
     if (aim->window_count == 0)
         return;
-    bool all = rng_below(rng, 2) == 0;
-    size_t chosen = rng_below(rng, aim->window_count);
-    for (size_t i = 0; i < aim->window_count; i++)
-        if (all || i == chosen)
-            deviate_at(aim, draw_at_random(rng), aim->windows[i], schedule);
+    size_t moved = rng_below(rng, 2) == 0 ? LESSER(aim->window_count, MAX_MOVED_WINDOWS) : 1;
+    size_t first = rng_below(rng, aim->window_count);
+    for (size_t i = 0; i < moved; i++)
+        deviate_at(aim, draw_at_random(rng), aim->windows[(first + i) % aim->window_count],
+                   schedule);
 }

@@ -9,12 +9,18 @@ typedef struct {
     Survey survey;
     uint64_t *totals; // for each target, the weights up to and including its own
     size_t capacity;
-    size_t windows[SCHEDULE_CAPACITY / 2]; // the first targets that are windows
+    size_t *windows; // the targets that are windows
     size_t window_count;
-    size_t deviation_count; // of the surveyed schedule, windows aside
+    size_t deviation_count; // of the surveyed schedule, windows and inventions aside
 } Aim;
 
-void aim_prepare(Aim *aim, Subject *subject, const Schedule *schedule);
+// Surveys a run, and notes its features in `novelty`, which may be NULL.
+void aim_prepare_noting(Aim *aim, Subject *subject, const Schedule *schedule, Novelty *novelty);
+
+static inline void aim_prepare(Aim *aim, Subject *subject, const Schedule *schedule) {
+    aim_prepare_noting(aim, subject, schedule, NULL);
+}
+
 void aim_clear(Aim *aim);
 
 // Three fractions of 2^64 that settle a deviation: its target, its sort and its size.

@@ -1,7 +1,4 @@
-// Exhaustive search: every combination of deviations from a menu. Each deviation comes later in the
-// run than the one before it, at a place that the run reaches with those in force, so every
-// combination is run exactly once.
-#include "sim/search/batch.h"
+#include "sim/search/exhaustive.h"
 
 const Duration menu_delays[4] = {BENIGN_DELAY, 200 * MILLISECOND, 2 * SECOND, 20 * SECOND};
 
@@ -45,9 +42,18 @@ static Menu menu_at(const Survey *survey, size_t target) {
     return menu;
 }
 
+static bool is_whole(Batch *batch, const Survey *survey) {
+    if (survey->halvings > 0)
+        g_set_error(batch->error, SEARCH_ERROR, SEARCH_ERROR_TOO_LARGE,
+                    "a run has more than %d places to deviate, which is too many to try them all; "
+                    "shorten it, or search at random",
+                    MAX_TARGETS);
+    return survey->halvings == 0;
+}
+
 // Runs all the schedules that add a deviation at the target, and then exactly `more` later ones.
 // NOLINTNEXTLINE(misc-no-recursion): at most MAX_SEARCH_DEPTH deep
-static bool descend(const Batch *batch, const Survey *survey, size_t target, uint64_t more) {
+static bool descend(Batch *batch, const Survey *survey, size_t target, uint64_t more) {
     Menu menu = menu_at(survey, target);
     Survey next = {0};
     bool going = true;
@@ -60,7 +66,8 @@ static bool descend(const Batch *batch, const Survey *survey, size_t target, uin
             going = batch_try(batch, &schedule, NULL, &outcome);
             continue;
         }
-        survey_take(&next, batch->subject, &schedule);
+        survey_take(&next, batch->subject, (Attempt){.schedule = &schedule, .will_branch = true});
+        going = is_whole(batch, &next);
         for (size_t later = target + 1; going && later < next.count; later++)
             going = descend(batch, &next, later, more - 1);
     }
@@ -68,10 +75,11 @@ static bool descend(const Batch *batch, const Survey *survey, size_t target, uin
     return going;
 }
 
-bool exhaustive_batch_run(const Batch *batch) {
+bool exhaustive_batch_run(Batch *batch) {
     const Survey *plain = &batch->plain->survey;
     Outcome outcome;
-    if (batch->number == 0 && !batch_try(batch, &plain->schedule, NULL, &outcome))
+    if (!is_whole(batch, plain) ||
+        (batch->number == 0 && !batch_try(batch, &plain->schedule, NULL, &outcome)))
         return false;
     return plain->count == 0 ||
            descend(batch, plain, batch->number % plain->count, batch->number / plain->count);

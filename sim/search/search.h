@@ -8,10 +8,12 @@
 
 #include "sim/search/tally.h"
 
+// The input is at fault. A process that cannot start or dies gives a G_SPAWN_ERROR.
 #define SEARCH_ERROR (search_error_quark())
 GQuark search_error_quark(void);
+typedef enum { SEARCH_ERROR_FAILURE /* an Outcome's */, SEARCH_ERROR_TOO_LARGE } SearchError;
 
-enum { MAX_SEARCH_DEPTH = 8, MAX_SEARCH_JOBS = 512 };
+enum { MAX_SEARCH_DEPTH = 8 };
 
 // Asked ten times a second, and after a signal. Returns false to stop the search.
 typedef struct SearchWatcher {
@@ -22,7 +24,8 @@ typedef struct {
     uint64_t seed;
     uint64_t runs;          // of a random search, over all shards; 0 for no limit
     uint32_t depth;         // 0 for a random search
-    Duration time;          // on the wall clock; 0 for no limit
+    Duration time;          // on the wall clock; 0 for no limit. The plain run is never skipped.
+    Duration time_kept;     // of that, what it leaves to the caller once a run has gone wrong
     uint32_t shard, shards; // from 1; both 0 for the whole
     uint32_t jobs;          // 0 counts as 1
     SearchWatcher *watcher; // may be NULL
@@ -30,17 +33,19 @@ typedef struct {
 
 typedef enum { SEARCH_FINISHED, SEARCH_OUT_OF_TIME, SEARCH_INTERRUPTED } SearchEnd;
 
+// What a search has covered.
 typedef struct {
     SearchEnd end;
     uint64_t runs, violating_runs;
-    uint64_t targets;       // the places where the plain run may deviate
-    uint32_t depth_covered; // by an exhaustive search, in full
-    GArray *sightings;      // of Sighting, folded; the caller frees it
-} SearchResult;
+    uint64_t places; // where the plain run may deviate
+    uint32_t depth;  // that an exhaustive search has finished
+    ProbeSet probes; // that any run reached
+} Coverage;
 
-// Fails if a process cannot be started or dies. Then `fatal` has the schedule that it was running.
-bool search_run(Subject *subject, const SearchPlan *plan, SearchResult *result, Schedule *fatal,
-                GError **error);
+// Returns the runs that went wrong, for the caller to free. If a process dies, `fatal` has the
+// schedule that it was running; after any other error it is empty.
+Tally *search_run(Subject *subject, const SearchPlan *plan, Coverage *coverage, Schedule *fatal,
+                  GError **error);
 
 // The delays that an exhaustive search tries below a site's longest, which it tries too; and into
 // how many equal parts it cuts a window.

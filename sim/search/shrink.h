@@ -1,19 +1,24 @@
-// Makes a schedule as short and as mild as it can be while it still shows a symptom.
+// Makes a schedule as short and as mild as it can be while it still shows a cause. Past the
+// subject's deadline, each of these leaves what it has.
 #ifndef SIM_SEARCH_SHRINK_H
 #define SIM_SEARCH_SHRINK_H
 
-#include "sim/search/subject.h"
+#include "sim/search/tally.h"
 
-// Whether the run shows the symptom, with every deviation taking effect.
-bool schedule_reproduces(Subject *subject, const Schedule *schedule, Symptom symptom);
+// Whether the run shows the cause, with every deviation taking effect.
+bool schedule_reproduces(Subject *subject, const Schedule *schedule, Cause cause);
 
-// The schedule must reproduce the symptom. Afterwards no single deviation can go, and each amount
-// is the least round one that works, if any does.
-void schedule_shrink(Subject *subject, Schedule *schedule, Symptom symptom);
+// The schedule must reproduce the cause. Afterwards no single deviation can go, and each amount is
+// the least round one that works, if any does.
+void schedule_shrink(Subject *subject, Schedule *schedule, Cause cause);
 
 // Fits a schedule to a changed subject, in which its deviations may have other objects to hit.
-// `times` says when each took effect before. Returns false, and leaves the schedule alone, if no
-// nearby targets of the same classes reproduce the symptom.
-bool schedule_transplant(Subject *subject, Schedule *schedule, const Time *times, Symptom symptom);
+// `times` says when each took effect before, as from schedule_date. Returns false, and leaves the
+// schedule alone, if no nearby targets of the same classes reproduce the cause.
+bool schedule_transplant(Subject *subject, Schedule *schedule, const Time *times, Cause cause);
+
+// Most schedules carry deviations that play no part. This shrinks a cause's routes, and returns an
+// array of the Routes that no other accounts for: at least one, and at most `most`.
+GArray *routes_shrink(Subject *subject, const CauseTally *tally, size_t most);
 
 #endif

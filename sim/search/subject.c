@@ -1,15 +1,30 @@
 #include "sim/search/subject.h"
 
-bool outcome_shows(const Outcome *outcome, Symptom symptom) {
-    for (size_t i = 0; i < outcome->symptom_count; i++)
-        if (outcome->symptoms[i] == symptom)
-            return true;
-    return false;
+// The index of the first cause that is not below this one.
+static size_t place_among(const Outcome *outcome, Cause cause) {
+    size_t first = 0;
+    for (size_t end = outcome->cause_count; first < end;) {
+        size_t middle = first + (end - first) / 2;
+        if (outcome->causes[middle] < cause)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
 }
 
-void outcome_add(Outcome *outcome, Symptom symptom) {
-    if (outcome->symptom_count < MAX_SYMPTOMS && !outcome_shows(outcome, symptom))
-        outcome->symptoms[outcome->symptom_count++] = symptom;
+bool outcome_shows(const Outcome *outcome, Cause cause) {
+    size_t place = place_among(outcome, cause);
+    return place < outcome->cause_count && outcome->causes[place] == cause;
+}
+
+void outcome_add(Outcome *outcome, GArray *causes, Cause cause) {
+    if (outcome_shows(outcome, cause))
+        return;
+    g_array_set_size(causes, (guint)outcome->cause_count);
+    g_array_insert_val(causes, (guint)place_among(outcome, cause), cause);
+    outcome->causes = &g_array_index(causes, Cause, 0);
+    outcome->cause_count++;
 }
 
 void schedule_copy(Schedule *to, const Schedule *from) {
@@ -26,19 +41,30 @@ void schedule_filter(Schedule *schedule, uint32_t kept) {
     schedule->count = count;
 }
 
-void schedule_put(Schedule *schedule, Deviation deviation) {
-    for (size_t i = 0; i < schedule->count; i++) {
-        Deviation *old = &schedule->deviations[i];
-        if (site_equal(old->site, deviation.site) && old->occurrence == deviation.occurrence) {
-            *old = deviation;
-            return;
-        }
+uint32_t schedule_select(const Schedule *schedule, DeviationKind kind) {
+    uint32_t selected = 0;
+    for (size_t i = 0; i < schedule->count; i++)
+        selected |= (uint32_t)(schedule->deviations[i].kind == kind) << i;
+    return selected;
+}
+
+bool schedule_put(Schedule *schedule, Deviation deviation) {
+    size_t place = 0;
+    for (; place < schedule->count; place++) {
+        const Deviation *old = &schedule->deviations[place];
+        if (site_equal(old->site, deviation.site) && old->occurrence == deviation.occurrence)
+            break;
     }
-    if (schedule->count < SCHEDULE_CAPACITY)
-        schedule->deviations[schedule->count++] = deviation;
+    if (place == SCHEDULE_CAPACITY)
+        return false;
+    schedule->deviations[place] = deviation;
+    schedule->count = GREATER(schedule->count, place + 1);
+    return true;
 }
 
 static bool is_fault(const Subject *subject, const Deviation *deviation) {
+    if (deviation->kind == DEVIATION_INVENTED)
+        return subject->inventor->is_fault(deviation);
     if (deviation->kind != DEVIATION_DELAY)
         return deviation->kind != DEVIATION_PICK;
     return deviation->amount > BENIGN_DELAY && !subject->traits(subject, deviation->site).window;

@@ -1,46 +1,66 @@
 #include "sim/search/survey.h"
 
-#include <glib.h>
+enum { FIRST_CAPACITY = 1024 };
 
-// The limit keeps a survey of a run of years within 64 MB.
-enum { FIRST_CAPACITY = 1024, MAX_TARGETS = 1 << 21 };
+// Halves the targets by a coin of their own, since a stride would fall in step with a loop.
+static bool is_sampled(const Survey *survey, const Target *target) {
+    uint64_t coin = rng_mix((uint64_t)target->time << 20 ^ (uint64_t)target->occurrence << 8 ^
+                            site_class(target->site) ^ (uint64_t)target->site.number << 40);
+    return coin % ((uint64_t)1 << survey->halvings) == 0 || target->taken || target->traits.window;
+}
 
-static void add_target(ChoiceListener *listener, const ChoicePoint *point, const Deviation *taken) {
-    Survey *survey = CONTAINER_OF(listener, Survey, listener);
-    if (survey->count == MAX_TARGETS)
-        return;
+static void make_room(Survey *survey) {
+    if (survey->count >= survey->max_targets) {
+        size_t kept = 0;
+        survey->halvings++;
+        for (size_t i = 0; i < survey->count; i++)
+            if (is_sampled(survey, &survey->targets[i]))
+                survey->targets[kept++] = survey->targets[i];
+        survey->count = kept;
+    }
     if (survey->count == survey->capacity) {
         survey->capacity = GREATER(survey->capacity * 2, FIRST_CAPACITY);
         survey->targets = g_renew(Target, survey->targets, survey->capacity);
     }
-    Target *target = &survey->targets[survey->count++];
-    *target = (Target){point->site, 0, point->time,
-                       survey->subject->traits(survey->subject, point->site), taken != NULL};
-    target->traits.allowed &= point->possible;
 }
 
-void survey_take(Survey *survey, Subject *subject, const Schedule *schedule) {
+static void add_target(ChoiceListener *listener, const ChoicePoint *point, const Deviation *taken) {
+    Survey *survey = CONTAINER_OF(listener, Survey, listener);
+    Target target = {point->site, visits_add(&survey->visits, point->site), point->time,
+                     survey->subject->traits(survey->subject, point->site), taken != NULL};
+    target.traits.allowed &= point->possible;
+    survey->places += target.traits.allowed != 0;
+    if (survey->halvings > 0 && !is_sampled(survey, &target))
+        return;
+    if (survey->count == survey->capacity || survey->count >= survey->max_targets)
+        make_room(survey);
+    survey->targets[survey->count++] = target;
+}
+
+void survey_take(Survey *survey, Subject *subject, Attempt attempt) {
     survey->listener.offered = add_target;
     survey->subject = subject;
+    survey->max_targets = survey->max_targets != 0 ? survey->max_targets : MAX_TARGETS;
     survey->count = 0;
-    schedule_copy(&survey->schedule, schedule);
-    subject->run(subject, &(Attempt){&survey->schedule, &survey->listener, NULL}, &survey->outcome);
+    survey->places = 0;
+    survey->halvings = 0;
+    visits_forget(&survey->visits);
+    schedule_copy(&survey->schedule, attempt.schedule);
+    attempt.schedule = &survey->schedule;
+    attempt.listener = &survey->listener;
+    Outcome outcome;
+    subject->run(subject, &attempt, &outcome);
+    g_free(survey->causes);
+    survey->causes = g_memdup2(outcome.causes, outcome.cause_count * sizeof(Cause));
+    survey->outcome =
+        (Outcome){.hit = outcome.hit, .causes = survey->causes, .cause_count = outcome.cause_count};
 }
 
 void survey_clear(Survey *survey) {
     g_free(survey->targets);
+    g_free(survey->causes);
+    visits_clear(&survey->visits);
     *survey = (Survey){0};
-}
-
-Deviation survey_address(const Survey *survey, size_t target) {
-    Target *own = &survey->targets[target];
-    if (own->occurrence == 0) {
-        uint32_t visits = 0;
-        for (size_t i = 0; i <= target; i++)
-            visits += site_equal(survey->targets[i].site, own->site);
-        own->occurrence = visits;
-    }
-    return (Deviation){.site = own->site, .occurrence = own->occurrence};
 }
 
 typedef struct {
@@ -58,8 +78,11 @@ static void note_taken(ChoiceListener *listener, const ChoicePoint *point, const
 }
 
 void schedule_date(Subject *subject, Schedule *schedule, Time times[SCHEDULE_CAPACITY]) {
-    Timing timing = {.listener = {note_taken}, .times = times};
+    Timing timing = {.listener = {note_taken}, .taken = *schedule, .times = times};
+    schedule_filter(&timing.taken, schedule_select(schedule, DEVIATION_INVENTED));
+    for (size_t i = 0; i < timing.taken.count; i++)
+        times[i] = timing.taken.deviations[i].amount;
     Outcome outcome;
-    subject->run(subject, &(Attempt){schedule, &timing.listener, NULL}, &outcome);
+    subject->run(subject, &(Attempt){.schedule = schedule, .listener = &timing.listener}, &outcome);
     schedule_copy(schedule, &timing.taken);
 }

@@ -4,10 +4,11 @@
 #define SIM_SEARCH_SURVEY_H
 
 #include "sim/search/subject.h"
+#include "sim/visits.h"
 
 typedef struct {
     Site site;
-    uint32_t occurrence; // 0 until survey_address has counted it
+    uint32_t occurrence;
     Time time;
     SiteTraits traits; // `allowed` holds only what is also possible here
     bool taken;        // the surveyed schedule deviates here
@@ -19,21 +20,33 @@ static inline bool target_suits(const Target *target, const Deviation *deviation
            (target->traits.allowed >> deviation->kind & 1) != 0;
 }
 
-// A zeroed Survey is ready for use.
-typedef struct {
+// 100 MB. Of a run with more choices, a survey keeps an even sample.
+enum { MAX_TARGETS = 1 << 21 };
+
+// Zeroed, it is ready for use.
+struct Survey {
     ChoiceListener listener;
     Subject *subject;
     Schedule schedule;
-    Outcome outcome;
+    Outcome outcome; // its `hit` and its causes
+    Cause *causes;
+    Visits visits;
     Target *targets; // in the run's order; one for every choice, even if nothing is allowed there
     size_t count, capacity;
-} Survey;
+    size_t max_targets; // 0 for MAX_TARGETS
+    unsigned halvings;  // how often the targets were thinned out for that
+    uint64_t places;    // the choices at which anything is allowed, sampled or not
+};
 
-void survey_take(Survey *survey, Subject *subject, const Schedule *schedule);
+// The attempt may not have a listener.
+void survey_take(Survey *survey, Subject *subject, Attempt attempt);
 void survey_clear(Survey *survey);
 
 // A deviation with the target's address, whose kind and amount are yet to be set.
-Deviation survey_address(const Survey *survey, size_t target);
+static inline Deviation survey_address(const Survey *survey, size_t target) {
+    return (Deviation){.site = survey->targets[target].site,
+                       .occurrence = survey->targets[target].occurrence};
+}
 
 // The same deviation at the target.
 static inline Deviation survey_move(const Survey *survey, size_t target,
@@ -45,7 +58,7 @@ static inline Deviation survey_move(const Survey *survey, size_t target,
 }
 
 // Runs a schedule whose deviations all take effect, sorts them by when they do, and gives the
-// times.
+// times. Inventions come before all others.
 void schedule_date(Subject *subject, Schedule *schedule, Time times[SCHEDULE_CAPACITY]);
 
 #endif

@@ -1,38 +1,49 @@
-// Counts the runs that went wrong, by symptom and by the mechanisms in their schedules. Each class
-// keeps an example of its own, so a frequent one cannot crowd out a rare one. The result does not
+// Counts the runs that showed each cause, and keeps the simplest routes to it. The result does not
 // depend on the order in which runs or other tallies are added.
 #ifndef SIM_SEARCH_TALLY_H
 #define SIM_SEARCH_TALLY_H
 
-#include <glib.h>
-
 #include "sim/search/subject.h"
 
+// A way to a cause: a set of mechanisms, with a schedule that has them.
 typedef struct {
-    Symptom symptom;
     Mechanisms mechanisms;
     bool has_fault;
-    bool needs_all; // it has several deviations, and was seen to vanish without any one of them
+    uint64_t rank;     // of the schedule among the search's runs
+    Schedule schedule; // the shortest; of those, the lowest in rank
+} Route;
+
+// Further routes still count among a cause's runs; they only get no example.
+enum { MAX_ROUTES = 48 };
+
+typedef struct {
+    Cause cause;
     uint64_t runs;
-    uint64_t rank;    // of the example among the search's runs
-    Schedule example; // the shortest; of those, the lowest in rank
-} Sighting;
+    size_t route_count;
+    Route routes[MAX_ROUTES]; // the simplest first
+} CauseTally;
 
 typedef struct Tally Tally;
 
 Tally *tally_new(void);
 void tally_free(Tally *tally);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Tally, tally_free)
 
-// `needs_all` has a bit for each of the outcome's symptoms.
+// Of a schedule whose deviations all take effect.
+Route route_of(const Subject *subject, const Schedule *schedule);
+
+// Whether the other route has nothing that the simpler one lacks, besides more mechanisms.
+bool route_accounts_for(const Route *simpler, const Route *other);
+
 void tally_add_run(Tally *tally, const Subject *subject, const Schedule *schedule,
-                   const Outcome *outcome, uint32_t needs_all, uint64_t rank);
-void tally_add(Tally *tally, const Sighting *sighting);
+                   const Outcome *outcome, uint64_t rank);
 
-// An array of Sighting, with the simplest example first.
-GArray *tally_list(const Tally *tally);
+// In ascending order of causes.
+size_t tally_count(const Tally *tally);
+const CauseTally *tally_at(const Tally *tally, size_t index);
 
-// Most schedules carry deviations that play no part. So this counts a sighting as a simpler one of
-// the same symptom, if it has all of that one's mechanisms and is not known to need the rest.
-void sightings_fold(GArray *sightings);
+// For another process.
+void tally_pack(const Tally *tally, GByteArray *out);
+void tally_add_packed(Tally *tally, const guint8 *bytes, size_t length);
 
 #endif

@@ -175,7 +175,7 @@ test_a_cause_that_the_base_has_too_is_not_new() {
 test_what_always_failed_has_not_regressed() {
     expect 0 scalerace compare "$library"/replacement/slow-nodes-get-longer.yaml \
         --base mcm=v0.62.1 --with mcm=pr-1119 --runs 500
-    has out 'untested: joins, stale machine'
+    has out 'rarer: joins'
 }
 
 test_a_saved_finding_is_fixed_only_by_a_search() {

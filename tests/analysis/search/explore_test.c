@@ -2,7 +2,7 @@
 
 #include "analysis/explain/explanation.h"
 #include "analysis/search/benign.h"
-#include "analysis/search/diagnosis.h"
+#include "reports/search_record.h"
 #include "tests/lang/story.h"
 #include "tests/test.h"
 
@@ -11,7 +11,7 @@
 #define SCALE_UP                                                                                   \
     CLUSTER "steps:\n- {at: 5s, cordon: worker-1}\n- {at: 60s, scale-up: {pool: worker, by: 1}}\n"
 #define UPDATE                                                                                     \
-    "duration: 2m\npools: [{name: worker, manager: mco, replicas: 2}]\n"                           \
+    "duration: 2m\nworld: {preset: bare}\npools: [{name: worker, manager: mco, replicas: 2}]\n"    \
     "workloads: [{name: web, replicas: 2}]\n"
 
 static Scenario *parse(const char *text) {
@@ -22,12 +22,13 @@ static Scenario *parse(const char *text) {
     return scenario;
 }
 
-static SearchRecord *explore(const char *text, SearchPlan plan, GHashTable *known) {
+static SearchRecord *explore(const char *text, SearchPlan plan, KnownCauses *known) {
     g_autoptr(Scenario) scenario = parse(text);
     g_autoptr(Runner) runner = runner_new();
-    SearchRecord *search = explore_case(runner, &scenario->cases[0], &plan, known, NULL);
-    CU_ASSERT_FATAL(search != NULL);
-    return search;
+    g_autoptr(Exploration) exploration =
+        explore_case(runner, scenario->cases, &(ExplorePlan){.search = plan, .known = known}, NULL);
+    CU_ASSERT_FATAL(exploration != NULL);
+    return search_record_of(exploration);
 }
 
 static const FindingRecord *finding_with(const SearchRecord *search, const char *part_of_cause) {
@@ -62,10 +63,10 @@ TEST(a_cause_is_known_from_either_form_under_any_seed) {
     const FindingRecord *finding = finding_with(first, "no-wasted-machine");
     const char *forms[] = {finding->run->text, finding->steps_text};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+        g_autoptr(KnownCauses) known = known_causes_new();
         g_autoptr(Scenario) scenario = parse(forms[i]);
         g_autoptr(Runner) runner = runner_new();
-        diagnose_all(runner, &scenario->cases[0], known);
+        known_causes_add(known, runner, scenario);
         g_autoptr(SearchRecord) again =
             explore(SCALE_UP, (SearchPlan){.seed = i + 1, .runs = 1000}, known);
         CHECK_INT(finding_with(again, "no-wasted-machine")->status, FINDING_KNOWN);

@@ -1,6 +1,6 @@
 #include "tests/sim/search/toy.h"
 
-#define EVERY_KIND ((DeviationKinds)((1U << DEVIATION_KINDS) - 1))
+#define EVERY_KIND ((DeviationKinds)((1U << DEVIATION_INVENTED) - 1))
 
 Duration toy_delay(const Deviation *taken) {
     return taken != NULL && taken->kind == DEVIATION_DELAY ? taken->amount : 0;
@@ -12,7 +12,7 @@ Deviation toy_deviation(uint32_t site, DeviationKind kind, Duration amount) {
 
 // Only a kill at a tenth site does anything that novelty can see.
 static void run(Subject *subject, const Attempt *attempt, Outcome *outcome) {
-    const Toy *toy = CONTAINER_OF(subject, Toy, subject);
+    Toy *toy = CONTAINER_OF(subject, Toy, subject);
     const Deviation *taken[TOY_MAX_SITES] = {0};
     Choices choices;
     choices_reset(&choices, attempt->schedule, attempt->listener);
@@ -22,8 +22,10 @@ static void run(Subject *subject, const Attempt *attempt, Outcome *outcome) {
             taken[i]->kind == DEVIATION_KILL)
             novelty_note(attempt->novelty, i);
     }
-    *outcome = (Outcome){.hit = choices.hit};
-    toy->rule(taken, outcome);
+    static const ProbeSet no_probes;
+    toy->outcome = (Outcome){.hit = choices.hit, .probes = &no_probes};
+    toy->rule(taken, toy);
+    *outcome = toy->outcome;
 }
 
 static SiteTraits traits(const Subject *subject, Site site) {
@@ -38,5 +40,18 @@ static Mechanism mechanism(const Subject *subject, const Deviation *deviation) {
 }
 
 Toy toy_new(uint32_t sites, ToyRule rule) {
-    return (Toy){{run, traits, mechanism, 3}, sites, EVERY_KIND, 0, rule};
+    return (Toy){
+        .subject = {.run = run, .traits = traits, .mechanism = mechanism, .max_deviations = 3},
+        .sites = sites,
+        .allowed = EVERY_KIND,
+        .rule = rule,
+        .causes = g_array_new(FALSE, FALSE, sizeof(Cause))};
+}
+
+void toy_clear(Toy *toy) {
+    g_array_unref(toy->causes);
+}
+
+void toy_fail(Toy *toy, Cause cause) {
+    outcome_add(&toy->outcome, toy->causes, cause);
 }

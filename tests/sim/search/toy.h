@@ -7,18 +7,28 @@
 
 enum { TOY_MAX_SITES = 200, TOY_WINDOW = 0 };
 
-// `taken` has the deviation at each site, or NULL.
-typedef void (*ToyRule)(const Deviation *const *taken, Outcome *outcome);
+typedef struct Toy Toy;
 
-typedef struct {
+// `taken` has the deviation at each site, or NULL.
+typedef void (*ToyRule)(const Deviation *const *taken, Toy *toy);
+
+struct Toy {
     Subject subject;
     uint32_t sites;
     DeviationKinds allowed;
     Duration window; // of the site TOY_WINDOW; 0 makes it an ordinary one
     ToyRule rule;
-} Toy;
+    Outcome outcome;
+    GArray *causes;
+};
 
 Toy toy_new(uint32_t sites, ToyRule rule);
+
+void toy_clear(Toy *toy);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Toy, toy_clear)
+
+// For a rule.
+void toy_fail(Toy *toy, Cause cause);
 
 // 0 for anything but a delay.
 Duration toy_delay(const Deviation *taken);

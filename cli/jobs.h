@@ -1,1 +1,0 @@
-#include "sim/jobs.h"
