@@ -166,7 +166,7 @@ TEST(zones_share_a_pool_out) {
     const ClusterSpec *spec = &scenario->cases[0].spec;
     const PoolSpec *first = &spec->pools[0], *last = &spec->pools[2];
     CHECK_TEXT(last->name, "a-z3");
-    CHECK_TEXT(last->zone, "z");
+    CHECK_TEXT(spec->zones[last->node.zone], "z");
     CU_ASSERT(first->replicas == 2 && first->min == 1 && first->max == 3 &&
               first->max_unavailable.value == 1);
     CU_ASSERT(last->replicas == 1 && last->min == 0 && last->max == 2 &&

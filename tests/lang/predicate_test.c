@@ -9,9 +9,11 @@ static void furnish(Store *store) {
                        .annotations = {.priority = 1, .marked_at = stamp_at(MINUTE)},
                        .status = {.phase = PHASE_RUNNING}};
     Node node = {.meta = {.name = name, .kind = KIND_NODE},
+                 .shape = &store->spec->pools[0].node,
                  .spec = {.unschedulable = true,
                           .taints = TAINT_BIT(TAINT_TO_BE_DELETED) | TAINT_BIT(TAINT_UNREACHABLE)}};
-    Pod pod = {.meta = {.name = name, .kind = KIND_POD}, .spec = {.node = name}};
+    Pod pod = {.meta = {.name = name, .kind = KIND_POD},
+               .spec = {.node = name, .shape = &store->spec->workloads[0].pod}};
     store_put(store, &machine.meta);
     store_put(store, &node.meta);
     store_put(store, &pod.meta);
