@@ -117,7 +117,8 @@ void checks_note_step(Checks *checks, Duration length) {
     CheckContext *context = &checks->context;
     context->quiet_from = GREATER(context->quiet_from, context->sim->now + length);
     for (uint32_t i = 0; i < checks->all.count; i++)
-        monitor_clock(checks->all.items[i]);
+        if (checks->all.items[i]->checker->responsible != 0)
+            monitor_clock(checks->all.items[i]);
 }
 
 void checks_note_lag(Checks *checks, Duration by) {
@@ -154,12 +155,14 @@ Time checks_overtime(Checks *checks) {
         end_steps(checks);
     Time now = checks->context.sim->now, due = FOREVER;
     for (uint32_t i = 0; i < checks->all.count; i++) {
-        if (now >= checks->context.quiet_from + WAKING_TIME &&
-            monitor_lacks_controller(checks->all.items[i]))
-            monitor_stop(checks->all.items[i]);
+        Monitor *monitor = checks->all.items[i];
+        if (!monitor_has_suspected(monitor) || monitor_next_due(monitor) == FOREVER)
+            continue;
+        if (now >= checks->context.quiet_from + WAKING_TIME && monitor_lacks_controller(monitor))
+            monitor_stop(monitor);
         if (now >= checks->overtime_bound)
-            monitor_give_up(checks->all.items[i]);
-        Time next = monitor_next_due(checks->all.items[i]);
+            monitor_give_up(monitor);
+        Time next = monitor_next_due(monitor);
         due = LESSER(due, next);
     }
     if (due == FOREVER)
@@ -173,7 +176,8 @@ const Verdict *checks_finish(Checks *checks) {
     if (!checks->context.overtime)
         end_steps(checks);
     for (uint32_t i = 0; i < checks->all.count; i++)
-        monitor_leave_open(checks->all.items[i]);
+        if (monitor_has_suspected(checks->all.items[i]))
+            monitor_leave_open(checks->all.items[i]);
     for (const Violation *each = verdict->violations; each != NULL; each = each->next)
         verdict->unjudged[each->check] = (Unjudged){JUDGED};
     return verdict;

@@ -10,9 +10,11 @@ enum { LAGS_ALLOWED = 4 };
 // all begun by the first, and the longest covers the rest.
 WorkTime monitor_clock(Monitor *monitor) {
     const Downtime *downtime = monitor->context->downtime;
+    if (downtime == NULL || monitor->read_at == monitor_now(monitor))
+        return monitor_now(monitor) - monitor->stalled;
+    monitor->read_at = monitor_now(monitor);
     Duration longest = 0;
-    for (Actors rest = downtime != NULL ? monitor->checker->responsible : 0; rest != 0;
-         rest &= rest - 1) {
+    for (Actors rest = monitor->checker->responsible; rest != 0; rest &= rest - 1) {
         Actor actor = (Actor)__builtin_ctz(rest);
         Duration stalled = downtime->so_far(downtime, actor);
         longest = GREATER(longest, stalled - monitor->stalls_seen[actor]);
@@ -191,6 +193,8 @@ bool monitor_lacks_controller(const Monitor *monitor) {
 void monitor_end_steps(Monitor *monitor) {
     if (monitor->checker->steps_ended != NULL)
         monitor->checker->steps_ended(monitor);
+    if (!monitor_has_suspected(monitor))
+        return;
     const Suspicion *suspicion;
     FOR_EACH_ENTRY (name, suspicion, &monitor->suspicions)
         if (suspicion->violation.time > monitor_now(monitor))

@@ -61,6 +61,7 @@ struct Monitor {
     const Checker *checker;
     Duration limit;
     Table suspicions; // by the suspect's name
+    Time read_at; // its clock
     Duration stalled;
     Duration stalls_seen[ACTOR_COUNT];
 };
@@ -190,6 +191,11 @@ void suspicion_convict(Suspicion *suspicion);
 void monitor_review(Monitor *monitor, Kind kind);
 
 // The rest is for checks.c.
+
+// Most never do, and so cost nothing at the end of a run.
+static inline bool monitor_has_suspected(const Monitor *monitor) {
+    return monitor->suspicions.owners > 0;
+}
 
 Monitor *monitor_new(CheckContext *context, const Checker *checker, Duration limit);
 void monitor_stop(Monitor *monitor);
