@@ -61,7 +61,7 @@ struct Monitor {
     const Checker *checker;
     Duration limit;
     Table suspicions; // by the suspect's name
-    Time read_at; // its clock
+    Time read_at;     // its clock
     Duration stalled;
     Duration stalls_seen[ACTOR_COUNT];
 };
