@@ -1,46 +1,28 @@
 #include "reports/explain.h"
 
+#include "reports/format/clock.h"
 #include "reports/format/escape.h"
 
 enum { MERMAID_WRAP_COLUMNS = 44 };
 
-typedef struct {
-    char text[32];
-} ClockText;
-
-// 1:00.020, or from an hour on 1:00:00.020: lines that are milliseconds apart must look it.
-static ClockText clock_text(Time time) {
-    ClockText clock;
-    int hours = (int)(time / HOUR), minutes = (int)(time % HOUR / MINUTE);
-    int length = hours > 0 ? g_snprintf(clock.text, sizeof clock.text, "%d:%02d", hours, minutes)
-                           : g_snprintf(clock.text, sizeof clock.text, "%d", minutes);
-    g_snprintf(clock.text + length, sizeof clock.text - (size_t)length, ":%02d.%03d",
-               (int)(time % MINUTE / SECOND), (int)(time % SECOND));
-    return clock;
-}
-
-static const ExplanationLine *line_at(const Explanation *explanation, guint index) {
-    return &g_array_index(explanation->lines, ExplanationLine, index);
-}
-
 static const char *colour_of(const Palette *palette, LineType type) {
-    return type == LINE_VIOLATION                              ? palette->bad
-           : type == LINE_STALE_READ || type == LINE_DEVIATION ? palette->warning
-                                                               : "";
+    if (type == LINE_VIOLATION)
+        return palette->bad;
+    return type == LINE_STEP || type == LINE_ACTION ? "" : palette->warning;
 }
 
 void explanation_append_text(GString *out, const Palette *palette, const char *indent,
                              const Explanation *explanation) {
     int time_width = 0, actor_width = 0;
     for (guint i = 0; i < explanation->lines->len; i++) {
-        time_width = MAX(time_width, (int)strlen(clock_text(line_at(explanation, i)->time).text));
-        actor_width = MAX(actor_width, (int)strlen(line_at(explanation, i)->actor));
+        time_width = MAX(time_width, (int)strlen(clock_text(explanation->origin, explanation_line(explanation, i)->time).text));
+        actor_width = MAX(actor_width, (int)strlen(explanation_line(explanation, i)->actor));
     }
     for (guint i = 0; i < explanation->lines->len; i++) {
-        const ExplanationLine *line = line_at(explanation, i);
+        const ExplanationLine *line = explanation_line(explanation, i);
         g_autofree char *actor = escape_text(ESCAPE_TERMINAL, line->actor);
         g_string_append_printf(out, "%s%*s  %-*s  %s", indent, time_width,
-                               clock_text(line->time).text, actor_width, actor,
+                               clock_text(explanation->origin, line->time).text, actor_width, actor,
                                colour_of(palette, line->type));
         if (line->type == LINE_VIOLATION)
             ESCAPE_FILL(out, ESCAPE_TERMINAL, "{} is violated: ", explanation->check);
@@ -64,8 +46,8 @@ void explanation_append_text(GString *out, const Palette *palette, const char *i
 void explanation_append_markdown(GString *out, const Explanation *explanation) {
     g_string_append(out, "| Time | Who | What | Upstream function |\n|--:|---|---|---|\n");
     for (guint i = 0; i < explanation->lines->len; i++) {
-        const ExplanationLine *line = line_at(explanation, i);
-        g_string_append_printf(out, "| %s ", clock_text(line->time).text);
+        const ExplanationLine *line = explanation_line(explanation, i);
+        g_string_append_printf(out, "| %s ", clock_text(explanation->origin, line->time).text);
         ESCAPE_FILL(out, ESCAPE_MARKDOWN, "| {} | ", line->actor);
         if (line->type == LINE_VIOLATION)
             ESCAPE_FILL(out, ESCAPE_MARKDOWN, "**{} is violated:** {}", explanation->check,
@@ -74,7 +56,7 @@ void explanation_append_markdown(GString *out, const Explanation *explanation) {
             ESCAPE_FILL(out, ESCAPE_MARKDOWN, "**{}**<br>saw: {}<br>true: {}", line->phrase,
                         line->saw, line->truth);
         else
-            ESCAPE_FILL(out, ESCAPE_MARKDOWN, line->type == LINE_DEVIATION ? "*{}*" : "{}",
+            ESCAPE_FILL(out, ESCAPE_MARKDOWN, line->type == LINE_DEVIATION ? "*{}*" : line->type >= LINE_READ ? "**{}**" : "{}",
                         line->phrase);
         ESCAPE_FILL(out, ESCAPE_MARKDOWN, " | {} |\n", line->function);
     }
@@ -108,7 +90,7 @@ static void append_mermaid_line(GString *out, GPtrArray *names, const Explanatio
                                 const ExplanationLine *line) {
     guint actor = *line->actor != '\0' ? participant(names, line->actor) : 0;
     bool befalls_actor = line->type == LINE_STEP && g_str_equal(line->name, line->actor);
-    g_autoptr(GString) text = g_string_new(clock_text(line->time).text);
+    g_autoptr(GString) text = g_string_new(clock_text(explanation->origin, line->time).text);
     if (line->type == LINE_VIOLATION)
         g_string_append_printf(text, " %s is violated:", explanation->check);
     g_string_append_printf(text, " %s", line->phrase);
@@ -116,7 +98,7 @@ static void append_mermaid_line(GString *out, GPtrArray *names, const Explanatio
         g_string_append_printf(text, " (%s)", line->function);
     if (line->type == LINE_VIOLATION)
         g_string_append_printf(out, "    Note over p0,p%u: ", names->len - 1);
-    else if (line->type == LINE_STALE_READ)
+    else if (line->type == LINE_STALE_READ || line->type == LINE_READ)
         g_string_append_printf(out, "    p0--xp%u: ", actor);
     else if (line->type == LINE_DEVIATION || befalls_actor || actor == 0)
         g_string_append_printf(out, "    Note over p%u: ", actor);
@@ -136,7 +118,7 @@ void explanation_append_mermaid(GString *out, const Explanation *explanation) {
     g_autoptr(GString) body = g_string_new(NULL);
     participant(names, "cluster");
     for (guint i = 0; i < explanation->lines->len; i++)
-        append_mermaid_line(body, names, explanation, line_at(explanation, i));
+        append_mermaid_line(body, names, explanation, explanation_line(explanation, i));
     g_string_append(out, "sequenceDiagram\n");
     for (guint i = 0; i < names->len; i++) {
         g_string_append_printf(out, "    participant p%u as ", i);
@@ -147,17 +129,12 @@ void explanation_append_mermaid(GString *out, const Explanation *explanation) {
 }
 
 void explanation_write_json(Json *json, const char *key, const Explanation *explanation) {
-    static const char *const types[] = {[LINE_STEP] = "step",
-                                        [LINE_DEVIATION] = "deviation",
-                                        [LINE_ACTION] = "action",
-                                        [LINE_STALE_READ] = "stale-read",
-                                        [LINE_VIOLATION] = "violation"};
     json_open_array(json, key);
     for (guint i = 0; i < explanation->lines->len; i++) {
-        const ExplanationLine *line = line_at(explanation, i);
+        const ExplanationLine *line = explanation_line(explanation, i);
         json_open_object(json, NULL);
         json_integer(json, "time_ms", line->time);
-        json_string(json, "type", types[line->type]);
+        json_string(json, "type", line_type_words[line->type]);
         json_string(json, "actor", line->actor);
         json_string(json, "text", line->phrase);
         json_string(json, "function", line->function);

@@ -2,7 +2,7 @@
 #ifndef REPORTS_EXPLAIN_H
 #define REPORTS_EXPLAIN_H
 
-#include "analysis/explain/explanation.h"
+#include "reports/explanation.h"
 #include "reports/format/json.h"
 #include "reports/format/terminal.h"
 

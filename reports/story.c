@@ -13,7 +13,7 @@ typedef struct {
     const RecordedEvent *event;
     const RecordedChange *changes;
     guint change_count;
-} Moment;
+} Entry;
 
 typedef struct {
     const RunRecord *run;
@@ -26,7 +26,7 @@ static bool go_together(const RecordedChange *a, const RecordedChange *b) {
 }
 
 // In order of time; at one instant, a change follows the event that made it.
-static bool next_moment(Cursor *cursor, Moment *moment) {
+static bool next_entry(Cursor *cursor, Entry *entry) {
     const GArray *events = cursor->run->events, *changes = cursor->run->changes;
     const RecordedEvent *event =
         cursor->event < events->len ? &g_array_index(events, RecordedEvent, cursor->event) : NULL;
@@ -36,19 +36,19 @@ static bool next_moment(Cursor *cursor, Moment *moment) {
             guint count = 1;
             while (cursor->change + count < changes->len && go_together(change, change + count))
                 count++;
-            *moment = (Moment){.changes = change, .change_count = count};
+            *entry = (Entry){.changes = change, .change_count = count};
             cursor->change += count;
             return true;
         }
     }
-    *moment = (Moment){.event = event};
+    *entry = (Entry){.event = event};
     cursor->event++;
     return event != NULL;
 }
 
-static bool is_told(const Moment *moment) {
-    return moment->event == NULL || moment->event->type == EVENT_STEP ||
-           moment->event->type == EVENT_DEVIATION || moment->event->type == EVENT_PROCESS;
+static bool is_told(const Entry *entry) {
+    return entry->event == NULL || entry->event->type == EVENT_STEP ||
+           entry->event->type == EVENT_DEVIATION || entry->event->type == EVENT_PROCESS;
 }
 
 static void append_event(GString *out, const RecordedEvent *event) {
@@ -60,16 +60,16 @@ static void append_event(GString *out, const RecordedEvent *event) {
         ESCAPE_FILL(out, ESCAPE_TERMINAL, " ({})", event->result);
 }
 
-static void append_moment(GString *out, const Moment *moment) {
-    const RecordedChange *first = moment->changes;
+static void append_entry(GString *out, const Entry *entry) {
+    const RecordedChange *first = entry->changes;
     g_string_append_printf(
         out, "  %14s  ",
-        duration_text(moment->event != NULL ? moment->event->time : first->time).text);
-    if (moment->event != NULL) {
-        append_event(out, moment->event);
+        duration_text(entry->event != NULL ? entry->event->time : first->time).text);
+    if (entry->event != NULL) {
+        append_event(out, entry->event);
     } else {
         ESCAPE_FILL(out, ESCAPE_TERMINAL, "{} {}", first->kind, first->name);
-        for (guint i = 0; i < moment->change_count; i++)
+        for (guint i = 0; i < entry->change_count; i++)
             ESCAPE_FILL(out, ESCAPE_TERMINAL, " {}={}", first[i].field,
                         *first[i].value != '\0' ? first[i].value : "\"\"");
         if (*first->actor != '\0')
@@ -80,9 +80,9 @@ static void append_moment(GString *out, const Moment *moment) {
 
 void story_append_whole(GString *out, const RunRecord *run) {
     Cursor cursor = {.run = run};
-    for (Moment moment; next_moment(&cursor, &moment);)
-        if (is_told(&moment))
-            append_moment(out, &moment);
+    for (Entry entry; next_entry(&cursor, &entry);)
+        if (is_told(&entry))
+            append_entry(out, &entry);
 }
 
 // A machine, its VM and its node share a name, and what belongs to a pool starts with the pool's.
@@ -91,10 +91,10 @@ static bool is_about(const RecordedChange *change, const char *object) {
            (g_str_has_prefix(change->name, object) && change->name[strlen(object)] == '-');
 }
 
-static bool bears_on(const Moment *moment, const RecordedViolation *violation) {
-    if (moment->event != NULL)
-        return violation == NULL || moment->event->time <= violation->time;
-    const RecordedChange *change = moment->changes;
+static bool bears_on(const Entry *entry, const RecordedViolation *violation) {
+    if (entry->event != NULL)
+        return violation == NULL || entry->event->time <= violation->time;
+    const RecordedChange *change = entry->changes;
     if (change->time == 0 && change->event == NO_EVENT)
         return false; // the first objects
     return violation == NULL ||
@@ -102,14 +102,14 @@ static bool bears_on(const Moment *moment, const RecordedViolation *violation) {
 }
 
 void story_append_ending(GString *out, const RunRecord *run, const RecordedViolation *violation) {
-    Moment last[ENDING_LINES];
+    Entry last[ENDING_LINES];
     size_t count = 0;
     Cursor cursor = {.run = run};
-    for (Moment moment; next_moment(&cursor, &moment);)
-        if (is_told(&moment) && bears_on(&moment, violation))
-            last[count++ % ENDING_LINES] = moment;
+    for (Entry entry; next_entry(&cursor, &entry);)
+        if (is_told(&entry) && bears_on(&entry, violation))
+            last[count++ % ENDING_LINES] = entry;
     for (size_t i = count - MIN(count, ENDING_LINES); i < count; i++)
-        append_moment(out, &last[i % ENDING_LINES]);
+        append_entry(out, &last[i % ENDING_LINES]);
 }
 
 static const struct {
@@ -169,13 +169,13 @@ static void append_seconds(GString *out, Time time) {
 
 void story_append_requests(GString *out, const RunRecord *run) {
     Cursor cursor = {.run = run};
-    for (Moment moment; next_moment(&cursor, &moment);) {
-        if (moment.event != NULL && moment.event->type == EVENT_REQUEST) {
-            append_seconds(out, moment.event->time);
-            append_request(out, moment.event);
+    for (Entry entry; next_entry(&cursor, &entry);) {
+        if (entry.event != NULL && entry.event->type == EVENT_REQUEST) {
+            append_seconds(out, entry.event->time);
+            append_request(out, entry.event);
         }
-        for (guint i = 0; i < moment.change_count; i++) {
-            const RecordedChange *change = &moment.changes[i];
+        for (guint i = 0; i < entry.change_count; i++) {
+            const RecordedChange *change = &entry.changes[i];
             append_seconds(out, change->time);
             ESCAPE_FILL(out, ESCAPE_TERMINAL, "    == {} {} {}={}\n", change->kind, change->name,
                         change->field, change->value);

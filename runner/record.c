@@ -4,10 +4,22 @@
 
 const char *const event_type_words[EVENT_TYPES] = {"step",     "deviation",  "process",
                                                    "request",  "world",      "reconcile",
-                                                   "delivery", "stale-read", "gap"};
+                                                   "delivery", "stale-read", "not-found", "gap"};
 const char *const remark_type_words[REMARK_TYPES] = {
     "missing-violation", "vacuous", "not-reproduced", "inconclusive", "rule",
     "aborted",           "unjudged"};
+
+const Field *change_field(const RecordedChange *change) {
+    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+        if (g_str_equal(kind_info[kind].name, change->kind))
+            return field_find(kind, change->field);
+    return NULL;
+}
+
+Senses change_senses(const RecordedChange *change) {
+    const Field *field = change_field(change);
+    return field != NULL ? field_senses(field, change->value) : 0;
+}
 
 RunRecord *run_record_new(void) {
     RunRecord *record = g_new(RunRecord, 1);
@@ -24,7 +36,6 @@ RunRecord *run_record_new(void) {
         .violations = g_array_new(FALSE, FALSE, sizeof(RecordedViolation)),
         .remarks = g_array_new(FALSE, FALSE, sizeof(RecordedRemark)),
         .measures = g_array_new(FALSE, FALSE, sizeof(RecordedMeasure)),
-        .scripts = g_array_new(FALSE, FALSE, sizeof(RecordedScript)),
         .places = g_array_new(FALSE, FALSE, sizeof(RecordedPlace)),
         .changes = g_array_new(FALSE, FALSE, sizeof(RecordedChange)),
         .events = g_array_new(FALSE, FALSE, sizeof(RecordedEvent)),
@@ -39,7 +50,6 @@ void run_record_free(RunRecord *record) {
     g_array_unref(record->violations);
     g_array_unref(record->remarks);
     g_array_unref(record->measures);
-    g_array_unref(record->scripts);
     g_array_unref(record->places);
     g_array_unref(record->changes);
     g_array_unref(record->events);
@@ -67,12 +77,6 @@ void run_record_violation(RunRecord *record, RecordedViolation violation) {
     g_array_append_val(record->violations, violation);
 }
 
-void run_record_script(RunRecord *record, RecordedScript script) {
-    script.name = run_record_intern(record, script.name);
-    script.text = run_record_intern(record, script.text);
-    g_array_append_val(record->scripts, script);
-}
-
 RecordedEvent *run_record_event(RunRecord *record, EventType type, Time time) {
     const RecordedEvent event = {.time = time,
                                  .type = type,
@@ -84,8 +88,7 @@ RecordedEvent *run_record_event(RunRecord *record, EventType type, Time time) {
                                  .name = "",
                                  .result = "",
                                  .detail = "",
-                                 .node = "",
-                                 .script = ""};
+                                 .node = ""};
     g_array_append_val(record->events, event);
     return &g_array_index(record->events, RecordedEvent, record->events->len - 1);
 }

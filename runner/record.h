@@ -7,6 +7,7 @@
 
 #include <glib.h>
 
+#include "model/objects/field.h"
 #include "sim/sim.h"
 
 // How much a run keeps. Each level includes the ones before.
@@ -28,6 +29,17 @@ typedef struct {
     EventId event; // the event that made it, or NO_EVENT
 } RecordedChange;
 
+// NULL for a field that this version does not know.
+const Field *change_field(const RecordedChange *change);
+
+// What its value means.
+Senses change_senses(const RecordedChange *change);
+
+// No rows follow a removal, which takes the object's other fields back to their defaults.
+static inline bool change_is_removal(const RecordedChange *change) {
+    return g_str_equal(change->field, "exists") && g_str_equal(change->value, "false");
+}
+
 typedef enum {
     EVENT_STEP,      // `verb` is the action, `detail` the step as text, `result` "" or "no target"
     EVENT_DEVIATION, // `detail` says what happened instead of the ordinary thing
@@ -37,6 +49,7 @@ typedef enum {
     EVENT_RECONCILE,
     EVENT_DELIVERY,   // a change reached the actor's cache; its cause is the write
     EVENT_STALE_READ, // `detail` is what the cache said, and `result` what was true
+    EVENT_NOT_FOUND,  // a read from a cache, of an object that is not there in truth either
     EVENT_GAP,        // a history's sources say nothing of this `kind` for as long as it `lasts`
     EVENT_TYPES
 } EventType;
@@ -47,12 +60,11 @@ typedef struct {
     EventType type;
     EventId cause; // the earlier event that led to it, or NO_EVENT
     const char *process, *actor;
-    const char *function; // upstream's
+    const char *function; // upstream's, or a policy script's file and line
     const char *verb, *kind, *name;
     const char *result, *detail;
     const char *node;   // to which it bound a pod
-    const char *script; // the policy script that sent a request
-    int line;           // of that script, or of a step in the scenario's file; otherwise 0
+    int line;           // of a step, in the scenario's file; otherwise 0
     bool wrote;         // whether it changed a field
     bool unseen;        // of a stale read: the cache lacked the object
     Duration lasts;     // a step's `for` or `down`, or the length of a deviation or a cloud call
@@ -105,11 +117,7 @@ typedef struct {
     double value;              // NAN for the time of something that never finished
 } RecordedMeasure;
 
-typedef struct {
-    const char *name, *text;
-} RecordedScript;
-
-// Where a machine, node or VM belongs.
+// Where a machine belongs, and a node or VM that has no machine of its name.
 typedef struct {
     const char *kind, *name;
     const char *machine; // under whose name all three are drawn; a node without one has its own
@@ -150,7 +158,6 @@ typedef struct {
     GArray *violations; // of RecordedViolation, in order of time
     GArray *remarks;    // of RecordedRemark
     GArray *measures;   // of RecordedMeasure
-    GArray *scripts;    // of RecordedScript: those of the policy
     GArray *places;     // of RecordedPlace
     GArray *changes;    // of RecordedChange, up to run_record_end
     GArray *events;     // of RecordedEvent
@@ -167,7 +174,6 @@ const char *run_record_intern(RunRecord *record, const char *text);
 // Each adds a row, with the record's own copies of the texts. NULL stands for "".
 void run_record_remark(RunRecord *record, RecordedRemark remark);
 void run_record_violation(RunRecord *record, RecordedViolation violation);
-void run_record_script(RunRecord *record, RecordedScript script);
 
 // Adds an event whose texts are all "". The pointer lasts until the next one.
 RecordedEvent *run_record_event(RunRecord *record, EventType type, Time time);

@@ -8,9 +8,7 @@ const char *recorder_name(Recorder *recorder, Kind kind, Name name) {
     const ClusterSpec *spec = &recorder->c->spec;
     if (name.owner == NAME_ANY || name.number == NAME_ANY || kind == KIND_POD)
         return run_record_intern(recorder->record, name_text(spec, kind, name).text);
-    const char **text =
-        table_ensure(&recorder->names[kinds_share_names(kind, KIND_NODE) ? KIND_NODE : kind],
-                     &recorder->api->sim->arena, name);
+    const char **text = table_ensure(&recorder->names[kind], &recorder->api->sim->arena, name);
     if (*text == NULL)
         *text = run_record_intern(recorder->record, name_text(spec, kind, name).text);
     return *text;
@@ -86,10 +84,30 @@ static void add_count(Recorder *recorder, const Source *source, Name key, const 
         row->value = NULL; // recorder_finish drops it
 }
 
+static void add_place(Recorder *recorder, const Object *object) {
+    const ClusterSpec *spec = &recorder->c->spec;
+    const char *name = recorder_name(recorder, object->kind, object->name);
+    const bool has_machine = store_find(&recorder->api->truth, KIND_MACHINE, object->name) != NULL;
+    const char *machine = recorder_name(recorder, KIND_MACHINE, object->name);
+    if (object->kind != KIND_MACHINE && has_machine && name == machine)
+        return;
+    const NodeShape *shape = object->kind == KIND_NODE ? as_node(object)->shape
+                             : object->name.owner < spec->pool_count ? &spec->pools[object->name.owner].node
+                                                                     : NULL;
+    const bool in_pool = shape != NULL && shape->pool < spec->pool_count;
+    const RecordedPlace place = {
+        kind_info[object->kind].name, name, machine,
+        run_record_intern(recorder->record, in_pool ? spec->pools[shape->pool].name : NULL),
+        run_record_intern(recorder->record, shape != NULL ? spec->zones[shape->zone] : NULL)};
+    g_array_append_val(recorder->record->places, place);
+}
+
 static void add_rows(Recorder *recorder, const Source *source, const Object *before,
                      const Object *after) {
     const Store *truth = &recorder->api->truth;
     Fields fields = fields_of(source->kind);
+    if (before == NULL && after != NULL && source->kind != KIND_TOKEN && kinds_share_names(source->kind, KIND_NODE))
+        add_place(recorder, after);
     for (size_t i = 0; i < (after != NULL ? fields.count : 1); i++) {
         const Field *field = &fields.items[i];
         if (!field->stored)

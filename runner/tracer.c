@@ -227,6 +227,13 @@ static void note_read(Recorder *recorder, const Note *note) {
     ProcessId process = actor_info[note->actor].process;
     if (process == PROCESS_NONE || note->kind >= KIND_COUNT)
         return;
+    if (note->name.owner != NAME_ANY && note->name.number != NAME_ANY &&
+        store_find(note->cache, note->kind, note->name) == NULL &&
+        store_find(&recorder->api->truth, note->kind, note->name) == NULL) {
+        add_event(recorder, EVENT_NOT_FOUND, note->actor, (ObjectName){note->kind, note->name},
+                  note->function)->verb = verb_words[VERB_GET];
+        return;
+    }
     const Table *unsynced = &recorder->unsynced[process][note->kind];
     int stale = 0;
     for (uint32_t owner = 0; owner < unsynced->owners; owner++) {

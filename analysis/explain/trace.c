@@ -6,7 +6,7 @@
 // request can lie between the two.
 static EventId predecessor(const Trace *trace, const RecordedEvent *event) {
     if (event->type != EVENT_REQUEST && event->type != EVENT_STALE_READ &&
-        event->type != EVENT_DEVIATION)
+        event->type != EVENT_NOT_FOUND && event->type != EVENT_DEVIATION)
         return NO_EVENT;
     for (EventId id = event->cause; id != NO_EVENT; id = trace_event(trace, id)->cause) {
         const RecordedEvent *before = trace_event(trace, id);
@@ -75,6 +75,28 @@ bool event_is_write(const RecordedEvent *event) {
 bool event_failed(const RecordedEvent *event) {
     return event->type == EVENT_REQUEST && *event->result != '\0' &&
            !g_str_equal(event->result, "OK") && !g_str_equal(event->result, "unanswered");
+}
+
+Weight change_weight(const RecordedChange *change) {
+    const Senses senses = change_senses(change);
+    return (senses & SENSE_DERIVED) != 0   ? WEIGHT_NONE
+           : (senses & SENSE_ROUTINE) != 0 ? WEIGHT_MINOR
+                                           : WEIGHT_MAJOR;
+}
+
+Weight trace_heaviest_change(const Trace *trace, EventId event) {
+    Weight most = WEIGHT_NONE;
+    FOR_EACH_CHANGE (i, trace, event)
+        most = GREATER(most, change_weight(trace_change(trace, i)));
+    return most;
+}
+
+// Pods have no rows of their own, so only the event tells of them.
+Weight event_weight(const Trace *trace, EventId event) {
+    const RecordedEvent *recorded = trace_event(trace, event);
+    const bool takes_a_pod = recorded->wrote && event_is_write(recorded) &&
+                             g_str_equal(recorded->kind, kind_info[KIND_POD].name);
+    return takes_a_pod || *recorded->node != '\0' ? WEIGHT_MAJOR : trace_heaviest_change(trace, event);
 }
 
 static EventId write_behind(const Trace *trace, const RecordedEvent *delivery) {

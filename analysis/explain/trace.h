@@ -45,6 +45,16 @@ const char *trace_old_value(const Trace *trace, guint change);
 bool event_is_write(const RecordedEvent *event);
 bool event_failed(const RecordedEvent *event);
 
+typedef enum {
+    WEIGHT_NONE,  // it follows from other changes, as a status count does
+    WEIGHT_MINOR, // bookkeeping, such as the next step of a deletion
+    WEIGHT_MAJOR,
+} Weight;
+
+Weight change_weight(const RecordedChange *change);
+Weight trace_heaviest_change(const Trace *trace, EventId event);
+Weight event_weight(const Trace *trace, EventId event);
+
 typedef struct {
     EventId event;
     bool late; // it took longer than is usual to reach the cache

@@ -14,6 +14,7 @@ typedef enum { FROM_THE_RIGHT, FROM_THE_LEFT, EITHER_SIDE, DIRECTIONS } Directio
 // Until it is drawn, the poles' feet are at y = 0 and every box is above that.
 typedef struct {
     const Callout *callout;
+    const Canvas *canvas;
     GStrv lines;
     Box box;
 } Flag;
@@ -31,7 +32,7 @@ static bool has_room(const Flag *flag, const Flag *placed, guint count) {
         if (boxes_overlap(back_to_back ? box : room, other->box))
             return false;
     }
-    return box.left >= PLOT_LEFT && box.right <= PAGE_RIGHT;
+    return box.left >= flag->canvas->plot_left && box.right <= flag->canvas->page_right;
 }
 
 static double blemishes_of(const Flag *flag, const Flag *placed, guint count) {
@@ -57,7 +58,7 @@ static void place(Flag *flag, const Flag *placed, guint count, Direction directi
         const Box sides[] = {{callout->x, bottom - height, callout->x + width, bottom},
                              {callout->x - width, bottom - height, callout->x, bottom}};
         for (Direction side = FROM_THE_RIGHT; side <= FROM_THE_LEFT; side++) {
-            const Flag tried = {callout, flag->lines, sides[side]};
+            const Flag tried = {callout, flag->canvas, flag->lines, sides[side]};
             const bool against_stairs = direction != EITHER_SIDE && side != direction;
             const double cost = blemishes_of(&tried, placed, count) - bottom +
                                 (against_stairs ? 2 * COST_OF_CROSSING : 0);
@@ -94,13 +95,14 @@ typedef struct {
     double height, cost;
 } Arrangement;
 
-static Arrangement arrange(const GArray *callouts, double width, Direction direction) {
+static Arrangement arrange(const Canvas *canvas, const GArray *callouts, double width, Direction direction) {
     Arrangement made = {g_array_new(FALSE, TRUE, sizeof(Flag)), 0, 0};
     g_array_set_clear_func(made.flags, clear_flag);
     Flag *flags = &g_array_index(g_array_set_size(made.flags, callouts->len), Flag, 0);
     for (guint i = 0; i < callouts->len; i++) {
         flags[i].callout = &g_array_index(callouts, Callout,
                                           direction == FROM_THE_LEFT ? i : callouts->len - 1 - i);
+        flags[i].canvas = canvas;
         flags[i].lines =
             text_wrap(flags[i].callout->text, flags[i].callout->font, width, MAX_LINES);
         place(&flags[i], flags, i, direction);
@@ -114,14 +116,14 @@ static Arrangement arrange(const GArray *callouts, double width, Direction direc
 
 void callouts_draw(Canvas *canvas, const GArray *callouts, double width) {
     // Then one side of every pole has room.
-    assert(width + 2 * PADDING <= (PAGE_RIGHT - PLOT_LEFT) / 2.0);
+    width = MIN(width, (canvas->page_right - canvas->plot_left) / 2 - 2 * PADDING);
     if (callouts->len == 0)
         return;
-    Arrangement best = arrange(callouts, width, FROM_THE_RIGHT);
+    Arrangement best = arrange(canvas, callouts, width, FROM_THE_RIGHT);
     // Narrower texts take more lines, but may stand side by side.
     for (int quarters = 4; quarters >= 2; quarters--) {
         for (Direction direction = 0; direction < DIRECTIONS; direction++) {
-            const Arrangement tried = arrange(callouts, width * quarters / 4, direction);
+            const Arrangement tried = arrange(canvas, callouts, width * quarters / 4, direction);
             const bool better = tried.cost < best.cost;
             g_array_unref(better ? best.flags : tried.flags);
             best = better ? tried : best;

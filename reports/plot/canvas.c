@@ -1,5 +1,7 @@
 #include "reports/plot/canvas.h"
 
+enum { NARROW_PLOT_LEFT = 156 };
+
 static void clear_fill(gpointer fill) {
     g_array_unref(((Fill *)fill)->corners);
 }
@@ -19,8 +21,14 @@ static GArray *owning_array(guint element_size, GDestroyNotify clear) {
 }
 
 Canvas *canvas_new(void) {
+    return canvas_new_of_width(CANVAS_WIDTH);
+}
+
+Canvas *canvas_new_of_width(double width) {
     Canvas *canvas = g_new(Canvas, 1);
-    *canvas = (Canvas){.y = 14,
+    *canvas = (Canvas){.width = width, .page_right = width - (CANVAS_WIDTH - PAGE_RIGHT),
+        .plot_left = width < CANVAS_WIDTH ? NARROW_PLOT_LEFT : PLOT_LEFT,
+        .plot_right = width - (width < CANVAS_WIDTH ? PAGE_LEFT : CANVAS_WIDTH - PLOT_RIGHT), .y = 14,
                        .fills = owning_array(sizeof(Fill), clear_fill),
                        .strokes = owning_array(sizeof(Stroke), clear_stroke),
                        .labels = owning_array(sizeof(Label), clear_label)};
@@ -32,6 +40,11 @@ void canvas_free(Canvas *canvas) {
     g_array_unref(canvas->strokes);
     g_array_unref(canvas->labels);
     g_free(canvas);
+}
+
+double canvas_height(const Canvas *canvas) {
+    return canvas->pixels_wide > 0 ? canvas->width * canvas->pixels_high / canvas->pixels_wide
+                                   : (int)canvas->y + BOTTOM_MARGIN;
 }
 
 static GArray *copy_points(const Point *points, guint count) {
@@ -74,7 +87,7 @@ double canvas_text(Canvas *canvas, Point at, const char *text, TextStyle style, 
 }
 
 void canvas_paragraph(Canvas *canvas, const char *text, TextStyle style, guint max_lines) {
-    const double width = PAGE_RIGHT - PAGE_LEFT, height = line_height(style.font) + 2;
+    const double width = canvas->page_right - PAGE_LEFT, height = line_height(style.font) + 2;
     g_auto(GStrv) lines = text_wrap(text, style.font, width, max_lines);
     for (GStrv line = lines; *line != NULL; line++) {
         canvas_text(canvas, (Point){PAGE_LEFT, canvas->y + height / 2}, *line, style, width);
@@ -83,9 +96,9 @@ void canvas_paragraph(Canvas *canvas, const char *text, TextStyle style, guint m
 }
 
 void canvas_heading(Canvas *canvas, const char *name, const char *note) {
-    const double width = PAGE_RIGHT - PAGE_LEFT;
+    const double width = canvas->page_right - PAGE_LEFT;
     Point at = {PAGE_LEFT, canvas->y + 22};
-    canvas_box(canvas, (Box){PAGE_LEFT, canvas->y + 6, PAGE_RIGHT, canvas->y + 7}, COLOUR_INK,
+    canvas_box(canvas, (Box){PAGE_LEFT, canvas->y + 6, canvas->page_right, canvas->y + 7}, COLOUR_INK,
                LAYER_GROUND);
     const bool both = *name != '\0' && *note != '\0';
     at.x += 10 + canvas_text(canvas, at, *name != '\0' ? name : note,
@@ -93,7 +106,7 @@ void canvas_heading(Canvas *canvas, const char *name, const char *note) {
                              both ? width * 0.6 : width);
     if (both)
         canvas_text(canvas, at, note, (TextStyle){FONT_BODY, COLOUR_MUTED, ALIGN_LEFT},
-                    PAGE_RIGHT - at.x);
+                    canvas->page_right - at.x);
     canvas->y += 32;
 }
 

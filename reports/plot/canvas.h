@@ -1,14 +1,16 @@
 // A picture as a list of shapes and texts, in pixels from the top left corner.
 //
-// Layout fills a canvas from the top down, and the gnuplot writer prints it without deciding
+// Layout fills a canvas from the top down, and gnuplot.h or html/svg.h prints it without deciding
 // anything. So tests can look for overlapping text without rendering.
 #ifndef REPORTS_PLOT_CANVAS_H
 #define REPORTS_PLOT_CANVAS_H
 
 #include "reports/plot/text.h"
 
+// The measures of the usual page.
 enum {
     CANVAS_WIDTH = 1100,
+    BOTTOM_MARGIN = 12,
     PAGE_LEFT = 20,
     PAGE_RIGHT = CANVAS_WIDTH - 20,
     PLOT_LEFT = 200, // between the page's edge and this one stand the names of rows
@@ -79,6 +81,8 @@ typedef struct {
 } Label;
 
 typedef struct {
+    double width, page_right, plot_left, plot_right;
+    int pixels_wide, pixels_high; // the size to which it is scaled, or 0 to leave it as it is
     double y;        // how far down it is filled
     GArray *fills;   // of Fill
     GArray *strokes; // of Stroke
@@ -86,8 +90,12 @@ typedef struct {
 } Canvas;
 
 Canvas *canvas_new(void);
+Canvas *canvas_new_of_width(double width); // a narrower one has less room for names
 void canvas_free(Canvas *canvas);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Canvas, canvas_free)
+
+// With a margin below what it holds, or in the proportions of the size to which it is scaled.
+double canvas_height(const Canvas *canvas);
 
 void canvas_polygon(Canvas *canvas, const Point *corners, guint count, Colour colour, Layer layer);
 void canvas_box(Canvas *canvas, Box box, Colour colour, Layer layer);

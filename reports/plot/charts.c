@@ -6,11 +6,9 @@
 enum {
     SMALL_CHART = 39,
     LARGE_CHART = 78,
-    CENSUS_CHART = 240,
     CHART_GAP = 18,
     KEY_ROW = 13,
     LARGE_COUNT = 10,
-    COLUMNS = PLOT_RIGHT - PLOT_LEFT,
 };
 
 typedef struct {
@@ -50,8 +48,8 @@ static int64_t highest(const GArray *samples) {
 static void draw_level(Canvas *canvas, Frame frame, int64_t level) {
     const double y = frame_y(frame, (double)level);
     g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT, level);
-    canvas_box(canvas, (Box){PLOT_LEFT, y - 0.5, PLOT_RIGHT, y + 0.5}, COLOUR_GRID, LAYER_GROUND);
-    canvas_text(canvas, (Point){PLOT_LEFT - 8, y}, text,
+    canvas_box(canvas, (Box){canvas->plot_left, y - 0.5, canvas->plot_right, y + 0.5}, COLOUR_GRID, LAYER_GROUND);
+    canvas_text(canvas, (Point){canvas->plot_left - 8, y}, text,
                 (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_RIGHT}, INFINITY);
 }
 
@@ -84,7 +82,7 @@ static void draw_steps(const Panel *panel, Frame frame, const GArray *samples, P
     for (; i < samples->len && g_array_index(samples, Sample, i).time <= scale_start(&panel->scale);
          i++)
         y = frame_y(frame, (double)g_array_index(samples, Sample, i).value);
-    add_point(points, PLOT_LEFT, y);
+    add_point(points, panel->canvas->plot_left, y);
     while (i < samples->len && g_array_index(samples, Sample, i).time <= scale_end(&panel->scale)) {
         const double x = scale_x(&panel->scale, g_array_index(samples, Sample, i).time), before = y;
         double upper = y, lower = y;
@@ -106,7 +104,7 @@ static void draw_steps(const Panel *panel, Frame frame, const GArray *samples, P
             add_point(points, x, lower);
         add_point(points, x, y);
     }
-    add_point(points, PLOT_RIGHT, y);
+    add_point(points, panel->canvas->plot_right, y);
     canvas_path(panel->canvas, &g_array_index(points, Point, 0), points->len, pen);
 }
 
@@ -123,18 +121,19 @@ static void draw_chart(const Panel *panel, const char *title, const Curve *curve
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
     int64_t least = INT64_MAX, most = 0;
     for (const Curve *curve = curves; curve < curves + count; curve++) {
-        const GArray *samples = panel->timeline->gauges[curve->gauge];
-        if (curve->optional && highest(samples) == 0)
+        const GArray *samples = panel->timeline->gauges[curve->gauge], *peers = panel->peer->gauges[curve->gauge];
+        const int64_t top = MAX(highest(samples), highest(peers));
+        if (curve->optional && top == 0)
             continue;
         g_ptr_array_add(shown, (gpointer)curve);
-        least = MIN(least, lowest(samples));
-        most = MAX(most, highest(samples));
+        least = MIN(least, MIN(lowest(samples), lowest(peers)));
+        most = MAX(most, top);
     }
     if (most == 0)
         return;
     // From 0, a small dip in a large count would not show.
     const bool raised = most > LARGE_COUNT && least > most / 2 && least < most;
-    const double height = CLAMP((double)most * KEY_ROW, SMALL_CHART, LARGE_CHART);
+    const double height = CLAMP((double)most * KEY_ROW, SMALL_CHART, panel->terse ? SMALL_CHART : LARGE_CHART);
     const Frame frame = open_frame(panel->canvas, title, height, raised ? least : 0, most);
     for (guint row = 0; row < shown->len; row++)
         draw_curve(panel, frame, shown->pdata[row], (int)row);
@@ -153,59 +152,69 @@ void panel_draw_pods(const Panel *panel) {
     draw_chart(panel, "Pods", curves, COUNT_OF(curves));
 }
 
-// Adds to each column the count's mean over that pixel's time, so that nothing brief is missed.
-static void add_means(const Scale *scale, const GArray *samples, double *columns) {
-    for (guint i = 0; i < samples->len; i++) {
-        const Sample *sample = &g_array_index(samples, Sample, i);
-        const double from = scale_x(scale, sample->time) - PLOT_LEFT;
-        const double to =
-            scale_x(scale, i + 1 < samples->len ? sample[1].time : FOREVER) - PLOT_LEFT;
-        for (int column = (int)from; column < COLUMNS && column < to; column++)
-            columns[column] += (double)sample->value * (MIN(to, column + 1) - MAX(from, column));
+static size_t columns_of(const Canvas *canvas) {
+    return (size_t)(canvas->plot_right - canvas->plot_left);
+}
+
+// Machines by state: row n + 1 is the top of state n. A column has the mean over that pixel's time,
+// so that nothing brief is missed.
+typedef struct {
+    double *tops;
+    double most;
+    bool seen[SHOWN_STATES];
+} Stack;
+
+static Stack stack_new(const Panel *panel, const GPtrArray *lanes) {
+    const size_t columns = columns_of(panel->canvas);
+    Stack stack = {.tops = g_new0(double, (SHOWN_STATES + 1) * columns)};
+    for (guint i = 0; i < lanes->len; i++) {
+        const GArray *spans = lane_standing(lanes->pdata[i]);
+        for (guint j = 0; j < spans->len; j++) {
+            const Span *span = &g_array_index(spans, Span, j);
+            const double from = scale_x(&panel->scale, span->from) - panel->canvas->plot_left;
+            const double to = scale_x(&panel->scale, span->to) - panel->canvas->plot_left;
+            double *row = stack.tops + (span->state + 1) * columns;
+            for (size_t x = (size_t)from; x < columns && (double)x < to; x++)
+                row[x] += MIN(to, (double)x + 1) - MAX(from, (double)x);
+            stack.seen[span->state] |= to > from;
+        }
     }
+    for (size_t i = columns; i < (SHOWN_STATES + 1) * columns; i++) {
+        stack.tops[i] += stack.tops[i - columns];
+        stack.most = MAX(stack.most, stack.tops[i]);
+    }
+    return stack;
 }
 
 // From the frame's foot up to the columns' heights.
 static void draw_area(Canvas *canvas, Frame frame, const double *columns, Colour colour) {
     g_autoptr(GArray) points = g_array_new(FALSE, FALSE, sizeof(Point));
-    add_point(points, PLOT_LEFT, frame.bottom);
-    for (int i = 0; i < COLUMNS; i++) {
-        const bool first = i == 0, last = i == COLUMNS - 1;
-        if (first || last ||
-            fabs(columns[i - 1] - columns[i]) + fabs(columns[i + 1] - columns[i]) > 1e-6)
-            add_point(points,
-                      PLOT_LEFT + i +
-                          (first  ? 0
-                           : last ? 1
-                                  : 0.5),
-                      frame_y(frame, columns[i]));
+    add_point(points, canvas->plot_left, frame.bottom);
+    const size_t count = columns_of(canvas);
+    for (size_t i = 0; i < count; i++) {
+        const bool first = i == 0, last = i == count - 1;
+        if (first || last || fabs(columns[i - 1] - columns[i]) + fabs(columns[i + 1] - columns[i]) > 1e-6)
+            add_point(points, canvas->plot_left + (double)i + (first ? 0 : last ? 1 : 0.5), frame_y(frame, columns[i]));
     }
-    add_point(points, PLOT_RIGHT, frame.bottom);
+    add_point(points, canvas->plot_right, frame.bottom);
     canvas_polygon(canvas, &g_array_index(points, Point, 0), points->len, colour, LAYER_BARS);
 }
 
-void panel_draw_census(const Panel *panel) {
-    const Timeline *timeline = panel->timeline;
-    // Row n + 1 is the top of state n.
-    g_autofree double *tops = g_new0(double, (size_t)(SHOWN_STATES + 1) * COLUMNS);
-    double most = (double)highest(timeline->gauges[GAUGE_WANTED]);
-    for (size_t state = 0; state < SHOWN_STATES; state++) {
-        double *top = tops + (state + 1) * COLUMNS;
-        add_means(&panel->scale, timeline->census[state], top);
-        for (int i = 0; i < COLUMNS; i++) {
-            top[i] += top[i - COLUMNS];
-            most = MAX(most, top[i]);
-        }
-    }
-    const Frame frame =
-        open_frame(panel->canvas, "Machines by phase", CENSUS_CHART, 0, (int64_t)ceil(most - 1e-6));
+void panel_draw_census(const Panel *panel, const GPtrArray *lanes, const GPtrArray *peers, double height) {
+    const Stack stack = stack_new(panel, lanes), other = stack_new(panel, peers);
+    const Frame frame = open_frame(panel->canvas, "Machines by phase", height, 0,
+                                   (int64_t)ceil(MAX(stack.most, other.most) - 1e-6));
     for (size_t state = SHOWN_STATES; state-- > 0;) {
-        if (highest(timeline->census[state]) == 0)
+        if (!stack.seen[state])
             continue;
-        draw_area(panel->canvas, frame, tops + (state + 1) * COLUMNS, shown_states[state].colour);
+        draw_area(panel->canvas, frame, stack.tops + (state + 1) * columns_of(panel->canvas), shown_states[state].colour);
         panel->drawn->states[state] = true;
     }
-    draw_curve(panel, frame, &wanted, 0);
+    g_free(stack.tops);
+    g_free(other.tops);
+}
+
+void panel_draw_nodes(const Panel *panel) {
     const Curve curves[] = {
         {GAUGE_CORDONED, "cordoned", {shown_states[SHOWS_CORDONED].colour, 2, false}, true},
         {GAUGE_DRAINING, "draining", {shown_states[SHOWS_DRAINING].colour, 1, false}, true},

@@ -2,8 +2,8 @@
 #ifndef REPORTS_PLOT_FIGURE_H
 #define REPORTS_PLOT_FIGURE_H
 
-#include "analysis/explain/explanation.h"
 #include "lang/plot_settings.h"
+#include "reports/explanation.h"
 #include "reports/plot/canvas.h"
 
 enum { MAX_RUNS_IN_FIGURE = 2 };
@@ -13,12 +13,13 @@ typedef struct {
     const Explanation *explanation; // of the violation to zoom on, or NULL
 } FigureRun;
 
-// Fails for a window that starts after the runs' end, and for a lane that no run has.
-bool figure_check(const FigureRun *runs, size_t count, const PlotSettings *settings,
-                  GError **error);
+// Fails for times after the runs' end, and for a lane or a pool that no run has.
+bool figure_check(const FigureRun *runs, size_t count, const PlotSettings *settings, GError **error);
 
-// Each draws below what the canvas holds.
+// A picture of a fixed size gets the largest text with which its contents fit.
+Canvas *figure_new(const FigureRun *runs, size_t count, const PlotSettings *settings);
+
+// Below what the canvas holds.
 void figure_draw_title(Canvas *canvas, const char *title, const char *description);
-void figure_draw(Canvas *canvas, const FigureRun *runs, size_t count, const PlotSettings *settings);
 
 #endif

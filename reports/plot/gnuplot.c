@@ -7,7 +7,7 @@
 #define FONT_FAMILY "Arial"
 #define SCRIPT_NAME "script.gp"
 
-enum { BOTTOM_MARGIN = 12, PIXELS_PER_INCH = 96, PNG_DENSITY = 2 };
+enum { PIXELS_PER_INCH = 96, PNG_DENSITY = 2 };
 
 static const char *const endings[FORMATS] = {".svg", ".png", ".pdf"};
 
@@ -48,20 +48,19 @@ static void append_point(GString *script, const char *before, Point point) {
     append_number(script, ", ", round(point.y * 10) / 10);
 }
 
-// The scales make a font's size, and a line's width, mean pixels in every format.
-static void append_terminal(GString *script, PictureFormat format, int height) {
-    if (format == FORMAT_SVG) {
-        g_string_append_printf(script, "set terminal svg size %d,%d", CANVAS_WIDTH, height);
-    } else if (format == FORMAT_PNG) {
-        g_string_append_printf(script, "set terminal pngcairo size %d,%d linewidth %d",
-                               CANVAS_WIDTH * PNG_DENSITY, height * PNG_DENSITY, PNG_DENSITY);
-        append_number(script, " fontscale ", 0.75 * PNG_DENSITY);
-    } else {
-        append_number(script, "set terminal pdfcairo size ",
-                      (double)CANVAS_WIDTH / PIXELS_PER_INCH);
-        append_number(script, ",", (double)height / PIXELS_PER_INCH);
-        g_string_append(script, " linewidth 1.5 fontscale 0.5625");
-    }
+// The scales make a font's size, and a line's width, mean the canvas's pixels in every format.
+static void append_terminal(GString *script, PictureFormat format, const Canvas *canvas, double height) {
+    const double zoom = canvas->pixels_wide > 0 ? canvas->pixels_wide / canvas->width
+                        : format == FORMAT_PNG  ? PNG_DENSITY : 1;
+    static const struct {
+        const char *terminal;
+        double pixels_a_unit, line, font;
+    } scales[FORMATS] = {{"svg", 1, 1, 1}, {"pngcairo", 1, 1, 0.75}, {"pdfcairo", PIXELS_PER_INCH, 1.5, 0.5625}};
+    g_string_append_printf(script, "set terminal %s", scales[format].terminal);
+    append_number(script, " size ", round(canvas->width * zoom) / scales[format].pixels_a_unit);
+    append_number(script, ",", round(height * zoom) / scales[format].pixels_a_unit);
+    append_number(script, " linewidth ", scales[format].line * zoom);
+    append_number(script, " fontscale ", scales[format].font * zoom);
     g_string_append(script, " noenhanced background '#ffffff'\n");
 }
 
@@ -110,18 +109,19 @@ static void append_strokes(GString *script, const GArray *strokes) {
 }
 
 void gnuplot_script(GString *script, const Canvas *canvas, PictureFormat format, const char *file) {
-    const int height = (int)canvas->y + BOTTOM_MARGIN;
+    const double height = canvas_height(canvas);
     // A name that starts with a bar would be a command.
     g_autofree char *output = g_strconcat("./", file, NULL);
     g_string_append(script, "# Drawn by scalerace. Places are in pixels from the top left.\n"
                             "reset\nset encoding utf8\n");
-    append_terminal(script, format, height);
+    append_terminal(script, format, canvas, height);
     g_string_append(script, "set output ");
     append_string(script, output);
-    g_string_append_printf(script,
-                           "\nunset border\nunset tics\nunset key\nset margins 0, 0, 0, 0\n"
-                           "set datafile separator comma\nset xrange [0:%d]\nset yrange [%d:0]\n",
-                           CANVAS_WIDTH, height);
+    g_string_append(script, "\nunset border\nunset tics\nunset key\nset margins 0, 0, 0, 0\n"
+                            "set datafile separator comma\n");
+    append_number(script, "set xrange [0:", canvas->width);
+    append_number(script, "]\nset yrange [", height);
+    g_string_append(script, ":0]\n");
     for (guint i = 0; i < canvas->fills->len; i++)
         append_fill(script, &g_array_index(canvas->fills, Fill, i), i + 1);
     for (guint i = 0; i < canvas->labels->len; i++)
@@ -169,27 +169,17 @@ static GBytes *read_picture(const char *path, PictureFormat format, GError **err
     return g_string_free_to_bytes(picture);
 }
 
-GPtrArray *gnuplot_render(const GPtrArray *canvases, PictureFormat format, GError **error) {
+GBytes *gnuplot_render(const Canvas *canvas, PictureFormat format, GError **error) {
     g_autofree char *folder =
         gnuplot_is_installed(error) ? g_dir_make_tmp("scalerace-XXXXXX", error) : NULL;
     if (folder == NULL)
         return NULL;
+    g_autofree char *file = g_strconcat("picture", endings[format], NULL);
+    g_autofree char *path = g_build_filename(folder, file, NULL);
     g_autoptr(GString) script = g_string_new(NULL);
-    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < canvases->len; i++) {
-        g_ptr_array_add(files, g_strdup_printf("%u%s", i, endings[format]));
-        gnuplot_script(script, canvases->pdata[i], format, files->pdata[i]);
-    }
-    g_autoptr(GPtrArray) pictures = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    bool ok = run_script(folder, script, error);
-    for (guint i = 0; i < files->len; i++) {
-        g_autofree char *path = g_build_filename(folder, files->pdata[i], NULL);
-        GBytes *picture = ok ? read_picture(path, format, error) : NULL;
-        ok = picture != NULL;
-        if (ok)
-            g_ptr_array_add(pictures, picture);
-        g_unlink(path);
-    }
+    gnuplot_script(script, canvas, format, file);
+    GBytes *picture = run_script(folder, script, error) ? read_picture(path, format, error) : NULL;
+    g_unlink(path);
     g_rmdir(folder);
-    return ok ? g_steal_pointer(&pictures) : NULL;
+    return picture;
 }

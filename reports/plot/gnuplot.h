@@ -15,7 +15,6 @@ void gnuplot_script(GString *script, const Canvas *canvas, PictureFormat format,
 
 bool gnuplot_is_installed(GError **error);
 
-// A GBytes for each Canvas, from one run of gnuplot.
-GPtrArray *gnuplot_render(const GPtrArray *canvases, PictureFormat format, GError **error);
+GBytes *gnuplot_render(const Canvas *canvas, PictureFormat format, GError **error);
 
 #endif

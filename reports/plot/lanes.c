@@ -15,37 +15,6 @@ enum {
 // Even a span of a millisecond shows.
 #define NARROWEST_SPAN 1.5
 
-static const char *const track_names[TRACKS] = {"machine", "priority", "preserve", "node",
-                                                "cordon",  "taints",   "drain"};
-
-// In full, and then ever shorter.
-static GStrv span_wordings(const Span *span) {
-    const char *words = shown_states[span->state].words, *detail = span->detail;
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    g_autofree char *full = NULL;
-    const char *pods = g_str_equal(detail, "1") ? "pod" : "pods";
-    if (span->state == SHOWS_BUSY) {
-        full = g_strdup_printf("%s %s", detail, pods);
-        words = detail;
-    } else if (span->state == SHOWS_EMPTY) {
-        full = g_strdup("Ready, no pods");
-        words = "no pods";
-    } else if (span->state == SHOWS_OLD_RUNNING) {
-        full = g_strdup(words);
-        words = shown_states[SHOWS_RUNNING].words;
-    } else if (*detail == '\0') {
-        full = g_strdup(words);
-    } else if (shown_states[span->state].track == TRACK_NODE) {
-        full = g_strdup_printf("%s, with %s %s", words, detail, pods);
-    } else {
-        full =
-            g_strdup_printf(span->state == SHOWS_CORDONED ? "%s by %s" : "%s: %s", words, detail);
-    }
-    g_strv_builder_add(builder, full);
-    g_strv_builder_add(builder, words);
-    return g_strv_builder_end(builder);
-}
-
 // The first place from `x` on at which no line would cross the words.
 static double clear_of_uprights(const Panel *panel, double x, double width) {
     for (guint i = 0; panel->uprights != NULL && i < panel->uprights->len; i++) {
@@ -65,13 +34,14 @@ static void label_span(const Panel *panel, const Span *span, Box box) {
         if (x + width + 2 > box.right)
             continue;
         canvas_text(panel->canvas, (Point){x, (box.top + box.bottom) / 2}, *words, style, INFINITY);
+        panel->drawn->labelled[span->state] = true;
         return;
     }
 }
 
 // The last spans of a run go on past a zoomed panel's end.
 static Time end_of(const Panel *panel, const Span *span) {
-    return span->to == panel->timeline->record->duration ? FOREVER : span->to;
+    return span->to == panel->timeline->end ? FOREVER : span->to;
 }
 
 static bool is_in_view(const Panel *panel, const Span *span) {
@@ -79,11 +49,21 @@ static bool is_in_view(const Panel *panel, const Span *span) {
            end_of(panel, span) > scale_start(&panel->scale);
 }
 
-static bool track_is_in_view(const Panel *panel, const GArray *spans) {
+static guint count_in_view(const Panel *panel, const GArray *spans) {
+    guint count = 0;
     for (guint i = 0; i < spans->len; i++)
-        if (is_in_view(panel, &g_array_index(spans, Span, i)))
-            return true;
-    return false;
+        count += is_in_view(panel, &g_array_index(spans, Span, i));
+    return count;
+}
+
+// A slide can do without a node that never changes, and without taints beside a cordon.
+static bool track_is_shown(const Panel *panel, const Lane *lane, Track track) {
+    const guint count = count_in_view(panel, lane->spans[track]);
+    if (!panel->terse)
+        return count > 0;
+    if (track == TRACK_TAINT && count_in_view(panel, lane->spans[TRACK_CORDON]) > 0)
+        return false;
+    return count > (track == TRACK_NODE && lane->had_machine ? 1 : 0);
 }
 
 static void draw_track(const Panel *panel, const GArray *spans, double top, LaneSize size) {
@@ -116,7 +96,7 @@ static bool mark_violations(const Panel *panel, const Lane *lane, double top) {
     bool any = false;
     for (guint i = 0; i < marks->len; i++) {
         const Mark *mark = &g_array_index(marks, Mark, i);
-        if (mark->type != MARK_VIOLATION || !g_str_equal(mark->object, lane->name))
+        if (mark->type != MARK_VIOLATION || g_hash_table_lookup(panel->timeline->by_name, mark->object) != lane)
             continue;
         any = true;
         if (mark->time < scale_start(&panel->scale) || mark->time > scale_end(&panel->scale))
@@ -138,7 +118,7 @@ static char *end_of_name(const char *name, Font font, double width) {
 
 static bool lane_is_in_view(const Panel *panel, const Lane *lane) {
     Track track = 0;
-    while (track < TRACKS && !track_is_in_view(panel, lane->spans[track]))
+    while (track < TRACKS && !track_is_shown(panel, lane, track))
         track++;
     return track < TRACKS;
 }
@@ -149,27 +129,33 @@ void panel_draw_lane(const Panel *panel, const Lane *lane, LaneSize size) {
     Canvas *canvas = panel->canvas;
     const bool full = size == LANE_FULL;
     const Font font = full ? FONT_STRONG : FONT_SMALL;
-    const double room = PLOT_LEFT - PAGE_LEFT - (full ? TRACK_NAME_WIDTH : 8);
-    const bool name_above = full && text_width(lane->name, font) > room;
+    const double room = canvas->plot_left - PAGE_LEFT - (full ? TRACK_NAME_WIDTH : 8);
+    g_autofree char *short_name = short_names_apply(panel->names, lane->name);
+    const bool name_above = full && text_width(short_name, font) > room;
     const Point name_at = {
         PAGE_LEFT, canvas->y + (full ? LANE_GAP + FULL_ROW / 2.0 : THINNEST_LANE / 2.0 + 1)};
     const double top = canvas->y + (full ? LANE_GAP : 2) + (name_above ? FULL_ROW : 0);
     double y = top;
     for (Track track = 0; track < TRACKS; track++) {
-        if (!track_is_in_view(panel, lane->spans[track]))
+        if (!track_is_shown(panel, lane, track))
             continue;
         draw_track(panel, lane->spans[track], y, size);
         if (full)
-            canvas_text(canvas, (Point){PLOT_LEFT - 8, y + FULL_ROW / 2.0}, track_names[track],
+            canvas_text(canvas, (Point){canvas->plot_left - 8, y + FULL_ROW / 2.0}, track_names[track],
                         (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_RIGHT}, TRACK_NAME_WIDTH);
         y += full ? FULL_ROW : THIN_ROW;
     }
     const Colour colour = mark_violations(panel, lane, top) ? COLOUR_VIOLATION : COLOUR_INK;
     g_autofree char *name =
-        end_of_name(lane->name, font, name_above ? PAGE_RIGHT - PAGE_LEFT : room);
+        end_of_name(short_name, font, name_above ? canvas->page_right - PAGE_LEFT : room);
     canvas_text(canvas, name_at, name, (TextStyle){font, colour, ALIGN_LEFT}, INFINITY);
     if (!full)
-        canvas_box(canvas, (Box){PAGE_LEFT, top - 1.5, PLOT_RIGHT, top - 0.5}, COLOUR_GRID,
+        canvas_box(canvas, (Box){PAGE_LEFT, top - 1.5, canvas->plot_right, top - 0.5}, COLOUR_GRID,
                    LAYER_GROUND);
     canvas->y = MAX(y, canvas->y + THINNEST_LANE);
+}
+
+void panel_write(const Panel *panel, const char *text, TextStyle style, guint max_lines) {
+    g_autofree char *shorter = short_names_apply(panel->names, text);
+    canvas_paragraph(panel->canvas, shorter, style, max_lines);
 }

@@ -6,7 +6,7 @@ void legend_draw(Canvas *canvas, const LegendEntry *entries, size_t count) {
     double x = PAGE_LEFT, y = canvas->y + ROW_HEIGHT / 2.0;
     for (const LegendEntry *entry = entries; entry < entries + count; entry++) {
         const double width = MIN(text_width(entry->words, FONT_SMALL), WIDEST_WORDS);
-        if (x + SWATCH_WIDTH + SWATCH_GAP + width > PAGE_RIGHT) {
+        if (x + SWATCH_WIDTH + SWATCH_GAP + width > canvas->page_right) {
             x = PAGE_LEFT;
             y += ROW_HEIGHT;
         }

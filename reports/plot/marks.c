@@ -1,6 +1,7 @@
 #include "reports/plot/marks.h"
 
-#include "analysis/explain/phrase.h"
+#include "reports/format/clock.h"
+#include "reports/phrase.h"
 
 static int compare_marks(gconstpointer a, gconstpointer b) {
     const Time left = ((const Mark *)a)->time, right = ((const Mark *)b)->time;
@@ -11,32 +12,25 @@ static void clear_mark(gpointer mark) {
     g_free(((Mark *)mark)->text);
 }
 
-// A step for which there are no better words stands as it was written.
-static char *describe_mark(const Trace *trace, EventId id) {
-    const RecordedEvent *event = trace_event(trace, id);
-    g_autofree char *phrase = phrase_of_event(trace, id);
-    if (event->type != EVENT_STEP || g_str_equal(phrase, event->detail))
-        return g_strdup(event->detail);
-    return g_strjoin(g_str_has_prefix(phrase, "for ") ? ", " : " ", actor_of_event(event), phrase,
-                     NULL);
-}
-
 GArray *marks_new(const RunRecord *record) {
     GArray *marks = g_array_new(FALSE, FALSE, sizeof(Mark));
     g_array_set_clear_func(marks, clear_mark);
-    Trace trace;
-    trace_init(&trace, record);
-    for (EventId id = 1; id <= trace.last; id++) {
-        const RecordedEvent *event = trace_event(&trace, id);
-        if (event->type != EVENT_STEP && event->type != EVENT_DEVIATION)
-            continue;
-        const MarkType type =
-            event->type == EVENT_STEP && event->lasts == 0 ? MARK_STEP : MARK_FAULT;
-        const Mark mark = {event->time, event->lasts, type, event->verb, describe_mark(&trace, id),
-                           event->name};
-        g_array_append_val(marks, mark);
+    for (guint i = 0; i < record->events->len; i++) {
+        const RecordedEvent *event = &g_array_index(record->events, RecordedEvent, i);
+        Mark mark = {event->time, event->lasts, MARK_FAULT, event->verb, NULL, event->name, ""};
+        if (event->type == EVENT_GAP) {
+            mark.type = MARK_GAP;
+            mark.text = g_strdup_printf("the history has a gap of %s%s%s", time_label(event->lasts).text,
+                                        *event->kind != '\0' ? " in " : "", event->kind);
+        } else if (event->type == EVENT_PROCESS && run_record_is_history(record)) {
+            mark.text = g_strdup_printf("%s is %s", event->process, event->verb);
+        } else if (event->type == EVENT_STEP || event->type == EVENT_DEVIATION) {
+            mark.type = event->type == EVENT_STEP && event->lasts == 0 ? MARK_STEP : MARK_FAULT;
+            mark.text = sentence_of_event(event);
+        }
+        if (mark.text != NULL)
+            g_array_append_val(marks, mark);
     }
-    trace_clear(&trace);
     for (guint i = 0; i < record->violations->len; i++) {
         const RecordedViolation *broken = &g_array_index(record->violations, RecordedViolation, i);
         const Mark mark = {broken->time,
@@ -44,7 +38,7 @@ GArray *marks_new(const RunRecord *record) {
                            MARK_VIOLATION,
                            broken->check,
                            g_strconcat("violates ", broken->check, NULL),
-                           broken->object};
+                           broken->object, broken->other != NULL ? broken->other : ""};
         g_array_append_val(marks, mark);
     }
     g_array_sort(marks, compare_marks);

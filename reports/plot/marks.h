@@ -1,10 +1,10 @@
-// The steps, faults and violations that a timeline marks.
+// The steps, faults, gaps and violations that a timeline marks.
 #ifndef REPORTS_PLOT_MARKS_H
 #define REPORTS_PLOT_MARKS_H
 
 #include "runner/record.h"
 
-typedef enum { MARK_STEP, MARK_FAULT, MARK_VIOLATION } MarkType;
+typedef enum { MARK_STEP, MARK_FAULT, MARK_GAP, MARK_VIOLATION, MARK_TYPES } MarkType;
 
 typedef struct {
     Time time;
@@ -12,7 +12,7 @@ typedef struct {
     MarkType type;
     const char *group; // marks of one group can share a label
     char *text;
-    const char *object; // or ""
+    const char *object, *other; // or ""
 } Mark;
 
 // Of Mark, in order of time. It borrows from the record.

@@ -1,6 +1,5 @@
 #include "reports/plot/moments.h"
 
-#include "analysis/explain/phrase.h"
 #include "reports/plot/scale.h"
 
 enum { FEWEST_LINES_IN_WINDOW = 2, MOST_EVENTS_IN_WINDOW = 16 };
@@ -23,8 +22,8 @@ static void find_stale_period(Moment *moment, const Trace *trace, EventId read) 
     }
 }
 
-static char *describe_belief(const ExplanationLine *line) {
-    if (g_str_equal(line->saw, "absent"))
+static char *describe_belief(const Trace *trace, const ExplanationLine *line) {
+    if (trace_event(trace, line->event)->unseen)
         return g_strdup_printf("believes that %s %s does not exist, but it does", line->kind,
                                line->name);
     return g_strdup_printf("believes of %s %s: %s\nin truth: %s", line->kind, line->name, line->saw,
@@ -37,8 +36,9 @@ static void add_line(GArray *moments, const Trace *trace, const ExplanationLine 
                      .time = line->time,
                      .actor = g_strdup(line->actor),
                      .object = g_strdup(line->name),
-                     .text = stale ? describe_belief(line) : g_strdup(line->phrase),
-                     .from = line->time,
+                     .text = stale ? describe_belief(trace, line) : g_strdup(line->phrase),
+                     .bearing = line->bearing,
+.from = line->time,
                      .to = line->time};
     if (stale) {
         find_stale_period(&moment, trace, line->event);
@@ -114,4 +114,24 @@ GArray *moments_new(const RunRecord *record, const Explanation *explanation, Zoo
     }
     trace_clear(&trace);
     return moments;
+}
+
+bool moments_drop_one(GArray *moments) {
+    const Moment *all = &g_array_index(moments, Moment, 0);
+    guint weakest = 0;
+    for (guint i = 1; i < moments->len; i++)
+        if (all[i].bearing < all[weakest].bearing)
+            weakest = i;
+    if (moments->len == 0 || all[weakest].bearing >= BEARING_SETTING)
+        return false;
+    g_array_remove_index(moments, weakest);
+    return true;
+}
+
+void moments_shorten_names(GArray *moments, const ShortNames *names) {
+    for (guint i = 0; i < moments->len; i++) {
+        Moment *moment = &g_array_index(moments, Moment, i);
+        g_autofree char *text = moment->text;
+        moment->text = short_names_apply(names, text);
+    }
 }

@@ -2,8 +2,9 @@
 #ifndef REPORTS_PLOT_MOMENTS_H
 #define REPORTS_PLOT_MOMENTS_H
 
-#include "analysis/explain/explanation.h"
 #include "lang/plot_settings.h"
+#include "reports/explanation.h"
+#include "reports/plot/short_names.h"
 
 typedef struct {
     LineType type;
@@ -12,6 +13,7 @@ typedef struct {
     char *object; // or ""
     char *text;
     Time from, to; // while a stale read's cache was behind, or a fault lasted; else both are `time`
+    Bearing bearing;
     bool decisive; // the action that completed the violation
 } Moment;
 
@@ -20,5 +22,11 @@ typedef struct {
 // may be NULL.
 GArray *moments_new(const RunRecord *record, const Explanation *explanation, Zoom zoom,
                     guint *left_out);
+
+// Drops the moment that bears least on the violation; of equals, the earliest. Steps and the
+// deciding events stay. False if only those are left.
+bool moments_drop_one(GArray *moments);
+
+void moments_shorten_names(GArray *moments, const ShortNames *names);
 
 #endif

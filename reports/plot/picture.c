@@ -10,13 +10,11 @@ bool picture_check(const char *path, GError **error) {
 }
 
 bool picture_write(const char *path, Canvas *canvas, GError **error) {
-    g_autoptr(GPtrArray) canvases = g_ptr_array_new();
-    g_ptr_array_add(canvases, canvas);
-    g_autoptr(GPtrArray) pictures = gnuplot_render(canvases, picture_format_of(path), error);
-    if (pictures == NULL)
+    g_autoptr(GBytes) picture = gnuplot_render(canvas, picture_format_of(path), error);
+    if (picture == NULL)
         return false;
     gsize length = 0;
-    const char *bytes = g_bytes_get_data(pictures->pdata[0], &length);
+    const char *bytes = g_bytes_get_data(picture, &length);
     return output_write(path, bytes, (gssize)length, error);
 }
 

@@ -2,7 +2,7 @@
 #ifndef REPORTS_PLOT_SCALE_H
 #define REPORTS_PLOT_SCALE_H
 
-#include "model/objects/field.h"
+#include "reports/format/clock.h"
 #include "reports/plot/canvas.h"
 
 enum { MAX_MOMENTS = 24 };
@@ -16,13 +16,14 @@ typedef struct {
 typedef struct {
     Knot knots[MAX_MOMENTS + 2];
     size_t count;
+    Time origin; // a record's
 } Scale;
 
-Scale scale_linear(Time from, Time to);
+Scale scale_linear(const Canvas *canvas, Time origin, Time from, Time to);
 
 // Gives each of the times, which are in order, room of its own however close they are: a gap grows
 // with the logarithm of its length. So milliseconds and minutes show in one panel.
-Scale scale_elastic(const Time *times, size_t count);
+Scale scale_elastic(const Canvas *canvas, Time origin, const Time *times, size_t count);
 
 static inline Time scale_start(const Scale *scale) {
     return scale->knots[0].time;
@@ -40,8 +41,5 @@ void scale_draw(Canvas *canvas, const Scale *scale, double top);
 
 // 1, 2 or 5 times a power of ten, such that at most `count` of them make up `most`.
 int64_t round_interval(int64_t most, int count);
-
-// As a scenario would spell it, but with days: 2d12h.
-DurationText time_label(Time time);
 
 #endif

@@ -1,5 +1,3 @@
-#include "config.h"
-
 #include "reports/plot/timeline.h"
 
 #include <string.h>
@@ -10,15 +8,14 @@ const ShownStateInfo shown_states[SHOWN_STATES] = {
 #undef STATE
 };
 
-// The fields that decide what a lane shows: X(identifier, kind, field).
+const char *const track_names[TRACKS] = {"machine", "priority", "preserve", "node", "cordon", "taints", "drain"};
+
+// The fields whose values a lane shows: X(identifier, kind, field). The rest goes by their Senses.
 #define FACTS(X)                                                                                   \
     X(MACHINE, "machine", "exists")                                                                \
     X(SET, "machine", "set")                                                                       \
     X(PHASE, "machine", "phase")                                                                   \
-    X(PRIORITY, "machine", "priority")                                                             \
-    X(DELETION_STEP, "machine", "deletion-step")                                                   \
     X(MACHINE_PRESERVE, "machine", "preserve")                                                     \
-    X(PRESERVED, "machine", "preserved")                                                           \
     X(VM, "vm", "exists")                                                                          \
     X(NODE, "node", "exists")                                                                      \
     X(PODS, "node", "pods")                                                                        \
@@ -27,11 +24,7 @@ const ShownStateInfo shown_states[SHOWN_STATES] = {
     X(UNSCHEDULABLE, "node", "unschedulable")                                                      \
     X(CORDONED_BY, "node", "cordoned-by")                                                          \
     X(TAINTS, "node", "taints")                                                                    \
-    X(NODE_PRESERVE, "node", "preserve")                                                           \
-    X(CONDITIONS, "node", "conditions")                                                            \
-    X(IN_PLACE, "node", "in-place-update")                                                         \
-    X(DRAIN_REQUESTED, "node", "drain-requested")                                                  \
-    X(DRAIN_APPLIED, "node", "drain-applied")
+    X(NODE_PRESERVE, "node", "preserve")
 
 typedef enum {
 #define X(id, kind, field) FACT_##id,
@@ -64,17 +57,25 @@ typedef struct {
 
 static const Showing nothing = {SHOWS_NOTHING, ""};
 
+typedef struct {
+    const RecordedChange *change; // the latest of its field
+    Senses senses;
+} Sensed;
+
 // A lane while it is being made.
 typedef struct {
     Lane *lane;
     const char *facts[FACT_COUNT]; // "" until they change
+    GArray *sensed;                // of Sensed
+    Senses senses;                 // of all those
     Showing showing[TRACKS];
-    bool had_machine;
 } Subject;
 
 typedef struct {
     Timeline *timeline;
-    GHashTable *subjects;       // by name
+    const char *pool;
+    GHashTable *places;         // by name
+    GHashTable *subjects;       // by their lanes' names
     GHashTable *newest_sets;    // the last set of each pool to gain a machine, as a set of names
     GHashTable *summed[GAUGES]; // each object's latest RecordedChange, by its name
 } Builder;
@@ -84,9 +85,12 @@ static bool is_field(const RecordedChange *change, FieldName name) {
            g_str_equal(change->kind, name.kind);
 }
 
-// No rows follow a removal, so the object's other fields must be forgotten.
 static bool removes(const RecordedChange *change, const char *kind) {
-    return is_field(change, (FieldName){kind, "exists"}) && g_str_equal(change->value, "false");
+    return kind != NULL && change_is_removal(change) && g_str_equal(change->kind, kind);
+}
+
+static bool means(const Subject *subject, Sense sense) {
+    return (subject->senses & sense) != 0;
 }
 
 static bool fact_is(const Subject *subject, Fact fact, const char *value) {
@@ -124,29 +128,24 @@ static Showing preserve_showing(const Subject *subject) {
     const char *asked =
         subject->facts[fact_is(subject, FACT_NODE_PRESERVE, "") ? FACT_MACHINE_PRESERVE
                                                                 : FACT_NODE_PRESERVE];
-    if (holds(subject, FACT_PRESERVED))
+    if (means(subject, SENSE_PRESERVED))
         return (Showing){SHOWS_PRESERVED, asked};
     return *asked != '\0' && !g_str_equal(asked, "false") ? (Showing){SHOWS_PRESERVE_ASKED, asked}
                                                           : nothing;
 }
 
-// For a deletion, an in-place update, a Failed machine's preservation or MCO's update.
+// MCO says when it is done. MCM moves on, but for the drain of a Failed machine that it preserves.
 static bool drain_is_due(const Subject *subject) {
-    return (fact_is(subject, FACT_DELETION_STEP, "drain") &&
-            fact_is(subject, FACT_PHASE, "Terminating")) ||
-           fact_is(subject, FACT_IN_PLACE, "SelectedForUpdate") ||
-           (holds(subject, FACT_PRESERVED) && fact_is(subject, FACT_PHASE, "Failed") &&
-            strstr(subject->facts[FACT_CONDITIONS], "Preserved") == NULL) ||
-           (fact_is(subject, FACT_DRAIN_REQUESTED, "drain") &&
-            !fact_is(subject, FACT_DRAIN_APPLIED, "drain"));
+    if (!holds(subject, FACT_MACHINE))
+        return means(subject, SENSE_DRAIN_DUE) && !means(subject, SENSE_DRAINED);
+    return means(subject, SENSE_DRAIN_DUE) ||
+           (means(subject, SENSE_PRESERVED) && means(subject, SENSE_FAILED) && !means(subject, SENSE_DRAINED));
 }
 
 // A drain that is due begins once the node is closed, and goes on if someone opens it again.
 static bool is_draining(const Subject *subject) {
     return drain_is_due(subject) && holds(subject, FACT_NODE) &&
-           (subject->showing[TRACK_DRAIN].state == SHOWS_DRAINING ||
-            holds(subject, FACT_UNSCHEDULABLE) ||
-            strstr(subject->facts[FACT_TAINTS], "preserved") != NULL);
+           (subject->showing[TRACK_DRAIN].state == SHOWS_DRAINING || means(subject, SENSE_CLOSED));
 }
 
 static Showing showing_if(bool condition, ShownState state, const char *detail) {
@@ -165,7 +164,7 @@ static void add_to_count(GArray *samples, Time time, int64_t amount) {
 
 static void count_subject(Timeline *timeline, const Subject *subject, Time time, int amount) {
     const Showing *showing = subject->showing;
-    const ShownState standing = showing[subject->had_machine ? TRACK_MACHINE : TRACK_NODE].state;
+    const ShownState standing = showing[subject->lane->had_machine ? TRACK_MACHINE : TRACK_NODE].state;
     const bool counted[GAUGES] = {
         [GAUGE_EXISTING] = standing != SHOWS_NOTHING && standing != SHOWS_ORPHANED,
         [GAUGE_RUNNING] = standing == SHOWS_RUNNING || standing == SHOWS_OLD_RUNNING ||
@@ -177,8 +176,6 @@ static void count_subject(Timeline *timeline, const Subject *subject, Time time,
     for (Gauge gauge = 0; gauge < GAUGES; gauge++)
         if (counted[gauge])
             add_to_count(timeline->gauges[gauge], time, amount);
-    if (standing != SHOWS_NOTHING)
-        add_to_count(timeline->census[standing], time, amount);
 }
 
 // A span is open until the run's end, unless a later call ends it.
@@ -201,7 +198,7 @@ static void show(Subject *subject, Track track, Showing next, Time time, Time en
 static void show_subject(const Builder *builder, Subject *subject, Time time) {
     const Showing next[TRACKS] = {
         [TRACK_MACHINE] = {machine_state(builder, subject), ""},
-        [TRACK_MARK] = showing_if(fact_is(subject, FACT_PRIORITY, "1"), SHOWS_MARKED, ""),
+        [TRACK_MARK] = showing_if(means(subject, SENSE_MARKED), SHOWS_MARKED, ""),
         [TRACK_PRESERVE] = preserve_showing(subject),
         [TRACK_NODE] = node_showing(subject),
         [TRACK_CORDON] = showing_if(holds(subject, FACT_UNSCHEDULABLE), SHOWS_CORDONED,
@@ -211,36 +208,77 @@ static void show_subject(const Builder *builder, Subject *subject, Time time) {
         [TRACK_DRAIN] = showing_if(is_draining(subject), SHOWS_DRAINING, ""),
     };
     count_subject(builder->timeline, subject, time, -1);
-    subject->had_machine |= next[TRACK_MACHINE].state != SHOWS_NOTHING;
+    subject->lane->had_machine |= next[TRACK_MACHINE].state != SHOWS_NOTHING;
     for (Track track = 0; track < TRACKS; track++)
-        show(subject, track, next[track], time, builder->timeline->record->duration);
+        show(subject, track, next[track], time, builder->timeline->end);
     count_subject(builder->timeline, subject, time, +1);
 }
 
-static Subject *subject_named(Builder *builder, const char *name) {
-    Subject *subject = g_hash_table_lookup(builder->subjects, name);
-    if (subject != NULL)
-        return subject;
-    subject = g_new0(Subject, 1);
+static bool is_chosen_pool(const Builder *builder, const char *name) {
+    if (builder->pool == NULL)
+        return true;
+    g_autofree char *pattern = g_strconcat("*-", builder->pool, "-*", NULL);
+    g_autofree char *framed = g_strconcat("-", name, "-", NULL);
+    return g_pattern_match_simple(pattern, framed);
+}
+
+static Subject *subject_new(Builder *builder, const RecordedPlace *place) {
+    Subject *subject = g_new0(Subject, 1);
     subject->lane = g_new(Lane, 1);
-    subject->lane->name = name;
+    *subject->lane = (Lane){.name = place->machine, .pool = place->pool, .zone = place->zone};
+    subject->sensed = g_array_new(FALSE, FALSE, sizeof(Sensed));
     for (Fact fact = 0; fact < FACT_COUNT; fact++)
         subject->facts[fact] = "";
     for (Track track = 0; track < TRACKS; track++) {
         subject->showing[track] = nothing;
         subject->lane->spans[track] = g_array_new(FALSE, FALSE, sizeof(Span));
     }
-    g_hash_table_insert(builder->subjects, (gpointer)name, subject);
+    g_hash_table_insert(builder->subjects, (gpointer)place->machine, subject);
+    g_hash_table_insert(builder->timeline->by_name, (gpointer)place->machine, subject->lane);
     g_ptr_array_add(builder->timeline->lanes, subject->lane);
     return subject;
 }
 
-static void learn_fact(Builder *builder, const RecordedChange *change, Fact fact) {
+static void subject_free(gpointer subject) {
+    g_array_unref(((Subject *)subject)->sensed);
+    g_free(subject);
+}
+
+// NULL for an object of another pool.
+static Subject *subject_named(Builder *builder, const char *name) {
+    const RecordedPlace *known = g_hash_table_lookup(builder->places, name);
+    const RecordedPlace place = known != NULL ? *known : (RecordedPlace){"", name, name, "", ""};
+    Subject *subject = g_hash_table_lookup(builder->subjects, place.machine);
+    if (subject == NULL && is_chosen_pool(builder, place.pool))
+        subject = subject_new(builder, &place);
+    if (subject != NULL && name != place.machine)
+        g_hash_table_insert(builder->timeline->by_name, (gpointer)name, subject->lane);
+    return subject;
+}
+
+static void learn_senses(Subject *subject, const RecordedChange *change) {
+    const Sensed next = {change, change_senses(change) & ~(SENSE_NOTICED | SENSE_ROUTINE | SENSE_DERIVED)};
+    subject->senses = next.senses;
+    for (guint i = subject->sensed->len; i-- > 0;) {
+        const Sensed old = g_array_index(subject->sensed, Sensed, i);
+        if (removes(change, old.change->kind) || is_field(change, (FieldName){old.change->kind, old.change->field}))
+            g_array_remove_index_fast(subject->sensed, i);
+        else
+            subject->senses |= old.senses;
+    }
+    if (next.senses != 0)
+        g_array_append_val(subject->sensed, next);
+}
+
+static void learn(Builder *builder, const RecordedChange *change) {
     Subject *subject = subject_named(builder, change->name);
-    subject->facts[fact] = change->value;
-    for (Fact other = 0; other < FACT_COUNT; other++)
-        if (removes(change, fact_fields[other].kind))
-            subject->facts[other] = "";
+    if (subject == NULL)
+        return;
+    const bool removal = change_is_removal(change);
+    for (Fact fact = 0; fact < FACT_COUNT; fact++)
+        if (removal ? removes(change, fact_fields[fact].kind) : is_field(change, fact_fields[fact]))
+            subject->facts[fact] = removal ? "" : change->value;
+    learn_senses(subject, change);
     show_subject(builder, subject, change->time);
 }
 
@@ -249,9 +287,12 @@ static int64_t number_in(const RecordedChange *change) {
 }
 
 static void apply_change(Builder *builder, const RecordedChange *change) {
-    for (Fact fact = 0; fact < FACT_COUNT; fact++)
-        if (is_field(change, fact_fields[fact]))
-            learn_fact(builder, change, fact);
+    if (g_str_equal(change->kind, "machine") || g_str_equal(change->kind, "node") || g_str_equal(change->kind, "vm")) {
+        learn(builder, change);
+        return;
+    }
+    if (g_str_equal(change->kind, "pool") && !is_chosen_pool(builder, change->name))
+        return;
     for (Gauge gauge = 0; gauge < GAUGES; gauge++) {
         // A removal's value, `false`, reads as 0.
         if (!is_field(change, gauge_fields[gauge]) && !removes(change, gauge_fields[gauge].kind))
@@ -276,47 +317,42 @@ static GHashTable *find_newest_sets(const GArray *changes) {
     return sets;
 }
 
-// By pool, then by number.
-static int compare_lanes(gconstpointer a, gconstpointer b) {
-    const char *left = (*(Lane *const *)a)->name, *right = (*(Lane *const *)b)->name;
-    return strverscmp(left, right);
-}
-
 static void free_lane(gpointer lane) {
     for (Track track = 0; track < TRACKS; track++)
         g_array_unref(((Lane *)lane)->spans[track]);
     g_free(lane);
 }
 
-Timeline *timeline_new(const RunRecord *record) {
+Timeline *timeline_new(const RunRecord *record, const char *pool) {
     Timeline *timeline = g_new(Timeline, 1);
     *timeline = (Timeline){.record = record,
+                           .end = run_record_end(record),
                            .lanes = g_ptr_array_new_with_free_func(free_lane),
+                           .by_name = g_hash_table_new(g_str_hash, g_str_equal),
                            .marks = marks_new(record)};
-    Builder builder = {.timeline = timeline,
-                       .subjects = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
-                       .newest_sets = find_newest_sets(record->changes)};
-    for (ShownState state = 0; state < SHOWN_STATES; state++)
-        timeline->census[state] = g_array_new(FALSE, FALSE, sizeof(Sample));
+    g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) subjects = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, subject_free);
+    g_autoptr(GHashTable) newest_sets = find_newest_sets(record->changes);
+    Builder builder = {timeline, pool, places, subjects, newest_sets, {NULL}};
+    for (guint i = 0; i < record->places->len; i++) {
+        RecordedPlace *place = &g_array_index(record->places, RecordedPlace, i);
+        g_hash_table_insert(places, (gpointer)place->name, place);
+    }
     for (Gauge gauge = 0; gauge < GAUGES; gauge++) {
         timeline->gauges[gauge] = g_array_new(FALSE, FALSE, sizeof(Sample));
         builder.summed[gauge] = g_hash_table_new(g_str_hash, g_str_equal);
     }
     for (guint i = 0; i < record->changes->len; i++)
         apply_change(&builder, &g_array_index(record->changes, RecordedChange, i));
-    g_ptr_array_sort(timeline->lanes, compare_lanes);
     for (Gauge gauge = 0; gauge < GAUGES; gauge++)
         g_hash_table_unref(builder.summed[gauge]);
-    g_hash_table_unref(builder.subjects);
-    g_hash_table_unref(builder.newest_sets);
     return timeline;
 }
 
 void timeline_free(Timeline *timeline) {
-    for (ShownState state = 0; state < SHOWN_STATES; state++)
-        g_array_unref(timeline->census[state]);
     for (Gauge gauge = 0; gauge < GAUGES; gauge++)
         g_array_unref(timeline->gauges[gauge]);
+    g_hash_table_unref(timeline->by_name);
     g_ptr_array_unref(timeline->lanes);
     g_array_unref(timeline->marks);
     g_free(timeline);
@@ -333,12 +369,20 @@ Time timeline_last_activity(const Timeline *timeline) {
     return last;
 }
 
+// A name may also be the end of a real one, as pictures show it.
+static bool is_named(const char *pattern, const char *name) {
+    pattern += g_str_has_prefix(pattern, "…") ? strlen("…") : 0;
+    g_autofree char *ending = g_strconcat("*-", pattern, NULL);
+    return g_pattern_match_simple(pattern, name) ||
+           (strchr(pattern, '-') == NULL && g_pattern_match_simple(ending, name));
+}
+
 GPtrArray *timeline_lanes_named(const Timeline *timeline, const char *const *names) {
     GPtrArray *lanes = g_ptr_array_new();
     for (guint i = 0; names != NULL && i < timeline->lanes->len; i++) {
         Lane *lane = timeline->lanes->pdata[i];
         const char *const *name = names;
-        while (*name != NULL && !g_pattern_match_simple(*name, lane->name))
+        while (*name != NULL && g_hash_table_lookup(timeline->by_name, *name) != lane && !is_named(*name, lane->name))
             name++;
         if (*name != NULL)
             g_ptr_array_add(lanes, lane);
@@ -347,9 +391,60 @@ GPtrArray *timeline_lanes_named(const Timeline *timeline, const char *const *nam
 }
 
 void timeline_pick_lane(const Timeline *timeline, const char *name, GPtrArray *lanes) {
-    for (guint i = 0; i < timeline->lanes->len; i++) {
-        Lane *lane = timeline->lanes->pdata[i];
-        if (g_str_equal(lane->name, name) && !g_ptr_array_find(lanes, lane, NULL))
-            g_ptr_array_add(lanes, lane);
+    Lane *lane = g_hash_table_lookup(timeline->by_name, name);
+    if (lane != NULL && !g_ptr_array_find(lanes, lane, NULL))
+        g_ptr_array_add(lanes, lane);
+}
+
+static bool had_trouble(const Lane *lane) {
+    for (guint i = 0; i < lane->spans[TRACK_MACHINE]->len; i++) {
+        const ShownState state = g_array_index(lane->spans[TRACK_MACHINE], Span, i).state;
+        if (state >= SHOWS_IN_PLACE_FAILED && state <= SHOWS_CRASH_LOOP)
+            return true;
     }
+    return lane->spans[TRACK_PRESERVE]->len > 0;
+}
+
+GPtrArray *timeline_lanes_that_matter(const Timeline *timeline) {
+    GPtrArray *lanes = g_ptr_array_new();
+    for (MarkType type = MARK_TYPES; type-- > 0;) {
+        for (guint i = 0; i < timeline->marks->len; i++) {
+            const Mark *mark = &g_array_index(timeline->marks, Mark, i);
+            if (mark->type == type) {
+                timeline_pick_lane(timeline, mark->object, lanes);
+                timeline_pick_lane(timeline, mark->other, lanes);
+            }
+        }
+    }
+    for (guint i = 0; i < timeline->lanes->len; i++)
+        if (had_trouble(timeline->lanes->pdata[i]))
+            timeline_pick_lane(timeline, ((Lane *)timeline->lanes->pdata[i])->name, lanes);
+    return lanes;
+}
+
+GStrv span_wordings(const Span *span) {
+    const char *words = shown_states[span->state].words, *detail = span->detail;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *full = NULL;
+    const char *pods = g_str_equal(detail, "1") ? "pod" : "pods";
+    if (span->state == SHOWS_BUSY) {
+        full = g_strdup_printf("%s %s", detail, pods);
+        words = detail;
+    } else if (span->state == SHOWS_EMPTY) {
+        full = g_strdup("Ready, no pods");
+        words = "no pods";
+    } else if (span->state == SHOWS_OLD_RUNNING) {
+        full = g_strdup(words);
+        words = shown_states[SHOWS_RUNNING].words;
+    } else if (*detail == '\0') {
+        full = g_strdup(words);
+    } else if (shown_states[span->state].track == TRACK_NODE) {
+        full = g_strdup_printf("%s, with %s %s", words, detail, pods);
+    } else {
+        full =
+            g_strdup_printf(span->state == SHOWS_CORDONED ? "%s by %s" : "%s: %s", words, detail);
+    }
+    g_strv_builder_add(builder, full);
+    g_strv_builder_add(builder, words);
+    return g_strv_builder_end(builder);
 }

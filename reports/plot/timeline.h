@@ -40,9 +40,15 @@ typedef struct {
     const char *detail; // the node's pods, who cordoned, the taints, the annotation; or ""
 } Span;
 
-// A machine, its VM and its node, which share a name.
+// In full, and then ever shorter.
+GStrv span_wordings(const Span *span);
+
+extern const char *const track_names[TRACKS];
+
+// A machine, its VM and its node.
 typedef struct {
-    const char *name;
+    const char *name, *pool, *zone; // the last two may be ""
+    bool had_machine;
     GArray *spans[TRACKS]; // of Span, in order of time
 } Lane;
 
@@ -67,13 +73,16 @@ typedef enum {
 
 typedef struct {
     const RunRecord *record;
-    GPtrArray *lanes;             // in order of name
-    GArray *gauges[GAUGES];       // of Sample
-    GArray *census[SHOWN_STATES]; // of Sample: machines by phase, and nodes that have none
+    Time end;
+    GPtrArray *lanes;       // in order of appearance
+    GHashTable *by_name;    // the lanes, by the names of their objects
+    GArray *gauges[GAUGES]; // of Sample
     GArray *marks;                // of Mark, in order of time
 } Timeline;
 
-Timeline *timeline_new(const RunRecord *record);
+// Of the pools that `pool` names or, with NULL, of all. It may hold `*`, or be a part of a name
+// between dashes, so `worker` stands for shoot--dev--app-worker-z1 too.
+Timeline *timeline_new(const RunRecord *record, const char *pool);
 void timeline_free(Timeline *timeline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timeline, timeline_free)
 
@@ -83,7 +92,15 @@ Time timeline_last_activity(const Timeline *timeline);
 // The lanes that match any of the names, which may hold `*`. `names` ends with NULL, or is NULL.
 GPtrArray *timeline_lanes_named(const Timeline *timeline, const char *const *names);
 
-// Adds the lane of this name to `lanes`, if there is one and it is not among them.
+// Adds the lane of this object to `lanes`, if it has one that is not among them.
 void timeline_pick_lane(const Timeline *timeline, const char *name, GPtrArray *lanes);
+
+// Those that violations name, then those that steps name, then those that failed or were preserved.
+GPtrArray *timeline_lanes_that_matter(const Timeline *timeline);
+
+// The row by which it is counted: its machine's or, if it has none, its node's.
+static inline const GArray *lane_standing(const Lane *lane) {
+    return lane->spans[lane->had_machine ? TRACK_MACHINE : TRACK_NODE];
+}
 
 #endif

@@ -2,7 +2,7 @@
 
 #include "model/objects/actor.h"
 #include "reports/plot/callouts.h"
-#include "reports/plot/moments.h"
+#include "reports/plot/overview.h"
 
 enum { MOMENT_WIDTH = 340, MOST_OBJECTS = 3, LANE_PADDING = 5 };
 
@@ -14,6 +14,8 @@ static const struct {
     [LINE_DEVIATION] = {COLOUR_FAULT, COLOUR_FAULT_TINT, false},
     [LINE_ACTION] = {COLOUR_INK, COLOUR_ACTION_TINT, false},
     [LINE_STALE_READ] = {COLOUR_INK, COLOUR_STALE_TINT, true},
+    [LINE_READ] = {COLOUR_INK, COLOUR_STALE_TINT, true},
+    [LINE_OBSTACLE] = {COLOUR_INK, COLOUR_STALE_TINT, true},
     [LINE_VIOLATION] = {COLOUR_VIOLATION, COLOUR_VIOLATION_TINT, true},
 };
 
@@ -56,10 +58,10 @@ static const char *role_of(const char *name) {
 static void draw_actor_name(Canvas *canvas, const char *actor) {
     Point at = {PAGE_LEFT, canvas->y - 9};
     at.x += 3 + canvas_text(canvas, at, actor, (TextStyle){FONT_STRONG, COLOUR_INK, ALIGN_LEFT},
-                            PLOT_LEFT - PAGE_LEFT - 8);
-    if (role_of(actor) != NULL)
+                            canvas->plot_left - PAGE_LEFT - 8);
+    if (role_of(actor) != NULL && at.x + text_width(role_of(actor), FONT_SMALL) < canvas->plot_left)
         canvas_text(canvas, at, role_of(actor), (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_LEFT},
-                    PLOT_LEFT - at.x);
+                    canvas->plot_left - at.x);
 }
 
 static void draw_actor(const Panel *panel, const GArray *moments, const char *actor) {
@@ -79,7 +81,7 @@ static void draw_actor(const Panel *panel, const GArray *moments, const char *ac
     callouts_draw(canvas, callouts, MOMENT_WIDTH);
     canvas->y += 1;
     draw_actor_name(canvas, actor);
-    canvas_box(canvas, (Box){PAGE_LEFT, canvas->y - 0.5, PLOT_RIGHT, canvas->y + 0.5}, COLOUR_RULE,
+    canvas_box(canvas, (Box){PAGE_LEFT, canvas->y - 0.5, canvas->plot_right, canvas->y + 0.5}, COLOUR_RULE,
                LAYER_GROUND);
     for (guint i = 0; i < moments->len; i++)
         if (g_str_equal(lane_of(moment_at(moments, i)), actor))
@@ -97,13 +99,36 @@ static void draw_actors(const Panel *panel, const GArray *moments) {
 }
 
 // Those that the settings name, or else the last few that the moments are about.
-static void draw_objects(const Panel *panel, const GArray *moments, const PlotSettings *settings) {
-    g_autoptr(GPtrArray) lanes = timeline_lanes_named(panel->timeline, settings->lanes);
+static GPtrArray *choose_lanes(const Panel *panel, const GArray *moments) {
+    GPtrArray *lanes = timeline_lanes_named(panel->timeline, panel->settings->lanes);
     if (lanes->len > MOST_FULL_LANES)
         g_ptr_array_set_size(lanes, 0);
-    const bool chosen = lanes->len > 0;
-    for (guint i = moments->len; !chosen && i-- > 0 && lanes->len < MOST_OBJECTS;)
+    const guint most = lanes->len > 0 ? 0 : panel->terse ? MOST_OBJECTS - 1 : MOST_OBJECTS;
+    for (guint i = moments->len; i-- > 0 && lanes->len < most;)
         timeline_pick_lane(panel->timeline, moment_at(moments, i)->object, lanes);
+    return lanes;
+}
+
+static char *title_of(const RunRecord *record) {
+    const char *name = overview_name_of(record);
+    if (*name == '\0' || *record->profiles == '\0')
+        return g_strconcat(name, record->profiles, NULL);
+    return g_strdup_printf("%s, %s", name, record->profiles);
+}
+
+// Beside the other run, each says which it is and how it ends.
+static void draw_objects(const Panel *panel, const ZoomPlan *plan, const char *check) {
+    const RunRecord *record = panel->timeline->record;
+    g_autoptr(GPtrArray) lanes = choose_lanes(panel, plan->moments);
+    if (plan->with_peer) {
+        if (check == NULL && record->violations->len > 0)
+            check = g_array_index(record->violations, RecordedViolation, 0).check;
+        g_autofree char *title = title_of(record);
+        g_autofree char *text = g_strconcat(title, check != NULL ? ": violates " : ": no violation", check, NULL);
+        panel->canvas->y += 3;
+        panel_write(panel, text, (TextStyle){FONT_STRONG, check != NULL ? COLOUR_VIOLATION : COLOUR_GOOD, ALIGN_LEFT}, 1);
+        panel->canvas->y -= 5;
+    }
     for (guint i = 0; i < lanes->len; i++)
         panel_draw_lane(panel, lanes->pdata[i], LANE_FULL);
 }
@@ -118,47 +143,46 @@ static bool wanted_replicas_change(const Panel *panel) {
     return false;
 }
 
-static void draw_heading(const Panel *panel, const Explanation *explanation, Zoom zoom,
-                         guint left_out) {
+static void draw_heading(const Panel *panel, const ZoomPlan *plan) {
     const RunRecord *record = panel->timeline->record;
+    const char *name = overview_name_of(record);
     g_autoptr(GString) heading = g_string_new(NULL);
     g_autoptr(GString) note = g_string_new(NULL);
-    if (zoom.mode == ZOOM_ON_WINDOW) {
-        g_string_printf(heading, "From %s to %s", time_label(zoom.from).text,
-                        time_label(zoom.to).text);
+    if (plan->check == NULL) {
+        g_string_printf(heading, "From %s to %s", clock_label(panel->scale.origin, plan->zoom.from).text,
+                        clock_label(panel->scale.origin, plan->zoom.to).text);
     } else {
-        g_string_printf(heading, "How %s came to be violated", explanation->check);
-        g_string_append(note, "Zoomed, and not to scale: short gaps are stretched. ");
+        g_string_printf(heading, "How %s came to be violated", plan->check);
     }
-    g_string_append_printf(heading, " (%s)",
-                           *record->case_name != '\0' ? record->case_name : record->profiles);
-    if (left_out > 0)
-        g_string_append_printf(note, "%u more events are left out; a narrower window shows them.",
-                               left_out);
+    g_string_append_printf(heading, " (%s)", *name != '\0' ? name : record->profiles);
+    if (plan->left_out > 0)
+        g_string_append_printf(note, "%u more events are left out; a narrower window shows them.", plan->left_out);
+    if (panel->terse && plan->with_peer && plan->check != NULL)
+        return;
     canvas_heading(panel->canvas, heading->str, note->str);
 }
 
-void zoom_draw(const Panel *overview, const Explanation *explanation,
-               const PlotSettings *settings) {
-    Zoom zoom = settings->zoom;
-    zoom.to = MIN(zoom.to, overview->timeline->record->duration);
-    if (zoom.mode == ZOOM_NONE ||
-        (zoom.mode == ZOOM_ON_CAUSE ? explanation == NULL : zoom.from >= zoom.to))
-        return;
-    guint left_out = 0;
-    g_autoptr(GArray) moments =
-        moments_new(overview->timeline->record, explanation, zoom, &left_out);
+void zoom_draw(const Panel *overview, const ZoomPlan *plan) {
+    const GArray *moments = plan->moments;
     Time times[MAX_MOMENTS];
     for (guint i = 0; i < moments->len; i++)
         times[i] = moment_at(moments, i)->time;
     Panel panel = *overview;
-    panel.scale = zoom.mode == ZOOM_ON_WINDOW ? scale_linear(zoom.from, zoom.to)
-                                              : scale_elastic(times, moments->len);
-    draw_heading(&panel, explanation, zoom, left_out);
-    const double top = panel.canvas->y;
+    Canvas *canvas = panel.canvas;
+    panel.scale = plan->check == NULL ? scale_linear(canvas, panel.scale.origin, plan->zoom.from, plan->zoom.to)
+                                      : scale_elastic(canvas, panel.scale.origin, times, moments->len);
+    draw_heading(&panel, plan);
+    const double top = canvas->y;
     draw_actors(&panel, moments);
-    draw_objects(&panel, moments, settings);
-    if (wanted_replicas_change(&panel))
+    draw_objects(&panel, plan, plan->check);
+    if (!panel.terse && wanted_replicas_change(&panel))
         panel_draw_replicas(&panel);
-    scale_draw(panel.canvas, &panel.scale, top);
+    if (plan->with_peer) {
+        panel.timeline = overview->peer;
+        draw_objects(&panel, plan, NULL);
+    }
+    if (plan->check != NULL)
+        canvas_text(canvas, (Point){PAGE_LEFT, canvas->y + 14}, "not to scale",
+                    (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_LEFT}, canvas->plot_left - PAGE_LEFT);
+    scale_draw(canvas, &panel.scale, top);
 }

@@ -3,11 +3,18 @@
 #ifndef REPORTS_PLOT_ZOOM_H
 #define REPORTS_PLOT_ZOOM_H
 
-#include "analysis/explain/explanation.h"
-#include "lang/plot_settings.h"
+#include "reports/plot/moments.h"
 #include "reports/plot/panel.h"
 
-// Draws nothing if there is neither a window nor an explanation.
-void zoom_draw(const Panel *overview, const Explanation *explanation, const PlotSettings *settings);
+// What one panel shows.
+typedef struct {
+    Zoom zoom;
+    const char *check; // whose cause it is; NULL for a window
+    GArray *moments;
+    guint left_out;
+    bool with_peer; // whether the other run's lanes stand below, on the same axis
+} ZoomPlan;
+
+void zoom_draw(const Panel *overview, const ZoomPlan *plan);
 
 #endif

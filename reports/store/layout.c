@@ -48,11 +48,6 @@ static const Column measure_columns[] = {
     COLUMN(RecordedMeasure, value, "value"),
 };
 
-static const Column script_columns[] = {
-    COLUMN(RecordedScript, name, "name"),
-    COLUMN(RecordedScript, text, "text"),
-};
-
 static const Column place_columns[] = {
     COLUMN(RecordedPlace, kind, "kind"),       COLUMN(RecordedPlace, name, "name"),
     COLUMN(RecordedPlace, machine, "machine"), COLUMN(RecordedPlace, pool, "pool"),
@@ -90,7 +85,6 @@ static const Column event_columns[] = {
     COLUMN(RecordedEvent, line, "line"),
     COLUMN(RecordedEvent, lasts, "lasts_ms"),
     COLUMN(RecordedEvent, node, "node"),
-    COLUMN(RecordedEvent, script, "script"),
     COLUMN(RecordedEvent, wrote, "wrote"),
     COLUMN(RecordedEvent, unseen, "unseen"),
 };
@@ -107,7 +101,6 @@ const Layout *const layouts_of_run[] = {
     ROWS_OF_RUN("violations", RecordedViolation, violation_columns, violations, NULL),
     ROWS_OF_RUN("remarks", RecordedRemark, remark_columns, remarks, NULL),
     ROWS_OF_RUN("run_measures", RecordedMeasure, measure_columns, measures, NULL),
-    ROWS_OF_RUN("scripts", RecordedScript, script_columns, scripts, NULL),
     ROWS_OF_RUN("places", RecordedPlace, place_columns, places, "place_rows"),
     ROWS_OF_RUN("all_changes", RecordedChange, change_columns, changes, "change_rows"),
     ROWS_OF_RUN("events", RecordedEvent, event_columns, events, "event_rows"),

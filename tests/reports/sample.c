@@ -23,7 +23,7 @@ static void add_rows(RunRecord *run, Rng *rng, guint rows) {
                                .unseen = i % 3 == 0};
         const char **event_texts[] = {&event.process, &event.actor, &event.function, &event.verb,
                                       &event.kind,    &event.name,  &event.result,   &event.detail,
-                                      &event.node,    &event.script};
+                                      &event.node};
         for (size_t j = 0; j < COUNT_OF(event_texts); j++)
             *event_texts[j] = word(run, rng);
         g_array_append_val(run->events, event);
@@ -58,7 +58,6 @@ RunRecord *sample_run(uint64_t seed, guint rows) {
                                         {"rollout-time", "pool", "a", NAN}};
     g_array_append_vals(run->measures, measures, COUNT_OF(measures));
     g_array_append_vals(run->places, &(RecordedPlace){"node", "n", "m", "pool", "zone"}, 1);
-    run_record_script(run, (RecordedScript){"fix.lua", "-- text"});
     run_record_violation(run,
                          (RecordedViolation){"check", "reason", 5, "kind", "object", "other kind",
                                              "other", "actor", "function", "message", "obstacle",
@@ -109,10 +108,6 @@ static char *spell_out(const RunRecord *run) {
         g_string_append_printf(out, "\nP%s|%s|%s|%s|%s", p->kind, p->name, p->machine, p->pool,
                                p->zone);
     }
-    for (guint i = 0; i < run->scripts->len; i++) {
-        const RecordedScript *s = &g_array_index(run->scripts, RecordedScript, i);
-        g_string_append_printf(out, "\nS%s|%s", s->name, s->text);
-    }
     for (guint i = 0; i < run->violations->len; i++) {
         const RecordedViolation *v = &g_array_index(run->violations, RecordedViolation, i);
         g_string_append_printf(out, "\nV%s|%" PRId64 "|%s|%s|%s|%s|%s|%u|%d|%d", v->check, v->time,
@@ -136,7 +131,7 @@ static char *spell_out(const RunRecord *run) {
         g_string_append_printf(out, "\nE%" PRId64 "|%u|%u|%s|%s|%s|%s|%s|%s|%s|%s|%d", e->time,
                                e->type, e->cause, e->process, e->actor, e->function, e->verb,
                                e->kind, e->name, e->result, e->detail, e->line);
-        g_string_append_printf(out, "|%s|%s|%d|%d", e->node, e->script, e->wrote, e->unseen);
+        g_string_append_printf(out, "|%s|%d|%d", e->node, e->wrote, e->unseen);
     }
     return g_string_free(out, FALSE);
 }

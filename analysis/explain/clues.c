@@ -1,13 +1,11 @@
 // Following one chain of causes is not enough: a work queue merges its triggers, and a race is two
 // chains that cross. So each event is scored for its bearing on the violation, and the best are
 // told.
-#include "analysis/explain/explanation.h"
+#include "analysis/explain/clues.h"
 
 #include <stdlib.h>
 
-#include "analysis/explain/phrase.h"
-
-enum { MAX_LINES = 14, MAX_STEPS_OFF_CHAIN = 5, STRING_CHUNK_BYTES = 1024 };
+enum { MAX_CLUES = 13, MAX_STEPS_OFF_CHAIN = 5 };
 
 // How long after a disturbance, or before the violation, a pool's other changes still matter.
 #define SAME_MOMENT (500 * MILLISECOND)
@@ -15,37 +13,36 @@ enum { MAX_LINES = 14, MAX_STEPS_OFF_CHAIN = 5, STRING_CHUNK_BYTES = 1024 };
 // How long after a mistake its author may still be dealing with it.
 #define LONGEST_CONSEQUENCE MINUTE
 
-typedef enum BYTE_SIZED {
-    BEARING_NONE,
-    BEARING_DETAIL,   // bookkeeping on the objects concerned
-    BEARING_NEARBY,   // a change to the same pool in a decisive moment
-    BEARING_HISTORY,  // a change to the objects concerned, or on the chain of causes
-    BEARING_SETTING,  // a step or a deviation
-    BEARING_DECISIVE, // the stale read and what it missed and led to; the violation's own event
-} Bearing;
-
 typedef struct {
-    Time start, end;
-} Moment;
-
-typedef struct {
-    Trace trace;
+    const Trace *trace;
     const RecordedViolation *violation;
-    GStrv named;       // the words of the violation's message, among them the objects concerned
-    EventId last;      // the last event that may be told
-    bool *on_chain;    // by EventId
-    Bearing *bearings; // likewise
-    GArray *moments;   // of Moment: when something decisive happened
+    GPtrArray *concerned; // the names of its objects, with their machines' and nodes'
+    EventId last;         // the last event that may be told
+    bool *on_chain;       // by EventId
+    Bearing *bearings;    // likewise
+    GArray *moments;      // of Period: when something decisive happened
 } Explainer;
 
 static bool is_concerned(const Explainer *explainer, const char *name) {
-    return *name != '\0' && (g_str_equal(name, explainer->violation->object) ||
-                             g_strv_contains((const char *const *)explainer->named, name));
+    return *name != '\0' &&
+           g_ptr_array_find_with_equal_func(explainer->concerned, name, g_str_equal, NULL);
+}
+
+static void add_concerned(const Explainer *explainer, const char *name) {
+    const GArray *places = explainer->trace->record->places;
+    const char *machine = name;
+    for (guint i = 0; i < places->len; i++)
+        if (g_str_equal(g_array_index(places, RecordedPlace, i).name, name))
+            machine = g_array_index(places, RecordedPlace, i).machine;
+    g_ptr_array_add(explainer->concerned, (gpointer)name);
+    for (guint i = 0; i < places->len; i++)
+        if (g_str_equal(g_array_index(places, RecordedPlace, i).machine, machine))
+            g_ptr_array_add(explainer->concerned, (gpointer)g_array_index(places, RecordedPlace, i).name);
 }
 
 static Weight weight_of(const Explainer *explainer, EventId id) {
-    const RecordedEvent *event = trace_event(&explainer->trace, id);
-    Weight weight = event_weight(&explainer->trace, id);
+    const RecordedEvent *event = trace_event(explainer->trace, id);
+    Weight weight = event_weight(explainer->trace, id);
     bool of_pod = g_str_equal(event->kind, "pod");
     return weight == WEIGHT_MAJOR && of_pod && event->type == EVENT_WORLD &&
                    !is_concerned(explainer, event->name)
@@ -54,9 +51,9 @@ static Weight weight_of(const Explainer *explainer, EventId id) {
 }
 
 static bool touches_concerned(const Explainer *explainer, EventId id) {
-    bool touches = is_concerned(explainer, trace_event(&explainer->trace, id)->name);
-    FOR_EACH_CHANGE (i, &explainer->trace, id)
-        touches |= is_concerned(explainer, trace_change(&explainer->trace, i)->name);
+    bool touches = is_concerned(explainer, trace_event(explainer->trace, id)->name);
+    FOR_EACH_CHANGE (i, explainer->trace, id)
+        touches |= is_concerned(explainer, trace_change(explainer->trace, i)->name);
     return touches;
 }
 
@@ -80,14 +77,14 @@ typedef struct {
 } StaleRead;
 
 static void find_write(const Explainer *explainer, StaleRead *stale) {
-    const Trace *trace = &explainer->trace;
+    const Trace *trace = explainer->trace;
     const RecordedEvent *read = trace_event(trace, stale->read);
     for (EventId id = stale->read;
          (id = trace->links[id].next_in_reconcile) != NO_EVENT && id <= explainer->last;) {
         const RecordedEvent *event = trace_event(trace, id);
         int relevance =
             !event_is_write(event)   ? 0
-            : *event->detail != '\0' ? relevance_of(explainer, id)
+            : event->wrote ? relevance_of(explainer, id)
             : g_str_equal(event->result, "Conflict") && g_str_equal(event->name, read->name)
                 ? FOR_CONFLICT
                 : 0;
@@ -101,13 +98,13 @@ static void find_write(const Explainer *explainer, StaleRead *stale) {
 // Every cache is a little behind all the time, above all with its own writes. That counts only
 // where it hides a whole object, or what a user or the world did to an object concerned.
 static void find_missed(const Explainer *explainer, StaleRead *stale) {
-    g_autoptr(GArray) missed = trace_missed_writes(&explainer->trace, stale->read);
+    g_autoptr(GArray) missed = trace_missed_writes(explainer->trace, stale->read);
     for (guint i = 0; i < missed->len; i++) {
         MissedWrite waiting = g_array_index(missed, MissedWrite, i);
         int relevance = weight_of(explainer, waiting.event) != WEIGHT_NONE
                             ? relevance_of(explainer, waiting.event)
                             : 0;
-        const RecordedEvent *missed_event = trace_event(&explainer->trace, waiting.event);
+        const RecordedEvent *missed_event = trace_event(explainer->trace, waiting.event);
         bool from_outside = missed_event->type != EVENT_REQUEST;
         bool counts = waiting.late || (from_outside ? relevance >= FOR_CONCERNED + FOR_MAJOR
                                                     : g_str_equal(missed_event->verb, "create"));
@@ -124,7 +121,7 @@ static StaleRead find_stale_read(const Explainer *explainer) {
     StaleRead best = {0};
     for (EventId id = 1; id <= explainer->last; id++) {
         StaleRead stale = {.read = id};
-        if (trace_event(&explainer->trace, id)->type == EVENT_STALE_READ)
+        if (trace_event(explainer->trace, id)->type == EVENT_STALE_READ)
             find_write(explainer, &stale);
         if (stale.write != NO_EVENT)
             find_missed(explainer, &stale);
@@ -137,28 +134,28 @@ static StaleRead find_stale_read(const Explainer *explainer) {
 
 // Otherwise it only held somebody up, or set the stage for another's mistake.
 static bool is_decisive(const Explainer *explainer, StaleRead stale) {
-    if (stale.read == NO_EVENT || event_failed(trace_event(&explainer->trace, stale.write)))
+    if (stale.read == NO_EVENT || event_failed(trace_event(explainer->trace, stale.write)))
         return false;
     const RecordedViolation *violation = explainer->violation;
-    const RecordedEvent *write = trace_event(&explainer->trace, stale.write);
+    const RecordedEvent *write = trace_event(explainer->trace, stale.write);
     bool just_before = violation->time - write->time <= LONGEST_CONSEQUENCE;
     return stale.of_missed >= FOR_CONCERNED || (g_str_equal(write->actor, violation->actor) &&
                                                 (stale.of_write >= FOR_CONCERNED || just_before));
 }
 
 static void add_moment(const Explainer *explainer, EventId id) {
-    const RecordedEvent *event = trace_event(&explainer->trace, id);
-    g_array_append_vals(explainer->moments, &(Moment){event->time, event->time + event->lasts}, 1);
+    const RecordedEvent *event = trace_event(explainer->trace, id);
+    g_array_append_vals(explainer->moments, &(Period){event->time, event->time + event->lasts}, 1);
 }
 
 // Time within a long moment counts for little, but more towards its middle.
 static Duration distance_to_moment(const Explainer *explainer, EventId id) {
-    Time time = trace_event(&explainer->trace, id)->time;
+    Time time = trace_event(explainer->trace, id)->time;
     Duration least = FOREVER;
     for (guint i = 0; i < explainer->moments->len; i++) {
-        Moment moment = g_array_index(explainer->moments, Moment, i);
-        Duration distance = LESSER(llabs(time - moment.start), llabs(time - moment.end));
-        bool within = time >= moment.start && time <= moment.end;
+        Period moment = g_array_index(explainer->moments, Period, i);
+        Duration distance = LESSER(llabs(time - moment.from), llabs(time - moment.to));
+        bool within = time >= moment.from && time <= moment.to;
         least = LESSER(least, within ? LESSER(distance, SAME_MOMENT) : distance);
     }
     return least;
@@ -167,7 +164,7 @@ static Duration distance_to_moment(const Explainer *explainer, EventId id) {
 static void score_setting(const Explainer *explainer) {
     size_t steps = 0;
     for (EventId id = explainer->last; id != NO_EVENT; id--) {
-        const RecordedEvent *event = trace_event(&explainer->trace, id);
+        const RecordedEvent *event = trace_event(explainer->trace, id);
         bool is_step = event->type == EVENT_STEP && *event->result == '\0';
         if (is_step && (explainer->on_chain[id] || touches_concerned(explainer, id) ||
                         steps++ < MAX_STEPS_OFF_CHAIN))
@@ -190,7 +187,7 @@ static bool is_alike(const RecordedEvent *a, const RecordedEvent *b) {
 static void score_changes(const Explainer *explainer) {
     const RecordedEvent *last_told = NULL;
     for (EventId id = 1; id <= explainer->last; id++) {
-        const RecordedEvent *event = trace_event(&explainer->trace, id);
+        const RecordedEvent *event = trace_event(explainer->trace, id);
         Weight weight = weight_of(explainer, id);
         if (weight == WEIGHT_NONE)
             continue;
@@ -224,48 +221,8 @@ static void keep_the_strongest(Explainer *explainer) {
         if (explainer->bearings[id] != BEARING_NONE)
             g_array_append_val(ranked, id);
     g_array_sort_with_data(ranked, stronger_first, explainer);
-    for (guint i = MAX_LINES - 1; i < ranked->len; i++)
+    for (guint i = MAX_CLUES; i < ranked->len; i++)
         explainer->bearings[g_array_index(ranked, EventId, i)] = BEARING_NONE;
-}
-
-static const char *keep(Explanation *explanation, const char *text) {
-    return g_string_chunk_insert_const(explanation->strings, text);
-}
-
-static void add_line(Explanation *explanation, const Trace *trace, EventId id) {
-    const RecordedEvent *event = trace_event(trace, id);
-    bool stale = event->type == EVENT_STALE_READ;
-    g_autofree char *phrase = phrase_of_event(trace, id);
-    g_autofree char *saw = phrase_of_fields(stale ? event->detail : "");
-    g_autofree char *truth = phrase_of_fields(stale ? event->result : "");
-    ExplanationLine line = {.type = event->type == EVENT_STEP ? LINE_STEP
-                                    : event->type == EVENT_DEVIATION || event->type == EVENT_PROCESS
-                                        ? LINE_DEVIATION
-                                    : stale ? LINE_STALE_READ
-                                            : LINE_ACTION,
-                            .time = event->time,
-                            .event = id,
-                            .actor = keep(explanation, actor_of_event(event)),
-                            .kind = keep(explanation, event->kind),
-                            .name = keep(explanation, event->name),
-                            .phrase = keep(explanation, phrase),
-                            .saw = keep(explanation, saw),
-                            .truth = keep(explanation, truth),
-                            .function = keep(explanation, event->function)};
-    g_array_append_val(explanation->lines, line);
-}
-
-static void add_violation(Explanation *explanation, const RecordedViolation *violation) {
-    ExplanationLine line = {.type = LINE_VIOLATION,
-                            .time = violation->time,
-                            .actor = "",
-                            .kind = keep(explanation, violation->kind),
-                            .name = keep(explanation, violation->object),
-                            .phrase = keep(explanation, violation->message),
-                            .saw = "",
-                            .truth = "",
-                            .function = ""};
-    g_array_append_val(explanation->lines, line);
 }
 
 static EventId last_event_for(const Trace *trace, const RecordedViolation *violation) {
@@ -275,68 +232,105 @@ static EventId last_event_for(const Trace *trace, const RecordedViolation *viola
     return last;
 }
 
-static StaleRead score_events(Explainer *explainer) {
-    const Trace *trace = &explainer->trace;
-    EventId anchor = explainer->violation->event;
+// What the offending piece of work had last asked for in vain, of the objects concerned.
+static EventId find_failed_read(const Explainer *explainer, EventId anchor) {
+    const Trace *trace = explainer->trace;
+    EventId found = NO_EVENT;
+    for (EventId id = trace->links[anchor].reconcile; id != NO_EVENT && id < anchor;
+         id = trace->links[id].next_in_reconcile) {
+        const RecordedEvent *event = trace_event(trace, id);
+        if ((event->type == EVENT_NOT_FOUND || event_failed(event)) && is_concerned(explainer, event->name))
+            found = id;
+    }
+    return found;
+}
+
+static bool is_of_object(const RecordedEvent *event, const char *kind, const char *name) {
+    return g_str_equal(event->name, name) && g_str_equal(event->kind, kind);
+}
+
+// A controller acts on states, not on changes. So it never learns of a value that comes and goes
+// between two of its reconciles.
+static guint find_skipped_change(const Trace *trace, EventId reconcile) {
+    const RecordedEvent *look = trace_event(trace, reconcile);
+    if (look->type != EVENT_RECONCILE)
+        return NO_CHANGE;
+    guint latest = NO_CHANGE;
+    for (EventId id = reconcile - 1; id != NO_EVENT; id--) {
+        const RecordedEvent *event = trace_event(trace, id);
+        if (event->type == EVENT_RECONCILE && g_str_equal(event->actor, look->actor) &&
+            is_of_object(event, look->kind, look->name))
+            break;
+        FOR_EACH_CHANGE (i, trace, id) {
+            const RecordedChange *change = trace_change(trace, i);
+            if (!is_of_object(look, change->kind, change->name) || g_str_equal(change->actor, look->actor) ||
+                (change_senses(change) & SENSE_NOTICED) == 0)
+                continue;
+            if (latest != NO_CHANGE && g_str_equal(trace_change(trace, latest)->field, change->field))
+                return i;
+            latest = latest != NO_CHANGE ? latest : i;
+        }
+    }
+    return NO_CHANGE;
+}
+
+static void count_refusals(const Trace *trace, Clue *clue) {
+    const RecordedEvent *last = trace_event(trace, clue->event);
+    for (EventId id = 1; id <= clue->event; id++) {
+        const RecordedEvent *event = trace_event(trace, id);
+        if (event->type != EVENT_REQUEST || !g_str_equal(event->result, last->result) ||
+            !g_str_equal(event->verb, last->verb) || !g_str_equal(event->kind, last->kind))
+            continue;
+        if (clue->refusals++ == 0)
+            clue->first_refusal = id;
+        if (id < clue->event && g_str_equal(event->name, last->name))
+            clue->previous_refusal = id;
+    }
+}
+
+static void score_anchor(const Explainer *explainer, EventId anchor) {
+    const Trace *trace = explainer->trace;
     for (EventId id = anchor; id != NO_EVENT; id = trace_event(trace, id)->cause)
         explainer->on_chain[id] = true;
-    if (anchor != NO_EVENT) {
-        add_moment(explainer, anchor);
-        if (trace_event(trace, anchor)->type == EVENT_REQUEST ||
-            weight_of(explainer, anchor) != WEIGHT_NONE)
-            raise_bearing(explainer, anchor, BEARING_DECISIVE);
+    add_moment(explainer, anchor);
+    if (trace_event(trace, anchor)->type == EVENT_REQUEST || weight_of(explainer, anchor) != WEIGHT_NONE)
+        raise_bearing(explainer, anchor, BEARING_DECISIVE);
+    raise_bearing(explainer, find_failed_read(explainer, anchor), BEARING_DECISIVE);
+}
+
+Clues clues_find(const Trace *trace, const RecordedViolation *violation) {
+    g_autoptr(GPtrArray) concerned = g_ptr_array_new();
+    g_autofree bool *on_chain = g_new0(bool, trace->last + 1);
+    g_autofree Bearing *bearings = g_new0(Bearing, trace->last + 1);
+    g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(Period));
+    Explainer explainer = {trace, violation, concerned, last_event_for(trace, violation), on_chain, bearings, moments};
+    add_concerned(&explainer, violation->object);
+    if (violation->other != NULL)
+        add_concerned(&explainer, violation->other);
+    const EventId anchor = violation->event, look = trace->links[anchor].reconcile;
+    const guint skipped = anchor != NO_EVENT ? find_skipped_change(trace, look) : NO_CHANGE;
+    if (anchor != NO_EVENT)
+        score_anchor(&explainer, anchor);
+    const StaleRead stale = find_stale_read(&explainer);
+    const EventId decisive[] = {stale.read, stale.missed, stale.write, violation->refusal,
+                                skipped != NO_CHANGE ? look : NO_EVENT};
+    for (size_t i = 0; i < COUNT_OF(decisive); i++)
+        raise_bearing(&explainer, decisive[i], BEARING_DECISIVE);
+    score_setting(&explainer);
+    score_changes(&explainer);
+    keep_the_strongest(&explainer);
+
+    Clues clues = {g_array_new(FALSE, FALSE, sizeof(Clue)), is_decisive(&explainer, stale) ? stale.read : NO_EVENT};
+    for (EventId id = 1; id <= explainer.last; id++) {
+        Clue clue = {.event = id, .bearing = bearings[id], .skipped = id == look ? skipped : NO_CHANGE};
+        if (id == violation->refusal)
+            count_refusals(trace, &clue);
+        if (clue.bearing != BEARING_NONE)
+            g_array_append_val(clues.items, clue);
     }
-    StaleRead stale = find_stale_read(explainer);
-    if (stale.read != NO_EVENT) {
-
-        raise_bearing(explainer, stale.read, BEARING_DECISIVE);
-        raise_bearing(explainer, stale.missed, BEARING_DECISIVE);
-        raise_bearing(explainer, stale.write, BEARING_DECISIVE);
-    }
-    score_setting(explainer);
-    score_changes(explainer);
-    keep_the_strongest(explainer);
-    return stale;
+    return clues;
 }
 
-Explanation *explanation_of_events(const Trace *trace, const EventId *events, size_t count) {
-    Explanation *explanation = g_new(Explanation, 1);
-    *explanation = (Explanation){"", "", g_array_new(FALSE, FALSE, sizeof(ExplanationLine)),
-                                 g_string_chunk_new(STRING_CHUNK_BYTES)};
-    for (size_t i = 0; i < count; i++)
-        add_line(explanation, trace, events[i]);
-    return explanation;
-}
-
-Explanation *explanation_new(const RunRecord *record, const RecordedViolation *violation) {
-    g_auto(GStrv) named = g_strsplit_set(violation->message, " ,;()'", -1);
-    g_autofree bool *on_chain = g_new0(bool, record->events->len + 1);
-    g_autofree Bearing *bearings = g_new0(Bearing, record->events->len + 1);
-    g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(Moment));
-    Explainer explainer = {.violation = violation,
-                           .named = named,
-                           .on_chain = on_chain,
-                           .bearings = bearings,
-                           .moments = moments};
-    trace_init(&explainer.trace, record);
-    explainer.last = last_event_for(&explainer.trace, violation);
-    StaleRead stale = score_events(&explainer);
-
-    Explanation *explanation = explanation_of_events(&explainer.trace, NULL, 0);
-    explanation->check = keep(explanation, violation->check);
-    explanation->stale_kind =
-        keep(explanation,
-             is_decisive(&explainer, stale) ? trace_event(&explainer.trace, stale.read)->kind : "");
-    for (EventId id = 1; id <= explainer.last; id++)
-        if (bearings[id] != BEARING_NONE)
-            add_line(explanation, &explainer.trace, id);
-    add_violation(explanation, violation);
-    trace_clear(&explainer.trace);
-    return explanation;
-}
-
-void explanation_free(Explanation *explanation) {
-    g_array_unref(explanation->lines);
-    g_string_chunk_free(explanation->strings);
-    g_free(explanation);
+void clues_clear(Clues *clues) {
+    g_array_unref(clues->items);
 }
