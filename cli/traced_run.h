@@ -1,5 +1,6 @@
 // Getting a run ready to be drawn. A zoomed panel needs a trace, which is seldom kept, so the run
 // is made again with one, from the scenario, policy, seed and schedule that its record holds.
+// Of a long run, only the part around the violation or the window is traced.
 #ifndef CLI_TRACED_RUN_H
 #define CLI_TRACED_RUN_H
 
@@ -19,6 +20,9 @@ typedef struct {
 // The one to explain: a surprise before an expected one, and a built-in check, which knows its
 // cause, before an expectation. NULL if there is none.
 const RecordedViolation *most_telling_violation(const RunRecord *record);
+
+// A scenario's text under a record's policy and seed, with its changes. NULL if it does not load.
+RunRecord *run_like(Runner *runner, const RunRecord *record, const char *text);
 
 // Explains `violation`, which is one of the record's, or NULL. `zoom` overrides the case's, unless
 // it is NULL.

@@ -61,7 +61,7 @@ static void add_violation(Explanation *explanation, const RecordedViolation *vio
 
 Explanation *explanation_of_events(const Trace *trace, const EventId *events, size_t count) {
     Explanation *explanation = g_new(Explanation, 1);
-    *explanation = (Explanation){"", "", "", trace->record->origin,
+    *explanation = (Explanation){"", "", "", trace->record->origin, trace->record->traced.from,
                                  g_array_new(FALSE, FALSE, sizeof(ExplanationLine)), g_string_chunk_new(1024)};
     for (size_t i = 0; i < count; i++)
         add_line(explanation, trace, &(Clue){.event = events[i], .skipped = NO_CHANGE});

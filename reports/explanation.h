@@ -34,6 +34,7 @@ typedef struct {
     const char *check, *reason;
     const char *stale_kind; // of the stale read that decided the matter; "" if there was none
     Time origin;            // the record's
+    Time traced_from;       // before which it knows only of steps and deviations
     GArray *lines;          // of ExplanationLine, in order of time
     GStringChunk *strings;
 } Explanation;

@@ -232,15 +232,3 @@ void measures_record(const Measures *measures, const ClusterSpec *spec, RunRecor
         record_values(record, &measures->workloads[i], FOR_WORKLOADS, kind_info[KIND_WORKLOAD].name,
                       spec->workloads[i].name);
 }
-
-Meter *meter_start(Api *api) {
-    static const Time never = 0;
-    return meter_new(api, FOREVER, &never);
-}
-
-Outcomes meter_finish(Meter *meter) {
-    const MeasureValues all = meter_read(meter).all;
-    return (Outcomes){all.values[MEASURE_NODE_HOURS], (int64_t)all.values[MEASURE_MACHINES_CREATED],
-                      all.values[MEASURE_PENDING_POD_MINUTES] * 60,
-                      (int64_t)all.values[MEASURE_EVICTIONS], 0};
-}

@@ -86,7 +86,4 @@ typedef struct {
 
 extern const OutcomeInfo outcome_info[5];
 
-Meter *meter_start(Api *api);
-Outcomes meter_finish(Meter *meter);
-
 #endif

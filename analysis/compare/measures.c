@@ -1,14 +1,11 @@
 #include "analysis/compare/measures.h"
 
+#include <math.h>
+
 #include "analysis/compare/statistics.h"
 #include "analysis/search/case_subject.h"
 #include "analysis/search/results.h"
 #include "sim/search/aim.h"
-
-// The names of the database's columns, but for the last one's unit.
-static const char *const outcome_names[] = {"node-hours", "machines-created", "pod-seconds-pending",
-                                            "evictions", "seconds-to-converge"};
-enum { OUTCOMES = COUNT_OF(outcome_names), CONVERGENCE = OUTCOMES - 1 };
 
 typedef struct {
     const char *check;
@@ -17,26 +14,20 @@ typedef struct {
 } Rate;
 
 typedef struct {
-    PairedSums outcomes[OUTCOMES];
-    int64_t pairs, converged_pairs;
+    PairedSums outcomes[MEASURE_COUNT];
+    int64_t pairs[MEASURE_COUNT]; // in which both runs have a value
     GArray *rates;       // the first is of any check
     PairedSums *firings; // for each rule of the new policy
 } Sample;
 
-static double outcome_at(const Outcomes *outcomes, size_t index) {
-    const double values[OUTCOMES] = {outcomes->node_hours, (double)outcomes->machines_created,
-                                     outcomes->pod_seconds_pending, (double)outcomes->evictions,
-                                     (double)outcomes->time_to_converge / SECOND};
-    return values[index];
-}
-
-static void add_outcomes(Sample *sample, const Outcomes *base, const Outcomes *with) {
-    bool converged = base->time_to_converge >= 0 && with->time_to_converge >= 0;
-    sample->pairs++;
-    sample->converged_pairs += converged;
-    for (size_t i = 0; i < OUTCOMES; i++)
-        if (i != CONVERGENCE || converged)
-            paired_sums_add(&sample->outcomes[i], outcome_at(base, i), outcome_at(with, i));
+static void add_outcomes(Sample *sample, const MeasureValues sides[SIDES]) {
+    for (MeasureId id = 0; id < MEASURE_COUNT; id++) {
+        const double base = sides[BASE].values[id], with = sides[WITH].values[id];
+        if (isnan(base) || isnan(with))
+            continue;
+        sample->pairs[id]++;
+        paired_sums_add(&sample->outcomes[id], base, with);
+    }
 }
 
 static void append(ComparisonRecord *comparison, const char *name, MeasureType type,
@@ -48,14 +39,17 @@ static void append(ComparisonRecord *comparison, const char *name, MeasureType t
 }
 
 static void append_outcomes(ComparisonRecord *comparison, const Sample *sample) {
-    for (size_t i = 0; i < OUTCOMES; i++)
-        append(comparison, outcome_names[i], MEASURE_OUTCOME, &sample->outcomes[i],
-               i == CONVERGENCE ? sample->converged_pairs : sample->pairs);
+    for (MeasureId id = 0; id < MEASURE_COUNT; id++)
+        append(comparison, measure_info[id].name, MEASURE_OUTCOME, &sample->outcomes[id], sample->pairs[id]);
 }
 
 void measures_add_plain(ComparisonRecord *comparison) {
+    MeasureValues sides[SIDES];
+    for (Side side = BASE; side < SIDES; side++)
+        for (MeasureId id = 0; id < MEASURE_COUNT; id++)
+            sides[side].values[id] = run_record_measure(comparison->runs[side], measure_info[id].name, "");
     Sample sample = {0};
-    add_outcomes(&sample, &comparison->runs[BASE]->outcomes, &comparison->runs[WITH]->outcomes);
+    add_outcomes(&sample, sides);
     append_outcomes(comparison, &sample);
 }
 
@@ -71,19 +65,19 @@ static void mark_violated(Sample *sample, const char *check, Side side) {
 }
 
 static void run_pair(Sample *sample, Runner *runner, const Case *const cases[SIDES], RunPlan plan) {
-    Outcomes outcomes[SIDES];
+    MeasureValues outcomes[SIDES];
     for (Side side = BASE; side < SIDES; side++) {
         plan.c = cases[side];
         const Trial *trial = runner_try(runner, &plan);
-        outcomes[side] = trial->outcomes;
-        for (size_t i = 0; i < trial->breach_count; i++)
-            mark_violated(sample, trial->breaches[i].check, side);
+        outcomes[side] = trial->measures.all;
+        for (size_t i = 0; i < trial->violation_count; i++)
+            mark_violated(sample, violation_name(plan.c, &trial->violations[i]), side);
         if (trial->status != SIM_OK)
             mark_violated(sample, ABORTED_CHECK, side);
         for (size_t i = 0; side == WITH && i < plan.c->policy.rules.count; i++)
             paired_sums_add(&sample->firings[i], 0, (double)trial->firings[i]);
     }
-    add_outcomes(sample, &outcomes[BASE], &outcomes[WITH]);
+    add_outcomes(sample, outcomes);
     for (guint i = 0; i < sample->rates->len; i++) {
         Rate *rate = &g_array_index(sample->rates, Rate, i);
         paired_sums_add(&rate->sums, rate->violated[BASE], rate->violated[WITH]);

@@ -7,6 +7,7 @@
 #include "cli/files.h"
 #include "cli/options.h"
 #include "cli/traced_run.h"
+#include "reports/format/clock.h"
 #include "reports/format/escape.h"
 #include "reports/output.h"
 #include "reports/plot/picture.h"
@@ -14,12 +15,14 @@
 
 static struct {
     char *output, *with, *window, *lanes, *script;
+    char *title, *size, *panels, *group, *from, *to, *pool;
     char **run_ids;
     bool keep_script;
 } given;
 
 static bool load_stored(const Options *options, GPtrArray *records, GError **error) {
-    if (options->argument_count > 0 || given.with != NULL || options->case_name != NULL ||
+    const bool alone = g_strcmp0(given.with, "none") == 0;
+    if (options->argument_count > 0 || (given.with != NULL && !alone) || options->case_name != NULL ||
         options->policies[0] != NULL || options->has_seed)
         return fail_input(error, "--run draws a run as it was stored, so it takes no scenario, "
                                  "--case, --with, --policy or --seed");
@@ -37,7 +40,14 @@ static bool load_stored(const Options *options, GPtrArray *records, GError **err
             return false;
         g_ptr_array_add(records, record);
     }
-    return results != NULL;
+    if (results == NULL || records->len > 1 || !run_record_is_history(records->pdata[0]) || alone)
+        return results != NULL;
+    RunRecord *retelling = NULL;
+    if (!results_load_retelling(results, records->pdata[0], &retelling, error))
+        return false;
+    if (retelling != NULL)
+        g_ptr_array_add(records, retelling);
+    return true;
 }
 
 static RunRecord *record_case(Runner *runner, const Options *options, const Case *c) {
@@ -45,7 +55,7 @@ static RunRecord *record_case(Runner *runner, const Options *options, const Case
 }
 
 static bool violates_anything(Runner *runner, const Options *options, const Case *c) {
-    return runner_try(runner, &(RunPlan){.c = c, .seed = options->seed})->breach_count > 0;
+    return runner_try(runner, &(RunPlan){.c = c, .seed = options->seed})->violation_count > 0;
 }
 
 // The first case that is to the scenario's first as a fix is to its bug, or a bug to its fix.
@@ -93,6 +103,8 @@ static bool run_scenario(Runner *runner, const Options *options, GPtrArray *reco
                             ? scenario_find_case(scenario, options->case_name)
                             : scenario->cases;
     g_ptr_array_add(records, record_case(runner, options, first));
+    if (g_strcmp0(given.with, "none") == 0 && scenario_find_case(scenario, given.with) == NULL)
+        return true;
     if (given.with != NULL) {
         g_ptr_array_add(records, record_other(runner, options, first, error));
         return records->pdata[1] != NULL;
@@ -113,13 +125,56 @@ static GStrv split_names(const char *list) {
     return names;
 }
 
-static bool draw(Canvas *canvas, Runner *runner, const GPtrArray *records, const Zoom *zoom,
-                 GError **error) {
+static bool accept(const char *option, const char *value, const char *problem, GError **error) {
+    return problem == NULL || fail_input(error, "--%s %s: %s", option, value, problem);
+}
+
+static bool take_time(const char *option, const char *text, Time origin, Time *time, GError **error) {
+    return text == NULL || (clock_parse(text, origin, time) && *time >= 0) ||
+           accept(option, text,
+                  origin != 0 ? "write a time in UTC, as in 14:05:30 or 2027-01-31T14:05:30Z, or one from the start, as in 5m"
+                              : "write a time from the start, as in 5m30s", error);
+}
+
+// A history's window may be given by the wall clock.
+static bool take_window(Time origin, Zoom *zoom, GError **error) {
+    const char *problem = parse_zoom(given.window, zoom);
+    g_auto(GStrv) ends = g_strsplit(given.window, "..", 2);
+    if (problem == NULL || origin == 0 || g_strv_length(ends) != 2)
+        return accept("window", given.window, problem, error);
+    return take_time("window", ends[0], origin, &zoom->from, error) &&
+           take_time("window", ends[1], origin, &zoom->to, error) &&
+           accept("window", given.window, zoom->from < zoom->to ? NULL : "it must end after it starts", error);
+}
+
+// Lays the options over the scenario's settings.
+static bool take_settings(PlotSettings *settings, Time origin, GError **error) {
+    settings->title = given.title != NULL ? given.title : settings->title;
+    settings->pool = given.pool;
+    g_auto(GStrv) panels = split_names(given.panels != NULL ? given.panels : "");
+    settings->panels = given.panels != NULL ? 0 : settings->panels;
+    for (GStrv panel = panels; *panel != NULL; panel++)
+        if (!accept("panels", *panel, parse_panel(*panel, &settings->panels), error))
+            return false;
+    return (given.size == NULL || accept("size", given.size, parse_plot_size(given.size, &settings->size), error)) &&
+           (given.group == NULL || accept("group", given.group, parse_grouping(given.group, &settings->grouping), error)) &&
+           take_time("from", given.from, origin, &settings->from, error) &&
+           take_time("to", given.to, origin, &settings->to, error) &&
+           (given.to == NULL ||
+            accept("to", given.to, settings->to > settings->from ? NULL : "the picture must end after it starts", error));
+}
+
+static Canvas *draw(Runner *runner, const GPtrArray *records, GError **error) {
+    const RunRecord *first = records->pdata[0], *last = records->pdata[records->len - 1];
+    const Time origin = MAX(first->origin, last->origin);
+    Zoom zoom;
+    if (given.window != NULL && !take_window(origin, &zoom, error))
+        return NULL;
     TracedRun traced[MAX_RUNS_IN_FIGURE] = {0};
     FigureRun runs[MAX_RUNS_IN_FIGURE] = {0};
     for (guint i = 0; i < records->len; i++) {
-        traced[i] =
-            traced_run(runner, records->pdata[i], most_telling_violation(records->pdata[i]), zoom);
+        traced[i] = traced_run(runner, records->pdata[i], most_telling_violation(records->pdata[i]),
+                               given.window != NULL ? &zoom : NULL);
         runs[i] = (FigureRun){traced[i].record, traced[i].explanation};
         if (traced[i].no_trace != NULL)
             fprintf(stderr, "%s\n", traced[i].no_trace);
@@ -128,15 +183,11 @@ static bool draw(Canvas *canvas, Runner *runner, const GPtrArray *records, const
     g_auto(GStrv) lanes = given.lanes != NULL ? split_names(given.lanes) : NULL;
     if (lanes != NULL)
         settings.lanes = (const char *const *)lanes;
-    const bool possible = figure_check(runs, records->len, &settings, error);
-    if (possible) {
-        const RunRecord *first = records->pdata[0];
-        figure_draw_title(canvas, first->scenario, first->description);
-        figure_draw(canvas, runs, records->len, &settings);
-    }
+    Canvas *canvas = take_settings(&settings, origin, error) && figure_check(runs, records->len, &settings, error)
+                         ? figure_new(runs, records->len, &settings) : NULL;
     for (guint i = 0; i < records->len; i++)
         traced_run_clear(&traced[i]);
-    return possible;
+    return canvas;
 }
 
 static bool write_files(const Options *options, const char *path, Canvas *canvas, GError **error) {
@@ -160,21 +211,13 @@ static bool write_files(const Options *options, const char *path, Canvas *canvas
 
 static Status plot(const Options *options, GError **error) {
     const char *path = given.output != NULL ? given.output : "timeline.svg";
-    Zoom zoom;
-    const char *problem = given.window != NULL ? parse_zoom(given.window, &zoom) : NULL;
-    if (problem != NULL) {
-        fail_input(error, "--window %s: %s", given.window, problem);
-        return STATUS_BAD_INPUT;
-    }
     g_autoptr(Runner) runner = runner_new();
     g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)run_record_free);
-    g_autoptr(Canvas) canvas = canvas_new();
-    const bool done = picture_check(path, error) &&
-                      (given.run_ids != NULL ? load_stored(options, records, error)
-                                             : run_scenario(runner, options, records, error)) &&
-                      draw(canvas, runner, records, given.window != NULL ? &zoom : NULL, error) &&
-                      write_files(options, path, canvas, error);
-    return done ? STATUS_OK : STATUS_BAD_INPUT;
+    if (!picture_check(path, error) || !(given.run_ids != NULL ? load_stored(options, records, error)
+                                             : run_scenario(runner, options, records, error)))
+        return STATUS_BAD_INPUT;
+    g_autoptr(Canvas) canvas = draw(runner, records, error);
+    return canvas != NULL && write_files(options, path, canvas, error) ? STATUS_OK : STATUS_BAD_INPUT;
 }
 
 static gboolean take_script(const char *option, const char *value, gpointer unused,
@@ -193,11 +236,18 @@ static const GOptionEntry own_options[] = {
     {"run", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.run_ids, "Draw a stored run; twice for two",
      "ID"},
     {"with", 0, 0, G_OPTION_ARG_FILENAME, &given.with,
-     "Draw another case or policy below the first", "CASE|KEY=VALUE|FILE"},
+     "Draw another case or policy below the first, or none", "CASE|KEY=VALUE|FILE"},
     {"window", 0, 0, G_OPTION_ARG_FILENAME, &given.window,
      "What the zoomed panel shows (default: auto)", "FROM..TO|auto|none"},
     {"lanes", 0, 0, G_OPTION_ARG_FILENAME, &given.lanes,
      "The machines and nodes that get a lane; * matches anything", "NAME,..."},
+    {"size", 0, 0, G_OPTION_ARG_FILENAME, &given.size, "slide is 1280x720, with large text (default: page)", "slide|page|WxH"},
+    {"title", 0, 0, G_OPTION_ARG_FILENAME, &given.title, "In place of the scenario's name", "TEXT"},
+    {"panels", 0, 0, G_OPTION_ARG_FILENAME, &given.panels, "Any of lanes, replicas, pods and cause", "PANEL,..."},
+    {"group", 0, 0, G_OPTION_ARG_FILENAME, &given.group, "What lanes are grouped by", "pool|zone"},
+    {"pool", 0, 0, G_OPTION_ARG_FILENAME, &given.pool, "Draw only this pool's machines", "NAME"},
+    {"from", 0, 0, G_OPTION_ARG_FILENAME, &given.from, "Where the overview starts: 5m or, in a history, 14:05:30", "TIME"},
+    {"to", 0, 0, G_OPTION_ARG_FILENAME, &given.to, "Where it ends", "TIME"},
     {"script", 0, G_OPTION_FLAG_OPTIONAL_ARG | G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK,
      G_GNUC_EXTENSION(gpointer) take_script,
      "Keep the gnuplot script (default: beside the picture, as .gp)", "[FILE]"},
@@ -214,6 +264,7 @@ const Command plot_command = {
         "a violation. Of a scenario with cases it draws two, one above the other, and\n"
         "marks where they part. Needs gnuplot. Stores nothing.",
     .examples = "scalerace plot my.yaml -o timeline.svg\n"
+                "scalerace plot my.yaml --size slide -o slide.png\n"
                 "scalerace plot my.yaml --policy mcm=v0.61.2 --with mcm=v0.61.3 -o fix.png\n"
                 "scalerace plot --run 12 --window 59s..65s --lanes worker-2 -o race.pdf\n",
     .shared = OPTION_POLICY | OPTION_CASE | OPTION_SEED | OPTION_DB | OPTION_NO_DB | OPTION_JSON,

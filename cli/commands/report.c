@@ -6,195 +6,152 @@
 #include "cli/traced_run.h"
 #include "reports/compare.h"
 #include "reports/format/escape.h"
-#include "reports/format/wording.h"
-#include "reports/html/report.h"
+#include "reports/html/comparisons.h"
 #include "reports/output.h"
-#include "reports/plot/gnuplot.h"
-#include "reports/store/latest.h"
 
 static struct { char *output; } given;
 
-// A report while it is being put together. It owns the report's arrays.
 typedef struct {
-    Report report;
+    Page *page;
     Runner *runner;
-    GPtrArray *records;  // of the cases
-    GPtrArray *entries;  // of ReportedRun: those of all sections
-    GPtrArray *canvases; // one for each entry
+    Results *results;
+    const Latest *latest;
 } Draft;
 
-static void free_entry(gpointer pointer) {
-    ReportedRun *entry = pointer;
-    g_clear_pointer(&entry->explanation, explanation_free);
-    g_clear_pointer(&entry->picture, g_bytes_unref);
-    g_free(entry->replay);
-    g_free(entry);
+static ShownRuns shown_alone(const TracedRun *traced, const RecordedViolation *violation) {
+    return (ShownRuns){.runs = {{traced->record, traced->explanation}}, .count = 1, .violation = violation,
+                       .settings = &traced->settings, .no_trace = traced->no_trace};
 }
 
-static Draft draft_new(const char *source) {
-    return (Draft){.report = {.source = source,
-                              .cases = g_ptr_array_new(),
-                              .findings = g_ptr_array_new(),
-                              .differing = g_ptr_array_new()},
-                   .runner = runner_new(),
-                   .records = g_ptr_array_new_with_free_func((GDestroyNotify)run_record_free),
-                   .entries = g_ptr_array_new_with_free_func(free_entry),
-                   .canvases = g_ptr_array_new_with_free_func((GDestroyNotify)canvas_free)};
-}
-
-static void draft_clear(Draft *draft) {
-    g_ptr_array_unref(draft->canvases);
-    g_ptr_array_unref(draft->entries);
-    g_ptr_array_unref(draft->records);
-    runner_free(draft->runner);
-    g_ptr_array_unref(draft->report.cases);
-    g_ptr_array_unref(draft->report.findings);
-    g_ptr_array_unref(draft->report.differing);
-    g_clear_pointer(&draft->report.searches, g_ptr_array_unref);
-    g_clear_pointer(&draft->report.comparisons, g_ptr_array_unref);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)
-
-static ReportedRun *add_entry(Draft *draft, const FigureRun *runs, size_t count,
-                              const PlotSettings *settings, ReportedRun entry) {
-    Canvas *canvas = canvas_new();
-    figure_draw(canvas, runs, count, settings);
-    g_ptr_array_add(draft->canvases, canvas);
-    ReportedRun *added = g_memdup2(&entry, sizeof entry);
-    g_ptr_array_add(draft->entries, added);
-    return added;
-}
-
-static ReportedRun *add_run(Draft *draft, const RunRecord *record,
-                            const RecordedViolation *violation) {
-    g_auto(TracedRun) traced = traced_run(draft->runner, record, violation, NULL);
-    Explanation *explanation = g_steal_pointer(&traced.explanation);
-    return add_entry(
-        draft, &(FigureRun){traced.record, explanation}, 1, &traced.settings,
-        (ReportedRun){.record = record, .explanation = explanation, .no_trace = traced.no_trace});
-}
-
-static bool add_cases(Draft *draft, Results *results, GError **error) {
-    g_autoptr(GArray) runs = latest_runs(results, error);
-    for (guint i = 0; runs != NULL && i < runs->len; i++) {
-        LatestRun *run = &g_array_index(runs, LatestRun, i);
-        RunRecord *record = results_load(results, run->id, KEEP_CHANGES, error);
-        if (record == NULL)
+// Only one run's changes are in memory at a time.
+static bool add_runs(const Draft *draft, const GArray *runs, GError **error) {
+    for (guint i = 0; i < runs->len; i++) {
+        const LatestResult *result = &g_array_index(runs, LatestResult, i);
+        g_autoptr(RunRecord) record = results_load(draft->results, result->run->id, KEEP_CHANGES, error);
+        g_autoptr(RunRecord) retelling = NULL;
+        if (record == NULL || (run_record_is_history(record) && !results_load_retelling(draft->results, record, &retelling, error)))
             return false;
-        g_ptr_array_add(draft->records, record);
-        ReportedRun *entry = add_run(draft, record, most_telling_violation(record));
-        entry->replay = g_steal_pointer(&run->replay);
-        g_ptr_array_add(draft->report.cases, entry);
+        const RecordedViolation *violation = most_telling_violation(record);
+        g_auto(TracedRun) traced = traced_run(draft->runner, record, violation, NULL);
+        ShownRuns shown = shown_alone(&traced, violation);
+        if (retelling != NULL)
+            shown.runs[shown.count++].record = retelling;
+        entry_add_run(draft->page, result, &shown);
     }
-    return runs != NULL;
-}
-
-static char *replay_finding(const SearchRecord *search, const FindingRecord *finding) {
-    const bool saved = *finding->file != '\0';
-    g_autofree char *name = finding_name(search, finding);
-    g_autofree char *file = saved ? g_strdup(finding->file) : g_strconcat(name, ".yaml", NULL);
-    g_autofree char *word = escape_shell_word(file);
-    return g_strdup_printf("scalerace run %s -v%s", word,
-                           saved ? "" : "  # after saving the scenario below under that name");
+    return true;
 }
 
 // Shards and seeds find one cause many times, and it gets one entry.
-static void add_findings(Draft *draft) {
-    g_autoptr(GHashTable) entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    for (guint i = 0; i < draft->report.searches->len; i++) {
-        const SearchRecord *search = draft->report.searches->pdata[i];
+static bool add_findings(const Draft *draft, GError **error) {
+    g_autoptr(GArray) joined = results_joined_findings(draft->results, error);
+    g_autoptr(GHashTable) waiting = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; joined != NULL && i < joined->len; i++) {
+        JoinedFinding *each = &g_array_index(joined, JoinedFinding, i);
+        g_hash_table_insert(waiting, g_strjoin("\n", each->scenario, each->case_name, each->profiles, each->cause, NULL), each);
+    }
+    for (guint i = 0; i < draft->latest->searches->len; i++) {
+        const LatestResult *result = &g_array_index(draft->latest->searches, LatestResult, i);
+        const SearchRecord *search = result->search;
         for (guint j = 0; j < search->findings->len; j++) {
             const FindingRecord *finding = &g_array_index(search->findings, FindingRecord, j);
-            char *key = g_strjoin("\n", search->scenario, search->case_name, search->profiles,
-                                  finding->cause, NULL);
-            ReportedRun *entry = g_hash_table_lookup(entries, key);
-            if (entry == NULL) {
-                entry = add_run(draft, finding->run, finding_violation(finding));
-                entry->finding = finding;
-                entry->replay = replay_finding(search, finding);
-                g_ptr_array_add(draft->report.findings, entry);
-            }
-            entry->occurrences += finding->runs;
-            g_hash_table_insert(entries, key, entry);
+            g_autofree char *key = g_strjoin("\n", search->scenario, search->case_name, search->profiles, finding->cause, NULL);
+            const JoinedFinding *total = g_hash_table_lookup(waiting, key);
+            if (!g_hash_table_remove(waiting, key))
+                continue;
+            g_auto(TracedRun) traced = traced_run(draft->runner, finding->run, finding_violation(finding), NULL);
+            const ShownRuns shown = shown_alone(&traced, finding_violation(finding));
+            entry_add_finding(draft->page, result, finding, total->runs, &shown);
         }
     }
+    entry_add_searches(draft->page, draft->latest->searches);
+    return joined != NULL;
 }
 
-static void add_comparison(Draft *draft, const ComparisonRecord *comparison) {
-    g_auto(TracedRun) with =
-        traced_run(draft->runner, comparison->runs[WITH], NULL, &(Zoom){.mode = ZOOM_NONE});
-    const FigureRun runs[SIDES] = {{.record = comparison->runs[BASE]}, {.record = with.record}};
-    ReportedRun *entry =
-        add_entry(draft, runs, SIDES, &with.settings,
-                  (ReportedRun){.record = comparison->runs[WITH], .comparison = comparison});
-    g_ptr_array_add(draft->report.differing, entry);
+// That of the gravest cause, if the run shows it.
+static const RecordedViolation *violation_to_show(const RunRecord *run, const ComparedCause *cause) {
+    for (guint i = 0; cause != NULL && i < run->violations->len; i++)
+        if (g_str_equal(g_array_index(run->violations, RecordedViolation, i).check, cause->check))
+            return &g_array_index(run->violations, RecordedViolation, i);
+    return NULL;
 }
 
-static void add_comparisons(Draft *draft) {
-    g_autoptr(GPtrArray) differing = comparisons_that_differ(draft->report.comparisons);
+static void add_comparison(const Draft *draft, const ComparisonRecord *comparison) {
+    const ComparedCause *drawn = comparison_searched_regression(comparison);
+    g_autoptr(RunRecord) base = drawn != NULL ? run_like(draft->runner, comparison->runs[BASE], drawn->shrunk) : NULL;
+    g_autoptr(RunRecord) with = base != NULL ? run_like(draft->runner, comparison->runs[WITH], drawn->shrunk) : NULL;
+    if (with == NULL || violation_to_show(with, drawn) == NULL)
+        drawn = NULL;
+    const RunRecord *failing = drawn != NULL ? with : comparison->runs[WITH];
+    const ComparedCause *cause = drawn;
+    for (guint i = 0; cause == NULL && i < comparison->causes->len; i++)
+        if (fate_is_regression(comparison_cause(comparison, i)->fate) && comparison_cause(comparison, i)->plain[WITH])
+            cause = comparison_cause(comparison, i);
+    const RecordedViolation *violation = violation_to_show(failing, cause);
+    g_auto(TracedRun) traced = traced_run(draft->runner, failing, violation, &(Zoom){.mode = ZOOM_ON_CAUSE});
+    const ShownRuns shown = {.runs = {{.record = drawn != NULL ? base : comparison->runs[BASE]}, {traced.record, traced.explanation}},
+                             .count = SIDES, .subject = WITH, .violation = violation,
+                             .settings = &traced.settings, .no_trace = traced.no_trace};
+    comparisons_add_entry(draft->page, draft->latest, comparison, drawn, &shown);
+}
+
+static bool add_results(const Draft *draft, GError **error) {
+    const Latest *latest = draft->latest;
+    for (guint i = 0; i < latest->bad_files->len; i++)
+        entry_add_bad_file(draft->page, &g_array_index(latest->bad_files, LatestResult, i));
+    for (guint i = 0; i < latest->sweeps->len; i++)
+        entry_add_sweep(draft->page, &g_array_index(latest->sweeps, LatestResult, i));
+    g_autoptr(GPtrArray) differing = comparisons_that_differ(latest->comparisons);
     for (guint i = 0; i < differing->len; i++)
         add_comparison(draft, differing->pdata[i]);
+    comparisons_add_totals(draft->page, latest);
+    return add_runs(draft, latest->runs, error) && add_runs(draft, latest->histories, error) && add_findings(draft, error);
 }
 
-static bool add_results(Draft *draft, Results *results, GError **error) {
-    Report *report = &draft->report;
-    report->searches = latest_searches(results, error);
-    if (report->searches == NULL)
-        return false;
-    report->comparisons = latest_comparisons(results, &report->compared_by, error);
-    if (report->comparisons == NULL || !add_cases(draft, results, error))
-        return false;
-    add_findings(draft);
-    add_comparisons(draft);
-    return report->cases->len + report->searches->len + report->comparisons->len > 0 ||
-           fail_input(error,
-                      "%s holds no results yet; `scalerace run` and `scalerace explore` store them",
-                      report->source);
-}
-
-static bool add_pictures(Draft *draft, GError **error) {
-    g_autoptr(GPtrArray) pictures = gnuplot_render(draft->canvases, FORMAT_SVG, error);
-    for (guint i = 0; pictures != NULL && i < pictures->len; i++)
-        ((ReportedRun *)draft->entries->pdata[i])->picture = g_bytes_ref(pictures->pdata[i]);
-    return pictures != NULL;
-}
-
-static bool write_report(Draft *draft, const char *path, GError **error) {
-    g_autoptr(GError) missing = NULL;
-    if (!gnuplot_is_installed(&missing)) {
-        draft->report.no_pictures = missing->message;
-        fprintf(stderr, "the report has no timelines: %s\n", missing->message);
-    } else if (!add_pictures(draft, error)) {
-        return false;
+static void print_totals(const Page *page, const char *path) {
+    static const char *const nouns[SECTION_COUNT][2] = {
+        {"case", "cases"}, {"history", "histories"}, {"finding", "findings"},
+        {"comparison", "comparisons"}, {"sweep", "sweeps"}, {"outdated result", "outdated results"}};
+    g_autoptr(GString) text = g_string_new(NULL);
+    ESCAPE_FILL(text, ESCAPE_TERMINAL, "wrote {}", path);
+    for (Section section = 0; section < SECTION_COUNT; section++) {
+        const guint count = page_count(page, section);
+        if (count > 0 || section == SECTION_CASES)
+            g_string_append_printf(text, ", %s%u %s", section == SECTION_CASES ? "with " : "", count, nouns[section][count != 1]);
     }
-    g_autoptr(GString) page = report_html(&draft->report);
-    return output_write(path, page->str, (gssize)page->len, error);
+    puts(text->str);
 }
 
-static void print_totals(const Report *report, const char *path) {
-    const guint cases = report->cases->len, findings = report->findings->len;
-    const guint comparisons = report->comparisons->len;
-    g_autofree char *shown_path = escape_text(ESCAPE_TERMINAL, path);
-    printf("wrote %s, with %u case%s", shown_path, cases, plural(cases));
-    if (comparisons > 0)
-        printf(", %u comparison%s", comparisons, plural(comparisons));
-    printf(" and %u finding%s\n", findings, plural(findings));
+static bool is_empty(const Draft *draft) {
+    guint count = draft->latest->searches->len;
+    for (Section section = 0; section < SECTION_COUNT; section++)
+        count += page_count(draft->page, section);
+    return count == 0;
 }
 
 static Status report(const Options *options, GError **error) {
     const char *path = given.output != NULL ? given.output : "report.html";
     g_autoptr(Results) results = results_open(options->db, RESULTS_READ, error);
-    g_auto(Draft) draft = draft_new(options->db);
-    if (results == NULL || !output_check(path, error) ||
-        !files_check_ending("--output", path, error) || !add_results(&draft, results, error) ||
-        !write_report(&draft, path, error))
+    if (results == NULL || !output_check(path, error) || !files_check_ending("--output", path, error))
+        return STATUS_BAD_INPUT;
+    g_autoptr(Latest) latest = latest_load(results, error);
+    g_autoptr(Page) page = page_new(options->db);
+    g_autoptr(Runner) runner = runner_new();
+    const Draft draft = {page, runner, results, latest};
+    if (latest == NULL || !add_results(&draft, error))
+        return STATUS_BAD_INPUT;
+    if (is_empty(&draft)) {
+        fail_input(error, "%s holds no results yet; `scalerace run` and `scalerace explore` store them", options->db);
+        return STATUS_BAD_INPUT;
+    }
+    g_autoptr(GString) html = page_html(page);
+    if (!output_write(path, html->str, (gssize)html->len, error))
         return STATUS_BAD_INPUT;
     if (g_str_equal(path, "-"))
         return STATUS_OK;
     if (options->json)
         files_print_json((const char *[]){path, NULL});
     else
-        print_totals(&draft.report, path);
+        print_totals(page, path);
     return STATUS_OK;
 }
 
@@ -210,9 +167,8 @@ const Command report_command = {
     .summary = "Write the stored results as one HTML page",
     .description =
         "The page works offline. It has the latest result of each case, failures first,\n"
-        "and every finding: each with its timeline, explanation, scenario, changes and the\n"
-        "command that replays it. It also has the latest `compare`. Without gnuplot it\n"
-        "has no timelines.",
+        "and every history, finding and sweep: each with its timeline, its explanation and\n"
+        "the command that replays it. It also has the latest `compare`.",
     .examples = "scalerace report -o report.html\n"
                 "scalerace report --db nightly.db -o nightly.html\n",
     .shared = OPTION_DB | OPTION_JSON,

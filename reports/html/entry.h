@@ -1,16 +1,32 @@
-// One run's entry in the report: a line that opens to show everything about it.
+// The report's entries for runs, files that did not load, searches and sweeps.
 #ifndef REPORTS_HTML_ENTRY_H
 #define REPORTS_HTML_ENTRY_H
 
-#include "reports/format/escape.h"
-#include "reports/html/report.h"
+#include "reports/html/page.h"
+#include "reports/plot/figure.h"
 
-// Appends the markup, with each {} replaced by the next of the texts, escaped.
-#define HTML(out, markup, ...) ESCAPE_FILL((out), ESCAPE_XML, (markup), __VA_ARGS__)
+// One run or two, ready to be shown.
+typedef struct {
+    FigureRun runs[MAX_RUNS_IN_FIGURE];
+    size_t count;
+    size_t subject;                     // the one that the entry is about
+    const RecordedViolation *violation; // of that one, which is explained; or NULL
+    const PlotSettings *settings;
+    const char *no_trace; // why there is no explanation, or NULL
+} ShownRuns;
 
-// A failed case, or a new finding.
-bool entry_needs_attention(const ReportedRun *run);
+void entry_add_run(Page *page, const LatestResult *result, const ShownRuns *shown); // or history
+void entry_add_bad_file(Page *page, const LatestResult *result);
+void entry_add_sweep(Page *page, const LatestResult *result);
 
-void entry_append(GString *out, const ReportedRun *run, bool open);
+// `occurrences` are those of all searches.
+void entry_add_finding(Page *page, const LatestResult *result, const FindingRecord *finding,
+                       int64_t occurrences, const ShownRuns *shown);
+
+// What each of the searches covered.
+void entry_add_searches(Page *page, const GArray *searches);
+
+// The timeline, and the cause as a picture and a table.
+void entry_append_story(GString *out, const ShownRuns *shown);
 
 #endif

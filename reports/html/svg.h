@@ -1,11 +1,10 @@
-// gnuplot's SVG as a part of a page.
+// A canvas as a part of a page.
 #ifndef REPORTS_HTML_SVG_H
 #define REPORTS_HTML_SVG_H
 
-#include <glib.h>
+#include "reports/plot/canvas.h"
 
-// Leaves out the prologue, the ids that would recur, whatever draws nothing, and what the page's
-// style sheet says once for all pictures. Appends nothing for NULL.
-void svg_append_figure(GString *out, GBytes *svg);
+// `label` says what it shows, to those who cannot see it.
+void svg_append_figure(GString *out, const Canvas *canvas, const char *label);
 
 #endif

@@ -1,146 +1,232 @@
 #include "reports/store/latest.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-#include "reports/format/escape.h"
+typedef enum { OF_RUNS, OF_HISTORIES, OF_BAD_FILES, OF_SEARCHES, OF_SWEEPS, SORTS } Sort;
+
+// What is last known of a file.
+typedef struct {
+    const Invocation *invocation;
+    bool loaded;
+    char *text; // that it last ran with, or NULL
+} FileState;
 
 typedef struct {
-    RunRecord *record;
-    const char *command_line; // of its invocation
-} Candidate;
+    Results *results;
+    const Invocation *invocation; // that is being read
+    GArray *arrays[SORTS];
+    GHashTable *places; // in its array, by a result's sort and key
+    GHashTable *files;  // of FileState, by path
+} Loader;
 
-static void append_argument(GString *command, const char *option, const char *value) {
-    g_autofree char *word = escape_shell_word(value);
-    g_string_append_printf(command, "%s %s", option, word);
+static void clear_run(gpointer result) {
+    run_record_free(((LatestResult *)result)->run);
 }
 
-// A record holds its policy in full, but the options that made it are shorter.
-static char *replay_command(Candidate run) {
-    GString *command = g_string_new(NULL);
-    append_argument(command, "scalerace run", run.record->path);
-    if (*run.record->case_name != '\0')
-        append_argument(command, " --case", run.record->case_name);
-    g_auto(GStrv) words = NULL;
-    int count = 0;
-    g_shell_parse_argv(run.command_line, &count, &words, NULL);
-    for (int i = 0; i < count; i++) {
-        if (g_str_has_prefix(words[i], "--policy=") || g_str_has_prefix(words[i], "--seed="))
-            append_argument(command, "", words[i]);
-        if (i + 1 < count &&
-            (g_str_equal(words[i], "--policy") || g_str_equal(words[i], "--seed"))) {
-            append_argument(command, "", words[i]);
-            append_argument(command, "", words[++i]);
-        }
+static void clear_bad_file(gpointer result) {
+    g_free((gpointer)((LatestResult *)result)->bad_file);
+}
+
+static void clear_search(gpointer result) {
+    search_record_free(((LatestResult *)result)->search);
+}
+
+static void clear_sweep(gpointer result) {
+    sweep_record_free(((LatestResult *)result)->sweep);
+}
+
+static const GDestroyNotify clears[SORTS] = {clear_run, clear_run, clear_bad_file, clear_search, clear_sweep};
+
+static void free_file_state(gpointer state) {
+    g_free(((FileState *)state)->text);
+    g_free(state);
+}
+
+// Databases are merged across machines, so paths are compared as they were given.
+static char *plain_path(const char *path) {
+    return g_canonicalize_filename(path, "/");
+}
+
+static FileState *state_of(const Loader *loader, const char *path) {
+    g_autofree char *key = plain_path(path);
+    FileState *state = g_hash_table_lookup(loader->files, key);
+    if (state == NULL)
+        g_hash_table_insert(loader->files, g_steal_pointer(&key), state = g_new0(FileState, 1));
+    return state;
+}
+
+static FileState *note_file(const Loader *loader, const char *path, bool loaded) {
+    FileState *state = state_of(loader, path);
+    state->invocation = loader->invocation;
+    state->loaded = loaded;
+    return state;
+}
+
+// In place of an earlier one with this path and key. Frees the key.
+static void put(const Loader *loader, Sort sort, LatestResult result, char *key) {
+    GArray *array = loader->arrays[sort];
+    g_autofree char *path = plain_path(result.path), *own = key;
+    char *whole = g_strdup_printf("%u\n%s\n%s", sort, path, own);
+    const guint place = GPOINTER_TO_UINT(g_hash_table_lookup(loader->places, whole));
+    result.invocation = loader->invocation;
+    if (place == 0) {
+        g_array_append_val(array, result);
+    } else {
+        clears[sort](&g_array_index(array, LatestResult, place - 1));
+        g_array_index(array, LatestResult, place - 1) = result;
     }
-    return g_string_free(g_string_append(command, " -v"), FALSE);
+    g_hash_table_insert(loader->places, whole, GUINT_TO_POINTER(place == 0 ? array->len : place));
+    note_file(loader, result.path, sort != OF_BAD_FILES);
 }
 
-static void clear_candidate(gpointer candidate) {
-    run_record_free(((Candidate *)candidate)->record);
-}
-
-static void clear_latest(gpointer run) {
-    g_free(((LatestRun *)run)->replay);
-}
-
-// The place in `places` of a key, which it takes; `next` if the key is new.
-static guint place_of(GHashTable *places, char *key, guint next) {
-    const guint *known = g_hash_table_lookup(places, key);
-    const guint place = known != NULL ? *known : next;
-    g_hash_table_insert(places, key, g_memdup2(&place, sizeof place));
-    return place;
-}
-
-static GHashTable *text_table_new(void) {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-}
-
-typedef struct {
-    GArray *candidates;
-    GHashTable *places; // in `candidates`, by path, case and policy
-    GHashTable *texts;  // the latest, by path
-} RunIndex;
-
-static bool index_invocation(RunIndex index, Results *results, const Invocation *invocation,
-                             GError **error) {
-    g_autoptr(GArray) ids = results_run_ids(results, invocation->id, error);
+static bool load_runs(const Loader *loader, GError **error) {
+    const bool of_cases = g_str_equal(loader->invocation->command, "run");
+    g_autoptr(GArray) ids = results_run_ids(loader->results, loader->invocation->id, error);
     for (guint i = 0; ids != NULL && i < ids->len; i++) {
-        RunRecord *record =
-            results_load(results, g_array_index(ids, int64_t, i), KEEP_VERDICTS, error);
-        if (record == NULL)
+        RunRecord *run = results_load(loader->results, g_array_index(ids, int64_t, i), KEEP_VERDICTS, error);
+        if (run == NULL)
             return false;
-        char *path = g_canonicalize_filename(record->path, "/");
-        const guint place =
-            place_of(index.places, g_strjoin("\n", path, record->case_name, record->policy, NULL),
-                     index.candidates->len);
-        g_hash_table_insert(index.texts, path, g_strdup(record->text));
-        g_array_set_size(index.candidates, MAX(index.candidates->len, place + 1));
-        Candidate *candidate = &g_array_index(index.candidates, Candidate, place);
-        clear_candidate(candidate);
-        *candidate = (Candidate){record, invocation->command_line};
+        const LatestResult result = {.path = run->path, .run = run};
+        if (run_record_is_history(run)) {
+            put(loader, OF_HISTORIES, result, g_strdup_printf("%" PRId64, run->origin));
+        } else if (of_cases) {
+            FileState *state = state_of(loader, run->path);
+            g_free(state->text);
+            state->text = g_strdup(run->text);
+            put(loader, OF_RUNS, result, g_strjoin("\n", run->case_name, run->policy, NULL));
+        } else {
+            note_file(loader, run->path, true);
+            run_record_free(run);
+        }
     }
     return ids != NULL;
 }
 
-GArray *latest_runs(Results *results, GError **error) {
-    g_autoptr(GArray) invocations = results_invocations(results, error);
+static bool load_bad_files(const Loader *loader, GError **error) {
+    g_autoptr(GArray) rows = results_rows(loader->results, &bad_file_layout, loader->invocation->id, error);
+    for (guint i = 0; rows != NULL && i < rows->len; i++) {
+        const BadFile *file = g_memdup2(&g_array_index(rows, BadFile, i), sizeof(BadFile));
+        put(loader, OF_BAD_FILES, (LatestResult){.path = file->path, .bad_file = file}, g_strdup(""));
+    }
+    return rows != NULL;
+}
+
+static bool load_searches(const Loader *loader, GError **error) {
+    g_autoptr(GPtrArray) searches = results_load_searches(loader->results, loader->invocation->id, KEEP_TRACE, error);
+    for (guint i = 0; searches != NULL && i < searches->len; i++) {
+        SearchRecord *search = searches->pdata[i];
+        put(loader, OF_SEARCHES, (LatestResult){.path = search->path, .search = search},
+            g_strdup_printf("%s\n%s\n%" PRIu64 " %u %u/%u", search->case_name, search->profiles,
+                            search->seed, search->depth, search->shard, search->shards));
+    }
+    if (searches != NULL)
+        g_ptr_array_set_free_func(searches, NULL);
+    return searches != NULL;
+}
+
+static bool load_sweeps(const Loader *loader, GError **error) {
+    g_autoptr(GPtrArray) sweeps = results_load_sweeps(loader->results, loader->invocation->id, error);
+    for (guint i = 0; sweeps != NULL && i < sweeps->len; i++) {
+        SweepRecord *sweep = sweeps->pdata[i];
+        put(loader, OF_SWEEPS, (LatestResult){.path = sweep->path, .sweep = sweep},
+            g_strjoin("\n", sweep->case_name, sweep->profiles, sweep->axes[0].name,
+                      sweep->axis_count > 1 ? sweep->axes[1].name : "", NULL));
+    }
+    if (sweeps != NULL)
+        g_ptr_array_set_free_func(sweeps, NULL);
+    return sweeps != NULL;
+}
+
+// Whether it ran every case of a folder that would hold the file.
+static bool covers(const Invocation *invocation, const char *path) {
+    g_auto(GStrv) words = NULL;
+    if (!g_str_equal(invocation->command, "run") || !g_shell_parse_argv(invocation->command_line, NULL, &words, NULL))
+        return false;
+    g_autofree char *file = plain_path(path);
+    bool covered = false;
+    for (GStrv word = words + MIN(g_strv_length(words), 2); *word != NULL; word++) {
+        if (g_str_has_prefix(*word, "--case"))
+            return false;
+        g_autofree char *folder = plain_path(*word);
+        covered |= g_str_has_prefix(file, folder) && (folder[1] == '\0' || file[strlen(folder)] == '/');
+    }
+    return covered;
+}
+
+// Where the command ran on another machine, only a later run of the file's folder can tell.
+static bool is_gone(const GArray *invocations, const Invocation *last_seen, const char *path) {
+    if (g_str_has_prefix(path, "/dev/") || g_str_has_prefix(path, "/proc/") || g_str_equal(path, "-"))
+        return false;
+    if (g_path_is_absolute(last_seen->folder) && g_file_test(last_seen->folder, G_FILE_TEST_IS_DIR)) {
+        g_autofree char *file = g_canonicalize_filename(path, last_seen->folder);
+        return !g_file_test(file, G_FILE_TEST_EXISTS);
+    }
+    for (const Invocation *later = &g_array_index(invocations, Invocation, invocations->len - 1); later > last_seen; later--)
+        if (covers(later, path))
+            return true;
+    return false;
+}
+
+static void judge_standings(const Loader *loader, const GArray *invocations, Sort sort) {
+    GArray *array = loader->arrays[sort];
+    for (guint i = array->len; i-- > 0;) {
+        LatestResult *result = &g_array_index(array, LatestResult, i);
+        const FileState *state = state_of(loader, result->path);
+        const bool is_latest = result->invocation == &g_array_index(invocations, Invocation, invocations->len - 1);
+        // A file that the latest command failed to find is news.
+        if (!(sort == OF_BAD_FILES && is_latest) && is_gone(invocations, state->invocation, result->path))
+            result->standing = STANDING_FILE_GONE;
+        else if (sort != OF_BAD_FILES && !state->loaded)
+            result->standing = STANDING_FILE_BROKEN;
+        if (sort == OF_BAD_FILES ? state->loaded : sort == OF_RUNS && !g_str_equal(result->run->text, state->text))
+            g_array_remove_index(array, i);
+    }
+}
+
+static bool load_comparisons(Latest *latest, Results *results, GError **error) {
+    for (guint i = latest->invocations->len; i-- > 0 && latest->comparisons->len == 0;) {
+        latest->compared_by = &g_array_index(latest->invocations, Invocation, i);
+        GPtrArray *comparisons = results_load_comparisons(results, latest->compared_by->id, error);
+        if (comparisons == NULL)
+            return false;
+        g_ptr_array_unref(latest->comparisons);
+        latest->comparisons = comparisons;
+    }
+    return true;
+}
+
+Latest *latest_load(Results *results, GError **error) {
+    GArray *invocations = results_invocations(results, error);
     if (invocations == NULL)
         return NULL;
-    g_autoptr(GArray) candidates = g_array_new(FALSE, TRUE, sizeof(Candidate));
-    g_autoptr(GHashTable) places = text_table_new();
-    g_autoptr(GHashTable) texts = text_table_new();
-    g_array_set_clear_func(candidates, clear_candidate);
+    g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_file_state);
+    Loader loader = {.results = results, .places = places, .files = files};
+    GArray **arrays = loader.arrays;
+    for (Sort sort = 0; sort < SORTS; sort++) {
+        arrays[sort] = g_array_new(FALSE, FALSE, sizeof(LatestResult));
+        g_array_set_clear_func(arrays[sort], clears[sort]);
+    }
+    g_autoptr(Latest) latest = g_new(Latest, 1);
+    *latest = (Latest){arrays[OF_RUNS], arrays[OF_HISTORIES], arrays[OF_BAD_FILES], arrays[OF_SEARCHES],
+                       arrays[OF_SWEEPS], comparisons_new(), NULL, invocations};
     for (guint i = 0; i < invocations->len; i++) {
-        const Invocation *invocation = &g_array_index(invocations, Invocation, i);
-        if (g_str_equal(invocation->command, "run") &&
-            !index_invocation((RunIndex){candidates, places, texts}, results, invocation, error))
+        loader.invocation = &g_array_index(invocations, Invocation, i);
+        if (!load_runs(&loader, error) || !load_searches(&loader, error) || !load_sweeps(&loader, error) ||
+            !load_bad_files(&loader, error))
             return NULL;
     }
-    GArray *runs = g_array_new(FALSE, FALSE, sizeof(LatestRun));
-    g_array_set_clear_func(runs, clear_latest);
-    for (guint i = 0; i < candidates->len; i++) {
-        const Candidate candidate = g_array_index(candidates, Candidate, i);
-        g_autofree char *path = g_canonicalize_filename(candidate.record->path, "/");
-        if (g_str_equal(candidate.record->text, g_hash_table_lookup(texts, path)))
-            g_array_append_vals(runs, &(LatestRun){candidate.record->id, replay_command(candidate)},
-                                1);
-    }
-    return runs;
+    for (Sort sort = 0; sort < SORTS; sort++)
+        if (sort != OF_HISTORIES)
+            judge_standings(&loader, invocations, sort);
+    return load_comparisons(latest, results, error) ? g_steal_pointer(&latest) : NULL;
 }
 
-GPtrArray *latest_searches(Results *results, GError **error) {
-    g_autoptr(GArray) invocations = results_invocations(results, error);
-    g_autoptr(GPtrArray) latest = search_records_new();
-    g_autoptr(GHashTable) places = text_table_new();
-    for (guint i = 0; invocations != NULL && i < invocations->len; i++) {
-        g_autoptr(GPtrArray) searches = results_load_searches(
-            results, g_array_index(invocations, Invocation, i).id, KEEP_TRACE, error);
-        if (searches == NULL)
-            return NULL;
-        while (searches->len > 0) {
-            SearchRecord *search = g_ptr_array_steal_index(searches, 0);
-            char *key = g_strdup_printf("%s\n%s\n%s\n%" PRIu64 " %u %u/%u", search->path,
-                                        search->case_name, search->profiles, search->seed,
-                                        search->depth, search->shard, search->shards);
-            const guint place = place_of(places, key, latest->len);
-            if (place < latest->len)
-                g_ptr_array_remove_index(latest, place);
-            g_ptr_array_insert(latest, (gint)place, search);
-        }
-    }
-    return invocations != NULL ? g_steal_pointer(&latest) : NULL;
-}
-
-GPtrArray *latest_comparisons(Results *results, const char **command_line, GError **error) {
-    g_autoptr(GArray) invocations = results_invocations(results, error);
-    if (invocations == NULL)
-        return NULL;
-    for (guint i = invocations->len; i-- > 0;) {
-        const Invocation *invocation = &g_array_index(invocations, Invocation, i);
-        g_autoptr(GPtrArray) comparisons = results_load_comparisons(results, invocation->id, error);
-        *command_line = invocation->command_line;
-        if (comparisons == NULL || comparisons->len > 0)
-            return g_steal_pointer(&comparisons);
-    }
-    return comparisons_new();
+void latest_free(Latest *latest) {
+    GArray *arrays[] = {latest->runs, latest->histories, latest->bad_files, latest->searches, latest->sweeps, latest->invocations};
+    for (size_t i = 0; i < COUNT_OF(arrays); i++)
+        g_array_unref(arrays[i]);
+    g_ptr_array_unref(latest->comparisons);
+    g_free(latest);
 }

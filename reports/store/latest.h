@@ -1,24 +1,45 @@
-// The latest stored results: of each case, of each search, and of `compare`.
+// The latest stored results: of each case, history, search and sweep, and of `compare`.
 #ifndef REPORTS_STORE_LATEST_H
 #define REPORTS_STORE_LATEST_H
 
 #include "reports/store/comparisons.h"
 #include "reports/store/searches.h"
+#include "reports/store/sweeps.h"
+
+// Why a result may no longer hold.
+typedef enum { STANDING_CURRENT, STANDING_FILE_GONE, STANDING_FILE_BROKEN } Standing;
 
 typedef struct {
-    int64_t id;
-    char *replay; // the command that runs it again
-} LatestRun;
+    const Invocation *invocation;
+    const char *path;
+    Standing standing;
+    union {
+        RunRecord *run; // without its changes
+        const BadFile *bad_file;
+        SearchRecord *search; // with its findings' traces
+        SweepRecord *sweep;
+    };
+} LatestResult;
 
-// Of LatestRun, in the order in which the cases first ran. A case that ran under two policies
-// counts twice, but runs of a scenario's earlier text do not count.
-GArray *latest_runs(Results *results, GError **error);
+// The arrays of results are in the order in which each first came.
+typedef struct {
+    // A case that ran under two policies counts twice, but runs of a scenario's earlier text do not.
+    GArray *runs;
+    GArray *histories;
+    GArray *bad_files; // that have not loaded since
+    GArray *searches;  // one for each case, policy, seed, depth and shard
+    GArray *sweeps;    // one for each case, policy and pair of axes
 
-// Of SearchRecord, with their findings' traces. A search is replaced by a later one of the same
-// case, policy, seed, depth and shard.
-GPtrArray *latest_searches(Results *results, GError **error);
+    // Of the last `compare` that made any.
+    GPtrArray *comparisons;
+    const Invocation *compared_by;
 
-// Of ComparisonRecord: those of the last `compare` that made any, whose command line it gives too.
-GPtrArray *latest_comparisons(Results *results, const char **command_line, GError **error);
+    GArray *invocations;
+} Latest;
+
+// Its texts last as long as `results`.
+Latest *latest_load(Results *results, GError **error);
+void latest_free(Latest *latest);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Latest, latest_free)
 
 #endif

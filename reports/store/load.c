@@ -194,3 +194,17 @@ RunRecord *results_load(Results *results, int64_t run_id, Keep keep, GError **er
     drop_impossible_causes(record);
     return g_steal_pointer(&record);
 }
+
+bool results_load_retelling(Results *results, const RunRecord *history, RunRecord **retelling, GError **error) {
+    sqlite3_stmt *next = database_prepare(results,
+        "SELECT b.id FROM runs AS a JOIN runs AS b USING (invocation_id) "
+        "WHERE a.id = ? AND b.seq = a.seq + 1 AND b.origin_ms = 0", error);
+    if (next == NULL)
+        return false;
+    int64_t id = 0;
+    sqlite3_bind_int64(next, 1, history->id);
+    if (!database_step(results, next, &id, error))
+        return false;
+    *retelling = id != 0 ? results_load(results, id, KEEP_TRACE, error) : NULL;
+    return id == 0 || *retelling != NULL;
+}

@@ -73,6 +73,9 @@ GArray *results_run_ids(Results *results, int64_t invocation_id, GError **error)
 // The run as it was saved or, with KEEP_VERDICTS, quickly and without changes and events.
 RunRecord *results_load(Results *results, int64_t run_id, Keep keep, GError **error);
 
+// The simulated run that was saved right after a history, and tells its story; or NULL.
+bool results_load_retelling(Results *results, const RunRecord *history, RunRecord **retelling, GError **error);
+
 // Adds what `results` lacks of another database, in one transaction, and counts the new runs.
 bool results_merge(Results *results, const char *path, int64_t *added_runs, GError **error);
 

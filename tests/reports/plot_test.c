@@ -9,6 +9,8 @@
 #include "tests/lang/story.h"
 #include "tests/test.h"
 
+#define ORIGIN ((Time)1798812300000) // 2027-01-01 14:05 UTC
+
 #define STRANDED_CORDON                                                                            \
     "{duration: 30m, policy: {mcm: v0.61.2}, world: {preset: bare}, "                              \
     "pools: [{name: worker, replicas: 3}], workloads: [{name: web, replicas: 3}], steps: ["        \
@@ -30,7 +32,7 @@ static void check_legible(const Canvas *canvas) {
     CU_ASSERT(canvas->labels->len > 0);
     for (guint i = 0; i < canvas->labels->len; i++) {
         const Box box = label_box(label_at(canvas, i));
-        if (box.left < 0 || box.right > CANVAS_WIDTH || box.top < 0 || box.bottom > canvas->y)
+        if (box.left < 0 || box.right > canvas->width || box.top < 0 || box.bottom > canvas_height(canvas))
             CHECK_TEXT(label_at(canvas, i)->text, "(inside the picture)");
         for (guint j = 0; j < i; j++)
             if (boxes_overlap(box, label_box(label_at(canvas, j)))) {
@@ -53,9 +55,7 @@ static Canvas *draw(const RunRecord *run, const RunRecord *other, PlotSettings s
         run->violations->len > 0
             ? explanation_new(run, &g_array_index(run->violations, RecordedViolation, 0))
             : NULL;
-    Canvas *canvas = canvas_new();
-    figure_draw(canvas, (FigureRun[]){{run, explanation}, {other, NULL}}, other != NULL ? 2 : 1,
-                &settings);
+    Canvas *canvas = figure_new((FigureRun[]){{run, explanation}, {other, NULL}}, other != NULL ? 2 : 1, &settings);
     check_legible(canvas);
     return canvas;
 }
@@ -76,7 +76,7 @@ static int64_t gauge_at(const Timeline *timeline, Gauge gauge, Time time) {
 
 TEST(a_timeline_has_the_cordon_and_the_dip_in_wanted_replicas) {
     g_autoptr(RunRecord) run = story_run(STRANDED_CORDON);
-    g_autoptr(Timeline) timeline = timeline_new(run);
+    g_autoptr(Timeline) timeline = timeline_new(run, NULL);
     CHECK_INT(timeline->lanes->len, 3);
     CHECK_INT(only_span(timeline, 1, TRACK_MACHINE)->state, SHOWS_RUNNING);
     CHECK_INT(only_span(timeline, 1, TRACK_CORDON)->from, 60 * SECOND);
@@ -92,7 +92,7 @@ TEST(a_deleted_pool_wants_nothing) {
     g_autoptr(RunRecord) run =
         story_run("{duration: 20m, pools: [{name: a, replicas: 2}, {name: b, replicas: 1}], "
                   "steps: [{at: 1m, delete-pool: a}]}");
-    g_autoptr(Timeline) timeline = timeline_new(run);
+    g_autoptr(Timeline) timeline = timeline_new(run, NULL);
     CHECK_INT(gauge_at(timeline, GAUGE_WANTED, 0), 3);
     CHECK_INT(gauge_at(timeline, GAUGE_WANTED, 20 * MINUTE), 1);
     CHECK_INT(gauge_at(timeline, GAUGE_EXISTING, 20 * MINUTE), 1);
@@ -129,7 +129,7 @@ TEST(every_kind_of_drain_shows) {
                             "workloads: [{name: web, replicas: 2}], steps: [%s]}",
                             stories[i].pool, stories[i].steps);
         g_autoptr(RunRecord) run = story_run(text);
-        g_autoptr(Timeline) timeline = timeline_new(run);
+        g_autoptr(Timeline) timeline = timeline_new(run, NULL);
         const Span *drain = only_span(timeline, 0, TRACK_DRAIN);
         const Time emptied = story_when(run, "node", "w-1", "pods", "0");
         CU_ASSERT(emptied - 21 * SECOND < drain->from && drain->from < emptied - 19 * SECOND);
@@ -169,7 +169,7 @@ TEST(no_text_overlaps_at_any_size) {
         const char *const every_lane[] = {"*", NULL};
         g_autoptr(Canvas) usual = draw(run, NULL, (PlotSettings){0});
         g_autoptr(Canvas) chosen =
-            draw(run, NULL, (PlotSettings){{ZOOM_ON_WINDOW, MINUTE, 3 * MINUTE}, every_lane});
+            draw(run, NULL, (PlotSettings){.zoom = {ZOOM_ON_WINDOW, MINUTE, 3 * MINUTE}, .lanes = every_lane});
         CU_ASSERT_PTR_NOT_NULL(find_label(chosen, "From 1m to 3m"));
         CHECK_INT(find_label(usual, "Machines by phase") != NULL, sizes[i] > 24);
     }
@@ -206,8 +206,8 @@ TEST(axis_labels_never_overlap) {
     g_autoptr(GRand) random = g_rand_new_with_seed(7);
     for (Duration length = 1; length < 3650 * DAY; length += length / 3 + 1) {
         const Time from = g_rand_boolean(random) ? 0 : g_rand_int(random);
-        const Scale scale = scale_linear(from, from + length);
         g_autoptr(Canvas) canvas = canvas_new();
+        const Scale scale = scale_linear(canvas, g_rand_boolean(random) ? 0 : ORIGIN, from, from + length);
         scale_draw(canvas, &scale, 0);
         CU_ASSERT(canvas->labels->len >= 2);
         check_legible(canvas);
