@@ -12,7 +12,7 @@
 static struct { char *output; } given;
 
 typedef struct {
-    Page *page;
+    HtmlPage *page;
     Runner *runner;
     Results *results;
     const Latest *latest;
@@ -107,7 +107,7 @@ static bool add_results(const Draft *draft, GError **error) {
     return add_runs(draft, latest->runs, error) && add_runs(draft, latest->histories, error) && add_findings(draft, error);
 }
 
-static void print_totals(const Page *page, const char *path) {
+static void print_totals(const HtmlPage *page, const char *path) {
     static const char *const nouns[SECTION_COUNT][2] = {
         {"case", "cases"}, {"history", "histories"}, {"finding", "findings"},
         {"comparison", "comparisons"}, {"sweep", "sweeps"}, {"outdated result", "outdated results"}};
@@ -134,7 +134,7 @@ static Status report(const Options *options, GError **error) {
     if (results == NULL || !output_check(path, error) || !files_check_ending("--output", path, error))
         return STATUS_BAD_INPUT;
     g_autoptr(Latest) latest = latest_load(results, error);
-    g_autoptr(Page) page = page_new(options->db);
+    g_autoptr(HtmlPage) page = page_new(options->db);
     g_autoptr(Runner) runner = runner_new();
     const Draft draft = {page, runner, results, latest};
     if (latest == NULL || !add_results(&draft, error))

@@ -61,7 +61,7 @@ static void append_causes(GString *out, const ComparisonRecord *comparison) {
             append_two_causes(out, comparison, comparison_cause(comparison, i));
 }
 
-void comparisons_add_entry(Page *page, const Latest *latest, const ComparisonRecord *comparison,
+void comparisons_add_entry(HtmlPage *page, const Latest *latest, const ComparisonRecord *comparison,
                            const ComparedCause *drawn, const ShownRuns *shown) {
     const RunRecord *with = comparison->runs[WITH];
     g_autofree char *gist = comparison_gist(comparison);
@@ -82,7 +82,7 @@ void comparisons_add_entry(Page *page, const Latest *latest, const ComparisonRec
         HTML(out, "<details><summary>Scenario</summary><pre>{}</pre></details>\n", drawn->shrunk);
 }
 
-void comparisons_add_totals(Page *page, const Latest *latest) {
+void comparisons_add_totals(HtmlPage *page, const Latest *latest) {
     if (latest->comparisons->len == 0)
         return;
     page_count_more(page, SECTION_COMPARISONS, latest->comparisons->len - page_count(page, SECTION_COMPARISONS));

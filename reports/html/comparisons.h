@@ -8,10 +8,10 @@
 const ComparedCause *comparison_searched_regression(const ComparisonRecord *comparison);
 
 // `drawn` is that regression, if `shown` has its runs.
-void comparisons_add_entry(Page *page, const Latest *latest, const ComparisonRecord *comparison,
+void comparisons_add_entry(HtmlPage *page, const Latest *latest, const ComparisonRecord *comparison,
                            const ComparedCause *drawn, const ShownRuns *shown);
 
 // The command and its totals. Call it after the entries.
-void comparisons_add_totals(Page *page, const Latest *latest);
+void comparisons_add_totals(HtmlPage *page, const Latest *latest);
 
 #endif

@@ -156,7 +156,7 @@ static EntryHead head_of(Section section, const LatestResult *result, const RunR
                        .profiles = record->profiles, .description = record->description};
 }
 
-void entry_add_run(Page *page, const LatestResult *result, const ShownRuns *shown) {
+void entry_add_run(HtmlPage *page, const LatestResult *result, const ShownRuns *shown) {
     const RunRecord *record = result->run;
     const bool real = run_record_is_history(record);
     g_autoptr(GString) badges = g_string_new(NULL), verdicts = g_string_new(NULL);
@@ -175,7 +175,7 @@ void entry_add_run(Page *page, const LatestResult *result, const ShownRuns *show
     changes_append(out, shown->runs[shown->subject].record, record->id, shown->violation);
 }
 
-void entry_add_bad_file(Page *page, const LatestResult *result) {
+void entry_add_bad_file(HtmlPage *page, const LatestResult *result) {
     const EntryHead head = {.section = SECTION_CASES, .invocation = result->invocation, .standing = result->standing,
                             .status = "not loaded", .attention = true, .path = result->path, .scenario = result->path};
     HTML(page_add_entry(page, &head), "<ul class=verdicts><li class=bad>{}</ul>\n", result->bad_file->message);
@@ -189,7 +189,7 @@ static char *replay_finding(const SearchRecord *search, const FindingRecord *fin
     return g_strdup_printf("scalerace run %s -v%s", word, saved ? "" : "  # after saving the scenario below under that name");
 }
 
-void entry_add_finding(Page *page, const LatestResult *result, const FindingRecord *finding,
+void entry_add_finding(HtmlPage *page, const LatestResult *result, const FindingRecord *finding,
                        int64_t occurrences, const ShownRuns *shown) {
     const SearchRecord *search = result->search;
     g_autoptr(GString) badge = g_string_new(NULL);
@@ -212,7 +212,7 @@ void entry_add_finding(Page *page, const LatestResult *result, const FindingReco
     changes_append(out, finding->run, finding->run->id, shown->violation);
 }
 
-void entry_add_searches(Page *page, const GArray *searches) {
+void entry_add_searches(HtmlPage *page, const GArray *searches) {
     GString *out = page_footer(page, SECTION_FINDINGS);
     for (guint i = 0; i < searches->len; i++) {
         const LatestResult *result = &g_array_index(searches, LatestResult, i);
@@ -230,7 +230,7 @@ void entry_add_searches(Page *page, const GArray *searches) {
         g_string_append(out, "</table></div>\n");
 }
 
-void entry_add_sweep(Page *page, const LatestResult *result) {
+void entry_add_sweep(HtmlPage *page, const LatestResult *result) {
     const SweepRecord *sweep = result->sweep;
     g_autofree char *axes = g_strconcat(sweep->axes[0].name, sweep->axis_count > 1 ? " by " : NULL, sweep->axes[1].name, NULL);
     g_autoptr(GString) badges = g_string_new(NULL), text = g_string_new(NULL);

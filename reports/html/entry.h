@@ -15,16 +15,16 @@ typedef struct {
     const char *no_trace; // why there is no explanation, or NULL
 } ShownRuns;
 
-void entry_add_run(Page *page, const LatestResult *result, const ShownRuns *shown); // or history
-void entry_add_bad_file(Page *page, const LatestResult *result);
-void entry_add_sweep(Page *page, const LatestResult *result);
+void entry_add_run(HtmlPage *page, const LatestResult *result, const ShownRuns *shown); // or history
+void entry_add_bad_file(HtmlPage *page, const LatestResult *result);
+void entry_add_sweep(HtmlPage *page, const LatestResult *result);
 
 // `occurrences` are those of all searches.
-void entry_add_finding(Page *page, const LatestResult *result, const FindingRecord *finding,
+void entry_add_finding(HtmlPage *page, const LatestResult *result, const FindingRecord *finding,
                        int64_t occurrences, const ShownRuns *shown);
 
 // What each of the searches covered.
-void entry_add_searches(Page *page, const GArray *searches);
+void entry_add_searches(HtmlPage *page, const GArray *searches);
 
 // The timeline, and the cause as a picture and a table.
 void entry_append_story(GString *out, const ShownRuns *shown);

@@ -30,7 +30,7 @@ typedef struct {
     GString *markup;
 } Entry;
 
-struct Page {
+struct HtmlPage {
     const char *source;
     GArray *entries[SECTION_COUNT];
     GString *footers[SECTION_COUNT];
@@ -44,9 +44,9 @@ static void clear_entry(gpointer entry) {
     g_string_free(((Entry *)entry)->markup, TRUE);
 }
 
-Page *page_new(const char *source) {
-    Page *page = g_new(Page, 1);
-    *page = (Page){.source = source, .ids = g_hash_table_new(g_str_hash, g_str_equal)};
+HtmlPage *page_new(const char *source) {
+    HtmlPage *page = g_new(HtmlPage, 1);
+    *page = (HtmlPage){.source = source, .ids = g_hash_table_new(g_str_hash, g_str_equal)};
     for (Section section = 0; section < SECTION_COUNT; section++) {
         page->entries[section] = g_array_new(FALSE, FALSE, sizeof(Entry));
         g_array_set_clear_func(page->entries[section], clear_entry);
@@ -55,7 +55,7 @@ Page *page_new(const char *source) {
     return page;
 }
 
-void page_free(Page *page) {
+void page_free(HtmlPage *page) {
     g_hash_table_unref(page->ids);
     for (Section section = 0; section < SECTION_COUNT; section++) {
         g_array_unref(page->entries[section]);
@@ -70,7 +70,7 @@ static const char *or_empty(const char *text) {
 
 // As in cases/race/before@mcm=v0.61.2, so that a link outlasts the database. Namesakes add their
 // path, and then a number.
-static char *id_of(const Page *page, const EntryHead *head) {
+static char *id_of(const HtmlPage *page, const EntryHead *head) {
     g_autofree char *title = case_title(head->scenario, or_empty(head->case_name));
     g_autofree char *name = g_strconcat(sections[head->section].id, "/", title, head->subject != NULL ? "/" : "",
                                         or_empty(head->subject), "@", head->profiles, NULL);
@@ -89,7 +89,7 @@ static void append_date(GString *out, const Invocation *invocation) {
     HTML(out, "<time>{} UTC</time>, by scalerace {}", g_strdelimit(date, "T", ' '), invocation->version);
 }
 
-GString *page_add_entry(Page *page, const EntryHead *head) {
+GString *page_add_entry(HtmlPage *page, const EntryHead *head) {
     static const char *const standings[] = {"", "its file is gone", "its file no longer loads"};
     const bool current = head->standing == STANDING_CURRENT;
     const Entry entry = {id_of(page, head), head->attention && current, g_string_new(NULL)};
@@ -110,19 +110,19 @@ GString *page_add_entry(Page *page, const EntryHead *head) {
     return g_string_append(out, "</p>\n");
 }
 
-GString *page_footer(Page *page, Section section) {
+GString *page_footer(HtmlPage *page, Section section) {
     return page->footers[section];
 }
 
-void page_count_more(Page *page, Section section, guint count) {
+void page_count_more(HtmlPage *page, Section section, guint count) {
     page->more[section] += count;
 }
 
-guint page_count(const Page *page, Section section) {
+guint page_count(const HtmlPage *page, Section section) {
     return page->entries[section]->len + page->more[section];
 }
 
-static bool is_shown(const Page *page, Section section) {
+static bool is_shown(const HtmlPage *page, Section section) {
     return page_count(page, section) > 0 || page->footers[section]->len > 0;
 }
 
@@ -143,7 +143,7 @@ static void append_head(GString *out) {
                            hash, (const char *)style_sheet);
 }
 
-static void append_tile(GString *out, const Page *page, Section section) {
+static void append_tile(GString *out, const HtmlPage *page, Section section) {
     const GArray *entries = page->entries[section];
     guint marked = 0;
     for (guint i = 0; i < entries->len; i++)
@@ -154,7 +154,7 @@ static void append_tile(GString *out, const Page *page, Section section) {
                            sections[section].attention);
 }
 
-static void append_header(GString *out, const Page *page) {
+static void append_header(GString *out, const HtmlPage *page) {
     HTML(out, "<header><h1>scalerace report</h1><p class=note>The latest results in {}", page->source);
     if (page->newest != NULL)
         append_date(g_string_append(out, "; the newest is of "), page->newest);
@@ -178,7 +178,7 @@ static void append_entries(GString *out, const GArray *entries, bool attention) 
     }
 }
 
-GString *page_html(const Page *page) {
+GString *page_html(const HtmlPage *page) {
     GString *out = g_string_new(NULL);
     append_head(out);
     timeline_data_append_states(out);

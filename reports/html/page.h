@@ -37,21 +37,21 @@ typedef struct {
     const char *badges;  // markup
 } EntryHead;
 
-typedef struct Page Page;
+typedef struct HtmlPage HtmlPage;
 
-Page *page_new(const char *source);
-void page_free(Page *page);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Page, page_free)
+HtmlPage *page_new(const char *source);
+void page_free(HtmlPage *page);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(HtmlPage, page_free)
 
 // Each returns markup of the page's, for the caller to add to: an entry's body, and what stands
 // below a section's entries.
-GString *page_add_entry(Page *page, const EntryHead *head);
-GString *page_footer(Page *page, Section section);
+GString *page_add_entry(HtmlPage *page, const EntryHead *head);
+GString *page_footer(HtmlPage *page, Section section);
 
 // For results that need no entry.
-void page_count_more(Page *page, Section section, guint count);
+void page_count_more(HtmlPage *page, Section section, guint count);
 
-guint page_count(const Page *page, Section section);
-GString *page_html(const Page *page);
+guint page_count(const HtmlPage *page, Section section);
+GString *page_html(const HtmlPage *page);
 
 #endif

@@ -119,7 +119,7 @@ static Canvas *draw(const Figure *figure, double width) {
                          .names = figure->names,
                          .terse = figure->terse,
                          .scale = scale_linear(canvas, figure->origin, figure->shown.from, figure->shown.to),
-                         .drawn = &(Drawn){0}};
+                         .drawn = &(Drawn){.violation = false}};
     const bool overviews = (figure->panels & ~(Panels)PANEL_CAUSE) != 0;
     for (size_t i = 0; overviews && i < figure->count; i++) {
         const Panel panel = panel_of(figure, blank, i);

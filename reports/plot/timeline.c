@@ -257,7 +257,7 @@ static Subject *subject_named(Builder *builder, const char *name) {
 }
 
 static void learn_senses(Subject *subject, const RecordedChange *change) {
-    const Sensed next = {change, change_senses(change) & ~(SENSE_NOTICED | SENSE_ROUTINE | SENSE_DERIVED)};
+    const Sensed next = {change, change_senses(change) & (Senses)~(SENSE_NOTICED | SENSE_ROUTINE | SENSE_DERIVED)};
     subject->senses = next.senses;
     for (guint i = subject->sensed->len; i-- > 0;) {
         const Sensed old = g_array_index(subject->sensed, Sensed, i);

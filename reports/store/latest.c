@@ -29,7 +29,7 @@ static void clear_bad_file(gpointer result) {
 }
 
 static void clear_search(gpointer result) {
-    search_record_free(((LatestResult *)result)->search);
+    g_clear_pointer(&((LatestResult *)result)->search, search_record_free);
 }
 
 static void clear_sweep(gpointer result) {
@@ -229,4 +229,20 @@ void latest_free(Latest *latest) {
         g_array_unref(arrays[i]);
     g_ptr_array_unref(latest->comparisons);
     g_free(latest);
+}
+
+GArray *latest_runs(Results *results, GError **error) {
+    g_autoptr(Latest) latest = latest_load(results, error);
+    GArray *runs = latest != NULL ? g_array_new(FALSE, FALSE, sizeof(LatestRun)) : NULL;
+    for (guint i = 0; runs != NULL && i < latest->runs->len; i++)
+        g_array_append_vals(runs, &(LatestRun){g_array_index(latest->runs, LatestResult, i).run->id}, 1);
+    return runs;
+}
+
+GPtrArray *latest_searches(Results *results, GError **error) {
+    g_autoptr(Latest) latest = latest_load(results, error);
+    GPtrArray *searches = latest != NULL ? search_records_new() : NULL;
+    for (guint i = 0; searches != NULL && i < latest->searches->len; i++)
+        g_ptr_array_add(searches, g_steal_pointer(&g_array_index(latest->searches, LatestResult, i).search));
+    return searches;
 }

@@ -42,4 +42,14 @@ Latest *latest_load(Results *results, GError **error);
 void latest_free(Latest *latest);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Latest, latest_free)
 
+typedef struct {
+    int64_t id;
+} LatestRun;
+
+// Of LatestRun: only the ids of its `runs`.
+GArray *latest_runs(Results *results, GError **error);
+
+// Of SearchRecord, which the array owns: only its `searches`.
+GPtrArray *latest_searches(Results *results, GError **error);
+
 #endif
