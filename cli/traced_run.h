@@ -14,7 +14,7 @@ typedef struct {
     Explanation *explanation; // or NULL
     const char *no_trace;     // why the run lacks the trace that it needs, or NULL
     RunRecord *repeat;
-    Scenario *scenario;
+    Scenario *scenario; // as it was recorded, or NULL
 } TracedRun;
 
 // The one to explain: a surprise before an expected one, and a built-in check, which knows its

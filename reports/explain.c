@@ -18,6 +18,9 @@ void explanation_append_text(GString *out, const Palette *palette, const char *i
         time_width = MAX(time_width, (int)strlen(clock_text(explanation->origin, explanation_line(explanation, i)->time).text));
         actor_width = MAX(actor_width, (int)strlen(explanation_line(explanation, i)->actor));
     }
+    if (explanation->traced_from > 0)
+        g_string_append_printf(out, "%s(The run is long, so requests are traced only from %s on.)\n", indent,
+                               clock_text(explanation->origin, explanation->traced_from).text);
     for (guint i = 0; i < explanation->lines->len; i++) {
         const ExplanationLine *line = explanation_line(explanation, i);
         g_autofree char *actor = escape_text(ESCAPE_TERMINAL, line->actor);

@@ -263,7 +263,7 @@ static guint find_skipped_change(const Trace *trace, EventId reconcile) {
             break;
         FOR_EACH_CHANGE (i, trace, id) {
             const RecordedChange *change = trace_change(trace, i);
-            if (!is_of_object(look, change->kind, change->name) || g_str_equal(change->actor, look->actor) ||
+            if (!is_of_object(look, change->kind, change->name) || event->type == EVENT_WORLD || g_str_equal(event->process, look->process) ||
                 (change_senses(change) & SENSE_NOTICED) == 0)
                 continue;
             if (latest != NO_CHANGE && g_str_equal(trace_change(trace, latest)->field, change->field))
@@ -272,6 +272,20 @@ static guint find_skipped_change(const Trace *trace, EventId reconcile) {
         }
     }
     return NO_CHANGE;
+}
+
+// Of the last few reconciles that changed an object concerned, the latest that had missed a value.
+static EventId find_late_look(const Explainer *explainer, guint *skipped) {
+    const Trace *trace = explainer->trace;
+    for (EventId id = explainer->last, tried = 0; id != NO_EVENT && tried < MAX_CLUES; id--) {
+        if (explainer->bearings[id] < BEARING_HISTORY || trace_event(trace, id)->type != EVENT_REQUEST)
+            continue;
+        tried++;
+        *skipped = touches_concerned(explainer, id) ? find_skipped_change(trace, trace->links[id].reconcile) : NO_CHANGE;
+        if (*skipped != NO_CHANGE)
+            return trace->links[id].reconcile;
+    }
+    return NO_EVENT;
 }
 
 static void count_refusals(const Trace *trace, Clue *clue) {
@@ -307,17 +321,18 @@ Clues clues_find(const Trace *trace, const RecordedViolation *violation) {
     add_concerned(&explainer, violation->object);
     if (violation->other != NULL)
         add_concerned(&explainer, violation->other);
-    const EventId anchor = violation->event, look = trace->links[anchor].reconcile;
-    const guint skipped = anchor != NO_EVENT ? find_skipped_change(trace, look) : NO_CHANGE;
+    const EventId anchor = violation->event;
     if (anchor != NO_EVENT)
         score_anchor(&explainer, anchor);
     const StaleRead stale = find_stale_read(&explainer);
-    const EventId decisive[] = {stale.read, stale.missed, stale.write, violation->refusal,
-                                skipped != NO_CHANGE ? look : NO_EVENT};
+    const EventId decisive[] = {stale.read, stale.missed, stale.write, violation->refusal};
     for (size_t i = 0; i < COUNT_OF(decisive); i++)
         raise_bearing(&explainer, decisive[i], BEARING_DECISIVE);
     score_setting(&explainer);
     score_changes(&explainer);
+    guint skipped = NO_CHANGE;
+    const EventId look = find_late_look(&explainer, &skipped);
+    raise_bearing(&explainer, look, BEARING_DECISIVE);
     keep_the_strongest(&explainer);
 
     Clues clues = {g_array_new(FALSE, FALSE, sizeof(Clue)), is_decisive(&explainer, stale) ? stale.read : NO_EVENT};

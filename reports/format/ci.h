@@ -16,11 +16,12 @@ typedef enum {
 typedef struct {
     const char *path; // of the scenario; neighbours with one path form a suite
     int line;         // to annotate, or 0
-    const char *name;
+    const char *name; // the same from run to run, since CI systems follow a test by it
     CiResult result;
-    const char *message; // one line
+    const char *message; // one line, which names the check
     const char *details; // plain text without colour
     double seconds;
+    int urgency; // of two failures, the one with more is annotated first
 } CiCase;
 
 typedef struct CiReport CiReport;
@@ -33,6 +34,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CiReport, ci_report_free)
 void ci_report_add(CiReport *report, CiCase added);
 
 char *ci_report_junit(const CiReport *report);
+
+// At most as many as GitHub shows: files that did not load, then the worst failure of each file, then
+// the others. The last names those that had no room.
 char *ci_report_annotations(const CiReport *report);
 char *ci_report_summary(const CiReport *report); // Markdown
 

@@ -111,8 +111,10 @@ static GPtrArray *choose_lanes(const Panel *panel, const GArray *moments) {
 
 static char *title_of(const RunRecord *record) {
     const char *name = overview_name_of(record);
-    if (*name == '\0' || *record->profiles == '\0')
-        return g_strconcat(name, record->profiles, NULL);
+    if (g_str_has_suffix(record->profiles, name))
+        return g_strdup(record->profiles);
+    if (*record->profiles == '\0')
+        return g_strdup(name);
     return g_strdup_printf("%s, %s", name, record->profiles);
 }
 

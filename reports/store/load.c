@@ -208,3 +208,12 @@ bool results_load_retelling(Results *results, const RunRecord *history, RunRecor
     *retelling = id != 0 ? results_load(results, id, KEEP_TRACE, error) : NULL;
     return id == 0 || *retelling != NULL;
 }
+
+bool results_finding_of_run(Results *results, int64_t run_id, int64_t *index, GError **error) {
+    sqlite3_stmt *query = database_prepare(results, "SELECT violation_index FROM findings WHERE run_id = ?", error);
+    *index = -1;
+    if (query == NULL)
+        return false;
+    sqlite3_bind_int64(query, 1, run_id);
+    return database_step(results, query, index, error);
+}

@@ -76,6 +76,9 @@ RunRecord *results_load(Results *results, int64_t run_id, Keep keep, GError **er
 // The simulated run that was saved right after a history, and tells its story; or NULL.
 bool results_load_retelling(Results *results, const RunRecord *history, RunRecord **retelling, GError **error);
 
+// Which of a run's violations a finding is about; -1 if the run is no finding's.
+bool results_finding_of_run(Results *results, int64_t run_id, int64_t *index, GError **error);
+
 // Adds what `results` lacks of another database, in one transaction, and counts the new runs.
 bool results_merge(Results *results, const char *path, int64_t *added_runs, GError **error);
 

@@ -111,9 +111,8 @@ test_only_pictures_need_gnuplot() {
     has err "apt install gnuplot"
     expect 0 without_gnuplot scalerace run race.yaml
     expect 0 without_gnuplot scalerace report
-    has report.html "There are no timelines"
     has report.html "How no-stranded-cordon came to be violated"
-    lacks report.html "<svg"
+    has report.html "<svg"
 }
 
 test_the_report_puts_failures_first_and_replays_them() {

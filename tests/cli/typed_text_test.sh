@@ -116,8 +116,8 @@ test_in_the_report() {
     write_scenario
     expect 1 scalerace run odd.yaml
     expect 0 scalerace report
-    # The changes, and the page's own script.
-    equal "$(grep -o '<script' report.html | wc -l)" 2
+    # The timeline, the changes, and the page's own script.
+    equal "$(grep -o '<script' report.html | wc -l)" 3
     lacks report.html '<!--'
     html_text //summary
     has_names text
