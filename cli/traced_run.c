@@ -29,7 +29,8 @@ static Scenario *load(const RunRecord *record, const char *text, const char *sch
 RunRecord *run_like(Runner *runner, const RunRecord *record, const char *text) {
     g_autoptr(Scenario) scenario = load(record, text, "");
     return scenario != NULL
-               ? runner_record(runner, &(RunPlan){.c = scenario->cases, .seed = record->seed}, KEEP_CHANGES)
+               ? runner_record(runner, &(RunPlan){.c = scenario->cases, .seed = record->seed},
+                               KEEP_CHANGES)
                : NULL;
 }
 
@@ -38,7 +39,8 @@ static RunRecord *trace_up_to(Runner *runner, const RunRecord *record, const Cas
     const double share = (double)EVENTS_OF_LEAD / (double)MAX(record->events_simulated, 1);
     Duration lead = (Duration)(MIN(share, 1) * (double)(record->duration + record->overtime));
     for (;;) {
-        const RunPlan plan = {.c = c, .seed = record->seed, .traced = {MAX(time - lead, 0), FOREVER}};
+        const RunPlan plan = {
+            .c = c, .seed = record->seed, .traced = {MAX(time - lead, 0), FOREVER}};
         RunRecord *repeat = runner_record(runner, &plan, KEEP_TRACE);
         if (repeat->traced.to >= time || lead == 0)
             return repeat;
@@ -52,7 +54,8 @@ static const char *repeat_with_trace(TracedRun *traced, Runner *runner, const Ca
     const RunRecord *record = traced->record;
     if (run_record_is_history(record))
         return "The history was stored without its requests, so no cause is shown.";
-    const RunRecord *repeat = traced->repeat = c != NULL ? trace_up_to(runner, record, c, time) : NULL;
+    const RunRecord *repeat = traced->repeat =
+        c != NULL ? trace_up_to(runner, record, c, time) : NULL;
     if (repeat == NULL || repeat->events_simulated != record->events_simulated ||
         repeat->violations->len != record->violations->len ||
         (record->kept > KEEP_VERDICTS && repeat->changes->len != record->changes->len))
@@ -64,7 +67,10 @@ static const char *repeat_with_trace(TracedRun *traced, Runner *runner, const Ca
 
 TracedRun traced_run(Runner *runner, const RunRecord *record, const RecordedViolation *violation,
                      const Zoom *zoom) {
-    TracedRun traced = {.record = record, .scenario = run_record_is_history(record) ? NULL : load(record, record->text, record->schedule)};
+    TracedRun traced = {.record = record,
+                        .scenario = run_record_is_history(record)
+                                        ? NULL
+                                        : load(record, record->text, record->schedule)};
     const Case *c =
         traced.scenario != NULL ? scenario_find_case(traced.scenario, record->case_name) : NULL;
     if (c != NULL)
@@ -73,7 +79,8 @@ TracedRun traced_run(Runner *runner, const RunRecord *record, const RecordedViol
         traced.settings.zoom = *zoom;
     const bool windowed = traced.settings.zoom.mode == ZOOM_ON_WINDOW;
     if (record->kept < KEEP_TRACE && (violation != NULL || windowed))
-        traced.no_trace = repeat_with_trace(&traced, runner, c, windowed ? traced.settings.zoom.from : violation->time);
+        traced.no_trace = repeat_with_trace(&traced, runner, c,
+                                            windowed ? traced.settings.zoom.from : violation->time);
     if (violation != NULL && traced.record->kept == KEEP_TRACE) {
         const ptrdiff_t index =
             violation - &g_array_index(record->violations, RecordedViolation, 0);

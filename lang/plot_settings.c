@@ -25,9 +25,11 @@ const char *parse_plot_size(const char *text, PlotSize *size) {
         return NULL;
     g_auto(GStrv) sides = g_strsplit(text, "x", 0);
     guint64 width = 0, height = 0;
-    if (g_strv_length(sides) != 2 || !g_ascii_string_to_unsigned(sides[0], 10, 200, 8000, &width, NULL) ||
+    if (g_strv_length(sides) != 2 ||
+        !g_ascii_string_to_unsigned(sides[0], 10, 200, 8000, &width, NULL) ||
         !g_ascii_string_to_unsigned(sides[1], 10, 200, 8000, &height, NULL))
-        return "write slide, page, or a width and a height from 200 to 8000 pixels, as in 1920x1080";
+        return "write slide, page, or a width and a height from 200 to 8000 pixels, as in "
+               "1920x1080";
     *size = (PlotSize){(int)width, (int)height};
     return NULL;
 }
@@ -67,7 +69,8 @@ static void read_grouping(Reader *reader, const Doc *doc, const Key *key, void *
 
 static void read_panels(Reader *reader, const Doc *doc, const Key *key, void *member) {
     for (guint i = 0; i < doc_length(doc); i++)
-        complain_of(reader, doc_item(doc, i), "panel", parse_panel(read_text(reader, doc_item(doc, i)), member));
+        complain_of(reader, doc_item(doc, i), "panel",
+                    parse_panel(read_text(reader, doc_item(doc, i)), member));
 }
 
 static void read_lanes(Reader *reader, const Doc *doc, const Key *key, void *member) {

@@ -1,4 +1,5 @@
-// A scenario's `plot:` key, which says what its timeline should show. `plot` has an option for each.
+// A scenario's `plot:` key, which says what its timeline should show. `plot` has an option for
+// each.
 #ifndef LANG_PLOT_SETTINGS_H
 #define LANG_PLOT_SETTINGS_H
 

@@ -15,12 +15,16 @@ void explanation_append_text(GString *out, const Palette *palette, const char *i
                              const Explanation *explanation) {
     int time_width = 0, actor_width = 0;
     for (guint i = 0; i < explanation->lines->len; i++) {
-        time_width = MAX(time_width, (int)strlen(clock_text(explanation->origin, explanation_line(explanation, i)->time).text));
+        time_width =
+            MAX(time_width,
+                (int)strlen(
+                    clock_text(explanation->origin, explanation_line(explanation, i)->time).text));
         actor_width = MAX(actor_width, (int)strlen(explanation_line(explanation, i)->actor));
     }
     if (explanation->traced_from > 0)
-        g_string_append_printf(out, "%s(The run is long, so requests are traced only from %s on.)\n", indent,
-                               clock_text(explanation->origin, explanation->traced_from).text);
+        g_string_append_printf(
+            out, "%s(The run is long, so requests are traced only from %s on.)\n", indent,
+            clock_text(explanation->origin, explanation->traced_from).text);
     for (guint i = 0; i < explanation->lines->len; i++) {
         const ExplanationLine *line = explanation_line(explanation, i);
         g_autofree char *actor = escape_text(ESCAPE_TERMINAL, line->actor);
@@ -59,7 +63,10 @@ void explanation_append_markdown(GString *out, const Explanation *explanation) {
             ESCAPE_FILL(out, ESCAPE_MARKDOWN, "**{}**<br>saw: {}<br>true: {}", line->phrase,
                         line->saw, line->truth);
         else
-            ESCAPE_FILL(out, ESCAPE_MARKDOWN, line->type == LINE_DEVIATION ? "*{}*" : line->type >= LINE_READ ? "**{}**" : "{}",
+            ESCAPE_FILL(out, ESCAPE_MARKDOWN,
+                        line->type == LINE_DEVIATION ? "*{}*"
+                        : line->type >= LINE_READ    ? "**{}**"
+                                                     : "{}",
                         line->phrase);
         ESCAPE_FILL(out, ESCAPE_MARKDOWN, " | {} |\n", line->function);
     }

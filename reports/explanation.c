@@ -2,7 +2,8 @@
 
 #include "reports/phrase.h"
 
-const char *const line_type_words[LINE_TYPES] = {"step", "deviation", "action", "stale-read", "read", "obstacle", "violation"};
+const char *const line_type_words[LINE_TYPES] = {"step", "deviation", "action",   "stale-read",
+                                                 "read", "obstacle",  "violation"};
 
 static const char *keep(Explanation *explanation, const char *text) {
     return g_string_chunk_insert_const(explanation->strings, text != NULL ? text : "");
@@ -29,31 +30,32 @@ static void add_line(Explanation *explanation, const Trace *trace, const Clue *c
     const RecordedEvent *event = trace_event(trace, clue->event);
     const bool stale = event->type == EVENT_STALE_READ;
     g_autofree char *phrase = phrase_of_clue(trace, clue);
-    const ExplanationLine line = {.type = type_of(event, clue),
-                            .time = event->time,
-                            .event = clue->event,
-                            .bearing = clue->bearing,
-                            .actor = keep(explanation, actor_of_event(event)),
-                            .kind = keep(explanation, event->kind),
-                            .name = keep(explanation, *event->node != '\0' ? event->node : event->name),
-                            .phrase = keep(explanation, phrase),
-                            .saw = keep(explanation, stale ? event->detail : ""),
-                            .truth = keep(explanation, stale ? event->result : ""),
-                            .function = keep(explanation, event->function)};
+    const ExplanationLine line = {
+        .type = type_of(event, clue),
+        .time = event->time,
+        .event = clue->event,
+        .bearing = clue->bearing,
+        .actor = keep(explanation, actor_of_event(event)),
+        .kind = keep(explanation, event->kind),
+        .name = keep(explanation, *event->node != '\0' ? event->node : event->name),
+        .phrase = keep(explanation, phrase),
+        .saw = keep(explanation, stale ? event->detail : ""),
+        .truth = keep(explanation, stale ? event->result : ""),
+        .function = keep(explanation, event->function)};
     g_array_append_val(explanation->lines, line);
 }
 
 static void add_violation(Explanation *explanation, const RecordedViolation *violation) {
     const ExplanationLine line = {.type = LINE_VIOLATION,
-                            .time = violation->time,
-                            .bearing = BEARING_DECISIVE,
-                            .actor = "",
-                            .kind = keep(explanation, violation->kind),
-                            .name = keep(explanation, violation->object),
-                            .phrase = keep(explanation, violation->message),
-                            .saw = "",
-                            .truth = "",
-                            .function = ""};
+                                  .time = violation->time,
+                                  .bearing = BEARING_DECISIVE,
+                                  .actor = "",
+                                  .kind = keep(explanation, violation->kind),
+                                  .name = keep(explanation, violation->object),
+                                  .phrase = keep(explanation, violation->message),
+                                  .saw = "",
+                                  .truth = "",
+                                  .function = ""};
     g_array_append_val(explanation->lines, line);
     explanation->check = keep(explanation, violation->check);
     explanation->reason = keep(explanation, violation->reason);
@@ -61,8 +63,13 @@ static void add_violation(Explanation *explanation, const RecordedViolation *vio
 
 Explanation *explanation_of_events(const Trace *trace, const EventId *events, size_t count) {
     Explanation *explanation = g_new(Explanation, 1);
-    *explanation = (Explanation){"", "", "", trace->record->origin, trace->record->traced.from,
-                                 g_array_new(FALSE, FALSE, sizeof(ExplanationLine)), g_string_chunk_new(1024)};
+    *explanation = (Explanation){"",
+                                 "",
+                                 "",
+                                 trace->record->origin,
+                                 trace->record->traced.from,
+                                 g_array_new(FALSE, FALSE, sizeof(ExplanationLine)),
+                                 g_string_chunk_new(1024)};
     for (size_t i = 0; i < count; i++)
         add_line(explanation, trace, &(Clue){.event = events[i], .skipped = NO_CHANGE});
     return explanation;

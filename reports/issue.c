@@ -9,7 +9,8 @@
 
 enum { MOST_STEPS = 30 };
 
-// That of the deciding read, or else of the violation, or else of the last request that bears on it.
+// That of the deciding read, or else of the violation, or else of the last request that bears on
+// it.
 static const char *function_of(const Issue *issue) {
     const char *function = issue->violation->function, *last = "";
     for (guint i = 0; i < issue->explanation->lines->len; i++) {
@@ -17,7 +18,8 @@ static const char *function_of(const Issue *issue) {
         if (*line->function == '\0')
             continue;
         last = line->function;
-        if (line->type == LINE_READ || (line->type == LINE_STALE_READ && *issue->explanation->stale_kind != '\0'))
+        if (line->type == LINE_READ ||
+            (line->type == LINE_STALE_READ && *issue->explanation->stale_kind != '\0'))
             function = line->function;
     }
     return *function != '\0' ? function : last;
@@ -25,7 +27,8 @@ static const char *function_of(const Issue *issue) {
 
 static void append_what_happened(GString *out, const Issue *issue) {
     const char *function = function_of(issue);
-    MARKDOWN(out, "**What happened**:\n\nAt {}: {}.", time_label(issue->violation->time).text, issue->violation->message);
+    MARKDOWN(out, "**What happened**:\n\nAt {}: {}.", time_label(issue->violation->time).text,
+             issue->violation->message);
     if (*function != '\0')
         MARKDOWN(out, " The place to look is **{}**.", function);
     g_autoptr(GString) diagram = g_string_new(NULL);
@@ -38,9 +41,11 @@ static void append_expected(GString *out, const Issue *issue) {
     const size_t check = FIND_ROW(issue->violation->check, check_info, CHECK_COUNT);
     g_string_append(out, "\n**What you expected to happen**:\n\n");
     if (check < CHECK_COUNT)
-        MARKDOWN(out, "That this never happens ({}): {}\n", check_info[check].name, check_info[check].meaning);
+        MARKDOWN(out, "That this never happens ({}): {}\n", check_info[check].name,
+                 check_info[check].meaning);
     else
-        MARKDOWN(out, "That the expectation {} of the scenario below holds.\n", issue->violation->check);
+        MARKDOWN(out, "That the expectation {} of the scenario below holds.\n",
+                 issue->violation->check);
 }
 
 static void append_steps(GString *out, const Issue *issue) {
@@ -48,8 +53,8 @@ static void append_steps(GString *out, const Issue *issue) {
     guint count = 0;
     for (guint i = 0; i < issue->run->events->len; i++) {
         const RecordedEvent *event = &g_array_index(issue->run->events, RecordedEvent, i);
-        if (event->time > issue->violation->time || (event->type != EVENT_STEP && event->type != EVENT_DEVIATION) ||
-            ++count > MOST_STEPS)
+        if (event->time > issue->violation->time ||
+            (event->type != EVENT_STEP && event->type != EVENT_DEVIATION) || ++count > MOST_STEPS)
             continue;
         g_autofree char *sentence = sentence_of_event(event);
         g_string_append_printf(out, "%u. ", count);
@@ -57,15 +62,19 @@ static void append_steps(GString *out, const Issue *issue) {
     }
     if (count > MOST_STEPS)
         g_string_append_printf(out, "\nThe scenario has %u more.\n", count - MOST_STEPS);
-    g_string_append(out, "\nTo replay it, save this as `bug.yaml` and run `scalerace explain bug.yaml`.\n\n");
+    g_string_append(
+        out, "\nTo replay it, save this as `bug.yaml` and run `scalerace explain bug.yaml`.\n\n");
     escape_code_block(out, "yaml", issue->scenario);
 }
 
 static void append_versions(GString *out, const Variants *variants) {
-    static const char *const words[] = {[VARIANT_AFFECTED] = "**yes**", [VARIANT_CURED] = "no",
+    static const char *const words[] = {
+        [VARIANT_AFFECTED] = "**yes**",
+        [VARIANT_CURED] = "no",
         [VARIANT_OTHERWISE_BROKEN] = "no, but these steps break something else",
         [VARIANT_UNTESTED] = "unknown: a step or fault does not find its moment"};
-    MARKDOWN(out, "| Version of {} | Affected |\n|---|---|\n", component_names[variants->component]);
+    MARKDOWN(out, "| Version of {} | Affected |\n|---|---|\n",
+             component_names[variants->component]);
     for (guint i = 0; i < variants->versions->len; i++) {
         const Variant *version = &g_array_index(variants->versions, Variant, i);
         // The others are this project's proposals, and no versions of upstream's.
@@ -76,7 +85,8 @@ static void append_versions(GString *out, const Variants *variants) {
     }
 }
 
-static guint append_remedies(GString *out, const Variants *variants, VariantResult result, const char *heading) {
+static guint append_remedies(GString *out, const Variants *variants, VariantResult result,
+                             const char *heading) {
     guint count = 0;
     for (guint i = 0; i < variants->remedies->len; i++) {
         const Variant *remedy = &g_array_index(variants->remedies, Variant, i);
@@ -97,18 +107,25 @@ static guint append_remedies(GString *out, const Variants *variants, VariantResu
 }
 
 void issue_append(GString *out, const Issue *issue) {
-    g_string_append(out, "**How to categorize this issue?**\n\n/area robustness\n/kind bug\n/priority 3\n\n");
+    g_string_append(
+        out, "**How to categorize this issue?**\n\n/area robustness\n/kind bug\n/priority 3\n\n");
     append_what_happened(out, issue);
     append_expected(out, issue);
     append_steps(out, issue);
     g_string_append(out, "\n**Anything else we need to know?**:\n\n");
     append_versions(out, issue->variants);
-    if (append_remedies(out, issue->variants, VARIANT_CURED, "With any one of these changes, the same steps violate nothing new, and not this:") == 0 &&
+    if (append_remedies(
+            out, issue->variants, VARIANT_CURED,
+            "With any one of these changes, the same steps violate nothing new, and not this:") ==
+            0 &&
         append_remedies(out, issue->variants, VARIANT_UNTESTED,
-                        "Each of these changes keeps a step or fault from finding its moment, which is no proof of a fix:") == 0)
+                        "Each of these changes keeps a step or fault from finding its moment, "
+                        "which is no proof of a fix:") == 0)
         g_string_append(out, "\nNo single switch or script of scalerace's cures it.\n");
-    MARKDOWN(out, "\n**Environment**:\n\n- Kubernetes version (use `kubectl version`): simulated\n"
+    MARKDOWN(out,
+             "\n**Environment**:\n\n- Kubernetes version (use `kubectl version`): simulated\n"
              "- Cloud provider or hardware configuration: simulated\n"
-             "- Others: scalerace {}, {}. This comes from a model of the controllers, not from a cluster.\n",
+             "- Others: scalerace {}, {}. This comes from a model of the controllers, not from a "
+             "cluster.\n",
              issue->run->version, issue->run->profiles);
 }

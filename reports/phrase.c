@@ -191,7 +191,8 @@ static void append_value(GString *out, const RecordedEvent *step, const Doc *val
 }
 
 // Takes the argument out of a map of them. One that is no map is the only one.
-static void append_argument(GString *out, const RecordedEvent *step, Doc *arguments, const char *key) {
+static void append_argument(GString *out, const RecordedEvent *step, Doc *arguments,
+                            const char *key) {
     const bool is_object = g_str_equal(key, "*");
     if (is_object)
         g_string_append_printf(out, "%s ", step->kind);
@@ -238,8 +239,10 @@ char *sentence_of_event(const RecordedEvent *event) {
 
 static char *phrase_of_look(const Trace *trace, EventId reconcile, guint skipped) {
     const RecordedChange *change = trace_change(trace, skipped), *seen = change;
-    for (guint i = skipped; i < trace->record->changes->len && trace_change(trace, i)->event < reconcile; i++)
-        if (same_object(change, trace_change(trace, i)) && g_str_equal(change->field, trace_change(trace, i)->field))
+    for (guint i = skipped;
+         i < trace->record->changes->len && trace_change(trace, i)->event < reconcile; i++)
+        if (same_object(change, trace_change(trace, i)) &&
+            g_str_equal(change->field, trace_change(trace, i)->field))
             seen = trace_change(trace, i);
     return g_strdup_printf("reads %s %s: %s %s, and never sees that it was %s", change->kind,
                            change->name, change->field, shown(seen->value), shown(change->value));
@@ -251,10 +254,14 @@ static char *phrase_of_refusal(const Trace *trace, const Clue *clue) {
     GString *out = g_string_new(NULL);
     append_request(out, event);
     if (clue->refusals > 1)
-        g_string_append_printf(out, ", as %u times in %s", clue->refusals,
-            time_label((event->time - trace_event(trace, clue->first_refusal)->time) / SECOND * SECOND).text);
+        g_string_append_printf(
+            out, ", one of %u such refusals in %s", clue->refusals,
+            time_label((event->time - trace_event(trace, clue->first_refusal)->time) / SECOND *
+                       SECOND)
+                .text);
     if (clue->previous_refusal != NO_EVENT)
-        g_string_append_printf(out, ", and %s after its last attempt",
+        g_string_append_printf(
+            out, ", and %s after the attempt before",
             time_label(event->time - trace_event(trace, clue->previous_refusal)->time).text);
     return g_string_free(out, FALSE);
 }

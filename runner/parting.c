@@ -31,8 +31,8 @@ static void end_difference(Comparison *comparison, Pair *pair, Time now) {
     pair->since.time = AGREED;
 }
 
-static void set_value(Comparison *comparison, const Column *column, const RecordedChange *change, int run,
-                      const char *value) {
+static void set_value(Comparison *comparison, const Column *column, const RecordedChange *change,
+                      int run, const char *value) {
     Pair *pair = g_hash_table_lookup(column->pairs, change->name);
     if (pair == NULL) {
         pair = g_new(Pair, 1);
@@ -43,7 +43,10 @@ static void set_value(Comparison *comparison, const Column *column, const Record
     if (g_str_equal(pair->values[0], pair->values[1])) {
         end_difference(comparison, pair, change->time);
     } else if (pair->since.time == AGREED || pair->since.time == change->time) {
-        pair->since = (Parting){change->time, column->kind, change->name, column->field->name,
+        pair->since = (Parting){change->time,
+                                column->kind,
+                                change->name,
+                                column->field->name,
                                 {pair->values[0], pair->values[1]}};
         pair->order = comparison->changes_seen++;
     }
@@ -83,10 +86,13 @@ static GArray *columns_new(Leeway leeway) {
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         const Fields fields = fields_of(kind);
         for (const Field *field = fields.items; field < fields.items + fields.count; field++)
-            if ((field->senses & SENSE_NOTICED) != 0 && !is_ignored(leeway, kind_info[kind].name, field))
-                g_array_append_vals(columns,
+            if ((field->senses & SENSE_NOTICED) != 0 &&
+                !is_ignored(leeway, kind_info[kind].name, field))
+                g_array_append_vals(
+                    columns,
                     &(Column){field, kind_info[kind].name, default_of(field),
-                              g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)}, 1);
+                              g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free)},
+                    1);
     }
     return columns;
 }
@@ -134,7 +140,8 @@ char *parting_describe(const Parting *parting, size_t run) {
     const char *value = parting->values[run];
     const bool is_true = g_str_equal(value, "true");
     for (size_t i = 0; i < COUNT_OF(wordings); i++)
-        if (g_str_equal(wordings[i].field, parting->field) && (is_true || g_str_equal(value, "false")))
+        if (g_str_equal(wordings[i].field, parting->field) &&
+            (is_true || g_str_equal(value, "false")))
             return g_strjoin(" ", parting->kind, parting->name,
                              is_true ? wordings[i].if_true : wordings[i].if_false, NULL);
     return g_strdup_printf("%s %s has %s: %s", parting->kind, parting->name, parting->field,

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-const char *const event_type_words[EVENT_TYPES] = {"step",     "deviation",  "process",
-                                                   "request",  "world",      "reconcile",
-                                                   "delivery", "stale-read", "not-found", "gap"};
+const char *const event_type_words[EVENT_TYPES] = {
+    "step",      "deviation", "process",    "request",   "world",
+    "reconcile", "delivery",  "stale-read", "not-found", "gap"};
 const char *const remark_type_words[REMARK_TYPES] = {
     "missing-violation", "vacuous", "not-reproduced", "inconclusive", "rule",
     "aborted",           "unjudged"};

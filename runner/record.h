@@ -63,11 +63,11 @@ typedef struct {
     const char *function; // upstream's, or a policy script's file and line
     const char *verb, *kind, *name;
     const char *result, *detail;
-    const char *node;   // to which it bound a pod
-    int line;           // of a step, in the scenario's file; otherwise 0
-    bool wrote;         // whether it changed a field
-    bool unseen;        // of a stale read: the cache lacked the object
-    Duration lasts;     // a step's `for` or `down`, or the length of a deviation or a cloud call
+    const char *node; // to which it bound a pod
+    int line;         // of a step, in the scenario's file; otherwise 0
+    bool wrote;       // whether it changed a field
+    bool unseen;      // of a stale read: the cache lacked the object
+    Duration lasts;   // a step's `for` or `down`, or the length of a deviation or a cloud call
 } RecordedEvent;
 
 // What a run violates that is cut short, by a livelock for one.

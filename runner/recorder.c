@@ -92,8 +92,9 @@ static void add_place(Recorder *recorder, const Object *object) {
     if (object->kind != KIND_MACHINE && has_machine && name == machine)
         return;
     const NodeShape *shape = object->kind == KIND_NODE ? as_node(object)->shape
-                             : object->name.owner < spec->pool_count ? &spec->pools[object->name.owner].node
-                                                                     : NULL;
+                             : object->name.owner < spec->pool_count
+                                 ? &spec->pools[object->name.owner].node
+                                 : NULL;
     const bool in_pool = shape != NULL && shape->pool < spec->pool_count;
     const RecordedPlace place = {
         kind_info[object->kind].name, name, machine,
@@ -106,7 +107,8 @@ static void add_rows(Recorder *recorder, const Source *source, const Object *bef
                      const Object *after) {
     const Store *truth = &recorder->api->truth;
     Fields fields = fields_of(source->kind);
-    if (before == NULL && after != NULL && source->kind != KIND_TOKEN && kinds_share_names(source->kind, KIND_NODE))
+    if (before == NULL && after != NULL && source->kind != KIND_TOKEN &&
+        kinds_share_names(source->kind, KIND_NODE))
         add_place(recorder, after);
     for (size_t i = 0; i < (after != NULL ? fields.count : 1); i++) {
         const Field *field = &fields.items[i];

@@ -231,7 +231,8 @@ static void note_read(Recorder *recorder, const Note *note) {
         store_find(note->cache, note->kind, note->name) == NULL &&
         store_find(&recorder->api->truth, note->kind, note->name) == NULL) {
         add_event(recorder, EVENT_NOT_FOUND, note->actor, (ObjectName){note->kind, note->name},
-                  note->function)->verb = verb_words[VERB_GET];
+                  note->function)
+            ->verb = verb_words[VERB_GET];
         return;
     }
     const Table *unsynced = &recorder->unsynced[process][note->kind];

@@ -16,8 +16,8 @@ typedef struct {
 typedef struct {
     PairedSums outcomes[MEASURE_COUNT];
     int64_t pairs[MEASURE_COUNT]; // in which both runs have a value
-    GArray *rates;       // the first is of any check
-    PairedSums *firings; // for each rule of the new policy
+    GArray *rates;                // the first is of any check
+    PairedSums *firings;          // for each rule of the new policy
 } Sample;
 
 static void add_outcomes(Sample *sample, const MeasureValues sides[SIDES]) {
@@ -40,14 +40,16 @@ static void append(ComparisonRecord *comparison, const char *name, MeasureType t
 
 static void append_outcomes(ComparisonRecord *comparison, const Sample *sample) {
     for (MeasureId id = 0; id < MEASURE_COUNT; id++)
-        append(comparison, measure_info[id].name, MEASURE_OUTCOME, &sample->outcomes[id], sample->pairs[id]);
+        append(comparison, measure_info[id].name, MEASURE_OUTCOME, &sample->outcomes[id],
+               sample->pairs[id]);
 }
 
 void measures_add_plain(ComparisonRecord *comparison) {
     MeasureValues sides[SIDES];
     for (Side side = BASE; side < SIDES; side++)
         for (MeasureId id = 0; id < MEASURE_COUNT; id++)
-            sides[side].values[id] = run_record_measure(comparison->runs[side], measure_info[id].name, "");
+            sides[side].values[id] =
+                run_record_measure(comparison->runs[side], measure_info[id].name, "");
     Sample sample = {0};
     add_outcomes(&sample, sides);
     append_outcomes(comparison, &sample);

@@ -37,7 +37,8 @@ static void add_concerned(const Explainer *explainer, const char *name) {
     g_ptr_array_add(explainer->concerned, (gpointer)name);
     for (guint i = 0; i < places->len; i++)
         if (g_str_equal(g_array_index(places, RecordedPlace, i).machine, machine))
-            g_ptr_array_add(explainer->concerned, (gpointer)g_array_index(places, RecordedPlace, i).name);
+            g_ptr_array_add(explainer->concerned,
+                            (gpointer)g_array_index(places, RecordedPlace, i).name);
 }
 
 static Weight weight_of(const Explainer *explainer, EventId id) {
@@ -83,8 +84,8 @@ static void find_write(const Explainer *explainer, StaleRead *stale) {
          (id = trace->links[id].next_in_reconcile) != NO_EVENT && id <= explainer->last;) {
         const RecordedEvent *event = trace_event(trace, id);
         int relevance =
-            !event_is_write(event)   ? 0
-            : event->wrote ? relevance_of(explainer, id)
+            !event_is_write(event) ? 0
+            : event->wrote         ? relevance_of(explainer, id)
             : g_str_equal(event->result, "Conflict") && g_str_equal(event->name, read->name)
                 ? FOR_CONFLICT
                 : 0;
@@ -239,7 +240,8 @@ static EventId find_failed_read(const Explainer *explainer, EventId anchor) {
     for (EventId id = trace->links[anchor].reconcile; id != NO_EVENT && id < anchor;
          id = trace->links[id].next_in_reconcile) {
         const RecordedEvent *event = trace_event(trace, id);
-        if ((event->type == EVENT_NOT_FOUND || event_failed(event)) && is_concerned(explainer, event->name))
+        if ((event->type == EVENT_NOT_FOUND || event_failed(event)) &&
+            is_concerned(explainer, event->name))
             found = id;
     }
     return found;
@@ -263,10 +265,12 @@ static guint find_skipped_change(const Trace *trace, EventId reconcile) {
             break;
         FOR_EACH_CHANGE (i, trace, id) {
             const RecordedChange *change = trace_change(trace, i);
-            if (!is_of_object(look, change->kind, change->name) || event->type == EVENT_WORLD || g_str_equal(event->process, look->process) ||
+            if (!is_of_object(look, change->kind, change->name) || event->type == EVENT_WORLD ||
+                g_str_equal(event->process, look->process) ||
                 (change_senses(change) & SENSE_NOTICED) == 0)
                 continue;
-            if (latest != NO_CHANGE && g_str_equal(trace_change(trace, latest)->field, change->field))
+            if (latest != NO_CHANGE &&
+                g_str_equal(trace_change(trace, latest)->field, change->field))
                 return i;
             latest = latest != NO_CHANGE ? latest : i;
         }
@@ -278,10 +282,13 @@ static guint find_skipped_change(const Trace *trace, EventId reconcile) {
 static EventId find_late_look(const Explainer *explainer, guint *skipped) {
     const Trace *trace = explainer->trace;
     for (EventId id = explainer->last, tried = 0; id != NO_EVENT && tried < MAX_CLUES; id--) {
-        if (explainer->bearings[id] < BEARING_HISTORY || trace_event(trace, id)->type != EVENT_REQUEST)
+        if (explainer->bearings[id] < BEARING_HISTORY ||
+            trace_event(trace, id)->type != EVENT_REQUEST)
             continue;
         tried++;
-        *skipped = touches_concerned(explainer, id) ? find_skipped_change(trace, trace->links[id].reconcile) : NO_CHANGE;
+        *skipped = touches_concerned(explainer, id)
+                       ? find_skipped_change(trace, trace->links[id].reconcile)
+                       : NO_CHANGE;
         if (*skipped != NO_CHANGE)
             return trace->links[id].reconcile;
     }
@@ -307,7 +314,8 @@ static void score_anchor(const Explainer *explainer, EventId anchor) {
     for (EventId id = anchor; id != NO_EVENT; id = trace_event(trace, id)->cause)
         explainer->on_chain[id] = true;
     add_moment(explainer, anchor);
-    if (trace_event(trace, anchor)->type == EVENT_REQUEST || weight_of(explainer, anchor) != WEIGHT_NONE)
+    if (trace_event(trace, anchor)->type == EVENT_REQUEST ||
+        weight_of(explainer, anchor) != WEIGHT_NONE)
         raise_bearing(explainer, anchor, BEARING_DECISIVE);
     raise_bearing(explainer, find_failed_read(explainer, anchor), BEARING_DECISIVE);
 }
@@ -317,7 +325,8 @@ Clues clues_find(const Trace *trace, const RecordedViolation *violation) {
     g_autofree bool *on_chain = g_new0(bool, trace->last + 1);
     g_autofree Bearing *bearings = g_new0(Bearing, trace->last + 1);
     g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(Period));
-    Explainer explainer = {trace, violation, concerned, last_event_for(trace, violation), on_chain, bearings, moments};
+    Explainer explainer = {trace,    violation, concerned, last_event_for(trace, violation),
+                           on_chain, bearings,  moments};
     add_concerned(&explainer, violation->object);
     if (violation->other != NULL)
         add_concerned(&explainer, violation->other);
@@ -335,9 +344,11 @@ Clues clues_find(const Trace *trace, const RecordedViolation *violation) {
     raise_bearing(&explainer, look, BEARING_DECISIVE);
     keep_the_strongest(&explainer);
 
-    Clues clues = {g_array_new(FALSE, FALSE, sizeof(Clue)), is_decisive(&explainer, stale) ? stale.read : NO_EVENT};
+    Clues clues = {g_array_new(FALSE, FALSE, sizeof(Clue)),
+                   is_decisive(&explainer, stale) ? stale.read : NO_EVENT};
     for (EventId id = 1; id <= explainer.last; id++) {
-        Clue clue = {.event = id, .bearing = bearings[id], .skipped = id == look ? skipped : NO_CHANGE};
+        Clue clue = {
+            .event = id, .bearing = bearings[id], .skipped = id == look ? skipped : NO_CHANGE};
         if (id == violation->refusal)
             count_refusals(trace, &clue);
         if (clue.bearing != BEARING_NONE)

@@ -96,7 +96,8 @@ Weight event_weight(const Trace *trace, EventId event) {
     const RecordedEvent *recorded = trace_event(trace, event);
     const bool takes_a_pod = recorded->wrote && event_is_write(recorded) &&
                              g_str_equal(recorded->kind, kind_info[KIND_POD].name);
-    return takes_a_pod || *recorded->node != '\0' ? WEIGHT_MAJOR : trace_heaviest_change(trace, event);
+    return takes_a_pod || *recorded->node != '\0' ? WEIGHT_MAJOR
+                                                  : trace_heaviest_change(trace, event);
 }
 
 static EventId write_behind(const Trace *trace, const RecordedEvent *delivery) {

@@ -16,7 +16,8 @@ static VariantResult judge(const Subject *subject, const Case *c) {
     const Trial *trial = runner_try(subject->runner, &plan);
     const char *reason = subject->violation->reason;
     bool broken = trial->status != SIM_OK;
-    for (const Violation *each = trial->violations; each < trial->violations + trial->violation_count; each++) {
+    for (const Violation *each = trial->violations;
+         each < trial->violations + trial->violation_count; each++) {
         const bool same_check = g_str_equal(violation_name(c, each), subject->violation->check);
         if (same_check && (*reason == '\0' || g_str_equal(violation_reason(each), reason)))
             return VARIANT_AFFECTED;
@@ -24,15 +25,18 @@ static VariantResult judge(const Subject *subject, const Case *c) {
     }
     if (broken)
         return VARIANT_OTHERWISE_BROKEN;
-    return trial->all_hit && (!trial->vacuous || subject->vacuous) ? VARIANT_CURED : VARIANT_UNTESTED;
+    return trial->all_hit && (!trial->vacuous || subject->vacuous) ? VARIANT_CURED
+                                                                   : VARIANT_UNTESTED;
 }
 
 // Takes the variant's setting. An autoscaler that went with the one MCM goes with the other.
 static bool try_variant(const Subject *subject, Variant variant, GArray *variants, GError **error) {
     const Case *c = subject->plan.c;
     g_autoptr(Overrides) overrides = overrides_new();
-    g_autoptr(Scenario) scenario = overrides_add_policy(overrides, variant.setting, error)
-            ? scenario_from_document(c->document, c->scenario->path, overrides, error) : NULL;
+    g_autoptr(Scenario) scenario =
+        overrides_add_policy(overrides, variant.setting, error)
+            ? scenario_from_document(c->document, c->scenario->path, overrides, error)
+            : NULL;
     variant.result = VARIANT_UNTESTED;
     if (scenario != NULL) {
         Policy *policy = &scenario->cases->policy;
@@ -41,7 +45,8 @@ static bool try_variant(const Subject *subject, Variant variant, GArray *variant
             policy_apply_profile(policy, policy_suitable_autoscaler(policy));
         variant.result = judge(subject, scenario->cases);
     }
-    if (variant.profile != PROFILE_NEVER || (scenario != NULL && variant.result != VARIANT_AFFECTED))
+    if (variant.profile != PROFILE_NEVER ||
+        (scenario != NULL && variant.result != VARIANT_AFFECTED))
         g_array_append_val(variants, variant);
     else
         g_free(variant.setting);
@@ -67,7 +72,9 @@ static void try_switches(const Subject *subject, Variants *variants) {
         for (guint value = 0; values[value] != NULL; value++)
             // Taking a released change back is no remedy.
             if (value != c->policy.switches[which] && (value != 0 || info->since == PROFILE_NEVER))
-                try_variant(subject, (Variant){g_strjoin("=", info->name, values[value], NULL), PROFILE_NEVER, which, 0},
+                try_variant(subject,
+                            (Variant){g_strjoin("=", info->name, values[value], NULL),
+                                      PROFILE_NEVER, which, 0},
                             variants->remedies, NULL);
     }
 }
@@ -87,15 +94,21 @@ bool variants_try(Runner *runner, const RunPlan *plan, const RecordedViolation *
     *variants = (Variants){component_of(plan->c, violation), variant_array(), variant_array()};
     for (Profile profile = 0; profile < PROFILE_COUNT; profile++)
         if (profile_info[profile].component == variants->component)
-            try_variant(&subject, (Variant){g_strjoin("=", component_names[variants->component], profile_info[profile].name, NULL),
-                                  profile, SWITCH_COUNT, 0}, variants->versions, NULL);
+            try_variant(&subject,
+                        (Variant){g_strjoin("=", component_names[variants->component],
+                                            profile_info[profile].name, NULL),
+                                  profile, SWITCH_COUNT, 0},
+                        variants->versions, NULL);
     try_switches(&subject, variants);
     for (const LibraryFile *file = library_files; file->path != NULL; file++)
         if (g_str_has_suffix(file->path, ".lua"))
-            try_variant(&subject, (Variant){g_strconcat(LIBRARY_PREFIX, file->path, NULL), PROFILE_NEVER, SWITCH_COUNT, 0},
+            try_variant(&subject,
+                        (Variant){g_strconcat(LIBRARY_PREFIX, file->path, NULL), PROFILE_NEVER,
+                                  SWITCH_COUNT, 0},
                         variants->remedies, NULL);
     for (; *scripts != NULL; scripts++)
-        if (!try_variant(&subject, (Variant){g_strdup(*scripts), PROFILE_NEVER, SWITCH_COUNT, 0}, variants->remedies, error))
+        if (!try_variant(&subject, (Variant){g_strdup(*scripts), PROFILE_NEVER, SWITCH_COUNT, 0},
+                         variants->remedies, error))
             return false;
     return true;
 }

@@ -13,7 +13,7 @@ typedef enum {
 } VariantResult;
 
 typedef struct {
-    char *setting; // as for --policy: mcm=v0.62.1, on-node-error=retry, fix.lua
+    char *setting;   // as for --policy: mcm=v0.62.1, on-node-error=retry, fix.lua
     Profile profile; // or PROFILE_NEVER
     Switch which;    // or SWITCH_COUNT
     VariantResult result;

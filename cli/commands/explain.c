@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "analysis/search/benign.h"
-#include "lang/policy_text.h"
 #include "cli/cases.h"
 #include "cli/options.h"
 #include "cli/traced_run.h"
+#include "lang/policy_text.h"
 #include "reports/format/escape.h"
 #include "reports/format/wording.h"
 #include "reports/issue.h"
@@ -20,14 +20,18 @@ static struct {
 } given;
 
 static const GOptionEntry own_options[] = {
-    {"check", 0, 0, G_OPTION_ARG_FILENAME, &given.check, "Explain only this check or expectation", "CHECK[/REASON]"},
-    {"run", 0, 0, G_OPTION_ARG_FILENAME, &given.run_id, "Explain a stored run, finding or history", "ID"},
+    {"check", 0, 0, G_OPTION_ARG_FILENAME, &given.check, "Explain only this check or expectation",
+     "CHECK[/REASON]"},
+    {"run", 0, 0, G_OPTION_ARG_FILENAME, &given.run_id, "Explain a stored run, finding or history",
+     "ID"},
     {"markdown", 0, 0, G_OPTION_ARG_NONE, &given.markdown,
      "Write a Markdown table, to paste into a pull request", NULL},
     {"mermaid", 0, 0, G_OPTION_ARG_NONE, &given.mermaid,
      "Write a Mermaid sequence diagram in a Markdown block", NULL},
-    {"issue", 0, 0, G_OPTION_ARG_NONE, &given.issue, "Write a bug report for upstream, with the versions affected", NULL},
-    {"fix", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.fixes, "With --issue, also try this script or policy as a fix", "FILE"},
+    {"issue", 0, 0, G_OPTION_ARG_NONE, &given.issue,
+     "Write a bug report for upstream, with the versions affected", NULL},
+    {"fix", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.fixes,
+     "With --issue, also try this script or policy as a fix", "FILE"},
     {0},
 };
 
@@ -67,7 +71,8 @@ static void append_explanation(GString *out, const RunRecord *run, const Explana
     }
 }
 
-static void write_json(Json *json, const RunRecord *run, const RecordedViolation *violation, const Explanation *explanation) {
+static void write_json(Json *json, const RunRecord *run, const RecordedViolation *violation,
+                       const Explanation *explanation) {
     json_open_object(json, NULL);
     case_write_json(json, run->scenario, run->case_name, run->profiles);
     json_string(json, "check", explanation->check);
@@ -97,7 +102,8 @@ static char *full_name_of(const char *check, const char *reason) {
 
 static bool is_asked_for(const RecordedViolation *violation) {
     g_autofree char *name = full_name_of(violation->check, violation->reason);
-    return given.check == NULL || g_str_equal(given.check, violation->check) || g_str_equal(given.check, name);
+    return given.check == NULL || g_str_equal(given.check, violation->check) ||
+           g_str_equal(given.check, name);
 }
 
 // The case alone, with the policy and the schedule that it ran under. Where the record's own text
@@ -107,7 +113,8 @@ static char *text_of_bug(const RunRecord *run, const Case *c) {
     const Case *written = own != NULL ? scenario_find_case(own, run->case_name) : NULL;
     g_autoptr(Doc) policy = written != NULL ? policy_to_document(written) : NULL;
     g_autofree char *policy_text = policy != NULL ? doc_to_yaml(policy) : NULL;
-    g_autoptr(Doc) bug = doc_copy(g_strcmp0(policy_text, run->policy) == 0 ? written->document : c->document);
+    g_autoptr(Doc) bug =
+        doc_copy(g_strcmp0(policy_text, run->policy) == 0 ? written->document : c->document);
     if (doc_get(c->document, "schedule") != NULL)
         doc_set(bug, "schedule", doc_copy(doc_get(c->document, "schedule")));
     if (run->seed != 0)
@@ -115,14 +122,18 @@ static char *text_of_bug(const RunRecord *run, const Case *c) {
     return doc_to_yaml(bug);
 }
 
-static bool append_issue(Explaining *explaining, const TracedRun *traced, const RecordedViolation *violation, GError **error) {
+static bool append_issue(Explaining *explaining, const TracedRun *traced,
+                         const RecordedViolation *violation, GError **error) {
     static char *none[] = {NULL};
     const RunRecord *run = traced->record;
     if (traced->scenario == NULL)
-        return fail_input(error, "--issue needs a scenario to try versions on; `scalerace observe -o FILE` writes one for a history");
-    const RunPlan plan = {.c = scenario_find_case(traced->scenario, run->case_name), .seed = run->seed};
+        return fail_input(error, "--issue needs a scenario to try versions on; `scalerace observe "
+                                 "-o FILE` writes one for a history");
+    const RunPlan plan = {.c = scenario_find_case(traced->scenario, run->case_name),
+                          .seed = run->seed};
     g_auto(Variants) variants = {0};
-    if (!variants_try(explaining->runner, &plan, violation, given.fixes != NULL ? given.fixes : none, &variants, error))
+    if (!variants_try(explaining->runner, &plan, violation,
+                      given.fixes != NULL ? given.fixes : none, &variants, error))
         return false;
     g_autofree char *text = text_of_bug(run, plan.c);
     issue_append(explaining->out, &(Issue){run, violation, traced->explanation, &variants, text});
@@ -130,8 +141,10 @@ static bool append_issue(Explaining *explaining, const TracedRun *traced, const 
     return true;
 }
 
-static bool explain_violation(Explaining *explaining, const RunRecord *run, const RecordedViolation *violation, GError **error) {
-    g_auto(TracedRun) traced = traced_run(explaining->runner, run, violation, &(Zoom){.mode = ZOOM_ON_CAUSE});
+static bool explain_violation(Explaining *explaining, const RunRecord *run,
+                              const RecordedViolation *violation, GError **error) {
+    g_auto(TracedRun) traced =
+        traced_run(explaining->runner, run, violation, &(Zoom){.mode = ZOOM_ON_CAUSE});
     if (traced.explanation == NULL)
         return fail_input(error, "%s", traced.no_trace);
     if (given.issue)
@@ -145,7 +158,8 @@ static bool explain_violation(Explaining *explaining, const RunRecord *run, cons
 
 // The first violation for each check and reason, or for an issue only the most telling one.
 static bool explain_run(Explaining *explaining, const RunRecord *run, GError **error) {
-    const RecordedViolation *only = given.issue && given.check == NULL ? most_telling_violation(run) : NULL;
+    const RecordedViolation *only =
+        given.issue && given.check == NULL ? most_telling_violation(run) : NULL;
     g_autoptr(GHashTable) explained = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < run->violations->len && !explaining->wrote_issue; i++) {
         const RecordedViolation *violation = &g_array_index(run->violations, RecordedViolation, i);
@@ -163,9 +177,12 @@ static bool explain_run(Explaining *explaining, const RunRecord *run, GError **e
 static bool check_is_known(GPtrArray *names, GError **error) {
     for (size_t i = 0; i < CHECK_COUNT; i++)
         g_ptr_array_add(names, g_strdup(check_info[i].name));
-    for (size_t i = 0; given.check != NULL && strchr(given.check, '/') != NULL && i < REASON_COUNT; i++)
-        g_ptr_array_add(names, full_name_of(check_info[reason_info[i].check].name, reason_info[i].name));
-    return option_word("check", given.check, (const char *const *)names->pdata, names->len, NULL, error);
+    for (size_t i = 0; given.check != NULL && strchr(given.check, '/') != NULL && i < REASON_COUNT;
+         i++)
+        g_ptr_array_add(names,
+                        full_name_of(check_info[reason_info[i].check].name, reason_info[i].name));
+    return option_word("check", given.check, (const char *const *)names->pdata, names->len, NULL,
+                       error);
 }
 
 static Status explain_files(Explaining *explaining, const Options *options, GError **error) {
@@ -187,7 +204,8 @@ static Status explain_files(Explaining *explaining, const Options *options, GErr
         return STATUS_BAD_INPUT;
     for (guint i = 0; i < list.cases->len && !explaining->wrote_issue; i++) {
         g_autoptr(RunRecord) run = runner_record_schedules(
-            explaining->runner, &(RunPlan){.c = list.cases->pdata[i], .seed = options->seed}, KEEP_VERDICTS);
+            explaining->runner, &(RunPlan){.c = list.cases->pdata[i], .seed = options->seed},
+            KEEP_VERDICTS);
         if (!explain_run(explaining, run, error))
             return STATUS_BAD_INPUT;
     }
@@ -198,18 +216,24 @@ static Status explain_files(Explaining *explaining, const Options *options, GErr
 static bool explain_stored(Explaining *explaining, const Options *options, GError **error) {
     uint64_t id = 0;
     int64_t found = -1;
-    if (options->argument_count > 0 || options->case_name != NULL || options->policies[0] != NULL || options->has_seed || options->db == NULL)
-        return fail_input(error, "--run explains a run as it was stored, so it takes no scenario, --case, --policy, --seed or --no-db");
+    if (options->argument_count > 0 || options->case_name != NULL || options->policies[0] != NULL ||
+        options->has_seed || options->db == NULL)
+        return fail_input(error, "--run explains a run as it was stored, so it takes no scenario, "
+                                 "--case, --policy, --seed or --no-db");
     g_autoptr(Results) results = option_number("--run", given.run_id, 1, INT64_MAX, &id, error)
-                                     ? results_open(options->db, RESULTS_READ, error) : NULL;
-    g_autoptr(RunRecord) run = results != NULL ? results_load(results, (int64_t)id, KEEP_TRACE, error) : NULL;
+                                     ? results_open(options->db, RESULTS_READ, error)
+                                     : NULL;
+    g_autoptr(RunRecord) run =
+        results != NULL ? results_load(results, (int64_t)id, KEEP_TRACE, error) : NULL;
     if (run == NULL || !results_finding_of_run(results, run->id, &found, error))
         return false;
     if (given.check == NULL && found >= 0 && found < run->violations->len)
-        return explain_violation(explaining, run, &g_array_index(run->violations, RecordedViolation, found), error);
+        return explain_violation(explaining, run,
+                                 &g_array_index(run->violations, RecordedViolation, found), error);
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < run->violations->len; i++)
-        g_ptr_array_add(names, g_strdup(g_array_index(run->violations, RecordedViolation, i).check));
+        g_ptr_array_add(names,
+                        g_strdup(g_array_index(run->violations, RecordedViolation, i).check));
     return check_is_known(names, error) && explain_run(explaining, run, error);
 }
 
@@ -234,11 +258,13 @@ static Status explain(const Options *options, GError **error) {
         json_open_array(&json, "explanations");
     }
     const Status status = given.run_id == NULL ? explain_files(&explaining, options, error)
-                          : explain_stored(&explaining, options, error) ? STATUS_OK : STATUS_BAD_INPUT;
+                          : explain_stored(&explaining, options, error) ? STATUS_OK
+                                                                        : STATUS_BAD_INPUT;
     if (*error != NULL)
         return STATUS_BAD_INPUT;
     if (given.issue && !explaining.wrote_issue && status == STATUS_OK) {
-        fail_input(error, "%s violated, so there is no bug to report", given.check != NULL ? "that check is not" : "nothing is");
+        fail_input(error, "%s violated, so there is no bug to report",
+                   given.check != NULL ? "that check is not" : "nothing is");
         return STATUS_BAD_INPUT;
     }
     if (options->json) {

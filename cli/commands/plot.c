@@ -22,8 +22,8 @@ static struct {
 
 static bool load_stored(const Options *options, GPtrArray *records, GError **error) {
     const bool alone = g_strcmp0(given.with, "none") == 0;
-    if (options->argument_count > 0 || (given.with != NULL && !alone) || options->case_name != NULL ||
-        options->policies[0] != NULL || options->has_seed)
+    if (options->argument_count > 0 || (given.with != NULL && !alone) ||
+        options->case_name != NULL || options->policies[0] != NULL || options->has_seed)
         return fail_input(error, "--run draws a run as it was stored, so it takes no scenario, "
                                  "--case, --with, --policy or --seed");
     if (g_strv_length(given.run_ids) > MAX_RUNS_IN_FIGURE)
@@ -129,11 +129,14 @@ static bool accept(const char *option, const char *value, const char *problem, G
     return problem == NULL || fail_input(error, "--%s %s: %s", option, value, problem);
 }
 
-static bool take_time(const char *option, const char *text, Time origin, Time *time, GError **error) {
+static bool take_time(const char *option, const char *text, Time origin, Time *time,
+                      GError **error) {
     return text == NULL || (clock_parse(text, origin, time) && *time >= 0) ||
            accept(option, text,
-                  origin != 0 ? "write a time in UTC, as in 14:05:30 or 2027-01-31T14:05:30Z, or one from the start, as in 5m"
-                              : "write a time from the start, as in 5m30s", error);
+                  origin != 0 ? "write a time in UTC, as in 14:05:30 or 2027-01-31T14:05:30Z, or "
+                                "one from the start, as in 5m"
+                              : "write a time from the start, as in 5m30s",
+                  error);
 }
 
 // A history's window may be given by the wall clock.
@@ -144,7 +147,8 @@ static bool take_window(Time origin, Zoom *zoom, GError **error) {
         return accept("window", given.window, problem, error);
     return take_time("window", ends[0], origin, &zoom->from, error) &&
            take_time("window", ends[1], origin, &zoom->to, error) &&
-           accept("window", given.window, zoom->from < zoom->to ? NULL : "it must end after it starts", error);
+           accept("window", given.window,
+                  zoom->from < zoom->to ? NULL : "it must end after it starts", error);
 }
 
 // Lays the options over the scenario's settings.
@@ -156,12 +160,17 @@ static bool take_settings(PlotSettings *settings, Time origin, GError **error) {
     for (GStrv panel = panels; *panel != NULL; panel++)
         if (!accept("panels", *panel, parse_panel(*panel, &settings->panels), error))
             return false;
-    return (given.size == NULL || accept("size", given.size, parse_plot_size(given.size, &settings->size), error)) &&
-           (given.group == NULL || accept("group", given.group, parse_grouping(given.group, &settings->grouping), error)) &&
+    return (given.size == NULL ||
+            accept("size", given.size, parse_plot_size(given.size, &settings->size), error)) &&
+           (given.group == NULL ||
+            accept("group", given.group, parse_grouping(given.group, &settings->grouping),
+                   error)) &&
            take_time("from", given.from, origin, &settings->from, error) &&
            take_time("to", given.to, origin, &settings->to, error) &&
            (given.to == NULL ||
-            accept("to", given.to, settings->to > settings->from ? NULL : "the picture must end after it starts", error));
+            accept("to", given.to,
+                   settings->to > settings->from ? NULL : "the picture must end after it starts",
+                   error));
 }
 
 static Canvas *draw(Runner *runner, const GPtrArray *records, GError **error) {
@@ -183,8 +192,10 @@ static Canvas *draw(Runner *runner, const GPtrArray *records, GError **error) {
     g_auto(GStrv) lanes = given.lanes != NULL ? split_names(given.lanes) : NULL;
     if (lanes != NULL)
         settings.lanes = (const char *const *)lanes;
-    Canvas *canvas = take_settings(&settings, origin, error) && figure_check(runs, records->len, &settings, error)
-                         ? figure_new(runs, records->len, &settings) : NULL;
+    Canvas *canvas = take_settings(&settings, origin, error) &&
+                             figure_check(runs, records->len, &settings, error)
+                         ? figure_new(runs, records->len, &settings)
+                         : NULL;
     for (guint i = 0; i < records->len; i++)
         traced_run_clear(&traced[i]);
     return canvas;
@@ -213,11 +224,13 @@ static Status plot(const Options *options, GError **error) {
     const char *path = given.output != NULL ? given.output : "timeline.svg";
     g_autoptr(Runner) runner = runner_new();
     g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)run_record_free);
-    if (!picture_check(path, error) || !(given.run_ids != NULL ? load_stored(options, records, error)
-                                             : run_scenario(runner, options, records, error)))
+    if (!picture_check(path, error) ||
+        !(given.run_ids != NULL ? load_stored(options, records, error)
+                                : run_scenario(runner, options, records, error)))
         return STATUS_BAD_INPUT;
     g_autoptr(Canvas) canvas = draw(runner, records, error);
-    return canvas != NULL && write_files(options, path, canvas, error) ? STATUS_OK : STATUS_BAD_INPUT;
+    return canvas != NULL && write_files(options, path, canvas, error) ? STATUS_OK
+                                                                       : STATUS_BAD_INPUT;
 }
 
 static gboolean take_script(const char *option, const char *value, gpointer unused,
@@ -241,12 +254,15 @@ static const GOptionEntry own_options[] = {
      "What the zoomed panel shows (default: auto)", "FROM..TO|auto|none"},
     {"lanes", 0, 0, G_OPTION_ARG_FILENAME, &given.lanes,
      "The machines and nodes that get a lane; * matches anything", "NAME,..."},
-    {"size", 0, 0, G_OPTION_ARG_FILENAME, &given.size, "slide is 1280x720, with large text (default: page)", "slide|page|WxH"},
+    {"size", 0, 0, G_OPTION_ARG_FILENAME, &given.size,
+     "slide is 1280x720, with large text (default: page)", "slide|page|WxH"},
     {"title", 0, 0, G_OPTION_ARG_FILENAME, &given.title, "In place of the scenario's name", "TEXT"},
-    {"panels", 0, 0, G_OPTION_ARG_FILENAME, &given.panels, "Any of lanes, replicas, pods and cause", "PANEL,..."},
+    {"panels", 0, 0, G_OPTION_ARG_FILENAME, &given.panels, "Any of lanes, replicas, pods and cause",
+     "PANEL,..."},
     {"group", 0, 0, G_OPTION_ARG_FILENAME, &given.group, "What lanes are grouped by", "pool|zone"},
     {"pool", 0, 0, G_OPTION_ARG_FILENAME, &given.pool, "Draw only this pool's machines", "NAME"},
-    {"from", 0, 0, G_OPTION_ARG_FILENAME, &given.from, "Where the overview starts: 5m or, in a history, 14:05:30", "TIME"},
+    {"from", 0, 0, G_OPTION_ARG_FILENAME, &given.from,
+     "Where the overview starts: 5m or, in a history, 14:05:30", "TIME"},
     {"to", 0, 0, G_OPTION_ARG_FILENAME, &given.to, "Where it ends", "TIME"},
     {"script", 0, G_OPTION_FLAG_OPTIONAL_ARG | G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK,
      G_GNUC_EXTENSION(gpointer) take_script,

@@ -19,17 +19,22 @@ typedef struct {
 } Draft;
 
 static ShownRuns shown_alone(const TracedRun *traced, const RecordedViolation *violation) {
-    return (ShownRuns){.runs = {{traced->record, traced->explanation}}, .count = 1, .violation = violation,
-                       .settings = &traced->settings, .no_trace = traced->no_trace};
+    return (ShownRuns){.runs = {{traced->record, traced->explanation}},
+                       .count = 1,
+                       .violation = violation,
+                       .settings = &traced->settings,
+                       .no_trace = traced->no_trace};
 }
 
 // Only one run's changes are in memory at a time.
 static bool add_runs(const Draft *draft, const GArray *runs, GError **error) {
     for (guint i = 0; i < runs->len; i++) {
         const LatestResult *result = &g_array_index(runs, LatestResult, i);
-        g_autoptr(RunRecord) record = results_load(draft->results, result->run->id, KEEP_CHANGES, error);
+        g_autoptr(RunRecord) record =
+            results_load(draft->results, result->run->id, KEEP_CHANGES, error);
         g_autoptr(RunRecord) retelling = NULL;
-        if (record == NULL || (run_record_is_history(record) && !results_load_retelling(draft->results, record, &retelling, error)))
+        if (record == NULL || (run_record_is_history(record) &&
+                               !results_load_retelling(draft->results, record, &retelling, error)))
             return false;
         const RecordedViolation *violation = most_telling_violation(record);
         g_auto(TracedRun) traced = traced_run(draft->runner, record, violation, NULL);
@@ -47,18 +52,23 @@ static bool add_findings(const Draft *draft, GError **error) {
     g_autoptr(GHashTable) waiting = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; joined != NULL && i < joined->len; i++) {
         JoinedFinding *each = &g_array_index(joined, JoinedFinding, i);
-        g_hash_table_insert(waiting, g_strjoin("\n", each->scenario, each->case_name, each->profiles, each->cause, NULL), each);
+        g_hash_table_insert(
+            waiting,
+            g_strjoin("\n", each->scenario, each->case_name, each->profiles, each->cause, NULL),
+            each);
     }
     for (guint i = 0; i < draft->latest->searches->len; i++) {
         const LatestResult *result = &g_array_index(draft->latest->searches, LatestResult, i);
         const SearchRecord *search = result->search;
         for (guint j = 0; j < search->findings->len; j++) {
             const FindingRecord *finding = &g_array_index(search->findings, FindingRecord, j);
-            g_autofree char *key = g_strjoin("\n", search->scenario, search->case_name, search->profiles, finding->cause, NULL);
+            g_autofree char *key = g_strjoin("\n", search->scenario, search->case_name,
+                                             search->profiles, finding->cause, NULL);
             const JoinedFinding *total = g_hash_table_lookup(waiting, key);
             if (!g_hash_table_remove(waiting, key))
                 continue;
-            g_auto(TracedRun) traced = traced_run(draft->runner, finding->run, finding_violation(finding), NULL);
+            g_auto(TracedRun) traced =
+                traced_run(draft->runner, finding->run, finding_violation(finding), NULL);
             const ShownRuns shown = shown_alone(&traced, finding_violation(finding));
             entry_add_finding(draft->page, result, finding, total->runs, &shown);
         }
@@ -68,7 +78,8 @@ static bool add_findings(const Draft *draft, GError **error) {
 }
 
 // That of the gravest cause, if the run shows it.
-static const RecordedViolation *violation_to_show(const RunRecord *run, const ComparedCause *cause) {
+static const RecordedViolation *violation_to_show(const RunRecord *run,
+                                                  const ComparedCause *cause) {
     for (guint i = 0; cause != NULL && i < run->violations->len; i++)
         if (g_str_equal(g_array_index(run->violations, RecordedViolation, i).check, cause->check))
             return &g_array_index(run->violations, RecordedViolation, i);
@@ -77,20 +88,28 @@ static const RecordedViolation *violation_to_show(const RunRecord *run, const Co
 
 static void add_comparison(const Draft *draft, const ComparisonRecord *comparison) {
     const ComparedCause *drawn = comparison_searched_regression(comparison);
-    g_autoptr(RunRecord) base = drawn != NULL ? run_like(draft->runner, comparison->runs[BASE], drawn->shrunk) : NULL;
-    g_autoptr(RunRecord) with = base != NULL ? run_like(draft->runner, comparison->runs[WITH], drawn->shrunk) : NULL;
+    g_autoptr(RunRecord) base =
+        drawn != NULL ? run_like(draft->runner, comparison->runs[BASE], drawn->shrunk) : NULL;
+    g_autoptr(RunRecord) with =
+        base != NULL ? run_like(draft->runner, comparison->runs[WITH], drawn->shrunk) : NULL;
     if (with == NULL || violation_to_show(with, drawn) == NULL)
         drawn = NULL;
     const RunRecord *failing = drawn != NULL ? with : comparison->runs[WITH];
     const ComparedCause *cause = drawn;
     for (guint i = 0; cause == NULL && i < comparison->causes->len; i++)
-        if (fate_is_regression(comparison_cause(comparison, i)->fate) && comparison_cause(comparison, i)->plain[WITH])
+        if (fate_is_regression(comparison_cause(comparison, i)->fate) &&
+            comparison_cause(comparison, i)->plain[WITH])
             cause = comparison_cause(comparison, i);
     const RecordedViolation *violation = violation_to_show(failing, cause);
-    g_auto(TracedRun) traced = traced_run(draft->runner, failing, violation, &(Zoom){.mode = ZOOM_ON_CAUSE});
-    const ShownRuns shown = {.runs = {{.record = drawn != NULL ? base : comparison->runs[BASE]}, {traced.record, traced.explanation}},
-                             .count = SIDES, .subject = WITH, .violation = violation,
-                             .settings = &traced.settings, .no_trace = traced.no_trace};
+    g_auto(TracedRun) traced =
+        traced_run(draft->runner, failing, violation, &(Zoom){.mode = ZOOM_ON_CAUSE});
+    const ShownRuns shown = {.runs = {{.record = drawn != NULL ? base : comparison->runs[BASE]},
+                                      {traced.record, traced.explanation}},
+                             .count = SIDES,
+                             .subject = WITH,
+                             .violation = violation,
+                             .settings = &traced.settings,
+                             .no_trace = traced.no_trace};
     comparisons_add_entry(draft->page, draft->latest, comparison, drawn, &shown);
 }
 
@@ -104,19 +123,22 @@ static bool add_results(const Draft *draft, GError **error) {
     for (guint i = 0; i < differing->len; i++)
         add_comparison(draft, differing->pdata[i]);
     comparisons_add_totals(draft->page, latest);
-    return add_runs(draft, latest->runs, error) && add_runs(draft, latest->histories, error) && add_findings(draft, error);
+    return add_runs(draft, latest->runs, error) && add_runs(draft, latest->histories, error) &&
+           add_findings(draft, error);
 }
 
 static void print_totals(const HtmlPage *page, const char *path) {
     static const char *const nouns[SECTION_COUNT][2] = {
-        {"case", "cases"}, {"history", "histories"}, {"finding", "findings"},
-        {"comparison", "comparisons"}, {"sweep", "sweeps"}, {"outdated result", "outdated results"}};
+        {"case", "cases"},       {"history", "histories"},
+        {"finding", "findings"}, {"comparison", "comparisons"},
+        {"sweep", "sweeps"},     {"outdated result", "outdated results"}};
     g_autoptr(GString) text = g_string_new(NULL);
     ESCAPE_FILL(text, ESCAPE_TERMINAL, "wrote {}", path);
     for (Section section = 0; section < SECTION_COUNT; section++) {
         const guint count = page_count(page, section);
         if (count > 0 || section == SECTION_CASES)
-            g_string_append_printf(text, ", %s%u %s", section == SECTION_CASES ? "with " : "", count, nouns[section][count != 1]);
+            g_string_append_printf(text, ", %s%u %s", section == SECTION_CASES ? "with " : "",
+                                   count, nouns[section][count != 1]);
     }
     puts(text->str);
 }
@@ -131,7 +153,8 @@ static bool is_empty(const Draft *draft) {
 static Status report(const Options *options, GError **error) {
     const char *path = given.output != NULL ? given.output : "report.html";
     g_autoptr(Results) results = results_open(options->db, RESULTS_READ, error);
-    if (results == NULL || !output_check(path, error) || !files_check_ending("--output", path, error))
+    if (results == NULL || !output_check(path, error) ||
+        !files_check_ending("--output", path, error))
         return STATUS_BAD_INPUT;
     g_autoptr(Latest) latest = latest_load(results, error);
     g_autoptr(HtmlPage) page = page_new(options->db);
@@ -140,7 +163,9 @@ static Status report(const Options *options, GError **error) {
     if (latest == NULL || !add_results(&draft, error))
         return STATUS_BAD_INPUT;
     if (is_empty(&draft)) {
-        fail_input(error, "%s holds no results yet; `scalerace run` and `scalerace explore` store them", options->db);
+        fail_input(error,
+                   "%s holds no results yet; `scalerace run` and `scalerace explore` store them",
+                   options->db);
         return STATUS_BAD_INPUT;
     }
     g_autoptr(GString) html = page_html(page);

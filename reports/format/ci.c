@@ -86,7 +86,8 @@ static char *class_of(const char *path) {
 
 static void append_junit_case(GString *out, const CiCase *test) {
     g_autofree char *file = path_in_checkout(test->path), *class_name = class_of(file);
-    ESCAPE_FILL(out, ESCAPE_XML, "    <testcase classname=\"{}\" name=\"{}\" file=\"{}\"", class_name, test->name, file);
+    ESCAPE_FILL(out, ESCAPE_XML, "    <testcase classname=\"{}\" name=\"{}\" file=\"{}\"",
+                class_name, test->name, file);
     g_string_append_printf(out, " time=\"%.3f\"", test->seconds);
     const char *element = result_info[test->result].junit_element;
     if (element == NULL)
@@ -114,7 +115,8 @@ char *ci_report_junit(const CiReport *report) {
     GString *out = g_string_new("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     ESCAPE_FILL(out, ESCAPE_XML, "<testsuites name=\"{}\"", report->title);
     g_string_append_printf(out, " tests=\"%u\" failures=\"%u\" errors=\"%u\" time=\"%.3f\">\n",
-                           count, totals.counts[CI_FAILED], totals.counts[CI_ERROR], totals.seconds);
+                           count, totals.counts[CI_FAILED], totals.counts[CI_ERROR],
+                           totals.seconds);
     for (guint first = 0, end = 0; first < count; first = end) {
         while (end < count && strcmp(case_at(report, end)->path, case_at(report, first)->path) == 0)
             end++;
@@ -133,7 +135,8 @@ static gint more_urgent_first(gconstpointer first, gconstpointer second) {
     const Annotation *a = first, *b = second;
     if (a->test->result != b->test->result)
         return a->test->result == CI_ERROR ? -1 : 1;
-    return a->round != b->round ? (a->round < b->round ? -1 : 1) : b->test->urgency - a->test->urgency;
+    return a->round != b->round ? (a->round < b->round ? -1 : 1)
+                                : b->test->urgency - a->test->urgency;
 }
 
 static GArray *annotations_of(const CiReport *report, const char *command) {
@@ -168,7 +171,8 @@ static void append_annotations(GString *out, const CiReport *report, const char 
         return;
     g_string_append_printf(out, "::%s title=%u more::", command, all->len - shown);
     for (guint i = shown; i < MIN(all->len, shown + MOST_NAMES); i++)
-        ESCAPE_FILL(out, ESCAPE_GITHUB_MESSAGE, "{}%0A", g_array_index(all, Annotation, i).test->name);
+        ESCAPE_FILL(out, ESCAPE_GITHUB_MESSAGE, "{}%0A",
+                    g_array_index(all, Annotation, i).test->name);
     g_string_append(out, "The step's summary has all.\n");
 }
 

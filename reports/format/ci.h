@@ -35,8 +35,8 @@ void ci_report_add(CiReport *report, CiCase added);
 
 char *ci_report_junit(const CiReport *report);
 
-// At most as many as GitHub shows: files that did not load, then the worst failure of each file, then
-// the others. The last names those that had no room.
+// At most as many as GitHub shows: files that did not load, then the worst failure of each file,
+// then the others. The last names those that had no room.
 char *ci_report_annotations(const CiReport *report);
 char *ci_report_summary(const CiReport *report); // Markdown
 

@@ -18,8 +18,9 @@ DurationText clock_text(Time origin, Time time) {
     time = origin != 0 ? (origin + time) % DAY : time;
     const int hours = (int)(time / HOUR), minutes = (int)(time % HOUR / MINUTE);
     const int length = hours > 0 || origin != 0
-            ? g_snprintf(clock.text, sizeof clock.text, "%0*d:%02d", origin != 0 ? 2 : 1, hours, minutes)
-            : g_snprintf(clock.text, sizeof clock.text, "%d", minutes);
+                           ? g_snprintf(clock.text, sizeof clock.text, "%0*d:%02d",
+                                        origin != 0 ? 2 : 1, hours, minutes)
+                           : g_snprintf(clock.text, sizeof clock.text, "%d", minutes);
     g_snprintf(clock.text + length, sizeof clock.text - (size_t)length, ":%02d.%03d",
                (int)(time % MINUTE / SECOND), (int)(time % SECOND));
     return clock;
@@ -47,13 +48,15 @@ bool clock_parse(const char *text, Time origin, Time *time) {
         return true;
     const bool dated = strchr(text, '-') != NULL;
     const char *colon = strchr(text, ':');
-    g_autofree char *whole = g_strconcat(dated ? "" : date_text(origin, 0).text, dated ? "" : "T",
-        colon == text + 1 ? "0" : "", text, colon != NULL && strchr(colon + 1, ':') == NULL ? ":00" : "", NULL);
+    g_autofree char *whole = g_strconcat(
+        dated ? "" : date_text(origin, 0).text, dated ? "" : "T", colon == text + 1 ? "0" : "",
+        text, colon != NULL && strchr(colon + 1, ':') == NULL ? ":00" : "", NULL);
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();
     g_autoptr(GDateTime) moment = g_date_time_new_from_iso8601(whole, utc);
     if (origin == 0 || moment == NULL)
         return false;
-    *time = g_date_time_to_unix(moment) * SECOND + g_date_time_get_microsecond(moment) / 1000 - origin;
+    *time =
+        g_date_time_to_unix(moment) * SECOND + g_date_time_get_microsecond(moment) / 1000 - origin;
     if (!dated && *time < -HOUR)
         *time += DAY;
     *time = MAX(*time, 0);

@@ -14,7 +14,8 @@ static const RecordedChange *change_at(const RunRecord *record, guint index) {
 // The first objects' rows say nothing of what happened, so they come last.
 static void choose(bool *chosen, const RunRecord *record, const RecordedViolation *violation) {
     const guint count = record->changes->len, first = run_record_changes_until(record, 0);
-    const guint pivot = violation != NULL ? run_record_changes_until(record, violation->time) : first;
+    const guint pivot =
+        violation != NULL ? run_record_changes_until(record, violation->time) : first;
     guint room = MOST_CHANGES;
     for (guint i = pivot; violation != NULL && i-- > 0 && room > MOST_CHANGES / 2;) {
         chosen[i] = g_str_equal(change_at(record, i)->name, violation->object) ||
@@ -29,22 +30,28 @@ static void choose(bool *chosen, const RunRecord *record, const RecordedViolatio
     }
 }
 
-void changes_append(GString *out, const RunRecord *record, int64_t id, const RecordedViolation *violation) {
+void changes_append(GString *out, const RunRecord *record, int64_t id,
+                    const RecordedViolation *violation) {
     const guint count = record->changes->len;
     g_autofree bool *chosen = g_new0(bool, count);
     choose(chosen, record, violation);
     g_string_append_printf(out, "<details class=changes><summary>Changes (%u)</summary>", count);
     if (count > MOST_CHANGES)
         g_string_append_printf(out,
-            "<p class=note>These are %d: %s. The database has all: <code>SELECT * FROM all_changes WHERE run_id = %" PRId64 "</code></p>",
-            MOST_CHANGES, violation != NULL ? "those of the violation's objects, and the last before it" : "the first after the start", id);
+                               "<p class=note>These are %d: %s. The database has all: <code>SELECT "
+                               "* FROM all_changes WHERE run_id = %" PRId64 "</code></p>",
+                               MOST_CHANGES,
+                               violation != NULL
+                                   ? "those of the violation's objects, and the last before it"
+                                   : "the first after the start",
+                               id);
     g_string_append(out, "<script type=application/json>[");
     for (guint i = 0, written = 0; i < count; i++) {
         const RecordedChange *change = change_at(record, i);
         if (chosen[i])
-            ESCAPE_FILL(out, ESCAPE_JSON, "{}[\"{}\",\"{}\",\"{}\",\"{}\",\"{}\",\"{}\"]", written++ > 0 ? "," : "",
-                        clock_label(record->origin, change->time).text, change->kind, change->name,
-                        change->field, change->value, change->actor);
+            ESCAPE_FILL(out, ESCAPE_JSON, "{}[\"{}\",\"{}\",\"{}\",\"{}\",\"{}\",\"{}\"]",
+                        written++ > 0 ? "," : "", clock_label(record->origin, change->time).text,
+                        change->kind, change->name, change->field, change->value, change->actor);
     }
     g_string_append(out, "]</script></details>\n");
 }

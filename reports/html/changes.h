@@ -6,6 +6,7 @@
 
 // Of too many, it keeps those of the violation's objects and the latest before it. `violation` may
 // be NULL. `id` is the stored run's.
-void changes_append(GString *out, const RunRecord *record, int64_t id, const RecordedViolation *violation);
+void changes_append(GString *out, const RunRecord *record, int64_t id,
+                    const RecordedViolation *violation);
 
 #endif

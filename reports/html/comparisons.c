@@ -18,22 +18,26 @@ const ComparedCause *comparison_searched_regression(const ComparisonRecord *comp
     return found;
 }
 
-static void append_sightings(GString *out, const ComparisonRecord *comparison, const ComparedCause *cause, Side side) {
+static void append_sightings(GString *out, const ComparisonRecord *comparison,
+                             const ComparedCause *cause, Side side) {
     g_string_append(out, "<td>");
     if (cause->plain[side])
         g_string_append(out, "the case's own run");
     else if (comparison->searched > 0)
-        g_string_append_printf(out, "%" PRId64 " of %" PRId64 " schedules", cause->runs[side], comparison->searched);
+        g_string_append_printf(out, "%" PRId64 " of %" PRId64 " schedules", cause->runs[side],
+                               comparison->searched);
     else
         g_string_append(out, "not in the case's own run");
 }
 
-static void append_two_causes(GString *out, const ComparisonRecord *comparison, const ComparedCause *gained) {
+static void append_two_causes(GString *out, const ComparisonRecord *comparison,
+                              const ComparedCause *gained) {
     for (guint i = 0; i < comparison->causes->len; i++) {
         const ComparedCause *lost = comparison_cause(comparison, i);
         if (lost->fate != FATE_FIXED || !g_str_equal(lost->check, gained->check))
             continue;
-        HTML(out, "<p><b>{}</b> is both fixed and {}, because it has two causes. The new policy ends "
+        HTML(out,
+             "<p><b>{}</b> is both fixed and {}, because it has two causes. The new policy ends "
              "<code>{}</code>, and brings about <code>{}</code>.</p>",
              gained->check, fate_words[gained->fate], lost->cause, gained->cause);
         return;
@@ -42,16 +46,21 @@ static void append_two_causes(GString *out, const ComparisonRecord *comparison, 
 
 static void append_causes(GString *out, const ComparisonRecord *comparison) {
     if (comparison->searched > 0)
-        g_string_append_printf(out, "<p class=note>Searched: %" PRId64 " schedules under each policy.</p>", comparison->searched);
+        g_string_append_printf(
+            out, "<p class=note>Searched: %" PRId64 " schedules under each policy.</p>",
+            comparison->searched);
     else
-        g_string_append(out, "<p class=note>Only the case's own run was compared, without a search.</p>");
+        g_string_append(
+            out, "<p class=note>Only the case's own run was compared, without a search.</p>");
     if (comparison->causes->len == 0)
         return;
-    g_string_append(out, "<div class=scroll><table class=causes><tr><th>Fate<th>Cause<th>Under the base<th>Under the new policy\n");
+    g_string_append(out, "<div class=scroll><table class=causes><tr><th>Fate<th>Cause<th>Under the "
+                         "base<th>Under the new policy\n");
     for (guint i = 0; i < comparison->causes->len; i++) {
         const ComparedCause *cause = comparison_cause(comparison, i);
-        HTML(out, "<tr class={}><td>{}<td>{}", fate_is_regression(cause->fate) ? "violation" : "action",
-             fate_words[cause->fate], cause->cause);
+        HTML(out, "<tr class={}><td>{}<td>{}",
+             fate_is_regression(cause->fate) ? "violation" : "action", fate_words[cause->fate],
+             cause->cause);
         append_sightings(out, comparison, cause, BASE);
         append_sightings(out, comparison, cause, WITH);
     }
@@ -65,13 +74,21 @@ void comparisons_add_entry(HtmlPage *page, const Latest *latest, const Compariso
                            const ComparedCause *drawn, const ShownRuns *shown) {
     const RunRecord *with = comparison->runs[WITH];
     g_autofree char *gist = comparison_gist(comparison);
-    g_autofree char *profiles = g_strjoin(" -> ", comparison->runs[BASE]->profiles, with->profiles, NULL);
+    g_autofree char *profiles =
+        g_strjoin(" -> ", comparison->runs[BASE]->profiles, with->profiles, NULL);
     g_autoptr(GString) badges = g_string_new(NULL), body = g_string_new(NULL);
     HTML(badges, "<span class=note>{}</span>", gist);
-    GString *out = page_add_entry(page, &(EntryHead){.section = SECTION_COMPARISONS, .invocation = latest->compared_by,
-        .status = shift_words[comparison->shift], .attention = comparison->shift == SHIFT_REGRESSED,
-        .path = with->path, .scenario = with->scenario, .case_name = comparison->cases, .profiles = profiles,
-        .description = with->description, .badges = badges->str});
+    GString *out =
+        page_add_entry(page, &(EntryHead){.section = SECTION_COMPARISONS,
+                                          .invocation = latest->compared_by,
+                                          .status = shift_words[comparison->shift],
+                                          .attention = comparison->shift == SHIFT_REGRESSED,
+                                          .path = with->path,
+                                          .scenario = with->scenario,
+                                          .case_name = comparison->cases,
+                                          .profiles = profiles,
+                                          .description = with->description,
+                                          .badges = badges->str});
     append_causes(out, comparison);
     if (drawn != NULL)
         HTML(out, "<h3>The schedule that shows {}, under both policies</h3>", drawn->cause);
@@ -85,7 +102,8 @@ void comparisons_add_entry(HtmlPage *page, const Latest *latest, const Compariso
 void comparisons_add_totals(HtmlPage *page, const Latest *latest) {
     if (latest->comparisons->len == 0)
         return;
-    page_count_more(page, SECTION_COMPARISONS, latest->comparisons->len - page_count(page, SECTION_COMPARISONS));
+    page_count_more(page, SECTION_COMPARISONS,
+                    latest->comparisons->len - page_count(page, SECTION_COMPARISONS));
     GString *out = g_string_append(page_footer(page, SECTION_COMPARISONS), "<p>");
     comparisons_append_totals(out, latest->comparisons);
     HTML(out, ".</p><pre class=command>{}</pre>\n", latest->compared_by->command_line);

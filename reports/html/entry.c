@@ -22,8 +22,11 @@ static void append_badges(GString *out, const RunRecord *record, bool allowed) {
     for (guint i = 0; i < record->violations->len; i++) {
         const RecordedViolation *broken = violation_at(record, i);
         if (broken->allowed == allowed && g_hash_table_add(named, (gpointer)broken->check))
-            HTML(out, allowed ? "<span class='check allowed' title='violated, as the case says'>{}</span> "
-                              : "<span class=check>{}</span> ", broken->check);
+            HTML(out,
+                 allowed
+                     ? "<span class='check allowed' title='violated, as the case says'>{}</span> "
+                     : "<span class=check>{}</span> ",
+                 broken->check);
     }
 }
 
@@ -40,13 +43,15 @@ static void append_violations(GString *out, const RunRecord *record, bool allowe
         if (count == MOST_VIOLATIONS_OF_CHECK + 1)
             g_ptr_array_add(crowded, (gpointer)broken->check);
         if (count <= MOST_VIOLATIONS_OF_CHECK)
-            HTML(out, "<li class={}><b>{}</b> at {}{}{}: {}", allowed ? "note" : "bad", broken->check,
-                 clock_label(record->origin, broken->time).text, broken->time > record->duration ? ", in overtime" : "",
+            HTML(out, "<li class={}><b>{}</b> at {}{}{}: {}", allowed ? "note" : "bad",
+                 broken->check, clock_label(record->origin, broken->time).text,
+                 broken->time > record->duration ? ", in overtime" : "",
                  allowed ? ", as expected" : "", broken->message);
     }
     for (guint i = 0; i < crowded->len; i++) {
         g_string_append_printf(out, "<li class=note>and %u more of ",
-            GPOINTER_TO_UINT(g_hash_table_lookup(counts, crowded->pdata[i])) - MOST_VIOLATIONS_OF_CHECK);
+                               GPOINTER_TO_UINT(g_hash_table_lookup(counts, crowded->pdata[i])) -
+                                   MOST_VIOLATIONS_OF_CHECK);
         escape_append(out, ESCAPE_XML, crowded->pdata[i]);
     }
 }
@@ -94,7 +99,10 @@ void entry_append_story(GString *out, const ShownRuns *shown) {
     timeline_data_append(out, records, shown->count, shown->settings->lanes);
     if (shown->no_trace != NULL)
         HTML(out, "<p class=note>{}</p>", shown->no_trace);
-    const PlotSettings settings = {.zoom = shown->settings->zoom, .lanes = shown->settings->lanes, .title = "", .panels = PANEL_CAUSE};
+    const PlotSettings settings = {.zoom = shown->settings->zoom,
+                                   .lanes = shown->settings->lanes,
+                                   .title = "",
+                                   .panels = PANEL_CAUSE};
     if (figure_check(shown->runs, shown->count, &settings, NULL)) {
         g_autoptr(Canvas) canvas = figure_new(shown->runs, shown->count, &settings);
         svg_append_figure(out, canvas, "Who did what, and when");
@@ -107,7 +115,8 @@ static void append_measures(GString *out, const RunRecord *record) {
     g_string_append(out, "<details><summary>Measures</summary><p class=measures>");
     for (guint i = 0; i < record->measures->len; i++) {
         const RecordedMeasure *measure = &g_array_index(record->measures, RecordedMeasure, i);
-        g_autofree char *value = isnan(measure->value) ? g_strdup("never finished") : g_strdup_printf("%.6g", measure->value);
+        g_autofree char *value = isnan(measure->value) ? g_strdup("never finished")
+                                                       : g_strdup_printf("%.6g", measure->value);
         if (*measure->kind == '\0')
             HTML(out, "<span>{} <b>{}</b></span> ", measure->name, value);
     }
@@ -142,7 +151,8 @@ static char *replay_run(const LatestResult *result) {
     for (int i = 0; i < count; i++) {
         if (g_str_has_prefix(words[i], "--policy=") || g_str_has_prefix(words[i], "--seed="))
             append_argument(command, "", words[i]);
-        if (i + 1 < count && (g_str_equal(words[i], "--policy") || g_str_equal(words[i], "--seed"))) {
+        if (i + 1 < count &&
+            (g_str_equal(words[i], "--policy") || g_str_equal(words[i], "--seed"))) {
             append_argument(command, "", words[i]);
             append_argument(command, "", words[++i]);
         }
@@ -151,9 +161,14 @@ static char *replay_run(const LatestResult *result) {
 }
 
 static EntryHead head_of(Section section, const LatestResult *result, const RunRecord *record) {
-    return (EntryHead){.section = section, .invocation = result->invocation, .standing = result->standing,
-                       .path = result->path, .scenario = record->scenario, .case_name = record->case_name,
-                       .profiles = record->profiles, .description = record->description};
+    return (EntryHead){.section = section,
+                       .invocation = result->invocation,
+                       .standing = result->standing,
+                       .path = result->path,
+                       .scenario = record->scenario,
+                       .case_name = record->case_name,
+                       .profiles = record->profiles,
+                       .description = record->description};
 }
 
 void entry_add_run(HtmlPage *page, const LatestResult *result, const ShownRuns *shown) {
@@ -164,10 +179,13 @@ void entry_add_run(HtmlPage *page, const LatestResult *result, const ShownRuns *
     append_badges(badges, record, true);
     const guint unjudged = append_verdicts(verdicts, record);
     if (unjudged > 0)
-        g_string_append_printf(badges, "<span class='check allowed'>%u check%s unjudged</span>", unjudged, plural(unjudged));
+        g_string_append_printf(badges, "<span class='check allowed'>%u check%s unjudged</span>",
+                               unjudged, plural(unjudged));
     EntryHead head = head_of(real ? SECTION_HISTORIES : SECTION_CASES, result, record);
     head.attention = real ? record->violations->len > 0 : !record->passed;
-    head.status = head.attention ? (real ? "violates" : "failed") : unjudged > 0 ? "unjudged" : "passed";
+    head.status = head.attention ? (real ? "violates" : "failed")
+                  : unjudged > 0 ? "unjudged"
+                                 : "passed";
     head.badges = badges->str;
     GString *out = g_string_append(page_add_entry(page, &head), verdicts->str);
     g_autofree char *replay = replay_run(result);
@@ -176,9 +194,15 @@ void entry_add_run(HtmlPage *page, const LatestResult *result, const ShownRuns *
 }
 
 void entry_add_bad_file(HtmlPage *page, const LatestResult *result) {
-    const EntryHead head = {.section = SECTION_CASES, .invocation = result->invocation, .standing = result->standing,
-                            .status = "not loaded", .attention = true, .path = result->path, .scenario = result->path};
-    HTML(page_add_entry(page, &head), "<ul class=verdicts><li class=bad>{}</ul>\n", result->bad_file->message);
+    const EntryHead head = {.section = SECTION_CASES,
+                            .invocation = result->invocation,
+                            .standing = result->standing,
+                            .status = "not loaded",
+                            .attention = true,
+                            .path = result->path,
+                            .scenario = result->path};
+    HTML(page_add_entry(page, &head), "<ul class=verdicts><li class=bad>{}</ul>\n",
+         result->bad_file->message);
 }
 
 static char *replay_finding(const SearchRecord *search, const FindingRecord *finding) {
@@ -186,7 +210,8 @@ static char *replay_finding(const SearchRecord *search, const FindingRecord *fin
     g_autofree char *name = finding_name(search, finding);
     g_autofree char *file = saved ? g_strdup(finding->file) : g_strconcat(name, ".yaml", NULL);
     g_autofree char *word = escape_shell_word(file);
-    return g_strdup_printf("scalerace run %s -v%s", word, saved ? "" : "  # after saving the scenario below under that name");
+    return g_strdup_printf("scalerace run %s -v%s", word,
+                           saved ? "" : "  # after saving the scenario below under that name");
 }
 
 void entry_add_finding(HtmlPage *page, const LatestResult *result, const FindingRecord *finding,
@@ -202,7 +227,8 @@ void entry_add_finding(HtmlPage *page, const LatestResult *result, const Finding
     head.attention = finding->status == FINDING_NEW;
     head.badges = badge->str;
     GString *out = page_add_entry(page, &head);
-    g_string_append_printf(out, "<p>Seen in %" PRId64 " schedule%s.%s</p>", occurrences, plural((uint64_t)occurrences),
+    g_string_append_printf(out, "<p>Seen in %" PRId64 " schedule%s.%s</p>", occurrences,
+                           plural((uint64_t)occurrences),
                            finding->needs_no_fault ? " <b>It needs no fault.</b>" : "");
     if (*finding->deviations != '\0')
         HTML(out, "<h3>What brings it about</h3><pre>{}</pre>\n", finding->deviations);
@@ -220,9 +246,11 @@ void entry_add_searches(HtmlPage *page, const GArray *searches) {
         if (result->standing != STANDING_CURRENT)
             continue;
         if (out->len == 0)
-            g_string_append(out, "<h3>What was searched</h3><div class=scroll><table>"
-                                 "<tr><th>Scenario<th>Policy<th>Schedules<th>Findings<th>Coverage\n");
-        HTML(out, "<tr><td><b>{}</b> {}<td>{}", search->scenario, search->case_name, search->profiles);
+            g_string_append(out,
+                            "<h3>What was searched</h3><div class=scroll><table>"
+                            "<tr><th>Scenario<th>Policy<th>Schedules<th>Findings<th>Coverage\n");
+        HTML(out, "<tr><td><b>{}</b> {}<td>{}", search->scenario, search->case_name,
+             search->profiles);
         g_string_append_printf(out, "<td>%" PRId64 "<td>%u", search->runs, search->findings->len);
         HTML(out, "<td>{}\n", search->coverage);
     }
@@ -232,19 +260,28 @@ void entry_add_searches(HtmlPage *page, const GArray *searches) {
 
 void entry_add_sweep(HtmlPage *page, const LatestResult *result) {
     const SweepRecord *sweep = result->sweep;
-    g_autofree char *axes = g_strconcat(sweep->axes[0].name, sweep->axis_count > 1 ? " by " : NULL, sweep->axes[1].name, NULL);
+    g_autofree char *axes = g_strconcat(sweep->axes[0].name, sweep->axis_count > 1 ? " by " : NULL,
+                                        sweep->axes[1].name, NULL);
     g_autoptr(GString) badges = g_string_new(NULL), text = g_string_new(NULL);
     HTML(badges, "<code>{}</code> ", axes);
     for (guint i = 0; i < sweep->checks->len; i++)
         HTML(badges, "<span class=check>{}</span> ", sweep->checks->pdata[i]);
     const bool violates = sweep->checks->len > 0;
-    GString *out = page_add_entry(page, &(EntryHead){.section = SECTION_SWEEPS, .invocation = result->invocation,
-        .standing = result->standing, .status = violates ? "violates" : "holds", .attention = violates,
-        .path = result->path, .scenario = sweep->scenario, .case_name = sweep->case_name,
-        .profiles = sweep->profiles, .subject = axes, .badges = badges->str});
+    GString *out = page_add_entry(page, &(EntryHead){.section = SECTION_SWEEPS,
+                                                     .invocation = result->invocation,
+                                                     .standing = result->standing,
+                                                     .status = violates ? "violates" : "holds",
+                                                     .attention = violates,
+                                                     .path = result->path,
+                                                     .scenario = sweep->scenario,
+                                                     .case_name = sweep->case_name,
+                                                     .profiles = sweep->profiles,
+                                                     .subject = axes,
+                                                     .badges = badges->str});
     g_autoptr(Canvas) canvas = canvas_new();
     sweep_figure_draw(canvas, sweep);
     svg_append_figure(out, canvas, "Where each check fails");
     sweep_append_text(text, &no_colour, sweep);
-    HTML(out, "<pre>{}</pre><h3>Replay</h3><pre class=command>{}</pre>\n", text->str, result->invocation->command_line);
+    HTML(out, "<pre>{}</pre><h3>Replay</h3><pre class=command>{}</pre>\n", text->str,
+         result->invocation->command_line);
 }

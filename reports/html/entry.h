@@ -15,7 +15,8 @@ typedef struct {
     const char *no_trace; // why there is no explanation, or NULL
 } ShownRuns;
 
-void entry_add_run(HtmlPage *page, const LatestResult *result, const ShownRuns *shown); // or history
+void entry_add_run(HtmlPage *page, const LatestResult *result,
+                   const ShownRuns *shown); // or history
 void entry_add_bad_file(HtmlPage *page, const LatestResult *result);
 void entry_add_sweep(HtmlPage *page, const LatestResult *result);
 

@@ -12,8 +12,8 @@ static const unsigned char style_sheet[] = {
 #include "reports/html/report.css.inc"
     0};
 static const unsigned char script[] = {
-#include "reports/html/timeline.js.inc"
 #include "reports/html/report.js.inc"
+#include "reports/html/timeline.js.inc"
     0};
 
 static const struct {
@@ -72,8 +72,9 @@ static const char *or_empty(const char *text) {
 // path, and then a number.
 static char *id_of(const HtmlPage *page, const EntryHead *head) {
     g_autofree char *title = case_title(head->scenario, or_empty(head->case_name));
-    g_autofree char *name = g_strconcat(sections[head->section].id, "/", title, head->subject != NULL ? "/" : "",
-                                        or_empty(head->subject), "@", head->profiles, NULL);
+    g_autofree char *name =
+        g_strconcat(sections[head->section].id, "/", title, head->subject != NULL ? "/" : "",
+                    or_empty(head->subject), "@", head->profiles, NULL);
     for (guint attempt = 0;; attempt++) {
         g_autofree char *whole = attempt == 0   ? g_strdup(name)
                                  : attempt == 1 ? g_strconcat(name, "@", head->path, NULL)
@@ -86,7 +87,8 @@ static char *id_of(const HtmlPage *page, const EntryHead *head) {
 
 static void append_date(GString *out, const Invocation *invocation) {
     g_autofree char *date = g_strndup(invocation->started_at, strlen("2027-01-31T12:00"));
-    HTML(out, "<time>{} UTC</time>, by scalerace {}", g_strdelimit(date, "T", ' '), invocation->version);
+    HTML(out, "<time>{} UTC</time>, by scalerace {}", g_strdelimit(date, "T", ' '),
+         invocation->version);
 }
 
 GString *page_add_entry(HtmlPage *page, const EntryHead *head) {
@@ -99,11 +101,14 @@ GString *page_add_entry(HtmlPage *page, const EntryHead *head) {
         page->newest = head->invocation;
     GString *out = entry.markup;
     g_autofree char *day = g_strndup(head->invocation->started_at, strlen("2027-01-31"));
-    HTML(out, "<summary><span class=date>{}</span> <span class=status>{}</span> <span class=name><b>{}</b> {}</span> "
+    HTML(out,
+         "<summary><span class=date>{}</span> <span class=status>{}</span> <span "
+         "class=name><b>{}</b> {}</span> "
          "<span class=profiles>{}</span> ",
          day, head->status, head->scenario, or_empty(head->case_name), or_empty(head->profiles));
     g_string_append(out, or_empty(head->badges));
-    HTML(out, " <span class=note>{}</span></summary>\n<div class=body><p class=description>{}</p>\n"
+    HTML(out,
+         " <span class=note>{}</span></summary>\n<div class=body><p class=description>{}</p>\n"
          "<p class='note origin'><a href=\"#{}\">Link</a> <span class=path>{}</span> ",
          standings[head->standing], or_empty(head->description), entry.id, head->path);
     append_date(out, head->invocation);
@@ -148,14 +153,15 @@ static void append_tile(GString *out, const HtmlPage *page, Section section) {
     guint marked = 0;
     for (guint i = 0; i < entries->len; i++)
         marked += g_array_index(entries, Entry, i).attention;
-    g_string_append_printf(out, "<a href=#%s class='tile%s'>%s <b>%u</b> <span>%u %s</span></a>",
-                           sections[section].id, marked > 0 ? " attention" : "", sections[section].title,
-                           page_count(page, section), section == SECTION_OUTDATED ? entries->len : marked,
-                           sections[section].attention);
+    g_string_append_printf(
+        out, "<a href=#%s class='tile%s'>%s <b>%u</b> <span>%u %s</span></a>", sections[section].id,
+        marked > 0 ? " attention" : "", sections[section].title, page_count(page, section),
+        section == SECTION_OUTDATED ? entries->len : marked, sections[section].attention);
 }
 
 static void append_header(GString *out, const HtmlPage *page) {
-    HTML(out, "<header><h1>scalerace report</h1><p class=note>The latest results in {}", page->source);
+    HTML(out, "<header><h1>scalerace report</h1><p class=note>The latest results in {}",
+         page->source);
     if (page->newest != NULL)
         append_date(g_string_append(out, "; the newest is of "), page->newest);
     g_string_append(out, "</p><nav>");
@@ -173,8 +179,9 @@ static void append_entries(GString *out, const GArray *entries, bool attention) 
         if (entry->attention != attention)
             continue;
         const bool open = attention ? written++ < MOST_OPEN_ENTRIES : entries->len == 1;
-        g_string_append_printf(out, "<details id=\"%s\" class='entry%s'%s>%s</div></details>\n", entry->id,
-                               attention ? " attention" : "", open ? " open" : "", entry->markup->str);
+        g_string_append_printf(out, "<details id=\"%s\" class='entry%s'%s>%s</div></details>\n",
+                               entry->id, attention ? " attention" : "", open ? " open" : "",
+                               entry->markup->str);
     }
 }
 

@@ -6,7 +6,8 @@ static void append_points(GString *out, const char *element, const GArray *point
     g_string_append_printf(out, "<%s points='", element);
     for (guint i = 0; i < points->len; i++) {
         const Point point = g_array_index(points, Point, i);
-        g_string_append_printf(out, "%s%.5g,%.5g", i > 0 ? " " : "", (int)(point.x * 2) / 2.0, (int)(point.y * 2) / 2.0);
+        g_string_append_printf(out, "%s%.5g,%.5g", i > 0 ? " " : "", (int)(point.x * 2) / 2.0,
+                               (int)(point.y * 2) / 2.0);
     }
 }
 
@@ -23,9 +24,10 @@ static void append_fills(GString *out, const Canvas *canvas, Layer layer) {
 static void append_label(GString *out, const Label *label) {
     static const char *const anchors[] = {"", " text-anchor='middle'", " text-anchor='end'"};
     const TextStyle style = label->style;
-    g_string_append_printf(out, "<text x='%.0f' y='%.1f' font-size='%d' fill='#%06x'%s%s>", label->at.x,
-                           label->at.y + style.font.size * 0.35, style.font.size, style.colour,
-                           anchors[style.align], style.font.bold ? " font-weight='bold'" : "");
+    g_string_append_printf(out, "<text x='%.0f' y='%.1f' font-size='%d' fill='#%06x'%s%s>",
+                           label->at.x, label->at.y + style.font.size * 0.35, style.font.size,
+                           style.colour, anchors[style.align],
+                           style.font.bold ? " font-weight='bold'" : "");
     ESCAPE_FILL(out, ESCAPE_XML, "{}</text>", label->text);
 }
 
@@ -38,7 +40,8 @@ void svg_append_figure(GString *out, const Canvas *canvas, const char *label) {
         const Stroke *stroke = &g_array_index(canvas->strokes, Stroke, i);
         append_points(out, "polyline", stroke->points);
         g_string_append_printf(out, "' stroke='#%06x' stroke-width='%g'%s/>", stroke->pen.colour,
-                               stroke->pen.width, stroke->pen.dashed ? " stroke-dasharray='4'" : "");
+                               stroke->pen.width,
+                               stroke->pen.dashed ? " stroke-dasharray='4'" : "");
     }
     append_fills(out, canvas, LAYER_FRONT);
     for (guint i = 0; i < canvas->labels->len; i++)

@@ -18,14 +18,16 @@ static GString *next(GString *out) {
 void timeline_data_append_states(GString *out) {
     g_string_append(out, "<template id=states>[");
     for (const ShownStateInfo *state = shown_states; state < shown_states + SHOWN_STATES; state++)
-        g_string_append_printf(next(out), "[\"%s\",\"#%06x\",\"#%06x\"]", state->words, state->colour, ink_on(state->colour));
+        g_string_append_printf(next(out), "[\"%s\",\"#%06x\",\"#%06x\"]", state->words,
+                               state->colour, ink_on(state->colour));
     g_string_append(out, "]</template>\n");
 }
 
 // Returns how many spans it has.
 static guint append_lane(GString *out, const Lane *lane, const ShortNames *names) {
     g_autofree char *short_name = short_names_apply(names, lane->name);
-    JSON(next(out), "[\"{}\",\"{}\",\"{}{}{}\",[", short_name, lane->name, lane->pool, *lane->zone != '\0' ? ", zone " : "", lane->zone);
+    JSON(next(out), "[\"{}\",\"{}\",\"{}{}{}\",[", short_name, lane->name, lane->pool,
+         *lane->zone != '\0' ? ", zone " : "", lane->zone);
     guint count = 0;
     for (Track track = 0; track < TRACKS; track++) {
         const GArray *spans = lane->spans[track];
@@ -35,7 +37,8 @@ static guint append_lane(GString *out, const Lane *lane, const ShortNames *names
         for (guint i = 0; i < spans->len; i++) {
             const Span *span = &g_array_index(spans, Span, i);
             g_auto(GStrv) wordings = span_wordings(span);
-            g_string_append_printf(next(out), "[%" PRId64 ",%" PRId64 ",%u", span->from, span->to, span->state);
+            g_string_append_printf(next(out), "[%" PRId64 ",%" PRId64 ",%u", span->from, span->to,
+                                   span->state);
             if (!g_str_equal(wordings[0], shown_states[span->state].words))
                 JSON(out, ",\"{}\"", wordings[0]);
             g_string_append_c(out, ']');
@@ -47,10 +50,12 @@ static guint append_lane(GString *out, const Lane *lane, const ShortNames *names
     return count;
 }
 
-static void append_lanes(GString *out, const Timeline *timeline, const ShortNames *names, const char *const *chosen) {
+static void append_lanes(GString *out, const Timeline *timeline, const ShortNames *names,
+                         const char *const *chosen) {
     g_autoptr(GPtrArray) lanes = timeline_lanes_named(timeline, chosen);
     g_autoptr(GPtrArray) matter = timeline_lanes_that_matter(timeline);
-    const GPtrArray *const lists[] = {timeline->lanes->len > MOST_FULL_LANES ? matter : lanes, timeline->lanes};
+    const GPtrArray *const lists[] = {timeline->lanes->len > MOST_FULL_LANES ? matter : lanes,
+                                      timeline->lanes};
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (guint i = 0; i < MIN(lists[list]->len, MOST_LANES); i++)
             timeline_pick_lane(timeline, ((const Lane *)lists[list]->pdata[i])->name, lanes);
@@ -73,16 +78,19 @@ static void append_samples(GString *out, const GArray *samples) {
         }
         for (guint i = first; i < end; i++)
             if (i == low || i == high || i == end - 1)
-                g_string_append_printf(next(out), "[%" PRId64 ",%" PRId64 "]", all[i].time, all[i].value);
+                g_string_append_printf(next(out), "[%" PRId64 ",%" PRId64 "]", all[i].time,
+                                       all[i].value);
     }
 }
 
 static void append_gauges(GString *out, const Timeline *timeline) {
-    static const char *const names[GAUGES] = {"wanted machines", "existing machines", "running machines", "ready pods",
-                                              "pending pods", "cordoned nodes", "draining nodes", "preserved machines"};
+    static const char *const names[GAUGES] = {
+        "wanted machines", "existing machines", "running machines", "ready pods",
+        "pending pods",    "cordoned nodes",    "draining nodes",   "preserved machines"};
     g_string_append(out, ",\"gauges\":[");
     for (Gauge gauge = 0; gauge < GAUGES; gauge++) {
-        if (timeline->gauges[gauge]->len == 0 || (gauge >= GAUGE_CORDONED && timeline->lanes->len <= MOST_FULL_LANES))
+        if (timeline->gauges[gauge]->len == 0 ||
+            (gauge >= GAUGE_CORDONED && timeline->lanes->len <= MOST_FULL_LANES))
             continue;
         JSON(next(out), "[\"{}\",[", names[gauge]);
         append_samples(out, timeline->gauges[gauge]);
@@ -91,7 +99,8 @@ static void append_gauges(GString *out, const Timeline *timeline) {
     g_string_append_c(out, ']');
 }
 
-static void append_mark(GString *out, Time time, Duration lasts, const char *type, const char *text) {
+static void append_mark(GString *out, Time time, Duration lasts, const char *type,
+                        const char *text) {
     g_string_append_printf(next(out), "[%" PRId64 ",%" PRId64, time, lasts);
     JSON(out, ",\"{}\",\"{}\"]", type, text);
 }
@@ -101,26 +110,36 @@ static void append_marks(GString *out, const Timeline *timeline) {
     guint counts[MARK_TYPES] = {0};
     for (guint i = 0; i < timeline->marks->len; i++) {
         const Mark *mark = &g_array_index(timeline->marks, Mark, i);
-        g_autofree char *text = g_strconcat(mark->text, mark->type == MARK_VIOLATION && *mark->object != '\0' ? ": " : NULL, mark->object, NULL);
+        g_autofree char *text = g_strconcat(
+            mark->text, mark->type == MARK_VIOLATION && *mark->object != '\0' ? ": " : NULL,
+            mark->object, NULL);
         if (++counts[mark->type] <= MOST_MARKS)
             append_mark(out, mark->time, mark->lasts, types[mark->type],
-                        counts[mark->type] < MOST_MARKS ? text : "later ones like this are left out");
+                        counts[mark->type] < MOST_MARKS ? text
+                                                        : "later ones like this are left out");
     }
     const Time duration = timeline->record->duration;
     if (timeline->end > duration)
         append_mark(out, duration, timeline->end - duration, "gap", "overtime");
 }
 
-void timeline_data_append(GString *out, const RunRecord *const *runs, size_t count, const char *const *lanes) {
+void timeline_data_append(GString *out, const RunRecord *const *runs, size_t count,
+                          const char *const *lanes) {
     g_autoptr(ShortNames) names = short_names_new(runs, count);
     Parting parting;
     const bool part = count > 1 && runs_part(runs[0], runs[1], &parting);
-    g_string_append_printf(out, "<div class=timeline><script type=application/json>{\"origin\":%" PRId64 ",\"end\":%" PRId64 ",\"runs\":[",
-                           runs[0]->origin, MAX(run_record_end(runs[0]), run_record_end(runs[count - 1])));
+    g_string_append_printf(out,
+                           "<div class=timeline><script type=application/json>{\"origin\":%" PRId64
+                           ",\"end\":%" PRId64 ",\"runs\":[",
+                           runs[0]->origin,
+                           MAX(run_record_end(runs[0]), run_record_end(runs[count - 1])));
     for (size_t i = 0; i < count; i++) {
         g_autoptr(Timeline) timeline = timeline_new(runs[i], NULL);
         const bool retells = i > 0 && run_record_is_history(runs[0]);
-        JSON(next(out), "{\"title\":\"{} {}\",\"marks\":[", count == 1 ? "" : retells ? "the model" : overview_name_of(runs[i]),
+        JSON(next(out), "{\"title\":\"{} {}\",\"marks\":[",
+             count == 1 ? ""
+             : retells  ? "the model"
+                        : overview_name_of(runs[i]),
              count == 1 ? "" : runs[i]->profiles);
         append_marks(out, timeline);
         if (part) {

@@ -8,6 +8,7 @@
 void timeline_data_append_states(GString *out);
 
 // One run, or two on one axis. `lanes` are as in PlotSettings, and come first.
-void timeline_data_append(GString *out, const RunRecord *const *runs, size_t count, const char *const *lanes);
+void timeline_data_append(GString *out, const RunRecord *const *runs, size_t count,
+                          const char *const *lanes);
 
 #endif

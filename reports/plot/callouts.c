@@ -95,7 +95,8 @@ typedef struct {
     double height, cost;
 } Arrangement;
 
-static Arrangement arrange(const Canvas *canvas, const GArray *callouts, double width, Direction direction) {
+static Arrangement arrange(const Canvas *canvas, const GArray *callouts, double width,
+                           Direction direction) {
     Arrangement made = {g_array_new(FALSE, TRUE, sizeof(Flag)), 0, 0};
     g_array_set_clear_func(made.flags, clear_flag);
     Flag *flags = &g_array_index(g_array_set_size(made.flags, callouts->len), Flag, 0);

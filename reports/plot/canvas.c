@@ -26,9 +26,12 @@ Canvas *canvas_new(void) {
 
 Canvas *canvas_new_of_width(double width) {
     Canvas *canvas = g_new(Canvas, 1);
-    *canvas = (Canvas){.width = width, .page_right = width - (CANVAS_WIDTH - PAGE_RIGHT),
-        .plot_left = width < CANVAS_WIDTH ? NARROW_PLOT_LEFT : PLOT_LEFT,
-        .plot_right = width - (width < CANVAS_WIDTH ? PAGE_LEFT : CANVAS_WIDTH - PLOT_RIGHT), .y = 14,
+    *canvas = (Canvas){.width = width,
+                       .page_right = width - (CANVAS_WIDTH - PAGE_RIGHT),
+                       .plot_left = width < CANVAS_WIDTH ? NARROW_PLOT_LEFT : PLOT_LEFT,
+                       .plot_right =
+                           width - (width < CANVAS_WIDTH ? PAGE_LEFT : CANVAS_WIDTH - PLOT_RIGHT),
+                       .y = 14,
                        .fills = owning_array(sizeof(Fill), clear_fill),
                        .strokes = owning_array(sizeof(Stroke), clear_stroke),
                        .labels = owning_array(sizeof(Label), clear_label)};
@@ -98,8 +101,8 @@ void canvas_paragraph(Canvas *canvas, const char *text, TextStyle style, guint m
 void canvas_heading(Canvas *canvas, const char *name, const char *note) {
     const double width = canvas->page_right - PAGE_LEFT;
     Point at = {PAGE_LEFT, canvas->y + 22};
-    canvas_box(canvas, (Box){PAGE_LEFT, canvas->y + 6, canvas->page_right, canvas->y + 7}, COLOUR_INK,
-               LAYER_GROUND);
+    canvas_box(canvas, (Box){PAGE_LEFT, canvas->y + 6, canvas->page_right, canvas->y + 7},
+               COLOUR_INK, LAYER_GROUND);
     const bool both = *name != '\0' && *note != '\0';
     at.x += 10 + canvas_text(canvas, at, *name != '\0' ? name : note,
                              (TextStyle){FONT_HEADING, COLOUR_INK, ALIGN_LEFT},

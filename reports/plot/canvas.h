@@ -83,10 +83,10 @@ typedef struct {
 typedef struct {
     double width, page_right, plot_left, plot_right;
     int pixels_wide, pixels_high; // the size to which it is scaled, or 0 to leave it as it is
-    double y;        // how far down it is filled
-    GArray *fills;   // of Fill
-    GArray *strokes; // of Stroke
-    GArray *labels;  // of Label
+    double y;                     // how far down it is filled
+    GArray *fills;                // of Fill
+    GArray *strokes;              // of Stroke
+    GArray *labels;               // of Label
 } Canvas;
 
 Canvas *canvas_new(void);

@@ -48,7 +48,8 @@ static int64_t highest(const GArray *samples) {
 static void draw_level(Canvas *canvas, Frame frame, int64_t level) {
     const double y = frame_y(frame, (double)level);
     g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT, level);
-    canvas_box(canvas, (Box){canvas->plot_left, y - 0.5, canvas->plot_right, y + 0.5}, COLOUR_GRID, LAYER_GROUND);
+    canvas_box(canvas, (Box){canvas->plot_left, y - 0.5, canvas->plot_right, y + 0.5}, COLOUR_GRID,
+               LAYER_GROUND);
     canvas_text(canvas, (Point){canvas->plot_left - 8, y}, text,
                 (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_RIGHT}, INFINITY);
 }
@@ -121,7 +122,8 @@ static void draw_chart(const Panel *panel, const char *title, const Curve *curve
     g_autoptr(GPtrArray) shown = g_ptr_array_new();
     int64_t least = INT64_MAX, most = 0;
     for (const Curve *curve = curves; curve < curves + count; curve++) {
-        const GArray *samples = panel->timeline->gauges[curve->gauge], *peers = panel->peer->gauges[curve->gauge];
+        const GArray *samples = panel->timeline->gauges[curve->gauge],
+                     *peers = panel->peer->gauges[curve->gauge];
         const int64_t top = MAX(highest(samples), highest(peers));
         if (curve->optional && top == 0)
             continue;
@@ -133,7 +135,8 @@ static void draw_chart(const Panel *panel, const char *title, const Curve *curve
         return;
     // From 0, a small dip in a large count would not show.
     const bool raised = most > LARGE_COUNT && least > most / 2 && least < most;
-    const double height = CLAMP((double)most * KEY_ROW, SMALL_CHART, panel->terse ? SMALL_CHART : LARGE_CHART);
+    const double height =
+        CLAMP((double)most * KEY_ROW, SMALL_CHART, panel->terse ? SMALL_CHART : LARGE_CHART);
     const Frame frame = open_frame(panel->canvas, title, height, raised ? least : 0, most);
     for (guint row = 0; row < shown->len; row++)
         draw_curve(panel, frame, shown->pdata[row], (int)row);
@@ -193,21 +196,29 @@ static void draw_area(Canvas *canvas, Frame frame, const double *columns, Colour
     const size_t count = columns_of(canvas);
     for (size_t i = 0; i < count; i++) {
         const bool first = i == 0, last = i == count - 1;
-        if (first || last || fabs(columns[i - 1] - columns[i]) + fabs(columns[i + 1] - columns[i]) > 1e-6)
-            add_point(points, canvas->plot_left + (double)i + (first ? 0 : last ? 1 : 0.5), frame_y(frame, columns[i]));
+        if (first || last ||
+            fabs(columns[i - 1] - columns[i]) + fabs(columns[i + 1] - columns[i]) > 1e-6)
+            add_point(points,
+                      canvas->plot_left + (double)i +
+                          (first  ? 0
+                           : last ? 1
+                                  : 0.5),
+                      frame_y(frame, columns[i]));
     }
     add_point(points, canvas->plot_right, frame.bottom);
     canvas_polygon(canvas, &g_array_index(points, Point, 0), points->len, colour, LAYER_BARS);
 }
 
-void panel_draw_census(const Panel *panel, const GPtrArray *lanes, const GPtrArray *peers, double height) {
+void panel_draw_census(const Panel *panel, const GPtrArray *lanes, const GPtrArray *peers,
+                       double height) {
     const Stack stack = stack_new(panel, lanes), other = stack_new(panel, peers);
     const Frame frame = open_frame(panel->canvas, "Machines by phase", height, 0,
                                    (int64_t)ceil(MAX(stack.most, other.most) - 1e-6));
     for (size_t state = SHOWN_STATES; state-- > 0;) {
         if (!stack.seen[state])
             continue;
-        draw_area(panel->canvas, frame, stack.tops + (state + 1) * columns_of(panel->canvas), shown_states[state].colour);
+        draw_area(panel->canvas, frame, stack.tops + (state + 1) * columns_of(panel->canvas),
+                  shown_states[state].colour);
         panel->drawn->states[state] = true;
     }
     g_free(stack.tops);

@@ -24,30 +24,38 @@ static bool has_lane(const Timeline *timeline, const char *name) {
     return lanes->len > 0;
 }
 
-bool figure_check(const FigureRun *runs, size_t count, const PlotSettings *settings, GError **error) {
+bool figure_check(const FigureRun *runs, size_t count, const PlotSettings *settings,
+                  GError **error) {
     const Time origin = origin_of(runs, count), end = end_of(runs, count);
     const bool windowed = settings->zoom.mode == ZOOM_ON_WINDOW && settings->zoom.from >= end;
     if (windowed || settings->from >= end)
-        return fail_input(error, "the %s starts at %s, but the run ends at %s", windowed ? "window" : "picture",
+        return fail_input(error, "the %s starts at %s, but the run ends at %s",
+                          windowed ? "window" : "picture",
                           clock_label(origin, windowed ? settings->zoom.from : settings->from).text,
                           clock_label(origin, end).text);
     if (settings->panels == PANEL_CAUSE && settings->zoom.mode != ZOOM_ON_WINDOW &&
-        (settings->zoom.mode == ZOOM_NONE || (runs[0].explanation == NULL && runs[count - 1].explanation == NULL)))
+        (settings->zoom.mode == ZOOM_NONE ||
+         (runs[0].explanation == NULL && runs[count - 1].explanation == NULL)))
         return fail_input(error, "there is no cause to show; choose another panel, or a --window");
     if (settings->lanes == NULL && settings->pool == NULL)
         return true;
     g_autoptr(Timeline) first = timeline_new(runs[0].record, settings->pool);
     g_autoptr(Timeline) last = timeline_new(runs[count - 1].record, settings->pool);
     if (settings->pool != NULL && first->lanes->len + last->lanes->len == 0)
-        return fail_input(error, "no machine or node of the run is known to be of a pool '%s'", settings->pool);
+        return fail_input(error, "no machine or node of the run is known to be of a pool '%s'",
+                          settings->pool);
     for (const char *const *name = settings->lanes; name != NULL && *name != NULL; name++)
         if (!has_lane(first, *name) && !has_lane(last, *name))
-            return fail_input(error, "the lane '%s' matches no machine or node of the run; name them as in POOL-2 or POOL-*", *name);
+            return fail_input(error,
+                              "the lane '%s' matches no machine or node of the run; name them as "
+                              "in POOL-2 or POOL-*",
+                              *name);
     return true;
 }
 
 void figure_draw_title(Canvas *canvas, const char *title, const char *description) {
-    canvas_paragraph(canvas, title, (TextStyle){FONT_TITLE, COLOUR_INK, ALIGN_LEFT}, MOST_TITLE_LINES);
+    canvas_paragraph(canvas, title, (TextStyle){FONT_TITLE, COLOUR_INK, ALIGN_LEFT},
+                     MOST_TITLE_LINES);
     canvas_paragraph(canvas, description, (TextStyle){FONT_BODY, COLOUR_MUTED, ALIGN_LEFT},
                      canvas->pixels_wide > 0 ? 2 : MOST_DESCRIPTION_LINES);
     canvas->y += 4;
@@ -75,7 +83,8 @@ static void draw_legend(const Panel *panel) {
     size_t count = 0;
     for (ShownState state = 0; state < SHOWN_STATES; state++)
         if (drawn->states[state] && !(panel->terse && drawn->labelled[state]))
-            entries[count++] = (LegendEntry){SWATCH_AREA, shown_states[state].colour, shown_states[state].words};
+            entries[count++] =
+                (LegendEntry){SWATCH_AREA, shown_states[state].colour, shown_states[state].words};
     if (drawn->fault_period && !panel->terse)
         entries[count++] = (LegendEntry){SWATCH_AREA, COLOUR_FAULT_PERIOD, "pause, lag or fault"};
     if (drawn->stale_period)
@@ -102,7 +111,8 @@ static void draw_overview(const Figure *figure, const Panel *panel, size_t run) 
     }
     g_autofree char *state = parting_describe(parting, run);
     g_autofree char *shorter = short_names_apply(figure->names, state);
-    g_autofree char *text = g_strdup_printf("%s  the runs part: %s", clock_label(figure->origin, parting->time).text, shorter);
+    g_autofree char *text = g_strdup_printf(
+        "%s  the runs part: %s", clock_label(figure->origin, parting->time).text, shorter);
     overview_draw(panel, figure->panels, &(PartingMark){parting->time, parting->name, text});
 }
 
@@ -113,13 +123,15 @@ static Canvas *draw(const Figure *figure, double width) {
     canvas->pixels_wide = settings->size.width;
     canvas->pixels_high = settings->size.height;
     if (settings->title == NULL || *settings->title != '\0')
-        figure_draw_title(canvas, settings->title != NULL ? settings->title : first->scenario, first->description);
-    const Panel blank = {.canvas = canvas,
-                         .settings = settings,
-                         .names = figure->names,
-                         .terse = figure->terse,
-                         .scale = scale_linear(canvas, figure->origin, figure->shown.from, figure->shown.to),
-                         .drawn = &(Drawn){.violation = false}};
+        figure_draw_title(canvas, settings->title != NULL ? settings->title : first->scenario,
+                          first->description);
+    const Panel blank = {
+        .canvas = canvas,
+        .settings = settings,
+        .names = figure->names,
+        .terse = figure->terse,
+        .scale = scale_linear(canvas, figure->origin, figure->shown.from, figure->shown.to),
+        .drawn = &(Drawn){.violation = false}};
     const bool overviews = (figure->panels & ~(Panels)PANEL_CAUSE) != 0;
     for (size_t i = 0; overviews && i < figure->count; i++) {
         const Panel panel = panel_of(figure, blank, i);
@@ -146,7 +158,8 @@ static bool plan_zooms(Figure *figure, const FigureRun *runs) {
         plan->zoom = figure->settings->zoom;
         plan->zoom.to = MIN(plan->zoom.to, figure->timelines[i]->end);
         if (plan->zoom.mode == ZOOM_NONE ||
-            (plan->zoom.mode == ZOOM_ON_CAUSE ? explanation == NULL : plan->zoom.from >= plan->zoom.to))
+            (plan->zoom.mode == ZOOM_ON_CAUSE ? explanation == NULL
+                                              : plan->zoom.from >= plan->zoom.to))
             continue;
         plan->check = plan->zoom.mode == ZOOM_ON_CAUSE ? explanation->check : NULL;
         plan->moments = moments_new(runs[i].record, explanation, plan->zoom, &plan->left_out);
@@ -166,7 +179,9 @@ static Period period_shown(const Figure *figure, Time end) {
     if (settings->to > 0)
         return (Period){settings->from, MIN(settings->to, end)};
     const Duration busy = busy_until - settings->from;
-    return (Period){settings->from, busy > 0 && busy < (end - settings->from) * 2 / 3 ? busy_until + busy / 4 : end};
+    return (Period){settings->from, busy > 0 && busy < (end - settings->from) * 2 / 3
+                                        ? busy_until + busy / 4
+                                        : end};
 }
 
 static bool drop_a_moment(const Figure *figure) {
@@ -205,7 +220,9 @@ Canvas *figure_new(const FigureRun *runs, size_t count, const PlotSettings *sett
     figure.part = count > 1 && runs_part(records[0], records[1], &figure.parting);
     const bool zooms = (figure.panels & PANEL_CAUSE) != 0 && plan_zooms(&figure, runs);
     if (figure.terse && settings->panels == 0)
-        figure.panels = zooms ? PANEL_CAUSE : count > 1 ? PANEL_LANES : PANEL_LANES | PANEL_REPLICAS;
+        figure.panels = zooms       ? PANEL_CAUSE
+                        : count > 1 ? PANEL_LANES
+                                    : PANEL_LANES | PANEL_REPLICAS;
     Canvas *canvas = settings->size.width > 0 ? draw_to_fit(&figure) : draw(&figure, CANVAS_WIDTH);
     for (size_t i = 0; i < count; i++) {
         timeline_free(figure.timelines[i]);

@@ -14,7 +14,8 @@ typedef struct {
 } FigureRun;
 
 // Fails for times after the runs' end, and for a lane or a pool that no run has.
-bool figure_check(const FigureRun *runs, size_t count, const PlotSettings *settings, GError **error);
+bool figure_check(const FigureRun *runs, size_t count, const PlotSettings *settings,
+                  GError **error);
 
 // A picture of a fixed size gets the largest text with which its contents fit.
 Canvas *figure_new(const FigureRun *runs, size_t count, const PlotSettings *settings);

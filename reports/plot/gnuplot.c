@@ -49,13 +49,16 @@ static void append_point(GString *script, const char *before, Point point) {
 }
 
 // The scales make a font's size, and a line's width, mean the canvas's pixels in every format.
-static void append_terminal(GString *script, PictureFormat format, const Canvas *canvas, double height) {
+static void append_terminal(GString *script, PictureFormat format, const Canvas *canvas,
+                            double height) {
     const double zoom = canvas->pixels_wide > 0 ? canvas->pixels_wide / canvas->width
-                        : format == FORMAT_PNG  ? PNG_DENSITY : 1;
+                        : format == FORMAT_PNG  ? PNG_DENSITY
+                                                : 1;
     static const struct {
         const char *terminal;
         double pixels_a_unit, line, font;
-    } scales[FORMATS] = {{"svg", 1, 1, 1}, {"pngcairo", 1, 1, 0.75}, {"pdfcairo", PIXELS_PER_INCH, 1.5, 0.5625}};
+    } scales[FORMATS] = {
+        {"svg", 1, 1, 1}, {"pngcairo", 1, 1, 0.75}, {"pdfcairo", PIXELS_PER_INCH, 1.5, 0.5625}};
     g_string_append_printf(script, "set terminal %s", scales[format].terminal);
     append_number(script, " size ", round(canvas->width * zoom) / scales[format].pixels_a_unit);
     append_number(script, ",", round(height * zoom) / scales[format].pixels_a_unit);

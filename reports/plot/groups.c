@@ -25,8 +25,9 @@ typedef struct {
 
 // GROUP_AS_FITS makes one group of all.
 static Groups groups_new(const GPtrArray *lanes, Grouping grouping) {
-    Groups groups = {g_ptr_array_new_with_free_func(g_free),
-                     g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref)};
+    Groups groups = {
+        g_ptr_array_new_with_free_func(g_free),
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref)};
     for (guint i = 0; i < lanes->len; i++) {
         g_autofree char *title = title_of(lanes->pdata[i], grouping);
         GPtrArray *members = g_hash_table_lookup(groups.lanes, title);
@@ -68,7 +69,8 @@ static void draw_title(const Panel *panel, const char *title) {
 static char *cut_down(GPtrArray *lanes, guint most, const char *which) {
     if (lanes->len <= most)
         return NULL;
-    char *note = g_strdup_printf("%u more %s; --lanes chooses among them.", lanes->len - most, which);
+    char *note =
+        g_strdup_printf("%u more %s; --lanes chooses among them.", lanes->len - most, which);
     g_ptr_array_set_size(lanes, (gint)most);
     return note;
 }
@@ -104,7 +106,8 @@ static char *draw_counts(const Panel *panel, const Room *room, const char *parte
     g_auto(Groups) groups = groups_new(panel->timeline->lanes, grouping);
     g_auto(Groups) peers = groups_new(panel->peer->lanes, grouping);
     g_autoptr(GPtrArray) kept = lanes_that_matter(panel, parted);
-    char *note = cut_down(kept, room->beside_counts, "machines were named, failed or were preserved");
+    char *note =
+        cut_down(kept, room->beside_counts, "machines were named, failed or were preserved");
     for (guint i = 0; i < groups.titles->len; i++) {
         const char *title = groups.titles->pdata[i];
         GPtrArray *members = g_hash_table_lookup(groups.lanes, title);
@@ -124,11 +127,13 @@ static char *draw_counts(const Panel *panel, const Room *room, const char *parte
 void groups_draw(const Panel *panel, const char *parted) {
     const Room *room = &rooms[panel->terse];
     const char *const everything[] = {"*", NULL}, *const *chosen = panel->settings->lanes;
-    g_autoptr(GPtrArray) lanes = timeline_lanes_named(panel->timeline, chosen != NULL ? chosen : everything);
+    g_autoptr(GPtrArray) lanes =
+        timeline_lanes_named(panel->timeline, chosen != NULL ? chosen : everything);
     const guint count = chosen != NULL ? lanes->len : MAX(lanes->len, panel->peer->lanes->len);
-    g_autofree char *note = chosen == NULL && count > room->thin
-                                ? draw_counts(panel, room, parted)
-                                : draw_lanes(panel, lanes, count <= room->full ? LANE_FULL : LANE_THIN);
+    g_autofree char *note =
+        chosen == NULL && count > room->thin
+            ? draw_counts(panel, room, parted)
+            : draw_lanes(panel, lanes, count <= room->full ? LANE_FULL : LANE_THIN);
     if (note != NULL)
         panel_write(panel, note, (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_LEFT}, 1);
 }

@@ -96,7 +96,8 @@ static bool mark_violations(const Panel *panel, const Lane *lane, double top) {
     bool any = false;
     for (guint i = 0; i < marks->len; i++) {
         const Mark *mark = &g_array_index(marks, Mark, i);
-        if (mark->type != MARK_VIOLATION || g_hash_table_lookup(panel->timeline->by_name, mark->object) != lane)
+        if (mark->type != MARK_VIOLATION ||
+            g_hash_table_lookup(panel->timeline->by_name, mark->object) != lane)
             continue;
         any = true;
         if (mark->time < scale_start(&panel->scale) || mark->time > scale_end(&panel->scale))
@@ -141,8 +142,9 @@ void panel_draw_lane(const Panel *panel, const Lane *lane, LaneSize size) {
             continue;
         draw_track(panel, lane->spans[track], y, size);
         if (full)
-            canvas_text(canvas, (Point){canvas->plot_left - 8, y + FULL_ROW / 2.0}, track_names[track],
-                        (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_RIGHT}, TRACK_NAME_WIDTH);
+            canvas_text(canvas, (Point){canvas->plot_left - 8, y + FULL_ROW / 2.0},
+                        track_names[track], (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_RIGHT},
+                        TRACK_NAME_WIDTH);
         y += full ? FULL_ROW : THIN_ROW;
     }
     const Colour colour = mark_violations(panel, lane, top) ? COLOUR_VIOLATION : COLOUR_INK;

@@ -20,8 +20,9 @@ GArray *marks_new(const RunRecord *record) {
         Mark mark = {event->time, event->lasts, MARK_FAULT, event->verb, NULL, event->name, ""};
         if (event->type == EVENT_GAP) {
             mark.type = MARK_GAP;
-            mark.text = g_strdup_printf("the history has a gap of %s%s%s", time_label(event->lasts).text,
-                                        *event->kind != '\0' ? " in " : "", event->kind);
+            mark.text =
+                g_strdup_printf("the history has a gap of %s%s%s", time_label(event->lasts).text,
+                                *event->kind != '\0' ? " in " : "", event->kind);
         } else if (event->type == EVENT_PROCESS && run_record_is_history(record)) {
             mark.text = g_strdup_printf("%s is %s", event->process, event->verb);
         } else if (event->type == EVENT_STEP || event->type == EVENT_DEVIATION) {
@@ -38,7 +39,8 @@ GArray *marks_new(const RunRecord *record) {
                            MARK_VIOLATION,
                            broken->check,
                            g_strconcat("violates ", broken->check, NULL),
-                           broken->object, broken->other != NULL ? broken->other : ""};
+                           broken->object,
+                           broken->other != NULL ? broken->other : ""};
         g_array_append_val(marks, mark);
     }
     g_array_sort(marks, compare_marks);

@@ -38,7 +38,7 @@ static void add_line(GArray *moments, const Trace *trace, const ExplanationLine 
                      .object = g_strdup(line->name),
                      .text = stale ? describe_belief(trace, line) : g_strdup(line->phrase),
                      .bearing = line->bearing,
-.from = line->time,
+                     .from = line->time,
                      .to = line->time};
     if (stale) {
         find_stale_period(&moment, trace, line->event);

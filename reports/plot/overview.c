@@ -25,11 +25,14 @@ static void draw_remarks(const Panel *panel) {
         const RecordedRemark *remark = &g_array_index(record->remarks, RecordedRemark, i);
         // Any of these would make a run pass for something that it is not.
         if (remark->type == REMARK_ABORTED || remark->type == REMARK_NOT_REPRODUCED)
-            panel_write(panel, remark->message, (TextStyle){FONT_BODY, COLOUR_FAULT, ALIGN_LEFT}, 2);
+            panel_write(panel, remark->message, (TextStyle){FONT_BODY, COLOUR_FAULT, ALIGN_LEFT},
+                        2);
         if (remark->type == REMARK_UNJUDGED)
-            g_string_append_printf(unjudged, "%s%s", unjudged->len > 0 ? ", " : "Not judged: ", remark->subject);
+            g_string_append_printf(unjudged, "%s%s",
+                                   unjudged->len > 0 ? ", " : "Not judged: ", remark->subject);
     }
-    panel_write(panel, unjudged->str, (TextStyle){FONT_BODY, COLOUR_FAULT, ALIGN_LEFT}, panel->terse ? 1 : 3);
+    panel_write(panel, unjudged->str, (TextStyle){FONT_BODY, COLOUR_FAULT, ALIGN_LEFT},
+                panel->terse ? 1 : 3);
 }
 
 // The first violation of each check. An expectation that fails as its case says it must only
@@ -51,7 +54,8 @@ static void draw_verdict(const Panel *panel) {
         if (g_hash_table_size(told) <= (panel->terse ? 1 : MOST_MESSAGES))
             panel_write(panel, text, style, 3);
         else
-            g_string_append_printf(rest, "%s%s", rest->len > 0 ? ", " : "Also violates ", broken->check);
+            g_string_append_printf(rest, "%s%s", rest->len > 0 ? ", " : "Also violates ",
+                                   broken->check);
     }
     panel_write(panel, rest->str, style, 2);
     if (violations->len == 0)
@@ -138,7 +142,8 @@ static void draw_ticks(const Panel *panel) {
         const Mark *mark = &g_array_index(marks, Mark, i);
         const double x = scale_x(&panel->scale, mark->time);
         const double end = MAX(x + 1, scale_x(&panel->scale, mark->time + mark->lasts));
-        if (end < reached[mark->type] + 1 || !is_in_view(panel, mark->time, mark->time + mark->lasts))
+        if (end < reached[mark->type] + 1 ||
+            !is_in_view(panel, mark->time, mark->time + mark->lasts))
             continue;
         reached[mark->type] = end;
         panel->drawn->fault_period |= mark->lasts > 0 && mark->type == MARK_FAULT;
@@ -156,7 +161,8 @@ static void draw_upright(const Panel *panel, Time time, double top, Pen pen) {
 static void draw_band(const Panel *panel, Period period, double top) {
     if (is_in_view(panel, period.from, period.to))
         canvas_box(panel->canvas,
-                   (Box){scale_x(&panel->scale, period.from), top, scale_x(&panel->scale, period.to), panel->canvas->y},
+                   (Box){scale_x(&panel->scale, period.from), top,
+                         scale_x(&panel->scale, period.to), panel->canvas->y},
                    COLOUR_GRID, LAYER_GROUND);
 }
 
@@ -177,7 +183,8 @@ static void draw_axis(const Panel *panel, double top) {
         draw_upright(panel, duration, top, (Pen){COLOUR_MUTED, 1, true});
         note = "shaded: overtime, from";
     } else if (end < timeline->end) {
-        note = end < timeline_last_activity(timeline) ? "the run goes on until" : "no more changes until";
+        note = end < timeline_last_activity(timeline) ? "the run goes on until"
+                                                      : "no more changes until";
         time = timeline->end;
     }
     scale_draw(canvas, &panel->scale, top);
@@ -185,7 +192,8 @@ static void draw_axis(const Panel *panel, double top) {
         return;
     g_autofree char *text = g_strjoin(" ", note, clock_label(panel->scale.origin, time).text, NULL);
     canvas_text(canvas, (Point){canvas->plot_right, canvas->y + 4}, text,
-                (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_RIGHT}, canvas->plot_right - canvas->plot_left);
+                (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_RIGHT},
+                canvas->plot_right - canvas->plot_left);
     canvas->y += 10;
 }
 
@@ -196,7 +204,8 @@ const char *overview_name_of(const RunRecord *record) {
 void overview_draw(const Panel *panel, Panels panels, const PartingMark *parting) {
     Canvas *canvas = panel->canvas;
     const RunRecord *record = panel->timeline->record;
-    const bool retells = !run_record_is_history(record) && run_record_is_history(panel->peer->record);
+    const bool retells =
+        !run_record_is_history(record) && run_record_is_history(panel->peer->record);
     if (parting != NULL && !is_in_view(panel, parting->time, parting->time))
         parting = NULL;
     canvas_heading(canvas, retells ? "the model" : overview_name_of(record), record->profiles);
@@ -220,7 +229,8 @@ void overview_draw(const Panel *panel, Panels panels, const PartingMark *parting
         if (mark->type == MARK_VIOLATION)
             draw_upright(panel, mark->time, top, (Pen){COLOUR_VIOLATION, 1, false});
         else
-            canvas_box(canvas, (Box){x - 0.5, top, x + 0.5, canvas->y}, looks[mark->type].line, LAYER_GROUND);
+            canvas_box(canvas, (Box){x - 0.5, top, x + 0.5, canvas->y}, looks[mark->type].line,
+                       LAYER_GROUND);
     }
     if (parting != NULL)
         draw_upright(panel, parting->time, top, (Pen){COLOUR_GOOD, 1, true});

@@ -34,7 +34,8 @@ enum { MOST_FULL_LANES = 12 };
 void panel_draw_lane(const Panel *panel, const Lane *lane, LaneSize size);
 
 // The machines of some lanes, stacked by phase, on an axis that fits the peer's lanes too.
-void panel_draw_census(const Panel *panel, const GPtrArray *lanes, const GPtrArray *peers, double height);
+void panel_draw_census(const Panel *panel, const GPtrArray *lanes, const GPtrArray *peers,
+                       double height);
 
 // Counts of closed and preserved nodes.
 void panel_draw_nodes(const Panel *panel);

@@ -88,8 +88,8 @@ void scale_draw(Canvas *canvas, const Scale *scale, double top) {
     const bool elastic = scale->count > 2;
     double taken = 0;
     canvas->y += elastic ? 18 : 3;
-    canvas_line(canvas, (Point){canvas->plot_left, canvas->y}, (Point){canvas->plot_right, canvas->y},
-                (Pen){COLOUR_MUTED, 1, false});
+    canvas_line(canvas, (Point){canvas->plot_left, canvas->y},
+                (Point){canvas->plot_right, canvas->y}, (Pen){COLOUR_MUTED, 1, false});
     if (elastic) {
         for (size_t i = 1; i + 1 < scale->count; i++) {
             draw_tick(canvas, scale, scale->knots[i], top, &taken);
@@ -98,12 +98,14 @@ void scale_draw(Canvas *canvas, const Scale *scale, double top) {
         }
     } else {
         const Duration interval = tick_interval(scale_end(scale) - scale_start(scale));
-        for (Time time = (scale->origin + scale_start(scale) + interval - 1) / interval * interval - scale->origin;
+        for (Time time = (scale->origin + scale_start(scale) + interval - 1) / interval * interval -
+                         scale->origin;
              time <= scale_end(scale); time += interval)
             draw_tick(canvas, scale, (Knot){time, scale_x(scale, time)}, top, &taken);
     }
     if (scale->origin != 0) {
-        g_autofree char *date = g_strconcat(date_text(scale->origin, scale_start(scale)).text, ", UTC", NULL);
+        g_autofree char *date =
+            g_strconcat(date_text(scale->origin, scale_start(scale)).text, ", UTC", NULL);
         canvas_text(canvas, (Point){PAGE_LEFT, canvas->y + 13}, date,
                     (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_LEFT}, INFINITY);
     }

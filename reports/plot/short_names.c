@@ -14,8 +14,9 @@ struct ShortNames {
 static void count_endings(GHashTable *counts, const char *name) {
     for (const char *ending = name; *ending != '\0'; ending++)
         if (ending == name || ending[-1] == '-')
-            g_hash_table_insert(counts, (gpointer)ending,
-                                GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, ending)) + 1));
+            g_hash_table_insert(
+                counts, (gpointer)ending,
+                GUINT_TO_POINTER(GPOINTER_TO_UINT(g_hash_table_lookup(counts, ending)) + 1));
 }
 
 // Of a host name, such as ip-10-0-1-7.eu-west-1.compute.internal, the host is what tells it apart.
@@ -23,7 +24,9 @@ static char *shorten(GHashTable *counts, const char *name) {
     const char *domain = strchr(name, '.');
     if (domain != NULL) {
         g_autofree char *host = g_strndup(name, (gsize)(domain - name));
-        return GPOINTER_TO_UINT(g_hash_table_lookup(counts, host)) == 1 ? g_strconcat(host, "…", NULL) : g_strdup(name);
+        return GPOINTER_TO_UINT(g_hash_table_lookup(counts, host)) == 1
+                   ? g_strconcat(host, "…", NULL)
+                   : g_strdup(name);
     }
     for (const char *ending = name + strlen(name) - SHORTEST; ending > name; ending--)
         if (ending[-1] == '-' && GPOINTER_TO_UINT(g_hash_table_lookup(counts, ending)) == 1)
@@ -31,11 +34,13 @@ static char *shorten(GHashTable *counts, const char *name) {
     return g_strdup(name);
 }
 
-static void count_names(GHashTable *all, GHashTable *counts, GStringChunk *hosts, const RunRecord *record) {
+static void count_names(GHashTable *all, GHashTable *counts, GStringChunk *hosts,
+                        const RunRecord *record) {
     for (guint i = 0; i < record->changes->len; i++) {
         const char *name = g_array_index(record->changes, RecordedChange, i).name;
         if (g_hash_table_add(all, (gpointer)name))
-            count_endings(counts, g_string_chunk_insert_len(hosts, name, (gssize)strcspn(name, ".")));
+            count_endings(counts,
+                          g_string_chunk_insert_len(hosts, name, (gssize)strcspn(name, ".")));
     }
 }
 

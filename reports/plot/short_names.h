@@ -1,5 +1,5 @@
-// Real names, shortened as far as they stay distinct: shoot--dev--app-worker-z1-7fb57-q7xcx is drawn
-// as …q7xcx, and so is its node.
+// Real names, shortened as far as they stay distinct: shoot--dev--app-worker-z1-7fb57-q7xcx is
+// drawn as …q7xcx, and so is its node.
 #ifndef REPORTS_PLOT_SHORT_NAMES_H
 #define REPORTS_PLOT_SHORT_NAMES_H
 

@@ -8,7 +8,8 @@ const ShownStateInfo shown_states[SHOWN_STATES] = {
 #undef STATE
 };
 
-const char *const track_names[TRACKS] = {"machine", "priority", "preserve", "node", "cordon", "taints", "drain"};
+const char *const track_names[TRACKS] = {"machine", "priority", "preserve", "node",
+                                         "cordon",  "taints",   "drain"};
 
 // The fields whose values a lane shows: X(identifier, kind, field). The rest goes by their Senses.
 #define FACTS(X)                                                                                   \
@@ -139,7 +140,8 @@ static bool drain_is_due(const Subject *subject) {
     if (!holds(subject, FACT_MACHINE))
         return means(subject, SENSE_DRAIN_DUE) && !means(subject, SENSE_DRAINED);
     return means(subject, SENSE_DRAIN_DUE) ||
-           (means(subject, SENSE_PRESERVED) && means(subject, SENSE_FAILED) && !means(subject, SENSE_DRAINED));
+           (means(subject, SENSE_PRESERVED) && means(subject, SENSE_FAILED) &&
+            !means(subject, SENSE_DRAINED));
 }
 
 // A drain that is due begins once the node is closed, and goes on if someone opens it again.
@@ -164,7 +166,8 @@ static void add_to_count(GArray *samples, Time time, int64_t amount) {
 
 static void count_subject(Timeline *timeline, const Subject *subject, Time time, int amount) {
     const Showing *showing = subject->showing;
-    const ShownState standing = showing[subject->lane->had_machine ? TRACK_MACHINE : TRACK_NODE].state;
+    const ShownState standing =
+        showing[subject->lane->had_machine ? TRACK_MACHINE : TRACK_NODE].state;
     const bool counted[GAUGES] = {
         [GAUGE_EXISTING] = standing != SHOWS_NOTHING && standing != SHOWS_ORPHANED,
         [GAUGE_RUNNING] = standing == SHOWS_RUNNING || standing == SHOWS_OLD_RUNNING ||
@@ -257,11 +260,13 @@ static Subject *subject_named(Builder *builder, const char *name) {
 }
 
 static void learn_senses(Subject *subject, const RecordedChange *change) {
-    const Sensed next = {change, change_senses(change) & (Senses)~(SENSE_NOTICED | SENSE_ROUTINE | SENSE_DERIVED)};
+    const Sensed next = {change, change_senses(change) &
+                                     (Senses) ~(SENSE_NOTICED | SENSE_ROUTINE | SENSE_DERIVED)};
     subject->senses = next.senses;
     for (guint i = subject->sensed->len; i-- > 0;) {
         const Sensed old = g_array_index(subject->sensed, Sensed, i);
-        if (removes(change, old.change->kind) || is_field(change, (FieldName){old.change->kind, old.change->field}))
+        if (removes(change, old.change->kind) ||
+            is_field(change, (FieldName){old.change->kind, old.change->field}))
             g_array_remove_index_fast(subject->sensed, i);
         else
             subject->senses |= old.senses;
@@ -287,7 +292,8 @@ static int64_t number_in(const RecordedChange *change) {
 }
 
 static void apply_change(Builder *builder, const RecordedChange *change) {
-    if (g_str_equal(change->kind, "machine") || g_str_equal(change->kind, "node") || g_str_equal(change->kind, "vm")) {
+    if (g_str_equal(change->kind, "machine") || g_str_equal(change->kind, "node") ||
+        g_str_equal(change->kind, "vm")) {
         learn(builder, change);
         return;
     }
@@ -331,7 +337,8 @@ Timeline *timeline_new(const RunRecord *record, const char *pool) {
                            .by_name = g_hash_table_new(g_str_hash, g_str_equal),
                            .marks = marks_new(record)};
     g_autoptr(GHashTable) places = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) subjects = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, subject_free);
+    g_autoptr(GHashTable) subjects =
+        g_hash_table_new_full(g_str_hash, g_str_equal, NULL, subject_free);
     g_autoptr(GHashTable) newest_sets = find_newest_sets(record->changes);
     Builder builder = {timeline, pool, places, subjects, newest_sets, {NULL}};
     for (guint i = 0; i < record->places->len; i++) {
@@ -382,7 +389,8 @@ GPtrArray *timeline_lanes_named(const Timeline *timeline, const char *const *nam
     for (guint i = 0; names != NULL && i < timeline->lanes->len; i++) {
         Lane *lane = timeline->lanes->pdata[i];
         const char *const *name = names;
-        while (*name != NULL && g_hash_table_lookup(timeline->by_name, *name) != lane && !is_named(*name, lane->name))
+        while (*name != NULL && g_hash_table_lookup(timeline->by_name, *name) != lane &&
+               !is_named(*name, lane->name))
             name++;
         if (*name != NULL)
             g_ptr_array_add(lanes, lane);

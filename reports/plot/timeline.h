@@ -77,7 +77,7 @@ typedef struct {
     GPtrArray *lanes;       // in order of appearance
     GHashTable *by_name;    // the lanes, by the names of their objects
     GArray *gauges[GAUGES]; // of Sample
-    GArray *marks;                // of Mark, in order of time
+    GArray *marks;          // of Mark, in order of time
 } Timeline;
 
 // Of the pools that `pool` names or, with NULL, of all. It may hold `*`, or be a part of a name

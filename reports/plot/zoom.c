@@ -81,8 +81,8 @@ static void draw_actor(const Panel *panel, const GArray *moments, const char *ac
     callouts_draw(canvas, callouts, MOMENT_WIDTH);
     canvas->y += 1;
     draw_actor_name(canvas, actor);
-    canvas_box(canvas, (Box){PAGE_LEFT, canvas->y - 0.5, canvas->plot_right, canvas->y + 0.5}, COLOUR_RULE,
-               LAYER_GROUND);
+    canvas_box(canvas, (Box){PAGE_LEFT, canvas->y - 0.5, canvas->plot_right, canvas->y + 0.5},
+               COLOUR_RULE, LAYER_GROUND);
     for (guint i = 0; i < moments->len; i++)
         if (g_str_equal(lane_of(moment_at(moments, i)), actor))
             draw_moment(panel, moment_at(moments, i));
@@ -126,9 +126,13 @@ static void draw_objects(const Panel *panel, const ZoomPlan *plan, const char *c
         if (check == NULL && record->violations->len > 0)
             check = g_array_index(record->violations, RecordedViolation, 0).check;
         g_autofree char *title = title_of(record);
-        g_autofree char *text = g_strconcat(title, check != NULL ? ": violates " : ": no violation", check, NULL);
+        g_autofree char *text =
+            g_strconcat(title, check != NULL ? ": violates " : ": no violation", check, NULL);
         panel->canvas->y += 3;
-        panel_write(panel, text, (TextStyle){FONT_STRONG, check != NULL ? COLOUR_VIOLATION : COLOUR_GOOD, ALIGN_LEFT}, 1);
+        panel_write(
+            panel, text,
+            (TextStyle){FONT_STRONG, check != NULL ? COLOUR_VIOLATION : COLOUR_GOOD, ALIGN_LEFT},
+            1);
         panel->canvas->y -= 5;
     }
     for (guint i = 0; i < lanes->len; i++)
@@ -151,14 +155,16 @@ static void draw_heading(const Panel *panel, const ZoomPlan *plan) {
     g_autoptr(GString) heading = g_string_new(NULL);
     g_autoptr(GString) note = g_string_new(NULL);
     if (plan->check == NULL) {
-        g_string_printf(heading, "From %s to %s", clock_label(panel->scale.origin, plan->zoom.from).text,
+        g_string_printf(heading, "From %s to %s",
+                        clock_label(panel->scale.origin, plan->zoom.from).text,
                         clock_label(panel->scale.origin, plan->zoom.to).text);
     } else {
         g_string_printf(heading, "How %s came to be violated", plan->check);
     }
     g_string_append_printf(heading, " (%s)", *name != '\0' ? name : record->profiles);
     if (plan->left_out > 0)
-        g_string_append_printf(note, "%u more events are left out; a narrower window shows them.", plan->left_out);
+        g_string_append_printf(note, "%u more events are left out; a narrower window shows them.",
+                               plan->left_out);
     if (panel->terse && plan->with_peer && plan->check != NULL)
         return;
     canvas_heading(panel->canvas, heading->str, note->str);
@@ -171,8 +177,9 @@ void zoom_draw(const Panel *overview, const ZoomPlan *plan) {
         times[i] = moment_at(moments, i)->time;
     Panel panel = *overview;
     Canvas *canvas = panel.canvas;
-    panel.scale = plan->check == NULL ? scale_linear(canvas, panel.scale.origin, plan->zoom.from, plan->zoom.to)
-                                      : scale_elastic(canvas, panel.scale.origin, times, moments->len);
+    panel.scale = plan->check == NULL
+                      ? scale_linear(canvas, panel.scale.origin, plan->zoom.from, plan->zoom.to)
+                      : scale_elastic(canvas, panel.scale.origin, times, moments->len);
     draw_heading(&panel, plan);
     const double top = canvas->y;
     draw_actors(&panel, moments);
@@ -185,6 +192,7 @@ void zoom_draw(const Panel *overview, const ZoomPlan *plan) {
     }
     if (plan->check != NULL)
         canvas_text(canvas, (Point){PAGE_LEFT, canvas->y + 14}, "not to scale",
-                    (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_LEFT}, canvas->plot_left - PAGE_LEFT);
+                    (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_LEFT},
+                    canvas->plot_left - PAGE_LEFT);
     scale_draw(canvas, &panel.scale, top);
 }

@@ -36,7 +36,8 @@ static void clear_sweep(gpointer result) {
     sweep_record_free(((LatestResult *)result)->sweep);
 }
 
-static const GDestroyNotify clears[SORTS] = {clear_run, clear_run, clear_bad_file, clear_search, clear_sweep};
+static const GDestroyNotify clears[SORTS] = {clear_run, clear_run, clear_bad_file, clear_search,
+                                             clear_sweep};
 
 static void free_file_state(gpointer state) {
     g_free(((FileState *)state)->text);
@@ -84,7 +85,8 @@ static bool load_runs(const Loader *loader, GError **error) {
     const bool of_cases = g_str_equal(loader->invocation->command, "run");
     g_autoptr(GArray) ids = results_run_ids(loader->results, loader->invocation->id, error);
     for (guint i = 0; ids != NULL && i < ids->len; i++) {
-        RunRecord *run = results_load(loader->results, g_array_index(ids, int64_t, i), KEEP_VERDICTS, error);
+        RunRecord *run =
+            results_load(loader->results, g_array_index(ids, int64_t, i), KEEP_VERDICTS, error);
         if (run == NULL)
             return false;
         const LatestResult result = {.path = run->path, .run = run};
@@ -104,16 +106,19 @@ static bool load_runs(const Loader *loader, GError **error) {
 }
 
 static bool load_bad_files(const Loader *loader, GError **error) {
-    g_autoptr(GArray) rows = results_rows(loader->results, &bad_file_layout, loader->invocation->id, error);
+    g_autoptr(GArray) rows =
+        results_rows(loader->results, &bad_file_layout, loader->invocation->id, error);
     for (guint i = 0; rows != NULL && i < rows->len; i++) {
         const BadFile *file = g_memdup2(&g_array_index(rows, BadFile, i), sizeof(BadFile));
-        put(loader, OF_BAD_FILES, (LatestResult){.path = file->path, .bad_file = file}, g_strdup(""));
+        put(loader, OF_BAD_FILES, (LatestResult){.path = file->path, .bad_file = file},
+            g_strdup(""));
     }
     return rows != NULL;
 }
 
 static bool load_searches(const Loader *loader, GError **error) {
-    g_autoptr(GPtrArray) searches = results_load_searches(loader->results, loader->invocation->id, KEEP_TRACE, error);
+    g_autoptr(GPtrArray) searches =
+        results_load_searches(loader->results, loader->invocation->id, KEEP_TRACE, error);
     for (guint i = 0; searches != NULL && i < searches->len; i++) {
         SearchRecord *search = searches->pdata[i];
         put(loader, OF_SEARCHES, (LatestResult){.path = search->path, .search = search},
@@ -126,7 +131,8 @@ static bool load_searches(const Loader *loader, GError **error) {
 }
 
 static bool load_sweeps(const Loader *loader, GError **error) {
-    g_autoptr(GPtrArray) sweeps = results_load_sweeps(loader->results, loader->invocation->id, error);
+    g_autoptr(GPtrArray) sweeps =
+        results_load_sweeps(loader->results, loader->invocation->id, error);
     for (guint i = 0; sweeps != NULL && i < sweeps->len; i++) {
         SweepRecord *sweep = sweeps->pdata[i];
         put(loader, OF_SWEEPS, (LatestResult){.path = sweep->path, .sweep = sweep},
@@ -141,7 +147,8 @@ static bool load_sweeps(const Loader *loader, GError **error) {
 // Whether it ran every case of a folder that would hold the file.
 static bool covers(const Invocation *invocation, const char *path) {
     g_auto(GStrv) words = NULL;
-    if (!g_str_equal(invocation->command, "run") || !g_shell_parse_argv(invocation->command_line, NULL, &words, NULL))
+    if (!g_str_equal(invocation->command, "run") ||
+        !g_shell_parse_argv(invocation->command_line, NULL, &words, NULL))
         return false;
     g_autofree char *file = plain_path(path);
     bool covered = false;
@@ -149,20 +156,24 @@ static bool covers(const Invocation *invocation, const char *path) {
         if (g_str_has_prefix(*word, "--case"))
             return false;
         g_autofree char *folder = plain_path(*word);
-        covered |= g_str_has_prefix(file, folder) && (folder[1] == '\0' || file[strlen(folder)] == '/');
+        covered |=
+            g_str_has_prefix(file, folder) && (folder[1] == '\0' || file[strlen(folder)] == '/');
     }
     return covered;
 }
 
 // Where the command ran on another machine, only a later run of the file's folder can tell.
 static bool is_gone(const GArray *invocations, const Invocation *last_seen, const char *path) {
-    if (g_str_has_prefix(path, "/dev/") || g_str_has_prefix(path, "/proc/") || g_str_equal(path, "-"))
+    if (g_str_has_prefix(path, "/dev/") || g_str_has_prefix(path, "/proc/") ||
+        g_str_equal(path, "-"))
         return false;
-    if (g_path_is_absolute(last_seen->folder) && g_file_test(last_seen->folder, G_FILE_TEST_IS_DIR)) {
+    if (g_path_is_absolute(last_seen->folder) &&
+        g_file_test(last_seen->folder, G_FILE_TEST_IS_DIR)) {
         g_autofree char *file = g_canonicalize_filename(path, last_seen->folder);
         return !g_file_test(file, G_FILE_TEST_EXISTS);
     }
-    for (const Invocation *later = &g_array_index(invocations, Invocation, invocations->len - 1); later > last_seen; later--)
+    for (const Invocation *later = &g_array_index(invocations, Invocation, invocations->len - 1);
+         later > last_seen; later--)
         if (covers(later, path))
             return true;
     return false;
@@ -173,13 +184,16 @@ static void judge_standings(const Loader *loader, const GArray *invocations, Sor
     for (guint i = array->len; i-- > 0;) {
         LatestResult *result = &g_array_index(array, LatestResult, i);
         const FileState *state = state_of(loader, result->path);
-        const bool is_latest = result->invocation == &g_array_index(invocations, Invocation, invocations->len - 1);
+        const bool is_latest =
+            result->invocation == &g_array_index(invocations, Invocation, invocations->len - 1);
         // A file that the latest command failed to find is news.
-        if (!(sort == OF_BAD_FILES && is_latest) && is_gone(invocations, state->invocation, result->path))
+        if (!(sort == OF_BAD_FILES && is_latest) &&
+            is_gone(invocations, state->invocation, result->path))
             result->standing = STANDING_FILE_GONE;
         else if (sort != OF_BAD_FILES && !state->loaded)
             result->standing = STANDING_FILE_BROKEN;
-        if (sort == OF_BAD_FILES ? state->loaded : sort == OF_RUNS && !g_str_equal(result->run->text, state->text))
+        if (sort == OF_BAD_FILES ? state->loaded
+                                 : sort == OF_RUNS && !g_str_equal(result->run->text, state->text))
             g_array_remove_index(array, i);
     }
 }
@@ -201,7 +215,8 @@ Latest *latest_load(Results *results, GError **error) {
     if (invocations == NULL)
         return NULL;
     g_autoptr(GHashTable) places = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_file_state);
+    g_autoptr(GHashTable) files =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_file_state);
     Loader loader = {.results = results, .places = places, .files = files};
     GArray **arrays = loader.arrays;
     for (Sort sort = 0; sort < SORTS; sort++) {
@@ -209,12 +224,18 @@ Latest *latest_load(Results *results, GError **error) {
         g_array_set_clear_func(arrays[sort], clears[sort]);
     }
     g_autoptr(Latest) latest = g_new(Latest, 1);
-    *latest = (Latest){arrays[OF_RUNS], arrays[OF_HISTORIES], arrays[OF_BAD_FILES], arrays[OF_SEARCHES],
-                       arrays[OF_SWEEPS], comparisons_new(), NULL, invocations};
+    *latest = (Latest){arrays[OF_RUNS],
+                       arrays[OF_HISTORIES],
+                       arrays[OF_BAD_FILES],
+                       arrays[OF_SEARCHES],
+                       arrays[OF_SWEEPS],
+                       comparisons_new(),
+                       NULL,
+                       invocations};
     for (guint i = 0; i < invocations->len; i++) {
         loader.invocation = &g_array_index(invocations, Invocation, i);
-        if (!load_runs(&loader, error) || !load_searches(&loader, error) || !load_sweeps(&loader, error) ||
-            !load_bad_files(&loader, error))
+        if (!load_runs(&loader, error) || !load_searches(&loader, error) ||
+            !load_sweeps(&loader, error) || !load_bad_files(&loader, error))
             return NULL;
     }
     for (Sort sort = 0; sort < SORTS; sort++)
@@ -224,7 +245,8 @@ Latest *latest_load(Results *results, GError **error) {
 }
 
 void latest_free(Latest *latest) {
-    GArray *arrays[] = {latest->runs, latest->histories, latest->bad_files, latest->searches, latest->sweeps, latest->invocations};
+    GArray *arrays[] = {latest->runs,     latest->histories, latest->bad_files,
+                        latest->searches, latest->sweeps,    latest->invocations};
     for (size_t i = 0; i < COUNT_OF(arrays); i++)
         g_array_unref(arrays[i]);
     g_ptr_array_unref(latest->comparisons);
@@ -235,7 +257,8 @@ GArray *latest_runs(Results *results, GError **error) {
     g_autoptr(Latest) latest = latest_load(results, error);
     GArray *runs = latest != NULL ? g_array_new(FALSE, FALSE, sizeof(LatestRun)) : NULL;
     for (guint i = 0; runs != NULL && i < latest->runs->len; i++)
-        g_array_append_vals(runs, &(LatestRun){g_array_index(latest->runs, LatestResult, i).run->id}, 1);
+        g_array_append_vals(runs,
+                            &(LatestRun){g_array_index(latest->runs, LatestResult, i).run->id}, 1);
     return runs;
 }
 
@@ -243,6 +266,7 @@ GPtrArray *latest_searches(Results *results, GError **error) {
     g_autoptr(Latest) latest = latest_load(results, error);
     GPtrArray *searches = latest != NULL ? search_records_new() : NULL;
     for (guint i = 0; searches != NULL && i < latest->searches->len; i++)
-        g_ptr_array_add(searches, g_steal_pointer(&g_array_index(latest->searches, LatestResult, i).search));
+        g_ptr_array_add(searches,
+                        g_steal_pointer(&g_array_index(latest->searches, LatestResult, i).search));
     return searches;
 }

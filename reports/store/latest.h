@@ -23,7 +23,8 @@ typedef struct {
 
 // The arrays of results are in the order in which each first came.
 typedef struct {
-    // A case that ran under two policies counts twice, but runs of a scenario's earlier text do not.
+    // A case that ran under two policies counts twice, but runs of a scenario's earlier text do
+    // not.
     GArray *runs;
     GArray *histories;
     GArray *bad_files; // that have not loaded since

@@ -195,10 +195,13 @@ RunRecord *results_load(Results *results, int64_t run_id, Keep keep, GError **er
     return g_steal_pointer(&record);
 }
 
-bool results_load_retelling(Results *results, const RunRecord *history, RunRecord **retelling, GError **error) {
-    sqlite3_stmt *next = database_prepare(results,
-        "SELECT b.id FROM runs AS a JOIN runs AS b USING (invocation_id) "
-        "WHERE a.id = ? AND b.seq = a.seq + 1 AND b.origin_ms = 0", error);
+bool results_load_retelling(Results *results, const RunRecord *history, RunRecord **retelling,
+                            GError **error) {
+    sqlite3_stmt *next =
+        database_prepare(results,
+                         "SELECT b.id FROM runs AS a JOIN runs AS b USING (invocation_id) "
+                         "WHERE a.id = ? AND b.seq = a.seq + 1 AND b.origin_ms = 0",
+                         error);
     if (next == NULL)
         return false;
     int64_t id = 0;
@@ -210,7 +213,8 @@ bool results_load_retelling(Results *results, const RunRecord *history, RunRecor
 }
 
 bool results_finding_of_run(Results *results, int64_t run_id, int64_t *index, GError **error) {
-    sqlite3_stmt *query = database_prepare(results, "SELECT violation_index FROM findings WHERE run_id = ?", error);
+    sqlite3_stmt *query =
+        database_prepare(results, "SELECT violation_index FROM findings WHERE run_id = ?", error);
     *index = -1;
     if (query == NULL)
         return false;

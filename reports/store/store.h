@@ -74,7 +74,8 @@ GArray *results_run_ids(Results *results, int64_t invocation_id, GError **error)
 RunRecord *results_load(Results *results, int64_t run_id, Keep keep, GError **error);
 
 // The simulated run that was saved right after a history, and tells its story; or NULL.
-bool results_load_retelling(Results *results, const RunRecord *history, RunRecord **retelling, GError **error);
+bool results_load_retelling(Results *results, const RunRecord *history, RunRecord **retelling,
+                            GError **error);
 
 // Which of a run's violations a finding is about; -1 if the run is no finding's.
 bool results_finding_of_run(Results *results, int64_t run_id, int64_t *index, GError **error);

@@ -39,23 +39,30 @@ static bool save_points(Results *results, const SweepRecord *sweep, int64_t seq,
         g_string_truncate(violated, 0);
         for (guint check = 0; check < sweep->checks->len; check++)
             if (sweep_fails(sweep, check, x, y))
-                g_string_append_printf(violated, "%s%s", violated->len > 0 ? "\n" : "", (const char *)sweep->checks->pdata[check]);
+                g_string_append_printf(violated, "%s%s", violated->len > 0 ? "\n" : "",
+                                       (const char *)sweep->checks->pdata[check]);
         const PointRow point = {seq,
-            {sweep->axes[0].values->pdata[x], sweep->axis_count > 1 ? sweep->axes[1].values->pdata[y] : ""},
-            g_string_chunk_insert_const(strings, violated->str)};
+                                {sweep->axes[0].values->pdata[x],
+                                 sweep->axis_count > 1 ? sweep->axes[1].values->pdata[y] : ""},
+                                g_string_chunk_insert_const(strings, violated->str)};
         g_array_append_val(points, point);
     }
     return results_append_all(results, &sweep_point_layout, points, error);
 }
 
 bool results_save_sweep(Results *results, const SweepRecord *sweep, GError **error) {
-    const SweepRow row = {sweep->scenario, sweep->case_name, sweep->path, sweep->profiles,
+    const SweepRow row = {sweep->scenario,
+                          sweep->case_name,
+                          sweep->path,
+                          sweep->profiles,
                           {sweep->axes[0].name, sweep->axis_count > 1 ? sweep->axes[1].name : ""},
                           sweep->axes[0].values->len};
     int64_t seq = 0;
     return results_begin(results, error) &&
-           results_end(results, results_append(results, &sweep_layout, &row, &seq, error) &&
-                                    save_points(results, sweep, seq, error), error);
+           results_end(results,
+                       results_append(results, &sweep_layout, &row, &seq, error) &&
+                           save_points(results, sweep, seq, error),
+                       error);
 }
 
 static SweepRecord *adopt_sweep(SweepRow row, const PointRow *points, guint count) {
@@ -69,7 +76,8 @@ static SweepRecord *adopt_sweep(SweepRow row, const PointRow *points, guint coun
     for (size_t axis = 0; axis < sweep->axis_count; axis++) {
         sweep->axes[axis].name = row.axes[axis];
         for (guint i = 0; i < (axis == 0 ? row.columns : count); i += axis == 0 ? 1 : row.columns)
-            g_ptr_array_add(sweep->axes[axis].values, g_string_chunk_insert(sweep->strings, points[i].values[axis]));
+            g_ptr_array_add(sweep->axes[axis].values,
+                            g_string_chunk_insert(sweep->strings, points[i].values[axis]));
     }
     g_array_set_size(sweep->cells, count);
     for (guint cell = 0; cell < count; cell++) {
@@ -83,7 +91,8 @@ static SweepRecord *adopt_sweep(SweepRow row, const PointRow *points, guint coun
 GPtrArray *results_load_sweeps(Results *results, int64_t invocation_id, GError **error) {
     // In this order, every sweep's points are there even while another process writes.
     g_autoptr(GArray) rows = results_rows(results, &sweep_layout, invocation_id, error);
-    g_autoptr(GArray) points = rows != NULL ? results_rows(results, &sweep_point_layout, invocation_id, error) : NULL;
+    g_autoptr(GArray) points =
+        rows != NULL ? results_rows(results, &sweep_point_layout, invocation_id, error) : NULL;
     if (points == NULL)
         return NULL;
     g_autoptr(GPtrArray) sweeps = g_ptr_array_new_with_free_func((GDestroyNotify)sweep_record_free);
@@ -95,7 +104,8 @@ GPtrArray *results_load_sweeps(Results *results, int64_t invocation_id, GError *
             fail_input(error, "the database is damaged: a sweep lacks some of its points");
             return NULL;
         }
-        g_ptr_array_add(sweeps, adopt_sweep(row, &g_array_index(points, PointRow, first), end - first));
+        g_ptr_array_add(sweeps,
+                        adopt_sweep(row, &g_array_index(points, PointRow, first), end - first));
     }
     return g_steal_pointer(&sweeps);
 }

@@ -32,7 +32,8 @@ static void check_legible(const Canvas *canvas) {
     CU_ASSERT(canvas->labels->len > 0);
     for (guint i = 0; i < canvas->labels->len; i++) {
         const Box box = label_box(label_at(canvas, i));
-        if (box.left < 0 || box.right > canvas->width || box.top < 0 || box.bottom > canvas_height(canvas))
+        if (box.left < 0 || box.right > canvas->width || box.top < 0 ||
+            box.bottom > canvas_height(canvas))
             CHECK_TEXT(label_at(canvas, i)->text, "(inside the picture)");
         for (guint j = 0; j < i; j++)
             if (boxes_overlap(box, label_box(label_at(canvas, j)))) {
@@ -55,7 +56,8 @@ static Canvas *draw(const RunRecord *run, const RunRecord *other, PlotSettings s
         run->violations->len > 0
             ? explanation_new(run, &g_array_index(run->violations, RecordedViolation, 0))
             : NULL;
-    Canvas *canvas = figure_new((FigureRun[]){{run, explanation}, {other, NULL}}, other != NULL ? 2 : 1, &settings);
+    Canvas *canvas = figure_new((FigureRun[]){{run, explanation}, {other, NULL}},
+                                other != NULL ? 2 : 1, &settings);
     check_legible(canvas);
     return canvas;
 }
@@ -169,7 +171,8 @@ TEST(no_text_overlaps_at_any_size) {
         const char *const every_lane[] = {"*", NULL};
         g_autoptr(Canvas) usual = draw(run, NULL, (PlotSettings){0});
         g_autoptr(Canvas) chosen =
-            draw(run, NULL, (PlotSettings){.zoom = {ZOOM_ON_WINDOW, MINUTE, 3 * MINUTE}, .lanes = every_lane});
+            draw(run, NULL,
+                 (PlotSettings){.zoom = {ZOOM_ON_WINDOW, MINUTE, 3 * MINUTE}, .lanes = every_lane});
         CU_ASSERT_PTR_NOT_NULL(find_label(chosen, "From 1m to 3m"));
         CHECK_INT(find_label(usual, "Machines by phase") != NULL, sizes[i] > 24);
     }
@@ -207,7 +210,8 @@ TEST(axis_labels_never_overlap) {
     for (Duration length = 1; length < 3650 * DAY; length += length / 3 + 1) {
         const Time from = g_rand_boolean(random) ? 0 : g_rand_int(random);
         g_autoptr(Canvas) canvas = canvas_new();
-        const Scale scale = scale_linear(canvas, g_rand_boolean(random) ? 0 : ORIGIN, from, from + length);
+        const Scale scale =
+            scale_linear(canvas, g_rand_boolean(random) ? 0 : ORIGIN, from, from + length);
         scale_draw(canvas, &scale, 0);
         CU_ASSERT(canvas->labels->len >= 2);
         check_legible(canvas);

@@ -21,9 +21,9 @@ static void add_rows(RunRecord *run, Rng *rng, guint rows) {
                                .line = (int)i % 9,
                                .wrote = i % 2 == 0,
                                .unseen = i % 3 == 0};
-        const char **event_texts[] = {&event.process, &event.actor, &event.function, &event.verb,
-                                      &event.kind,    &event.name,  &event.result,   &event.detail,
-                                      &event.node};
+        const char **event_texts[] = {&event.process, &event.actor,  &event.function,
+                                      &event.verb,    &event.kind,   &event.name,
+                                      &event.result,  &event.detail, &event.node};
         for (size_t j = 0; j < COUNT_OF(event_texts); j++)
             *event_texts[j] = word(run, rng);
         g_array_append_val(run->events, event);
