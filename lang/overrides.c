@@ -59,7 +59,8 @@ static void check_setting(Reader *reader, const Doc *flag, const Doc *declared) 
     g_auto(GStrv) words = g_strsplit(known, "|", -1);
     const char *nearest = nearest_word(flag->key, words);
     if (!is_flag_name(flag->key) && doc_get(declared, flag->key) == NULL && nearest != NULL &&
-        (is_near_miss(flag->key, nearest) || strstr(nearest, flag->key) != NULL))
+        (is_near_miss(flag->key, nearest) || strstr(nearest, flag->key) != NULL ||
+         strchr(nearest, '-') == NULL))
         reader_fail_unknown(reader, flag->key_place, "component, switch or flag", flag->key, known);
 }
 
