@@ -129,3 +129,14 @@ TEST(a_failure_during_a_back_off_prolongs_it_without_doubling) {
         CHECK_INT(rig->autoscaler->groups[0].backoff.until, ends[i]);
     }
 }
+
+TEST(long_unregistered_machines_no_longer_make_their_pool_unhealthy) {
+    g_autoptr(Rig) rig = strict_rig((int32_t[]){3}, 1);
+    rig->pools[0].min = 3;
+    rig_machine(rig, 0);
+    rig_machine(rig, 0);
+    rig_run(rig, ONE_PASS);
+    CU_ASSERT_FALSE(pool_is_healthy(rig, 0));
+    rig_run(rig, 16 * MINUTE);
+    CU_ASSERT(pool_is_healthy(rig, 0));
+}

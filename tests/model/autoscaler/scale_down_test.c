@@ -243,3 +243,33 @@ TEST(a_pool_may_go_in_the_middle_of_a_scale_down) {
         CHECK_INT(rig_tainted(rig, TAINT_TO_BE_DELETED), 0);
     }
 }
+
+TEST(a_refused_eviction_fails_a_drain_unless_its_pod_is_a_daemon_sets) {
+    for (int daemon_set = 0; daemon_set <= 1; daemon_set++) {
+        g_autoptr(Rig) rig = empty_nodes(1);
+        rig->workloads[rig_pods(rig, 1, (Resources){0}, (Name){0, 1})].pod.daemon_set = daemon_set;
+        rig_fail(rig, VERB_EVICT, KIND_POD, API_INTERNAL, 100);
+        CHECK_INT(rig_call(rig, drain, (Name){0, 1}), daemon_set ? API_OK : API_TOO_MANY_REQUESTS);
+    }
+}
+
+TEST(a_drain_under_way_keeps_the_next_from_starting) {
+    g_autoptr(Rig) rig = empty_nodes(3);
+    rig->policy.flags[FLAG_UNNEEDED_TIME] = 0;
+    for (uint32_t node = 1; node <= 3; node++)
+        rig_pods(rig, 1, (Resources){node == 3 ? 600 : 100, 0}, (Name){0, node});
+    rig_fail(rig, VERB_EVICT, KIND_POD, API_INTERNAL, 100);
+    rig_run(rig, MINUTE);
+    CHECK_INT(rig_tainted(rig, TAINT_TO_BE_DELETED), 1);
+}
+
+TEST(pods_go_to_the_last_nodes_rather_than_to_the_next_candidate) {
+    g_autoptr(Rig) rig = empty_nodes(4);
+    const int64_t requests[] = {200, 200, 700, 700};
+    for (uint32_t node = 1; node <= 4; node++)
+        rig_pods(rig, 1, (Resources){requests[node - 1], 0}, (Name){0, node});
+    rig_run(rig, ONE_PASS);
+    for (uint32_t node = 1; node <= 4; node++)
+        CHECK_INT(snapshot_find(rig->autoscaler, (Name){0, node})->bin.node.pods,
+                  node <= 2 ? 1 : 2);
+}

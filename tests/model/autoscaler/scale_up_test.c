@@ -1,5 +1,6 @@
 // core/scaleup, estimator and expander
 #include "model/autoscaler/estimator.h"
+#include "model/autoscaler/snapshot.h"
 #include "tests/model/autoscaler/rig.h"
 
 // TestScaleUpOK
@@ -111,4 +112,39 @@ TEST(very_new_pods_wait_for_the_next_pass) {
     CHECK_INT(rig_replicas(rig, 0), 0);
     rig_run(rig, ONE_PASS);
     CHECK_INT(rig_replicas(rig, 0), 1);
+}
+
+// No scheduler runs here. Each pod may only run in the middle pool, whose nodes have room for two.
+TEST(pending_pods_fill_real_nodes_before_they_get_a_new_one) {
+    for (int32_t pods = 4; pods <= 5; pods++) {
+        g_autoptr(Rig) rig = rig_new(PROFILE_GEN3);
+        for (uint32_t pool = 0; pool < 3; pool++) {
+            rig_node(rig, rig_pool(rig, 2, 1000));
+            rig_node(rig, pool);
+        }
+        static const bool middle[] = {false, true, false};
+        rig->workloads[rig_pods(rig, pods, (Resources){500, 0}, NO_NODE)].pod.pools = middle;
+        rig_run(rig, ONE_PASS);
+        CHECK_INT(rig_replicas(rig, 1), pods == 4 ? 2 : 3);
+        for (uint32_t node = 1; node <= 2; node++)
+            CHECK_INT(snapshot_find(rig->autoscaler, (Name){1, node})->bin.node.pods, 2);
+    }
+}
+
+// Both zones have a full node. A DaemonSet's pod takes 400m or 600m of the second's, and so of its
+// template.
+TEST(zones_are_balanced_only_while_their_free_resources_differ_by_half_at_most) {
+    for (int64_t taken = 400; taken <= 600; taken += 200) {
+        g_autoptr(Rig) rig = rig_new(PROFILE_GEN3);
+        rig->policy.flags[FLAG_BALANCE_SIMILAR_NODE_GROUPS] = true;
+        for (uint32_t pool = 0; pool < 2; pool++)
+            rig_pods(rig, 1, (Resources){1000, 0}, rig_node(rig, rig_pool(rig, 1, 1000)));
+        rig->pools[1].worker = 0;
+        rig->pools[0].priority = 1;
+        rig->policy.flags[FLAG_EXPANDER] = EXPANDER_PRIORITY;
+        rig->workloads[rig_pods(rig, 1, (Resources){taken, 0}, (Name){1, 1})].pod.daemon_set = true;
+        rig_pods(rig, 4, (Resources){400, 0}, NO_NODE);
+        rig_run(rig, ONE_PASS);
+        CHECK_INT(rig_replicas(rig, 1), taken == 400 ? 2 : 1);
+    }
 }

@@ -106,3 +106,13 @@ TEST(a_rule_overrides_who_is_a_candidate) {
         CHECK_TEXT(story_final(run, "pool", "worker", "replicas"), yes ? "0" : "2");
     }
 }
+
+TEST(the_scale_down_step_can_take_a_pools_last_machine_in_any_generation) {
+    static const char *const policies[] = {"autoscaler=gen1", "autoscaler=gen4"};
+    for (size_t i = 0; i < COUNT_OF(policies); i++) {
+        g_autoptr(RunRecord) run = story_run_with("{duration: 1m, pools: [{name: a, replicas: 1}], "
+                                                  "steps: [{at: 5s, scale-down: {nodes: [a-1]}}]}",
+                                                  policies[i]);
+        CHECK_INT(story_when(run, "pool", "a", "replicas", "0"), 5 * SECOND);
+    }
+}

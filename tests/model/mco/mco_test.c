@@ -235,3 +235,15 @@ TEST(an_update_follows_an_update_without_an_uncordon) {
     CU_ASSERT(story_when(run, "node", "worker-1", "drain-requested", "uncordon") > 4 * MINUTE);
     CHECK_TEXT(story_final(run, "node", "worker-1", "current-config"), "3");
 }
+
+TEST(a_degraded_daemon_does_not_reboot_before_the_drain) {
+    CHECK_INT(when(BLOCKED(""), "", "worker-1", "rebooting", "true"), -1);
+}
+
+// The outage begins after the pool has chosen the node, and before its daemon has asked.
+TEST(a_daemon_repeats_a_failed_write_and_ends_with_its_node) {
+    const char *text = UPDATE("{at: 15.5s, api-outage: {cluster: target, for: 10s}}");
+    CHECK_INT(when(text, "", "worker-1", "drain-requested", "drain") / SECOND, 26);
+    g_autoptr(RunRecord) run = story_run(UPDATE("{at: 15.5s, delete-node: worker-1}"));
+    CHECK_INT(story_requests(run, "daemon", "patch", "worker-1", NULL), 0);
+}
