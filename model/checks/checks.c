@@ -12,7 +12,7 @@
 
 static const Checker *const checkers[CHECK_COUNT] = {
 #define CHECK(id, ...) &checker_##id,
-#include "model/checks/checks.def"
+#include "model/checks/catalog.def"
 };
 
 typedef struct {

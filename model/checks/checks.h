@@ -14,9 +14,9 @@
 #ifndef MODEL_CHECKS_CHECKS_H
 #define MODEL_CHECKS_CHECKS_H
 
-#include "model/checks/violation.h"
+#include "model/checks/input.h"
+#include "model/checks/verdict.h"
 #include "model/kube/observer.h"
-#include "model/policy/policy.h"
 
 // In a scenario: `checks: {no-leak: off, no-stranded-cordon: 30m}`.
 typedef struct {
@@ -25,48 +25,6 @@ typedef struct {
 } CheckSettings;
 
 CheckSettings check_settings_default(void);
-
-// What is known of controllers that could not work. Embedded in its owner.
-typedef struct Downtime {
-    // For how long it was paused, down, cut off or out of workers.
-    Duration (*so_far)(const struct Downtime *downtime, Actor actor);
-    // On purpose, as in hibernation.
-    bool (*is_scaled_to_zero)(const struct Downtime *downtime, Actor actor);
-} Downtime;
-
-// All that it points to must outlive the checks.
-typedef struct {
-    Sim *sim;                 // the clock, with its timers and its arena
-    const Store *store;       // has each change before the checks hear of it
-    const Policy *policy;     // for its flags; only SWITCH_PRESERVATION changes what is right
-    const Downtime *downtime; // NULL if none is known
-    Evidence lacking;         // what the stream never shows
-    // The autoscaler's, by pool. While either pointer is NULL, the spec's apply.
-    PoolLimits *const *limits;
-} CheckInput;
-
-// Why a check neither held nor was violated.
-typedef enum BYTE_SIZED {
-    JUDGED,
-    UNJUDGED_BLIND,    // the stream never has the evidence that it needs
-    UNJUDGED_GAP,      // it lacked that evidence from `time` on, for a while or for good
-    UNJUDGED_DOUBTFUL, // it saw `feared`, which the lacking evidence might excuse
-    UNJUDGED_OPEN, // the stream ended at least `time_left` before `feared` would have come about
-} Judgement;
-
-typedef struct {
-    Judgement why; // the first, if there were several
-    Time time;
-    Evidence lacking;
-    const Violation *feared; // or NULL
-    Duration time_left;
-} Unjudged;
-
-// Lives in the Sim's arena.
-typedef struct {
-    const Violation *violations;    // in order of time
-    Unjudged unjudged[CHECK_COUNT]; // JUDGED for a check that is off or violated
-} Verdict;
 
 typedef struct Checks Checks;
 

@@ -6,7 +6,8 @@
 #define MODEL_CHECKS_MONITOR_H
 
 #include "model/checks/census.h"
-#include "model/checks/checks.h"
+#include "model/checks/input.h"
+#include "model/checks/verdict.h"
 
 typedef struct CheckContext CheckContext;
 typedef struct Monitor Monitor;
@@ -33,7 +34,7 @@ typedef struct {
 } Checker;
 
 #define CHECK(id, ...) extern const Checker checker_##id;
-#include "model/checks/checks.def"
+#include "model/checks/catalog.def"
 
 // What all checks share.
 struct CheckContext {

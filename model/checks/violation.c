@@ -2,12 +2,12 @@
 
 const CheckInfo check_info[CHECK_COUNT] = {
 #define CHECK(id, ...) {__VA_ARGS__},
-#include "model/checks/checks.def"
+#include "model/checks/catalog.def"
 };
 
 const ReasonInfo reason_info[REASON_COUNT] = {
 #define REASON(id, name, check, harm, message) {name, CHECK_##check, HARM_##harm, message},
-#include "model/checks/checks.def"
+#include "model/checks/catalog.def"
 };
 
 const char *const harm_words[HARM_COUNT] = {"waste", "stuck", "lost-machine", "lost-pods"};

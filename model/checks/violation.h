@@ -10,7 +10,7 @@
 
 typedef enum BYTE_SIZED {
 #define CHECK(id, ...) CHECK_##id,
-#include "model/checks/checks.def"
+#include "model/checks/catalog.def"
     CHECK_COUNT
 } Check;
 
@@ -39,7 +39,7 @@ extern const char *const harm_words[HARM_COUNT];
 // Tells the causes of one check's violations apart.
 typedef enum BYTE_SIZED {
 #define REASON(id, ...) REASON_##id,
-#include "model/checks/checks.def"
+#include "model/checks/catalog.def"
     REASON_COUNT
 } Reason;
 
@@ -47,7 +47,7 @@ typedef struct {
     const char *name; // unique within its check
     Check check;
     Harm harm;
-    const char *message; // with the placeholders that checks.def lists
+    const char *message; // with the placeholders that catalog.def lists
 } ReasonInfo;
 
 extern const ReasonInfo reason_info[REASON_COUNT];

@@ -291,6 +291,6 @@ TEST(an_outage_stops_a_clock_once_however_many_controllers_it_holds) {
 TEST(a_pool_settles_when_its_last_machine_runs) {
     g_autoptr(RunRecord) run =
         story_run("{duration: 5m, " POOL("") "steps: [{at: 1m, scale-up: {pool: worker, by: 1}}]}");
-    CHECK_INT(run->outcomes.time_to_converge,
+    CHECK_INT(run_record_measure(run, "time-to-converge", "") * SECOND + 0.5,
               story_when(run, "machine", "worker-4", "phase", "Running") - MINUTE);
 }
