@@ -83,3 +83,12 @@ TEST(an_idle_prober_sends_nothing) {
     g_autoptr(RunRecord) run = run_with(5, TWO_FAIL);
     CHECK_INT(story_requests(run, "watchdog", "list", NULL, "OK"), 0);
 }
+
+TEST(the_autoscaler_and_the_node_controller_stop_too) {
+    g_autoptr(RunRecord) run = story_run("{duration: 20m, checks: off, autoscaler: {}, pools: "
+                                         "[{name: worker, replicas: 3, min: 3, max: 4}], "
+                                         "steps: [" TWO_FAIL ", {at: 5m, fail-node: worker-3}]}");
+    CHECK_INT(when_process(run, "autoscaler", "down") / SECOND,
+              when_process(run, "mcm", "down") / SECOND);
+    CHECK_TEXT(story_final(run, "node", "worker-3", "ready"), "true");
+}

@@ -60,3 +60,22 @@ TEST(an_emptied_set_is_deleted_only_under_gardener) {
                                             "replicas: 1}], steps: [{at: 1m, rollout: a}]}");
     CHECK_TEXT(story_final(binary, "machineset", "a-r1", "exists"), "true");
 }
+
+TEST(a_removed_pool_stays_while_another_is_not_healthy) {
+    g_autoptr(RunRecord) run = run_with("{name: a, replicas: 1}, {name: b, replicas: 1}",
+                                        "{at: 30s, pause-rollout: a}, {at: 1m, remove-pool: b}, "
+                                        "{at: 20m, resume-rollout: a}, {at: 21m, rollout: a}");
+    CU_ASSERT(story_when(run, "machine", "b-1", "deleting", "true") >= 20 * MINUTE);
+    CHECK_INT(story_requests(run, "provider", "discover", NULL, NULL), 0); // MCM was not stuck
+}
+
+TEST(without_gardener_only_new_bounds_restart_the_autoscaler) {
+    for (int bounds = false; bounds <= true; bounds++) {
+        g_autofree char *text = g_strdup_printf("{duration: 5m, defaults: binary, autoscaler: {}, "
+                                                "pools: [{name: a, replicas: 1, min: 1, max: 2}], "
+                                                "steps: [{at: 1m, configure: {pool: a, %s: 3}}]}",
+                                                bounds ? "max" : "priority");
+        g_autoptr(RunRecord) run = story_run(text);
+        CHECK_INT(story_requests(run, "autoscaler", "list", NULL, "OK") > 0, bounds);
+    }
+}

@@ -31,3 +31,15 @@ TEST(a_deleted_pool_deletes_all_its_sets_and_goes_after_them) {
     CHECK_INT(stand_manage(stand, reconcile_deployment), API_OK);
     CU_ASSERT_PTR_NULL(store_pool(&stand->api->truth, POOL_NAME));
 }
+
+// Ten and a surge of two become four and two, so each set keeps half.
+TEST(a_scale_down_in_mid_rollout_keeps_the_sets_in_proportion) {
+    g_autoptr(Stand) stand = stand_new("replicas: 10, maxSurge: 2", "");
+    stand_add_set(stand, 9);
+    STAND_EDIT(stand, MachineSet, NUMBER(1), it.spec.replicas = 8);
+    STAND_EDIT(stand, MachineSet, NUMBER(2), it.spec.replicas = 4);
+    STAND_EDIT(stand, Pool, POOL_NAME, it.spec.replicas = 4);
+    stand_manage(stand, reconcile_deployment);
+    CHECK_INT(stand_set(stand, 1)->spec.replicas, 4);
+    CHECK_INT(stand_set(stand, 2)->spec.replicas, 2);
+}

@@ -1,4 +1,4 @@
-// How a machine's phase follows its node.
+// How a machine's phase follows its node, and what becomes of a node without a machine.
 #include "tests/model/mcm/stand.h"
 
 static Phase phase_after_check(Stand *stand) {
@@ -59,5 +59,21 @@ TEST(an_unknown_machine_fails_after_its_timeout_unless_another_is_being_replaced
         });
         STAND_EDIT(stand, Machine, NUMBER(2), it.status.phase = rows[i].other);
         CHECK_INT(phase_after_check(stand), rows[i].phase);
+    }
+}
+
+static Retry sweep(Process *process, const Machine *machine) {
+    return carry_on_unless(reconcile_orphans(process, SINGLE_KEY));
+}
+
+TEST(the_sweep_disowns_a_node_without_a_machine_only_after_the_creation_timeout) {
+    for (int old = false; old <= true; old++) {
+        g_autoptr(Stand) stand = stand_new("replicas: 1", "");
+        Node node = node_new(stand->api->spec, NUMBER(2));
+        node.meta.created = stamp_at(old ? -21 * MINUTE : -19 * MINUTE);
+        api_put(stand->api, ACTOR_WORLD, &node.meta);
+        stand_tend(stand, sweep);
+        CHECK_INT(stand_node(stand, 2)->annotations.not_managed, old);
+        CU_ASSERT_FALSE(stand_node(stand, 1)->annotations.not_managed);
     }
 }

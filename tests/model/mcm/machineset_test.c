@@ -135,3 +135,17 @@ TEST(a_set_freezes_at_its_limit_and_thaws_below_it) {
         CU_ASSERT_FALSE(stand_set(stand, 1)->labels.frozen);
     }
 }
+
+TEST(a_recreate_pool_is_never_frozen) {
+    g_autoptr(Stand) stand = stand_new("replicas: 6, strategy: Recreate", "");
+    STAND_EDIT(stand, Pool, POOL_NAME, it.spec.replicas = 1);
+    stand_manage(stand, reconcile_overshoot);
+    CU_ASSERT_FALSE(stand_set(stand, 1)->labels.frozen);
+}
+
+TEST(a_deployment_loses_a_freeze_label_that_none_of_its_sets_has) {
+    g_autoptr(Stand) stand = stand_new("replicas: 1", "");
+    STAND_EDIT(stand, Pool, POOL_NAME, it.labels.frozen = true);
+    stand_manage(stand, reconcile_overshoot);
+    CU_ASSERT_FALSE(store_pool(&stand->api->truth, POOL_NAME)->labels.frozen);
+}
