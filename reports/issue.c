@@ -30,7 +30,7 @@ static void append_what_happened(GString *out, const Issue *issue) {
     MARKDOWN(out, "**What happened**:\n\nAt {}: {}.", time_label(issue->violation->time).text,
              issue->violation->message);
     if (*function != '\0')
-        MARKDOWN(out, " The place to look is **{}**.", function);
+        MARKDOWN(out, " The upstream function is **{}**.", function);
     g_autoptr(GString) diagram = g_string_new(NULL);
     explanation_append_mermaid(diagram, issue->explanation);
     escape_code_block(g_string_append(out, "\n\n"), "mermaid", diagram->str);

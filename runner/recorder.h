@@ -5,7 +5,8 @@
 #ifndef RUNNER_RECORDER_H
 #define RUNNER_RECORDER_H
 
-#include "lang/scenario.h"
+#include "lang/case.h"
+#include "model/kube/api.h"
 #include "runner/record.h"
 
 enum { MAX_RECORDED_ROWS = 20000000, EXCERPT_ROWS = 20000, EXCERPT_EVENTS = 200000 };

@@ -98,13 +98,12 @@ static void draw_schedule(const Aim aims[SIDES], Rng *rng, Schedule *schedule) {
 
 void measures_add_sampled(ComparisonRecord *comparison, Runner *runner,
                           const Case *const cases[SIDES], int64_t samples) {
-    CaseSubject subjects[SIDES];
+    g_autoptr(CaseSubject) base = case_subject_new(runner, cases[BASE]);
+    g_autoptr(CaseSubject) with = case_subject_new(runner, cases[WITH]);
     Aim aims[SIDES] = {0};
     Schedule schedule = {0};
-    for (Side side = BASE; side < SIDES; side++) {
-        case_subject_init(&subjects[side], runner, cases[side]);
-        aim_prepare(&aims[side], &subjects[side].subject, &schedule);
-    }
+    aim_prepare(&aims[BASE], &base->subject, &schedule);
+    aim_prepare(&aims[WITH], &with->subject, &schedule);
     Rules rules = cases[WITH]->policy.rules;
     g_autoptr(GArray) rates = g_array_new(FALSE, FALSE, sizeof(Rate));
     g_autofree PairedSums *firings = g_new0(PairedSums, rules.count);

@@ -74,21 +74,21 @@ void comparisons_add_entry(HtmlPage *page, const Latest *latest, const Compariso
                            const ComparedCause *drawn, const ShownRuns *shown) {
     const RunRecord *with = comparison->runs[WITH];
     g_autofree char *gist = comparison_gist(comparison);
-    g_autofree char *profiles =
-        g_strjoin(" -> ", comparison->runs[BASE]->profiles, with->profiles, NULL);
+    g_autofree char *from = comparison_side_label(comparison, BASE),
+                    *to = comparison_side_label(comparison, WITH);
+    g_autofree char *profiles = g_strjoin(" -> ", from, to, NULL);
     g_autoptr(GString) badges = g_string_new(NULL), body = g_string_new(NULL);
     HTML(badges, "<span class=note>{}</span>", gist);
-    GString *out =
-        page_add_entry(page, &(EntryHead){.section = SECTION_COMPARISONS,
-                                          .invocation = latest->compared_by,
-                                          .status = shift_words[comparison->shift],
-                                          .attention = comparison->shift == SHIFT_REGRESSED,
-                                          .path = with->path,
-                                          .scenario = with->scenario,
-                                          .case_name = comparison->cases,
-                                          .profiles = profiles,
-                                          .description = with->description,
-                                          .badges = badges->str});
+    GString *out = page_add_entry(page, &(EntryHead){.section = SECTION_COMPARISONS,
+                                                     .invocation = latest->compared_by,
+                                                     .status = shift_words[comparison->shift],
+                                                     .attention = shift_fails(comparison->shift),
+                                                     .path = with->path,
+                                                     .scenario = with->scenario,
+                                                     .case_name = comparison->cases,
+                                                     .profiles = profiles,
+                                                     .description = with->description,
+                                                     .badges = badges->str});
     append_causes(out, comparison);
     if (drawn != NULL)
         HTML(out, "<h3>The schedule that shows {}, under both policies</h3>", drawn->cause);

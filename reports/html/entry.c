@@ -205,10 +205,10 @@ void entry_add_bad_file(HtmlPage *page, const LatestResult *result) {
          result->bad_file->message);
 }
 
-static char *replay_finding(const SearchRecord *search, const FindingRecord *finding) {
+static char *replay_finding(const FindingRecord *finding) {
     const bool saved = *finding->file != '\0';
-    g_autofree char *name = finding_name(search, finding);
-    g_autofree char *file = saved ? g_strdup(finding->file) : g_strconcat(name, ".yaml", NULL);
+    g_autofree char *file =
+        saved ? g_strdup(finding->file) : g_strconcat(finding->run->scenario, ".yaml", NULL);
     g_autofree char *word = escape_shell_word(file);
     return g_strdup_printf("scalerace run %s -v%s", word,
                            saved ? "" : "  # after saving the scenario below under that name");
@@ -219,6 +219,8 @@ void entry_add_finding(HtmlPage *page, const LatestResult *result, const Finding
     const SearchRecord *search = result->search;
     g_autoptr(GString) badge = g_string_new(NULL);
     HTML(badge, "<span class=check>{}</span>", finding->cause);
+    if (*finding->harm != '\0')
+        HTML(badge, " <span class='check allowed'>{}</span>", finding->harm);
     EntryHead head = head_of(SECTION_FINDINGS, result, finding->run);
     head.scenario = search->scenario;
     head.case_name = search->case_name;
@@ -230,10 +232,12 @@ void entry_add_finding(HtmlPage *page, const LatestResult *result, const Finding
     g_string_append_printf(out, "<p>Seen in %" PRId64 " schedule%s.%s</p>", occurrences,
                            plural((uint64_t)occurrences),
                            finding->needs_no_fault ? " <b>It needs no fault.</b>" : "");
+    if (*finding->library != '\0')
+        HTML(out, "<h3>The library has it in</h3><pre>{}</pre>\n", finding->library);
     if (*finding->deviations != '\0')
         HTML(out, "<h3>What brings it about</h3><pre>{}</pre>\n", finding->deviations);
     append_verdicts(out, finding->run);
-    g_autofree char *replay = replay_finding(search, finding);
+    g_autofree char *replay = replay_finding(finding);
     append_details(out, shown, replay);
     changes_append(out, finding->run, finding->run->id, shown->violation);
 }
@@ -252,7 +256,7 @@ void entry_add_searches(HtmlPage *page, const GArray *searches) {
         HTML(out, "<tr><td><b>{}</b> {}<td>{}", search->scenario, search->case_name,
              search->profiles);
         g_string_append_printf(out, "<td>%" PRId64 "<td>%u", search->runs, search->findings->len);
-        HTML(out, "<td>{}\n", search->coverage);
+        HTML(out, "<td>{}<p class='bad description'>{}</p>\n", search->coverage, search->untested);
     }
     if (out->len > 0)
         g_string_append(out, "</table></div>\n");

@@ -122,8 +122,9 @@ static bool load_searches(const Loader *loader, GError **error) {
     for (guint i = 0; searches != NULL && i < searches->len; i++) {
         SearchRecord *search = searches->pdata[i];
         put(loader, OF_SEARCHES, (LatestResult){.path = search->path, .search = search},
-            g_strdup_printf("%s\n%s\n%" PRIu64 " %u %u/%u", search->case_name, search->profiles,
-                            search->seed, search->depth, search->shard, search->shards));
+            g_strdup_printf("%s\n%s\n%" PRIu64 " %u %d %u/%u", search->case_name, search->profiles,
+                            search->seed, search->depth, search->invented, search->shard,
+                            search->shards));
     }
     if (searches != NULL)
         g_ptr_array_set_free_func(searches, NULL);

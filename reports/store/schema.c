@@ -89,25 +89,25 @@ static const char change_views[] =
     "CREATE VIEW changes AS\n"
     "  SELECT run_id, seq, time_ms, kind, name, field, value FROM caused_changes;\n";
 
-// Searches with one seed and depth run the same schedules. So of those that repeat a shard the
+// Searches with one seed and mode run the same schedules. So of those that repeat a shard the
 // largest counts, and of a search that was both run whole and in shards, the larger of the two.
 static const char causes_view[] =
     "CREATE VIEW causes AS\n"
     "  WITH counts AS (\n"
     "    SELECT scenario, case_name, profiles, NULL AS check_name, NULL AS cause,\n"
-    "      seed, depth, shards, shard, runs, 0 AS run_id FROM searches\n"
+    "      seed, depth || ' ' || invented AS mode, shards, shard, runs, 0 AS run_id FROM searches\n"
     "    UNION ALL SELECT scenario, case_name, profiles, check_name, cause,\n"
-    "      seed, depth, shards, shard, f.runs, run_id FROM findings AS f\n"
+    "      seed, depth || ' ' || invented, shards, shard, f.runs, run_id FROM findings AS f\n"
     "    JOIN searches AS s ON s.invocation_id = f.invocation_id AND s.seq = f.search),\n"
-    "  by_shard AS (SELECT scenario, case_name, profiles, check_name, cause, seed, depth, shards,\n"
+    "  by_shard AS (SELECT scenario, case_name, profiles, check_name, cause, seed, mode, shards,\n"
     "    max(runs) AS runs, min(run_id) AS run_id FROM counts GROUP BY 1, 2, 3, 4, 5, 6, 7, 8, "
     "shard),\n"
-    "  by_split AS (SELECT scenario, case_name, profiles, check_name, cause, seed, depth,\n"
+    "  by_split AS (SELECT scenario, case_name, profiles, check_name, cause, seed, mode,\n"
     "    sum(runs) AS runs, min(run_id) AS run_id FROM by_shard GROUP BY 1, 2, 3, 4, 5, 6, 7, "
     "shards),\n"
     "  by_seed AS (SELECT scenario, case_name, profiles, check_name, cause,\n"
     "    max(runs) AS runs, min(run_id) AS run_id FROM by_split GROUP BY 1, 2, 3, 4, 5, seed, "
-    "depth),\n"
+    "mode),\n"
     "  totals AS (SELECT scenario, case_name, profiles, check_name, cause,\n"
     "    sum(runs) AS runs, min(run_id) AS run_id FROM by_seed GROUP BY 1, 2, 3, 4, 5)\n"
     "  SELECT scenario, case_name, profiles, f.check_name AS check_name, f.cause AS cause,\n"

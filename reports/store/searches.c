@@ -22,6 +22,9 @@ static const Column search_columns[] = {
     COLUMN(SearchRecord, coverage, "coverage"),
     COLUMN(SearchRecord, seconds, "seconds"),
     COLUMN(SearchRecord, cpu_seconds, "cpu_seconds"),
+    COLUMN(SearchRecord, invented, "invented"),
+    COLUMN(SearchRecord, probes, "probes"),
+    COLUMN(SearchRecord, untested, "untested"),
 };
 
 static const Column finding_columns[] = {
@@ -38,6 +41,8 @@ static const Column finding_columns[] = {
     COLUMN(FindingRow, finding.file, "file"),
     COLUMN(FindingRow, finding.steps_file, "steps_file"),
     COLUMN(FindingRow, finding.violation, "violation_index"),
+    COLUMN(FindingRow, finding.harm, "harm"),
+    COLUMN(FindingRow, finding.library, "library"),
 };
 
 const Layout search_layout = INVOCATION_LAYOUT("searches", SearchRecord, search_columns);
