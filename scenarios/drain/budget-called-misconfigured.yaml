@@ -1,8 +1,9 @@
 # https://github.com/gardener/machine-controller-manager/pull/1127
 # The second eviction is refused while the budget's status still counts every pod healthy. MCM
-# took that for a budget that can never allow one, and failed the drain instead of waiting.
+# took that for a budget that can never allow one, and failed the drain instead of waiting. The status
+# follows within some 30 ms, so a real cluster did not show this with drains half a second apart.
 name: budget-called-misconfigured
-description: Two nodes are drained half a second apart under a budget that allows one disruption.
+description: Two nodes are drained 20 ms apart under a budget that allows one disruption.
 duration: 10m
 
 pools:
@@ -13,7 +14,7 @@ workloads:
 
 steps:
   - {at: 60s, delete-machine: worker-1}
-  - {at: 60500ms, delete-machine: worker-2}
+  - {at: 60020ms, delete-machine: worker-2}
 
 expect:
   - never: {machine: worker-2, operation-state: Failed}

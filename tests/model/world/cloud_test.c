@@ -39,7 +39,7 @@ TEST(an_absent_vm_is_not_found_at_once) {
 TEST(a_fault_covers_one_call_from_its_start_to_before_its_end) {
     Fixture *f = fixture(1, 0);
     fixture_populate(f);
-    cloud_fault(world_cloud(f->world), VERB_CLOUD_STATUS, CLOUD_INTERNAL, MINUTE);
+    cloud_fault_in(world_cloud(f->world), WHOLE_CLOUD, VERB_CLOUD_STATUS, CLOUD_INTERNAL, MINUTE);
     const CloudCode *inside = call_cloud(f, cloud_machine_status, NTH(1));
     const CloudCode *other = call_cloud(f, cloud_create_machine, NTH(2));
     run_to(f, MINUTE);
@@ -65,7 +65,7 @@ TEST(the_quota_counts_orphans_and_frees_with_a_vm) {
 TEST(a_vm_does_not_join_after_a_join_fault_or_its_loss) {
     Fixture *f = fixture(0, 0);
     fixture_populate(f);
-    world_join_fault(f->world, SECOND);
+    world_join_fault_in(f->world, WHOLE_CLOUD, SECOND);
     call_cloud(f, cloud_create_machine, NTH(1));
     run_to(f, SECOND);
     call_cloud(f, cloud_create_machine, NTH(2));
@@ -89,8 +89,8 @@ TEST(without_a_target_cluster_there_are_only_vms) {
 TEST(a_zone_outage_silences_its_nodes_and_holds_up_new_ones) {
     Fixture *f = fixture(2, 0);
     f->spec.pool_count = 2;
-    f->pools[0].zone = "a";
-    f->pools[1].zone = "b";
+    f->pools[0].node.zone = cluster_spec_zone(&f->spec, "a");
+    f->pools[1].node.zone = cluster_spec_zone(&f->spec, "b");
     f->pools[1].replicas = 1;
     fixture_populate(f);
     call_cloud(f, cloud_create_machine, NTH(3));
@@ -105,4 +105,66 @@ TEST(a_zone_outage_silences_its_nodes_and_holds_up_new_ones) {
     CHECK_BEGINS(f, 5 * MINUTE, node_is_ready(node_at(f, 1)) || node_at(f, 3) != NULL);
     CU_ASSERT_TRUE(node_is_ready(node_at(f, 1)) && node_at(f, 3) != NULL);
     CU_ASSERT_FALSE(node_is_ready(node_at(f, 2)));
+}
+
+TEST(a_fault_strikes_only_its_pool_or_zone) {
+    Fixture *f = fixture(0, 0);
+    f->spec.pool_count = 3;
+    Zone zone = f->pools[1].node.zone = cluster_spec_zone(&f->spec, "b");
+    fixture_populate(f);
+    cloud_fault_in(world_cloud(f->world), (CloudScope){NAME_ANY, zone}, VERB_CLOUD_CREATE, CLOUD_ABORTED, HOUR);
+    world_join_fault_in(f->world, (CloudScope){2, NO_ZONE}, HOUR);
+    const CloudCode *codes[3];
+    for (uint32_t pool = 0; pool < 3; pool++)
+        codes[pool] = call_cloud(f, cloud_create_machine, (Name){pool, 1});
+    run_to(f, HOUR);
+    CU_ASSERT_TRUE(*codes[0] == CLOUD_OK && *codes[1] == CLOUD_ABORTED && *codes[2] == CLOUD_OK);
+    CU_ASSERT_TRUE(node_at(f, 1) != NULL && f->api.truth.counts[KIND_NODE] == 1);
+}
+
+TEST(a_changed_quota_holds_from_then_on) {
+    Fixture *f = fixture(1, 0);
+    fixture_populate(f);
+    world_set_quota(f->world, 0, 1);
+    const CloudCode *refused = call_cloud(f, cloud_create_machine, NTH(2));
+    CHECK_BEGINS(f, 0, *refused == CLOUD_RESOURCE_EXHAUSTED);
+    world_set_quota(f->world, 0, UNSET);
+    call_cloud(f, cloud_create_machine, NTH(2));
+    CHECK_BEGINS(f, 1, has_vm(f, 2));
+}
+
+TEST(a_vm_from_before_the_start_joins_in_the_time_that_is_left) {
+    Fixture *f = fixture(0, 0);
+    fixture_populate(f);
+    world_add_vm(f->world, NTH(1), -50 * SECOND);
+    CHECK_BEGINS(f, 30 * SECOND, node_at(f, 1) != NULL);
+}
+
+// When each of a few nodes joins, with a nodeJoinTime of 1m..3m.
+static void join_times(uint64_t seed, Time times[8]) {
+    Fixture *f = fixture(0, 0);
+    f->spec.world.vm_create_time = 0;
+    f->spec.world.node_join_time = 3 * MINUTE;
+    f->spec.world.node_join_time_range = 2 * MINUTE;
+    f->seed = seed;
+    fixture_populate(f);
+    for (uint32_t i = 0; i < 8; i++)
+        call_cloud(f, cloud_create_machine, NTH(i + 1));
+    run_to(f, HOUR);
+    for (uint32_t i = 0; i < 8; i++)
+        times[i] = stamp_time(node_at(f, i + 1)->meta.created);
+}
+
+TEST(a_range_gives_its_middle_or_with_a_seed_each_object_its_own_time) {
+    Time plain[8], drawn[8], again[8], least = FOREVER, most = 0;
+    join_times(0, plain);
+    join_times(5, drawn);
+    join_times(5, again);
+    for (size_t i = 0; i < 8; i++) {
+        CHECK_INT(plain[i], 2 * MINUTE);
+        CHECK_INT(drawn[i], again[i]);
+        least = LESSER(least, drawn[i]);
+        most = GREATER(most, drawn[i]);
+    }
+    CU_ASSERT_TRUE(MINUTE <= least && least < 2 * MINUTE && 2 * MINUTE < most && most <= 3 * MINUTE);
 }

@@ -21,6 +21,12 @@ Fixture *fixture(int32_t nodes, int32_t pods) {
     return &f;
 }
 
+Fixture *production_fixture(int32_t nodes, int32_t pods) {
+    Fixture *f = fixture(nodes, pods);
+    world_spec_set_production(&f->spec.world, true);
+    return f;
+}
+
 void fixture_populate(Fixture *f) {
     sim_reset(f->sim, (SimOptions){.seed = f->seed});
     api_init(&f->api, f->sim, &f->spec);
@@ -39,6 +45,10 @@ ApiError request(Fixture *f, Verb verb, Kind kind, Name name) {
 
 void set_cordon(Fixture *f, Name node, bool cordoned) {
     API_EDIT(&f->api, Node, node, it.spec.unschedulable = cordoned);
+}
+
+void set_condition(Fixture *f, Name node, ConditionType type, ConditionStatus status) {
+    API_EDIT(&f->api, Node, node, condition_set(&it.status.conditions, type, status, stamp_at(f->sim->now)));
 }
 
 void set_taint(Fixture *f, Name node, Taint taint, bool present) {

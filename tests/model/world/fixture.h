@@ -30,6 +30,7 @@ typedef struct {
 
 // There is one, which each call starts afresh.
 Fixture *fixture(int32_t nodes, int32_t pods);
+Fixture *production_fixture(int32_t nodes, int32_t pods);
 void fixture_populate(Fixture *f);
 
 // Stops where a step at that time would act: what is due then has not happened yet.
@@ -47,6 +48,7 @@ void run_to(Fixture *f, Time time);
 // Each takes effect at once.
 ApiError request(Fixture *f, Verb verb, Kind kind, Name name);
 void set_cordon(Fixture *f, Name node, bool cordoned);
+void set_condition(Fixture *f, Name node, ConditionType type, ConditionStatus status);
 void set_taint(Fixture *f, Name node, Taint taint, bool present);
 
 // Starts a call to the cloud. Its code stays CLOUD_CODE_COUNT until it returns.
@@ -62,6 +64,10 @@ static inline const Node *node_at(const Fixture *f, uint32_t number) {
 
 static inline const Pod *pod_at(const Fixture *f, uint32_t number) {
     return store_pod(&f->api.truth, NTH(number));
+}
+
+static inline bool is_terminating(const Fixture *f, uint32_t pod) {
+    return pod_at(f, pod)->meta.deleted != NO_STAMP;
 }
 
 static inline const Workload *first_workload(const Fixture *f) {

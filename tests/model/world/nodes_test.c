@@ -2,10 +2,6 @@
 
 #include "tests/model/world/fixture.h"
 
-static bool is_terminating(const Fixture *f, uint32_t pod) {
-    return pod_at(f, pod)->meta.deleted != NO_STAMP;
-}
-
 TEST(a_silent_node_turns_unknown_and_later_loses_its_pods) {
     Fixture *f = fixture(2, 2);
     fixture_populate(f);
@@ -86,11 +82,12 @@ TEST(taint_evictions_are_paced_by_the_share_of_failed_nodes) {
     }
 }
 
-TEST(a_small_zone_that_is_mostly_down_keeps_its_pods_until_it_mends) {
+TEST(a_small_zone_that_is_mostly_down_loses_only_its_first_node_until_it_mends) {
     Fixture *f = mass_failure(20, 11);
+    CHECK_BEGINS(f, 340 * SECOND, is_terminating(f, 1));
     run_to(f, HOUR);
     world_recover_node(f->world, NTH(11));
-    CHECK_BEGINS(f, HOUR + 5 * MINUTE, is_terminating(f, 1));
+    CHECK_BEGINS(f, HOUR + 315 * SECOND, is_terminating(f, 2));
 }
 
 TEST(the_loss_of_the_last_node_calls_off_evictions) {
@@ -99,14 +96,14 @@ TEST(the_loss_of_the_last_node_calls_off_evictions) {
     world_fail_node(f->world, NTH(2));
     run_to(f, HOUR);
     world_recover_node(f->world, NTH(2));
-    CHECK_BEGINS(f, HOUR + 5 * MINUTE, is_terminating(f, 1));
+    CHECK_BEGINS(f, HOUR + 315 * SECOND, is_terminating(f, 1));
 }
 
 TEST(a_lost_zone_is_emptied_while_another_lives) {
     Fixture *f = fixture(4, 4);
     f->spec.world.mass_failure_protection = true;
     f->spec.pool_count = 2;
-    f->pools[0].zone = "a";
+    f->pools[0].node.zone = cluster_spec_zone(&f->spec, "a");
     f->pools[1].replicas = 1;
     fixture_populate(f);
     world_zone_outage(f->world, "a", HOUR);
@@ -131,6 +128,33 @@ TEST(random_failures_are_exponential) {
     CU_ASSERT_TRUE(abs(failed_nodes(f) - 2528) < 122);
     run_to(f, 30 * DAY);
     CU_ASSERT_TRUE(abs(failed_nodes(f) - 3801) < 55);
+}
+
+static Time first_failure(int32_t nodes, uint64_t seed) {
+    Fixture *f = fixture(nodes, 0);
+    f->spec.pool_count = 2;
+    f->pools[1].replicas = 1;
+    f->spec.world.mean_node_lifetime = HOUR;
+    f->seed = seed;
+    fixture_populate(f);
+    while (!table_has(world_silent_kubelets(f->world), (Name){1, 1}))
+        run_to(f, f->sim->now + MINUTE);
+    return world_lease_renewed(f->world, (Name){1, 1});
+}
+
+TEST(a_node_s_lifetime_depends_on_the_seed_and_not_on_other_nodes) {
+    CHECK_INT(first_failure(1, 3), first_failure(9, 3));
+    CU_ASSERT_TRUE(first_failure(1, 3) != first_failure(1, 4));
+}
+
+TEST(random_failures_can_be_stopped) {
+    Fixture *f = fixture(20, 0);
+    f->spec.world.mean_node_lifetime = HOUR;
+    fixture_populate(f);
+    world_stop_random_failures(f->world);
+    world_recover_node(f->world, NTH(1));
+    run_to(f, DAY);
+    CHECK_INT(failed_nodes(f), 0);
 }
 
 static void offer_update(Fixture *f, uint32_t number) {

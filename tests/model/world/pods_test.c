@@ -2,7 +2,7 @@
 
 TEST(an_evicted_pod_is_replaced_at_once_and_goes_within_its_grace_period) {
     Fixture *f = fixture(2, 1);
-    f->workloads[0].shutdown_time = MINUTE;
+    f->workloads[0].pod.shutdown_time = MINUTE;
     fixture_populate(f);
     CHECK_INT(evict(f, 1), API_OK);
     CHECK_INT(pod_at(f, 1)->meta.deleter, ACTOR_MACHINE);
@@ -38,6 +38,29 @@ TEST(budgets_round_percentages_up) {
     CHECK_INT(first_workload(f)->status.budget.allowed, 3);
 }
 
+TEST(a_budget_s_status_counts_replicas_and_ready_pods) {
+    Fixture *f = with_budget(3, BUDGET_MAX_UNAVAILABLE, (IntOrPercent){.value = 5});
+    fixture_populate(f);
+    evict(f, 1);
+    BudgetStatus budget = first_workload(f)->status.budget;
+    CU_ASSERT_TRUE(budget.expected == 3 && budget.healthy == 2);
+    CU_ASSERT_TRUE(budget.wanted_healthy == 0 && budget.allowed == 2);
+    f = with_budget(3, BUDGET_MIN_AVAILABLE, (IntOrPercent){.value = 5});
+    fixture_populate(f);
+    CHECK_INT(first_workload(f)->status.budget.allowed, 0);
+    f = with_budget(3, BUDGET_NONE, (IntOrPercent){.value = 0});
+    fixture_populate(f);
+    budget = first_workload(f)->status.budget;
+    CU_ASSERT_TRUE(budget.expected == 0 && budget.healthy == 0 && budget.allowed == 0);
+}
+
+TEST(an_eviction_s_grace_period_replaces_the_pod_s) {
+    Fixture *f = fixture(1, 1);
+    fixture_populate(f);
+    api_serve(&f->api, &(Request){.name = NTH(1), .actor = ACTOR_AUTOSCALER, .verb = VERB_EVICT, .kind = KIND_POD, .grace_period = 3 * SECOND});
+    CHECK_BEGINS(f, 3 * SECOND, pod_at(f, 1) == NULL);
+}
+
 TEST(a_budget_guards_ready_pods_and_unready_ones_only_when_short) {
     Fixture *f = with_budget(3, BUDGET_MIN_AVAILABLE, (IntOrPercent){.value = 2});
     fixture_populate(f);
@@ -57,13 +80,13 @@ TEST(a_lagging_budget_shows_the_eviction_before_the_lost_pod) {
     CHECK_INT(evict(f, 1), API_OK);
     CHECK_INT(evict(f, 2), API_TOO_MANY_REQUESTS);
     CU_ASSERT_TRUE(budget->healthy == 3 && budget->allowed == 0 && budget->disrupted == 1);
-    CHECK_BEGINS(f, SECOND, budget->healthy == 2 && budget->disrupted == 0);
-    CHECK_BEGINS(f, 11 * SECOND, budget->allowed == 1);
+    CHECK_BEGINS(f, 30, budget->healthy == 2 && budget->disrupted == 0);
+    CHECK_BEGINS(f, 10030, budget->allowed == 1);
 }
 
 TEST(a_daemon_set_follows_the_nodes_whatever_their_state) {
     Fixture *f = fixture(2, 0);
-    f->workloads[0].daemon_set = true;
+    f->workloads[0].pod.daemon_set = true;
     fixture_populate(f);
     CHECK_INT(first_workload(f)->status.ready, 2);
     CU_ASSERT_FALSE(world_scale_workload(f->world, 0, 5));
@@ -82,7 +105,7 @@ TEST(a_daemon_set_follows_the_nodes_whatever_their_state) {
 
 static Fixture *with_volume(void) {
     Fixture *f = fixture(2, 1);
-    f->workloads[0].has_volume = true;
+    f->workloads[0].pod.has_volume = true;
     fixture_populate(f);
     set_cordon(f, NTH(1), true);
     return f;

@@ -1,5 +1,5 @@
 // Random clusters under random events, held to a scheduler that looks at everything and to counts
-// made from scratch.
+// made from scratch. Where nodes are scored, a pod need only go where it may.
 #include "tests/model/world/fixture.h"
 
 enum { SEEDS = 300, EVENTS = 80, MOST_NODES = 12 };
@@ -18,11 +18,34 @@ static int32_t draw(Trial *trial, uint64_t bound) {
 }
 
 static bool is_daemon(const Fixture *f, const Pod *pod) {
-    return f->workloads[pod->meta.name.owner].daemon_set;
+    return f->workloads[pod->meta.name.owner].pod.daemon_set;
 }
 
 static bool exceeds(int64_t used, int64_t wanted, int64_t capacity) {
     return capacity != 0 && wanted != 0 && used + wanted > capacity;
+}
+
+static const Toleration tolerate_cordon = {"node.kubernetes.io/unschedulable", NULL, EFFECT_ANY, FOREVER};
+
+static int32_t siblings_in_zone(const Fixture *f, const Pod *pod, Zone zone) {
+    int32_t count = 0;
+    FOR_EACH_OBJECT (Pod, other, &f->api.truth) {
+        const Node *node = store_node(&f->api.truth, other->spec.node);
+        count += other->meta.name.owner == pod->meta.name.owner && !name_equal(other->meta.name, pod->meta.name) &&
+                 other->meta.deleted == NO_STAMP && node != NULL && node->shape->zone == zone;
+    }
+    return count;
+}
+
+static bool breaks_spread(const Fixture *f, const Pod *pod, Zone zone) {
+    const PodShape *shape = pod->spec.shape;
+    if (shape->zone_spread.strictness != REQUIRED)
+        return false;
+    FOR_EACH_OBJECT (Node, node, &f->api.truth)
+        if (shape->pools[node->meta.name.owner] &&
+            siblings_in_zone(f, pod, zone) >= siblings_in_zone(f, pod, node->shape->zone) + shape->zone_spread.max_skew)
+            return true;
+    return false;
 }
 
 // How little the scheduler likes the node for the pod, as if that were unbound; -1 if it cannot go.
@@ -36,16 +59,21 @@ static int64_t naive_cost(const Fixture *f, const Pod *pod, const Node *node) {
         if (!name_equal(other->spec.node, node->meta.name) ||
             name_equal(other->meta.name, pod->meta.name))
             continue;
+        if (workload->pod.anti_affinity == REQUIRED && other->meta.name.owner == pod->meta.name.owner)
+            return -1;
         all++;
         counted += !is_daemon(f, other);
-        used.millicores += f->workloads[other->meta.name.owner].requests.millicores;
-        used.bytes += f->workloads[other->meta.name.owner].requests.bytes;
+        used.millicores += f->workloads[other->meta.name.owner].pod.requests.millicores;
+        used.bytes += f->workloads[other->meta.name.owner].pod.requests.bytes;
     }
-    if (!workload_may_run_in(workload, node->meta.name.owner) || !node_is_ready(node) ||
-        node->spec.unschedulable || node_has_taint(node, TAINT_PRESERVED) ||
-        all >= pool->pods_per_node ||
-        exceeds(used.millicores, workload->requests.millicores, pool->capacity.millicores) ||
-        exceeds(used.bytes, workload->requests.bytes, pool->capacity.bytes))
+    Zone zone = pool->node.zone;
+    if (!workload->pod.pools[node->meta.name.owner] ||
+        (node->spec.taints & ~TAINT_BIT(TAINT_PREFER_NO_SCHEDULE)) != 0 || breaks_spread(f, pod, zone) ||
+        (node->spec.unschedulable && workload->pod.toleration_count == 0) ||
+        (pod->spec.volume_zone != NO_ZONE && pod->spec.volume_zone != zone) ||
+        all >= pool->node.max_pods ||
+        exceeds(used.millicores, workload->pod.requests.millicores, pool->node.capacity.millicores) ||
+        exceeds(used.bytes, workload->pod.requests.bytes, pool->node.capacity.bytes))
         return -1;
     bool avoided = f->spec.world.soft_taints && node_has_taint(node, TAINT_PREFER_NO_SCHEDULE);
     return counted + (avoided ? 1000 : 0);
@@ -73,11 +101,15 @@ static void check_binding(Observer *observer, const Change *change) {
         is_daemon(f, pod))
         return;
     trial->bindings++;
-    CU_ASSERT_TRUE(name_equal(naive_choice(f, pod), pod->spec.node));
+    if (f->spec.world.scheduler == SCHEDULER_FEWEST_PODS)
+        CU_ASSERT_TRUE(name_equal(naive_choice(f, pod), pod->spec.node));
+    CU_ASSERT_TRUE(naive_cost(f, pod, store_node(&f->api.truth, pod->spec.node)) >= 0);
+    if (f->spec.world.production) // volumes' zones and this very binding change who could
+        return;
 
     // No older pod that still waits could have had the place.
     FOR_EACH_OBJECT (Pod, other, &f->api.truth) {
-        if (pod_is_bound(other) || (before != NULL && other->meta.version > before->meta.version))
+        if (pod_is_bound(other) || pod_minds_siblings(other->spec.shape) || (before != NULL && other->meta.version > before->meta.version))
             continue;
         CHECK_INT(naive_choice(f, other).number, 0);
     }
@@ -90,13 +122,13 @@ static void check_workload(const Fixture *f, const Workload *workload) {
     FOR_EACH_OBJECT (Pod, pod, &f->api.truth) {
         if (pod->meta.name.owner != workload->meta.name.owner)
             continue;
-        active += pod->meta.deleted == NO_STAMP || is_daemon(f, pod);
+        active += is_daemon(f, pod) ? store_node(&f->api.truth, pod->spec.node) != NULL : pod->meta.deleted == NO_STAMP;
         ready += pod->status.ready;
         pending += !pod_is_bound(pod);
         const Node *node = store_node(&f->api.truth, pod->spec.node);
-        CU_ASSERT_TRUE(pod_is_bound(pod) ? node != NULL : naive_choice(f, pod).number == 0);
-        CHECK_INT(pod->status.ready, pod->status.started && pod->meta.deleted == NO_STAMP &&
-                                         node != NULL && node_is_ready(node));
+        CU_ASSERT_TRUE(pod_is_bound(pod) ? node != NULL || f->spec.world.production : naive_choice(f, pod).number == 0);
+        if (node != NULL)
+            CHECK_INT(pod->status.ready, pod->status.started && pod->meta.deleted == NO_STAMP && node_is_ready(node));
     }
     CHECK_INT(workload->spec.replicas, active);
     CHECK_INT(workload->status.ready, ready);
@@ -111,6 +143,7 @@ static void check_invariants(const Fixture *f) {
         FOR_EACH_OBJECT (Volume, volume, &f->api.truth)
             volumes += name_equal(volume->status.node, node->meta.name);
         CHECK_INT(node->status.volumes_attached, volumes);
+        if (!f->spec.world.production)
         CHECK_INT(node_has_taint(node, TAINT_UNREACHABLE), !node_is_ready(node));
     }
 }
@@ -120,24 +153,30 @@ static void draw_cluster(Trial *trial) {
     f->spec.pool_count = 1 + (uint32_t)draw(trial, 3);
     f->spec.workload_count = FIXTURE_OWNERS;
     world_spec_set_production(&f->spec.world, draw(trial, 2));
+    f->spec.world.scheduler = (SchedulerProfile)draw(trial, 3);
+    f->seed = (uint64_t)draw(trial, 2);
     for (size_t i = 0; i < FIXTURE_OWNERS; i++) {
         PoolSpec *pool = &f->pools[i];
-        pool->zone = draw(trial, 2) ? "a" : "b";
+        pool->node.zone = cluster_spec_zone(&f->spec, draw(trial, 2) ? "a" : "b");
         pool->replicas = draw(trial, 5);
-        pool->pods_per_node = 1 + draw(trial, 6);
-        pool->capacity = (Resources){draw(trial, 8), draw(trial, 8)};
+        pool->node.max_pods = 1 + draw(trial, 6);
+        pool->node.capacity = (Resources){draw(trial, 8), draw(trial, 8)};
         trial->last_node[i] = (uint32_t)pool->replicas;
         WorkloadSpec *workload = &f->workloads[i];
         for (size_t other = 0; other < FIXTURE_OWNERS; other++)
             trial->allowed[i][other] = draw(trial, 3) > 0;
         workload->pod.pools = trial->allowed[i];
         workload->replicas = draw(trial, 8);
-        workload->requests = (Resources){draw(trial, 3), draw(trial, 3)};
-        workload->shutdown_time = draw(trial, 3) * 20 * SECOND;
+        workload->pod.requests = (Resources){draw(trial, 3), draw(trial, 3)};
+        workload->pod.shutdown_time = draw(trial, 3) * 20 * SECOND;
         workload->budget_type = (BudgetType)draw(trial, 3);
         workload->budget.value = draw(trial, 3);
-        workload->daemon_set = draw(trial, 8) == 0;
-        workload->has_volume = draw(trial, 3) == 0;
+        workload->pod.daemon_set = draw(trial, 8) == 0;
+        workload->pod.has_volume = draw(trial, 3) == 0;
+        workload->pod.anti_affinity = (Strictness)(draw(trial, 6) % 4 % 3);
+        workload->pod.zone_spread = (Spread){(Strictness)draw(trial, 3), 1 + draw(trial, 2), 0};
+        workload->pod.tolerations = &tolerate_cordon;
+        workload->pod.toleration_count = draw(trial, 6) == 0;
     }
     fixture_populate(f);
 }
