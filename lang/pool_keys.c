@@ -129,7 +129,6 @@ static void add_pool(Reader *reader, const Doc *doc, PoolSpec pool) {
         return;
     g_autofree char *stem = g_strndup(pool.name, stem_length(&pool));
     pool.node.pool = spec->pool_count;
-    pool.zone = spec->zones[pool.node.zone];
     pool.worker = is_part_of(&pool, stem) ? 0 : spec->pool_count;
     while (pool.worker < spec->pool_count && !is_part_of(&spec->pools[pool.worker], stem))
         pool.worker++;

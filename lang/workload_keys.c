@@ -83,7 +83,6 @@ const Key workload_keys[] = {
 static void read_own_pools(Reader *reader, const Doc *doc, WorkloadSpec *workload) {
     Names pools = doc != NULL ? read_names(reader, doc, KIND_POOL) : (Names){0};
     bool anywhere = pools.count == 0 || names_have_wildcard(pools);
-    workload->pool_count = anywhere ? reader->spec->pool_count : (uint32_t)pools.count;
     if (anywhere)
         return;
     bool *allowed = ARENA_ARRAY(reader->arena, bool, reader->spec->pool_count);

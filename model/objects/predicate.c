@@ -98,17 +98,3 @@ static bool terms_hold(const Predicate *predicate, const Store *store, const Obj
 bool predicate_matches(const Predicate *predicate, const Store *store, const Object *object) {
     return names_cover(predicate->names, object->name) && terms_hold(predicate, store, object);
 }
-
-bool predicate_matches_absence(const Predicate *predicate, const Store *store, Name name) {
-    bool mentions_existence = false;
-    for (size_t i = 0; i < predicate->term_count; i++) {
-        const Term *term = &predicate->terms[i];
-        mentions_existence |= term->field == fields_of(predicate->kind).items;
-        const Object *namesake = kinds_share_names(predicate->kind, term->kind)
-                                     ? store_find(store, term->kind, name)
-                                     : NULL;
-        if (!term_holds(term, store, namesake))
-            return false;
-    }
-    return mentions_existence;
-}

@@ -64,7 +64,4 @@ Value term_value(const Term *term, const Store *store, const Object *object);
 // predicate's kind and need not be in the store, which supplies the related ones.
 bool predicate_matches(const Predicate *predicate, const Store *store, const Object *object);
 
-// Whether it holds of an object that does not exist, for which it must say `exists: false`.
-bool predicate_matches_absence(const Predicate *predicate, const Store *store, Name name);
-
 #endif

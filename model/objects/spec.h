@@ -25,14 +25,7 @@ typedef struct {
     const char *name;
     uint32_t worker;  // the index of the first pool that was spread over zones with it, or its own
     bool absent;      // until a step adds it
-    const char *zone; // OLD: node.zone
-    union {
-        NodeShape node; // of each new node
-        struct {        // OLD: node.capacity and node.max_pods
-            Resources capacity;
-            int32_t pods_per_node;
-        };
-    };
+    NodeShape node; // of each new node
     Taints taints;                  // with which each registers
     const NodeShape *const *shapes; // of the first nodes, where those differ
     uint32_t shape_count;
@@ -60,7 +53,6 @@ typedef enum { BUDGET_NONE, BUDGET_MIN_AVAILABLE, BUDGET_MAX_UNAVAILABLE } Budge
 
 typedef struct {
     const char *name;
-    uint32_t first_pool, pool_count; // OLD: pod.pools
     int32_t replicas;                // a DaemonSet has one pod on each node instead
     bool stateful;                   // a StatefulSet
     BudgetType budget_type;
@@ -71,16 +63,7 @@ typedef struct {
     size_t placement_count;
     const Zone *volume_zones; // of its first volumes
     size_t volume_zone_count;
-    union {
-        PodShape pod;
-        struct { // OLD: the same in `pod`
-            Resources requests;
-            VARYING(startup_time);
-            VARYING(shutdown_time);
-            Duration grace_period;
-            bool daemon_set, has_volume;
-        };
-    };
+    PodShape pod;
 } WorkloadSpec;
 
 typedef enum { SCHEDULER_BALANCED, SCHEDULER_BIN_PACKING, SCHEDULER_FEWEST_PODS } SchedulerProfile;
@@ -168,11 +151,6 @@ static inline bool is_managed_by_mcm(const ClusterSpec *spec, Name name) {
 // How many pools or workloads there are to own objects of a kind.
 static inline uint32_t owner_count(const ClusterSpec *spec, Kind kind) {
     return kind_belongs_to_workload(kind) ? spec->workload_count : spec->pool_count;
-}
-
-// OLD: pod_selects
-static inline bool workload_may_run_in(const WorkloadSpec *workload, uint32_t pool) {
-    return workload->pod.pools == NULL || workload->pod.pools[pool];
 }
 
 static inline bool is_daemon_set_pod(const ClusterSpec *spec, Name pod) {

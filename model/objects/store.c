@@ -89,7 +89,7 @@ static void count_shape(Store *store, const NodeShape *shape, int32_t sign) {
 }
 
 static void count_in_zone(Store *store, const Pod *pod, const Node *node, int32_t sign) {
-    if (pod->meta.deleted != NO_STAMP || node == NULL || node->shape == NULL || // OLD: no shape
+    if (pod->meta.deleted != NO_STAMP || node == NULL ||
         node->shape->zone == NO_ZONE)
         return;
     ZoneCounts *counts = table_ensure(&store->spreads, store->arena, name_of_owner(pod->meta.name));
@@ -99,7 +99,7 @@ static void count_in_zone(Store *store, const Pod *pod, const Node *node, int32_
 
 // A cache may learn of a pod before its node.
 static void count_node(Store *store, const Node *node, int32_t sign) {
-    if (node == NULL || node->shape == NULL) // OLD: no shape
+    if (node == NULL)
         return;
     const NodeLoad *load = store_node_load(store, node->meta.name);
     count_shape(store, node->shape, sign);
@@ -118,10 +118,8 @@ static void index_node(Store *store, const Node *before, const Node *after) {
     }
 }
 
-static void weigh(const Store *store, NodeLoad *load, const Pod *pod, int32_t sign) {
-    const PodShape *shape = pod->spec.shape != NULL // OLD: no shape
-                                ? pod->spec.shape
-                                : &store->spec->workloads[pod->meta.name.owner].pod;
+static void weigh(NodeLoad *load, const Pod *pod, int32_t sign) {
+    const PodShape *shape = pod->spec.shape;
     load->workload_pods += sign * !shape->daemon_set;
     load->without_cpu += sign * (shape->requests.millicores == 0);
     load->without_memory += sign * (shape->requests.bytes == 0);
@@ -137,7 +135,7 @@ static void load_pod(Store *store, const Pod *pod) {
                                 load->capacity * sizeof(Name));
     }
     load->pods[load->count++] = pod->meta.name;
-    weigh(store, load, pod, 1);
+    weigh(load, pod, 1);
 }
 
 static void drop_load(Store *store, Name node, NodeLoad *load) {
@@ -155,7 +153,7 @@ static void unload_pod(Store *store, const Pod *pod) {
     assert(place < load->count);
     load->count--;
     memmove(&load->pods[place], &load->pods[place + 1], (load->count - place) * sizeof(Name));
-    weigh(store, load, pod, -1);
+    weigh(load, pod, -1);
     if (load->count == 0)
         drop_load(store, pod->spec.node, load);
 }
@@ -211,6 +209,8 @@ void store_clear(Store *store) {
 
 const Object *store_put(Store *store, const Object *object) {
     assert(object->kind < KIND_COUNT && object->name.number != NAME_ANY);
+    assert(object->kind != KIND_NODE || as_node(object)->shape != NULL);
+    assert(object->kind != KIND_POD || as_pod(object)->spec.shape != NULL);
     Table *table = &store->objects[object->kind];
     Object *stored = table_find(table, object->name);
     index_change(store, object->kind, stored, object);

@@ -121,6 +121,8 @@ void table_free(Table *table, Arena *arena) {
 
 void *table_seek(const Table *table, Name *name) {
     for (; name->owner < table->owners; *name = (Name){name->owner + 1, 0}) {
+        if (table->series[name->owner].count == 0)
+            continue;
         name->number = series_next(&table->series[name->owner], name->number);
         if (name->number != SERIES_END)
             return table_find(table, *name);

@@ -20,10 +20,6 @@ Cloud *world_cloud(World *world) {
     return &world->cloud;
 }
 
-void cloud_fault(Cloud *cloud, Verb call, CloudCode error, Duration length) {
-    cloud_fault_in(cloud, WHOLE_CLOUD, call, error, length);
-}
-
 void cloud_fault_in(Cloud *cloud, CloudScope scope, Verb call, CloudCode error, Duration length) {
     World *world = CONTAINER_OF(cloud, World, cloud);
     CloudFault *fault = ARENA_NEW(world->arena, CloudFault);
@@ -211,8 +207,4 @@ void world_set_quota(World *world, uint32_t pool, int32_t quota) {
 
 void world_join_fault_in(World *world, CloudScope scope, Duration length) {
     cloud_fault_in(&world->cloud, scope, JOINING, CLOUD_UNAVAILABLE, length);
-}
-
-void world_join_fault(World *world, Duration length) {
-    world_join_fault_in(world, WHOLE_CLOUD, length);
 }

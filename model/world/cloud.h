@@ -22,6 +22,5 @@ const Store *cloud_list_machines(Cloud *cloud, Name class_name);
 
 // Calls with this verb that start in the window fail at once.
 void cloud_fault_in(Cloud *cloud, CloudScope scope, Verb call, CloudCode error, Duration length);
-void cloud_fault(Cloud *cloud, Verb call, CloudCode error, Duration length); // OLD
 
 #endif

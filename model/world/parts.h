@@ -58,6 +58,7 @@ typedef struct {
     Link waiting;           // in World's list, while it has unscheduled pods
     uint32_t waiting_since; // the version at which the oldest of them was created
     int32_t priority;
+    uint32_t first_pool, pool_count; // it can run in no others
     int32_t replicas;
     int32_t ready;
     int32_t failing;       // active pods that will never be ready
@@ -107,6 +108,7 @@ struct World {
     int32_t lowest_priority, highest_priority;
     bool room_grew; // since waiting pods were last tried
     Link waiting;   // the workloads with unscheduled pods, by priority and then the oldest such pod
+    uint32_t next_pool; // at which the next sample of a large cluster starts
     Candidate *candidates; // room for one choice of a node
     size_t candidate_capacity;
 };

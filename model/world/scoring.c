@@ -7,7 +7,7 @@
 
 #include "model/world/parts.h"
 
-enum { SMALL_CLUSTER = 32, GROUP_SAMPLE = 8, OFFERED_TIES = 4 };
+enum { SMALL_CLUSTER = 32, GROUP_SAMPLE = 8, WHOLE_SAMPLE = 100, OFFERED_TIES = 4 };
 enum { MAX_SCORE = 100, TAINT_WEIGHT = 3, SPREAD_WEIGHT = 2, AFFINITY_WEIGHT = 2 };
 enum { FULL = 1 << 16 }; // the whole of a resource
 
@@ -224,19 +224,25 @@ static void gather(Choosing *choosing, const VacancyGroup *group) {
 
 // The parts of pod_fits, each asked as seldom as it can be: for a pod, a group or a node.
 static void gather_all(Choosing *choosing) {
-    const World *world = choosing->world;
+    World *world = choosing->world;
     const Pod *pod = choosing->pod;
     Zones zones = ~(Zones)0;
     if (pod->spec.shape->zone_spread.strictness == REQUIRED) {
         Siblings siblings = siblings_in(world->truth, pod->meta.name.owner, pod->spec.shape);
         zones = pod_spread_allows(pod->spec.shape, &siblings);
     }
-    for (uint32_t pool = 0; pool < world->spec->pool_count; pool++)
+    const WorkloadState *state = &world->workloads[pod->meta.name.owner];
+    uint32_t tried = 0;
+    for (; tried < state->pool_count && (choosing->fewest_pods || choosing->count < WHOLE_SAMPLE); tried++) {
+        uint32_t pool = state->first_pool + (world->next_pool + tried) % state->pool_count;
         for (const VacancyGroup *group = world->pools[pool].groups; group != NULL;
              group = group->next)
             if (group->vacancies != NULL && (zones & ZONE_BIT(group->like.shape->zone)) != 0 &&
                 (choosing->by_name || pod_suits(world->spec, &pod->spec, &group->like)))
                 gather(choosing, group);
+    }
+    if (tried < state->pool_count)
+        world->next_pool += tried;
 }
 
 Name scoring_choose(World *world, const Pod *pod) {

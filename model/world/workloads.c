@@ -6,6 +6,14 @@ static void unsettle(World *world, uint32_t workload) {
     series_mark(&world->unsettled, world->arena, workload, true);
 }
 
+static void bound_pools(WorkloadState *state, const bool *allowed, uint32_t end) {
+    while (allowed != NULL && end > 0 && !allowed[end - 1])
+        end--;
+    while (allowed != NULL && state->first_pool < end && !allowed[state->first_pool])
+        state->first_pool++;
+    state->pool_count = end - state->first_pool;
+}
+
 void workloads_init(World *world) {
     world->workloads = ARENA_ARRAY(world->arena, WorkloadState, world->spec->workload_count);
     for (uint32_t workload = 0; workload < world->spec->workload_count; workload++) {
@@ -13,6 +21,7 @@ void workloads_init(World *world) {
         series_mark(&world->daemon_sets, world->arena, workload, spec->pod.daemon_set);
         world->workloads[workload].replicas = spec->pod.daemon_set ? 0 : spec->replicas;
         world->workloads[workload].priority = spec->pod.priority;
+        bound_pools(&world->workloads[workload], spec->pod.pools, world->spec->pool_count);
         unsettle(world, workload);
     }
 }

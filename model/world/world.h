@@ -47,7 +47,6 @@ typedef struct {
 
 // VMs whose creation starts in this window never register a node.
 void world_join_fault_in(World *world, CloudScope scope, Duration length);
-void world_join_fault(World *world, Duration length); // OLD
 
 // Silences the kubelet for the reboot time, during which the node's status says `rebooting`.
 bool world_reboot_node(World *world, Actor actor, Name node);

@@ -1,5 +1,6 @@
 // Random clusters under random events, held to a scheduler that looks at everything and to counts
 // made from scratch. Where nodes are scored, a pod need only go where it may.
+#include "model/objects/fit.h"
 #include "tests/model/world/fixture.h"
 
 enum { SEEDS = 300, EVENTS = 80, MOST_NODES = 12 };
