@@ -120,7 +120,7 @@ typedef struct {
 ClusterSpec cluster_spec_default(void);
 PoolSpec pool_spec_default(Manager manager);
 WorkloadSpec workload_spec_default(void);
-// The preset, with its own default times.
+// The preset, with its own API latency.
 void world_spec_set_production(WorldSpec *world, bool production);
 
 // These find a word, or add it, in which case its texts must last. Each returns its CAPACITY if

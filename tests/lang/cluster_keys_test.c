@@ -4,7 +4,7 @@
 #define REAL "shoot--dev--app-worker-z1-7fb57-q7xcx"
 
 TEST(a_real_name_serves_in_steps_and_results_and_so_does_the_number) {
-    static const char *const names[] = {REAL, "ip-10-0-0-7", "worker-2", "ip-10-*"};
+    static const char *const names[] = {REAL, "ip-10-0-0-7", "worker-2", "shoot--*"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         g_autofree char *text = g_strdup_printf(
             "{duration: 10m, pools: [{name: worker, replicas: 2, sets: [worker-7fb57],"

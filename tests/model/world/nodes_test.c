@@ -107,7 +107,7 @@ TEST(a_lost_zone_is_emptied_while_another_lives) {
     f->pools[1].replicas = 1;
     fixture_populate(f);
     world_zone_outage(f->world, "a", HOUR);
-    CHECK_BEGINS(f, 370 * SECOND, is_terminating(f, 4));
+    CHECK_BEGINS(f, 375 * SECOND, is_terminating(f, 4));
 }
 
 static int failed_nodes(const Fixture *f) {
