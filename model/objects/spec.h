@@ -23,10 +23,10 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    uint32_t worker;  // the index of the first pool that was spread over zones with it, or its own
-    bool absent;      // until a step adds it
-    NodeShape node; // of each new node
-    Taints taints;                  // with which each registers
+    uint32_t worker; // the index of the first pool that was spread over zones with it, or its own
+    bool absent;     // until a step adds it
+    NodeShape node;  // of each new node
+    Taints taints;   // with which each registers
     const NodeShape *const *shapes; // of the first nodes, where those differ
     uint32_t shape_count;
     Manager manager;
@@ -53,8 +53,8 @@ typedef enum { BUDGET_NONE, BUDGET_MIN_AVAILABLE, BUDGET_MAX_UNAVAILABLE } Budge
 
 typedef struct {
     const char *name;
-    int32_t replicas;                // a DaemonSet has one pod on each node instead
-    bool stateful;                   // a StatefulSet
+    int32_t replicas; // a DaemonSet has one pod on each node instead
+    bool stateful;    // a StatefulSet
     BudgetType budget_type;
     IntOrPercent budget;
     bool always_allow;    // unhealthyPodEvictionPolicy

@@ -89,8 +89,7 @@ static void count_shape(Store *store, const NodeShape *shape, int32_t sign) {
 }
 
 static void count_in_zone(Store *store, const Pod *pod, const Node *node, int32_t sign) {
-    if (pod->meta.deleted != NO_STAMP || node == NULL ||
-        node->shape->zone == NO_ZONE)
+    if (pod->meta.deleted != NO_STAMP || node == NULL || node->shape->zone == NO_ZONE)
         return;
     ZoneCounts *counts = table_ensure(&store->spreads, store->arena, name_of_owner(pod->meta.name));
     counts->pods[node->shape->zone] += sign;

@@ -108,7 +108,7 @@ struct World {
     int32_t lowest_priority, highest_priority;
     bool room_grew; // since waiting pods were last tried
     Link waiting;   // the workloads with unscheduled pods, by priority and then the oldest such pod
-    uint32_t next_pool; // at which the next sample of a large cluster starts
+    uint32_t next_pool;    // at which the next sample of a large cluster starts
     Candidate *candidates; // room for one choice of a node
     size_t candidate_capacity;
 };

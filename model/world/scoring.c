@@ -233,7 +233,8 @@ static void gather_all(Choosing *choosing) {
     }
     const WorkloadState *state = &world->workloads[pod->meta.name.owner];
     uint32_t tried = 0;
-    for (; tried < state->pool_count && (choosing->fewest_pods || choosing->count < WHOLE_SAMPLE); tried++) {
+    for (; tried < state->pool_count && (choosing->fewest_pods || choosing->count < WHOLE_SAMPLE);
+         tried++) {
         uint32_t pool = state->first_pool + (world->next_pool + tried) % state->pool_count;
         for (const VacancyGroup *group = world->pools[pool].groups; group != NULL;
              group = group->next)

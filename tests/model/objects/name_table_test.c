@@ -15,7 +15,8 @@ TEST(texts_and_names_stay_paired_through_random_changes) {
         Name name = {2, (uint32_t)rng_below(&rng, NUMBERS)}, found;
         char *text = texts[name.number];
         bool is_named = *text != '\0';
-        CHECK_INT(name_table_find(&table, KIND_POD, text, &found) && name_equal(found, name), is_named);
+        CHECK_INT(name_table_find(&table, KIND_POD, text, &found) && name_equal(found, name),
+                  is_named);
         CHECK_TEXT(is_named ? name_table_text(&table, KIND_POD, name) : "", text);
         CU_ASSERT_FALSE(name_table_find(&table, KIND_NODE, text, &found));
         g_autofree char *old = g_strdup(text);

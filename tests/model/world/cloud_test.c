@@ -112,7 +112,8 @@ TEST(a_fault_strikes_only_its_pool_or_zone) {
     f->spec.pool_count = 3;
     Zone zone = f->pools[1].node.zone = cluster_spec_zone(&f->spec, "b");
     fixture_populate(f);
-    cloud_fault_in(world_cloud(f->world), (CloudScope){NAME_ANY, zone}, VERB_CLOUD_CREATE, CLOUD_ABORTED, HOUR);
+    cloud_fault_in(world_cloud(f->world), (CloudScope){NAME_ANY, zone}, VERB_CLOUD_CREATE,
+                   CLOUD_ABORTED, HOUR);
     world_join_fault_in(f->world, (CloudScope){2, NO_ZONE}, HOUR);
     const CloudCode *codes[3];
     for (uint32_t pool = 0; pool < 3; pool++)
@@ -166,5 +167,6 @@ TEST(a_range_gives_its_middle_or_with_a_seed_each_object_its_own_time) {
         least = LESSER(least, drawn[i]);
         most = GREATER(most, drawn[i]);
     }
-    CU_ASSERT_TRUE(MINUTE <= least && least < 2 * MINUTE && 2 * MINUTE < most && most <= 3 * MINUTE);
+    CU_ASSERT_TRUE(MINUTE <= least && least < 2 * MINUTE && 2 * MINUTE < most &&
+                   most <= 3 * MINUTE);
 }

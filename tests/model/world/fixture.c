@@ -48,7 +48,8 @@ void set_cordon(Fixture *f, Name node, bool cordoned) {
 }
 
 void set_condition(Fixture *f, Name node, ConditionType type, ConditionStatus status) {
-    API_EDIT(&f->api, Node, node, condition_set(&it.status.conditions, type, status, stamp_at(f->sim->now)));
+    API_EDIT(&f->api, Node, node,
+             condition_set(&it.status.conditions, type, status, stamp_at(f->sim->now)));
 }
 
 void set_taint(Fixture *f, Name node, Taint taint, bool present) {

@@ -57,7 +57,11 @@ TEST(a_budget_s_status_counts_replicas_and_ready_pods) {
 TEST(an_eviction_s_grace_period_replaces_the_pod_s) {
     Fixture *f = fixture(1, 1);
     fixture_populate(f);
-    api_serve(&f->api, &(Request){.name = NTH(1), .actor = ACTOR_AUTOSCALER, .verb = VERB_EVICT, .kind = KIND_POD, .grace_period = 3 * SECOND});
+    api_serve(&f->api, &(Request){.name = NTH(1),
+                                  .actor = ACTOR_AUTOSCALER,
+                                  .verb = VERB_EVICT,
+                                  .kind = KIND_POD,
+                                  .grace_period = 3 * SECOND});
     CHECK_BEGINS(f, 3 * SECOND, pod_at(f, 1) == NULL);
 }
 

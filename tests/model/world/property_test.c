@@ -26,14 +26,16 @@ static bool exceeds(int64_t used, int64_t wanted, int64_t capacity) {
     return capacity != 0 && wanted != 0 && used + wanted > capacity;
 }
 
-static const Toleration tolerate_cordon = {"node.kubernetes.io/unschedulable", NULL, EFFECT_ANY, FOREVER};
+static const Toleration tolerate_cordon = {"node.kubernetes.io/unschedulable", NULL, EFFECT_ANY,
+                                           FOREVER};
 
 static int32_t siblings_in_zone(const Fixture *f, const Pod *pod, Zone zone) {
     int32_t count = 0;
     FOR_EACH_OBJECT (Pod, other, &f->api.truth) {
         const Node *node = store_node(&f->api.truth, other->spec.node);
-        count += other->meta.name.owner == pod->meta.name.owner && !name_equal(other->meta.name, pod->meta.name) &&
-                 other->meta.deleted == NO_STAMP && node != NULL && node->shape->zone == zone;
+        count += other->meta.name.owner == pod->meta.name.owner &&
+                 !name_equal(other->meta.name, pod->meta.name) && other->meta.deleted == NO_STAMP &&
+                 node != NULL && node->shape->zone == zone;
     }
     return count;
 }
@@ -44,7 +46,8 @@ static bool breaks_spread(const Fixture *f, const Pod *pod, Zone zone) {
         return false;
     FOR_EACH_OBJECT (Node, node, &f->api.truth)
         if (shape->pools[node->meta.name.owner] &&
-            siblings_in_zone(f, pod, zone) >= siblings_in_zone(f, pod, node->shape->zone) + shape->zone_spread.max_skew)
+            siblings_in_zone(f, pod, zone) >=
+                siblings_in_zone(f, pod, node->shape->zone) + shape->zone_spread.max_skew)
             return true;
     return false;
 }
@@ -60,7 +63,8 @@ static int64_t naive_cost(const Fixture *f, const Pod *pod, const Node *node) {
         if (!name_equal(other->spec.node, node->meta.name) ||
             name_equal(other->meta.name, pod->meta.name))
             continue;
-        if (workload->pod.anti_affinity == REQUIRED && other->meta.name.owner == pod->meta.name.owner)
+        if (workload->pod.anti_affinity == REQUIRED &&
+            other->meta.name.owner == pod->meta.name.owner)
             return -1;
         all++;
         counted += !is_daemon(f, other);
@@ -69,11 +73,13 @@ static int64_t naive_cost(const Fixture *f, const Pod *pod, const Node *node) {
     }
     Zone zone = pool->node.zone;
     if (!workload->pod.pools[node->meta.name.owner] ||
-        (node->spec.taints & ~TAINT_BIT(TAINT_PREFER_NO_SCHEDULE)) != 0 || breaks_spread(f, pod, zone) ||
+        (node->spec.taints & ~TAINT_BIT(TAINT_PREFER_NO_SCHEDULE)) != 0 ||
+        breaks_spread(f, pod, zone) ||
         (node->spec.unschedulable && workload->pod.toleration_count == 0) ||
         (pod->spec.volume_zone != NO_ZONE && pod->spec.volume_zone != zone) ||
         all >= pool->node.max_pods ||
-        exceeds(used.millicores, workload->pod.requests.millicores, pool->node.capacity.millicores) ||
+        exceeds(used.millicores, workload->pod.requests.millicores,
+                pool->node.capacity.millicores) ||
         exceeds(used.bytes, workload->pod.requests.bytes, pool->node.capacity.bytes))
         return -1;
     bool avoided = f->spec.world.soft_taints && node_has_taint(node, TAINT_PREFER_NO_SCHEDULE);
@@ -110,7 +116,8 @@ static void check_binding(Observer *observer, const Change *change) {
 
     // No older pod that still waits could have had the place.
     FOR_EACH_OBJECT (Pod, other, &f->api.truth) {
-        if (pod_is_bound(other) || pod_minds_siblings(other->spec.shape) || (before != NULL && other->meta.version > before->meta.version))
+        if (pod_is_bound(other) || pod_minds_siblings(other->spec.shape) ||
+            (before != NULL && other->meta.version > before->meta.version))
             continue;
         CHECK_INT(naive_choice(f, other).number, 0);
     }
@@ -123,13 +130,16 @@ static void check_workload(const Fixture *f, const Workload *workload) {
     FOR_EACH_OBJECT (Pod, pod, &f->api.truth) {
         if (pod->meta.name.owner != workload->meta.name.owner)
             continue;
-        active += is_daemon(f, pod) ? store_node(&f->api.truth, pod->spec.node) != NULL : pod->meta.deleted == NO_STAMP;
+        active += is_daemon(f, pod) ? store_node(&f->api.truth, pod->spec.node) != NULL
+                                    : pod->meta.deleted == NO_STAMP;
         ready += pod->status.ready;
         pending += !pod_is_bound(pod);
         const Node *node = store_node(&f->api.truth, pod->spec.node);
-        CU_ASSERT_TRUE(pod_is_bound(pod) ? node != NULL || f->spec.world.production : naive_choice(f, pod).number == 0);
+        CU_ASSERT_TRUE(pod_is_bound(pod) ? node != NULL || f->spec.world.production
+                                         : naive_choice(f, pod).number == 0);
         if (node != NULL)
-            CHECK_INT(pod->status.ready, pod->status.started && pod->meta.deleted == NO_STAMP && node_is_ready(node));
+            CHECK_INT(pod->status.ready,
+                      pod->status.started && pod->meta.deleted == NO_STAMP && node_is_ready(node));
     }
     CHECK_INT(workload->spec.replicas, active);
     CHECK_INT(workload->status.ready, ready);
@@ -145,7 +155,7 @@ static void check_invariants(const Fixture *f) {
             volumes += name_equal(volume->status.node, node->meta.name);
         CHECK_INT(node->status.volumes_attached, volumes);
         if (!f->spec.world.production)
-        CHECK_INT(node_has_taint(node, TAINT_UNREACHABLE), !node_is_ready(node));
+            CHECK_INT(node_has_taint(node, TAINT_UNREACHABLE), !node_is_ready(node));
     }
 }
 
