@@ -11,6 +11,7 @@ enum {
     UNIT_WEIGHT = 256,
     NEAR_BOOST = 16,
     AFTERMATH_BOOST = 6,
+    BEFOREHAND_DAMPING = 16,
     CLASS_BITS = 9,
     MAX_MOVED_WINDOWS = SCHEDULE_CAPACITY / 2,
 };
@@ -58,14 +59,17 @@ static Duration longest_amount(const Schedule *schedule, Site site) {
 }
 
 // A class's weight grows only with the root of its size, so that a busy loop leaves room for what
-// happens once.
+// happens once. A deviation well before the surveyed ones would mostly make those miss.
 static void weigh(Aim *aim) {
     const Survey *survey = &aim->survey;
     uint32_t class_sizes[1 << CLASS_BITS] = {0};
     for (size_t i = 0; i < survey->count; i++)
         class_sizes[class_of(survey->targets[i].site)]++;
     uint64_t total = 0;
-    Time disturbed_until = -FOREVER;
+    Time disturbed_until = -FOREVER, builds_from = -FOREVER;
+    for (size_t i = 0; i < survey->count; i++)
+        if (survey->targets[i].taken && !survey->targets[i].traits.window)
+            builds_from = survey->targets[i].time - NEAR;
     for (size_t i = 0; i < survey->count; i++) {
         const Target *target = &survey->targets[i];
         if (target->taken) {
@@ -75,7 +79,8 @@ static void weigh(Aim *aim) {
         if (target->traits.allowed != 0 && !target->traits.window && !target->taken) {
             uint64_t weight = (uint64_t)target->traits.interest * UNIT_WEIGHT *
                               (aim->totals[i] != 0 ? NEAR_BOOST : 1) *
-                              (target->time <= disturbed_until ? AFTERMATH_BOOST : 1);
+                              (target->time <= disturbed_until ? AFTERMATH_BOOST : 1) /
+                              (target->time < builds_from ? BEFOREHAND_DAMPING : 1);
             total += 1 + (uint64_t)((double)weight / sqrt(class_sizes[class_of(target->site)]));
         }
         aim->totals[i] = total;
