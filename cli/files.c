@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "lang/yaml/input.h"
 #include "reports/format/json.h"
 #include "reports/output.h"
 
@@ -21,6 +22,12 @@ static bool is_yaml(const char *name) {
     const char *ending = strrchr(name, '.');
     return ending != NULL &&
            (g_ascii_strcasecmp(ending, ".yaml") == 0 || g_ascii_strcasecmp(ending, ".yml") == 0);
+}
+
+static bool is_of_sort(const char *name, FileSort sort) {
+    g_autofree char *unpacked = g_strndup(name, strlen(name) - (g_str_has_suffix(name, ".gz") ? strlen(".gz") : 0));
+    return is_yaml(name) || sort == FILES_OF_ANY_NAME ||
+           (sort == FILES_OF_DUMPS && (is_yaml(unpacked) || g_str_has_suffix(unpacked, ".json")));
 }
 
 bool files_check_ending(const char *option, const char *path, GError **error) {
@@ -46,7 +53,7 @@ static void add_file(GPtrArray *paths, const char *path) {
     g_ptr_array_add(paths, g_strdup(path));
 }
 
-static bool add_folder(GPtrArray *paths, const char *path, bool with_json, const Ancestor *self,
+static bool add_folder(GPtrArray *paths, const char *path, FileSort sort, const Ancestor *self,
                        GError **error) {
     g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
     if (folder == NULL)
@@ -61,33 +68,62 @@ static bool add_folder(GPtrArray *paths, const char *path, bool with_json, const
         const char *child = children->pdata[i];
         Ancestor inner = {.parent = self};
         if (stat(child, &inner.folder) == 0 && S_ISDIR(inner.folder.st_mode)) {
-            if (!is_own_ancestor(&inner) && !add_folder(paths, child, with_json, &inner, error))
+            if (!is_own_ancestor(&inner) && !add_folder(paths, child, sort, &inner, error))
                 return false;
-        } else if (is_yaml(child) || (with_json && g_str_has_suffix(child, ".json"))) {
+        } else if (is_of_sort(child, sort)) {
             add_file(paths, child);
         }
     }
     return true;
 }
 
-static bool find(GPtrArray *paths, const char *path, bool with_json, GError **error) {
+static bool find(GPtrArray *paths, const char *path, FileSort sort, GError **error) {
+    static const char *const wanted[] = {".yaml or .yml file", ".yaml, .json or .yml file", "file"};
     Ancestor top = {0};
     if (stat(path, &top.folder) != 0 || !S_ISDIR(top.folder.st_mode)) {
         add_file(paths, path);
         return true;
     }
     guint before = paths->len;
-    return add_folder(paths, path, with_json, &top, error) &&
-           (paths->len > before || fail_input(error, "the folder %s has no .yaml%s or .yml file",
-                                              path, with_json ? ", .json" : ""));
+    return add_folder(paths, path, sort, &top, error) &&
+           (paths->len > before || fail_input(error, "the folder %s has no %s", path, wanted[sort]));
 }
 
 bool files_find(GPtrArray *paths, const char *path, GError **error) {
-    return find(paths, path, false, error);
+    return find(paths, path, FILES_OF_SCENARIOS, error);
 }
 
-bool files_find_dumps(GPtrArray *paths, const char *path, GError **error) {
-    return find(paths, path, true, error);
+static bool read_one(FileReader *reader, const char *path, GError **error) {
+    if (strcmp(path, "-") == 0) {
+        output_protect("/dev/stdin");
+        return reader->read(reader, stdin, "standard input", error);
+    }
+    FILE *file = fopen(path, "rb");
+    if (file == NULL)
+        return fail_input(error, "%s: %s", path, g_strerror(errno));
+    bool is_read = reader->read(reader, file, path, error);
+    (void)fclose(file);
+    return is_read;
+}
+
+bool files_read(FileReader *reader, char *const *paths, FileSort sort, GError **error) {
+    for (; *paths != NULL; paths++) {
+        g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
+        if (!find(found, *paths, sort, error))
+            return false;
+        for (guint i = 0; i < found->len; i++) {
+            GError *failure = NULL;
+            if (read_one(reader, found->pdata[i], &failure))
+                continue;
+            if (!g_error_matches(failure, INPUT_ERROR, INPUT_ERROR_FOREIGN) || strcmp(found->pdata[i], *paths) == 0) {
+                g_propagate_error(error, failure);
+                return false;
+            }
+            reader->pass_over(reader, failure);
+            g_error_free(failure);
+        }
+    }
+    return true;
 }
 
 void files_print_json(const char *const *paths) {

@@ -2,6 +2,8 @@
 #ifndef CLI_FILES_H
 #define CLI_FILES_H
 
+#include <stdio.h>
+
 #include "reports/error.h"
 
 // Adds the path or, for a folder, every .yaml and .yml under it in sorted order, but not hidden
@@ -9,8 +11,18 @@
 // what it finds from being overwritten.
 bool files_find(GPtrArray *paths, const char *path, GError **error);
 
-// The same, and .json as well.
-bool files_find_dumps(GPtrArray *paths, const char *path, GError **error);
+// Which of a folder's files are meant. Dumps are .json as well, and may be gzipped.
+typedef enum { FILES_OF_SCENARIOS, FILES_OF_DUMPS, FILES_OF_ANY_NAME } FileSort;
+
+// Embedded in its owner.
+typedef struct FileReader {
+    bool (*read)(struct FileReader *reader, FILE *file, const char *name, GError **error);
+    // Told of each file in a folder for which `read` gives INPUT_ERROR_FOREIGN.
+    void (*pass_over)(struct FileReader *reader, const GError *why);
+} FileReader;
+
+// Finds and reads them all. "-" is standard input. `paths` ends with NULL.
+bool files_read(FileReader *reader, char *const *paths, FileSort sort, GError **error);
 
 // Refuses an output whose ending is that of an input, as when `--junit *.yaml` swallows a scenario.
 // NULL passes.

@@ -1,7 +1,6 @@
 // `scalerace import`: from dumps of a cluster to a scenario.
 #include "cluster/import/import.h"
 
-#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -9,30 +8,38 @@
 #include "cli/files.h"
 #include "reports/output.h"
 
-static struct { char *output; } given;
+static struct {
+    char *output, *time;
+} given;
 
-static bool read_file(Inventory *inventory, const char *path, GError **error) {
-    if (strcmp(path, "-") == 0)
-        return inventory_read(inventory, stdin, "standard input", error);
-    FILE *file = fopen(path, "rb");
-    if (file == NULL)
-        return fail_input(error, "%s: %s", path, g_strerror(errno));
-    bool read = inventory_read(inventory, file, path, error);
-    (void)fclose(file);
-    return read;
+typedef struct {
+    FileReader files;
+    Inventory *inventory;
+} Importer;
+
+static bool read_dump(FileReader *files, FILE *file, const char *name, GError **error) {
+    return inventory_read(CONTAINER_OF(files, Importer, files)->inventory, file, name, error);
 }
 
-static bool find_inputs(const Options *options, GPtrArray *paths, GError **error) {
+// A must-gather folder has many.
+static void pass_over(FileReader *files, const GError *why) {
+    CONTAINER_OF(files, Importer, files)->inventory->foreign_files++;
+}
+
+static bool read_inputs(const Options *options, Inventory *inventory, GError **error) {
+    WallTime time = given.time != NULL ? wall_time_of(given.time) : 0;
+    if (given.time != NULL && time == 0)
+        return fail_input(error, "--time: '%s' is no time such as 2026-03-01T08:30:00Z", given.time);
     if (options->argument_count == 0 && isatty(STDIN_FILENO))
         return fail_input(error, "name a dump, or pipe one in: kubectl get nodes,pods,pdb -A -o "
                                  "yaml | scalerace import");
-    if (options->argument_count == 0)
-        g_ptr_array_add(paths, g_strdup("-"));
-    for (char **path = options->arguments; *path != NULL; path++)
-        if (!files_find_dumps(paths, *path, error))
-            return false;
-    if (g_ptr_array_find_with_equal_func(paths, "-", g_str_equal, NULL))
-        output_protect("/dev/stdin");
+    Importer importer = {{read_dump, pass_over}, inventory};
+    if (!files_read(&importer.files, options->argument_count > 0 ? options->arguments : (char *[]){"-", NULL},
+                    FILES_OF_DUMPS, error))
+        return false;
+    if (time != 0 && time < inventory->latest - MINUTE)
+        return fail_input(error, "--time: the dump has later changes than %s", given.time);
+    inventory->latest = MAX(inventory->latest, time);
     return true;
 }
 
@@ -42,13 +49,9 @@ static Status import(const Options *options, GError **error) {
         fail_input(error, "the scenario is YAML; with --json, name its file with -o");
         return STATUS_BAD_INPUT;
     }
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(Inventory) inventory = inventory_new();
-    if (!find_inputs(options, paths, error) || !output_check(target, error))
+    if (!output_check(target, error) || !read_inputs(options, inventory, error))
         return STATUS_BAD_INPUT;
-    for (guint i = 0; i < paths->len; i++)
-        if (!read_file(inventory, paths->pdata[i], error))
-            return STATUS_BAD_INPUT;
     g_autofree char *text = import_scenario(inventory, error);
     if (text == NULL || !output_write(target, text, -1, error))
         return STATUS_BAD_INPUT;
@@ -60,6 +63,8 @@ static Status import(const Options *options, GError **error) {
 static const GOptionEntry own_options[] = {
     {"output", 'o', 0, G_OPTION_ARG_FILENAME, &given.output,
      "The scenario (default: standard output)", "FILE"},
+    {"time", 0, 0, G_OPTION_ARG_FILENAME, &given.time,
+     "When the dump was made (default: the latest time in it)", "RFC3339"},
     {0},
 };
 
@@ -68,10 +73,10 @@ const Command import_command = {
     .arguments = "[PATH...]",
     .most_arguments = ANY_NUMBER,
     .summary = "Write a scenario from a real cluster's objects",
-    .description = "Reads kubectl's YAML or JSON of MCM's objects, nodes, pods and disruption\n"
-                   "budgets, a Gardener Shoot, or MachineConfigPools: any of them, in any order.\n"
-                   "Without a path, or for -, it reads standard input. The scenario says what was\n"
-                   "left out, and holds nothing from Secrets or provider settings.",
+    .description = "Reads kubectl's YAML or JSON of MCM's objects, nodes, pods, workloads, budgets,\n"
+                   "leases, the controllers' Deployments, a Gardener Shoot, or MachineConfigPools:\n"
+                   "any of them, in any order. Without a path, or for -, it reads standard input.\n"
+                   "The scenario says what was left out, and holds nothing from Secrets.",
     .examples = "scalerace import shoot.yaml -o cluster.yaml\n"
                 "scalerace import machines.yaml nodes-and-pods.json > cluster.yaml\n",
     .shared = OPTION_JSON,

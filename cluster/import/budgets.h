@@ -4,12 +4,16 @@
 
 #include "cluster/import/inventory.h"
 
-// Lists of budgets, by their namespace and the one label that is rarest among those they demand.
+// Lists of budgets, by their namespace and the label that is rarest among those they demand.
 typedef GTree BudgetIndex;
 
 BudgetIndex *budget_index_new(const Inventory *inventory);
 
-// The first by name, or NULL; `count` is how many there are.
-const Doc *budget_of(BudgetIndex *index, const DumpedPod *pod, guint *count);
+// The first two by name; either may be NULL.
+typedef struct {
+    const Doc *first, *second;
+} Budgets;
+
+Budgets budgets_of(BudgetIndex *index, const PodSort *pods);
 
 #endif

@@ -1,367 +1,316 @@
 // Writes `initial`: whatever keeps the cluster from being healthy and settled.
-#include <string.h>
+#include "cluster/import/sketch.h"
+#include "cluster/import/steps.h"
+#include "model/objects/words.h"
 
-#include "cluster/import/draft.h"
-#include "lang/conditions.h"
-#include "lang/yaml/reader.h"
-#include "model/objects/field.h"
+// A kubelet renews its lease every 10 s.
+#define LAPSED_LEASE (20 * SECOND)
 
-#define SCALE_DOWN_DISABLED_KEY "cluster-autoscaler.kubernetes.io/scale-down-disabled"
+// A member, as the model has it.
+typedef struct {
+    const Member *member;
+    Machine machine; // settled, if the input lacks it
+    Node node;       // likewise
+    bool has_evicted, keeps_pods; // of those that its drain found
+} State;
 
 typedef struct {
-    Draft *draft;
-    Doc *list;
-    GTree *open_steps; // a Recipients for each step that can take more, by all but its targets
-    GPtrArray *recipients;
-    GTree *effects; // of each taint key so far; the language allows only one
+    Sketch *sketch;
+    StepWriter steps;
+    GArray *states;
 } Writer;
 
-// The members that one step acts on, in their order.
-typedef struct {
-    Doc *holder; // gets them under `key`
-    const char *key;
-    GPtrArray *members;
-} Recipients;
-
-static void recipients_free(void *recipients) {
-    g_ptr_array_unref(((Recipients *)recipients)->members);
-    g_free(recipients);
+static Machine settled_machine(Name name) {
+    return (Machine){.meta = {.name = name, .kind = KIND_MACHINE},
+                     .annotations.priority = PRIORITY_DEFAULT,
+                     .status.phase = PHASE_RUNNING};
 }
 
-// Adds a step, and returns the map that holds its target. Takes the arguments, which may be NULL.
-static Doc *act(Writer *writer, const char *action, const char *target_key, const char *target,
-                Doc *arguments, const char *actor) {
-    Doc *step = doc_append(writer->list, doc_new(DOC_MAP));
-    Doc *holder = arguments != NULL ? doc_set(step, action, doc_new(DOC_MAP)) : step;
-    doc_set(holder, arguments != NULL ? target_key : action, doc_new_text(target));
-    if (arguments != NULL)
-        doc_merge(holder, arguments);
-    doc_free(arguments);
-    if (actor != NULL)
-        doc_set(step, "as", doc_new_text(actor));
-    return holder;
+static bool is_leaving(const State *state) {
+    return state->machine.meta.deleted != NO_STAMP;
 }
 
-// The same, but a step that does this to others takes one more.
-static void act_on(Writer *writer, const char *action, const char *target_key, Member *member,
-                   Doc *arguments, const char *actor) {
-    g_autofree char *line = arguments != NULL ? doc_to_line(arguments) : g_strdup("");
-    g_autofree char *key = g_strjoin(" ", action, target_key, line, actor, NULL);
-    Recipients *recipients = g_tree_lookup(writer->open_steps, key);
-    if (recipients == NULL || recipients->members->len == MAX_NAMES) {
-        recipients = g_new(Recipients, 1);
-        *recipients = (Recipients){.key = arguments != NULL ? target_key : action,
-                                   .members = g_ptr_array_new()};
-        recipients->holder =
-            act(writer, action, target_key, "", g_steal_pointer(&arguments), actor);
-        g_ptr_array_add(writer->recipients, recipients);
-        g_tree_insert(writer->open_steps, g_steal_pointer(&key), recipients);
-    }
-    doc_free(arguments);
-    GPtrArray *members = recipients->members;
-    if (members->len == 0 || members->pdata[members->len - 1] != member)
-        g_ptr_array_add(members, member);
+static bool is_failing(const State *state) {
+    Phase phase = state->machine.status.phase;
+    return phase == PHASE_UNKNOWN || phase == PHASE_FAILED;
 }
 
-// Whether the members from `first` on are a whole pool, which POOL-* would name and no other.
-static bool starts_whole_pool(const Draft *draft, const GPtrArray *members, guint first) {
-    const DraftPool *pool = ((Member *)members->pdata[first])->pool;
-    guint end = first + pool->members->len;
-    g_autofree char *prefix = g_strconcat(pool->name, "-", NULL);
-    GTreeNode *next = g_tree_lower_bound(draft->pool_by_name, prefix);
-    return pool->members->len > 2 && end <= members->len &&
-           ((Member *)members->pdata[end - 1])->pool == pool &&
-           (next == NULL || !g_str_has_prefix(g_tree_node_key(next), prefix));
+static void act_as(Writer *writer, Actor actor, const char *action, const Object *target,
+                   Doc *arguments) {
+    writer->steps.actor = actor;
+    write_step(&writer->steps, action, target, arguments);
+    writer->steps.actor = ACTOR_USER;
 }
 
-static void name_recipients(const Draft *draft, const Recipients *recipients) {
-    g_autoptr(Doc) names = doc_new(DOC_LIST);
-    for (guint i = 0; i < recipients->members->len;) {
-        Member *member = recipients->members->pdata[i];
-        bool whole = starts_whole_pool(draft, recipients->members, i);
-        doc_append(names,
-                   whole ? doc_new_printf("%s-*", member->pool->name) : doc_new_text(member->name));
-        member->is_named |= !whole;
-        i += whole ? member->pool->members->len : 1;
-    }
-    doc_set(recipients->holder, recipients->key,
-            doc_copy(names->count == 1 ? names->items[0] : names));
+static Doc *with_since(const Writer *writer, Doc *arguments, Stamp stamp) {
+    return with_duration(arguments, "since", writer_since(&writer->steps, stamp));
 }
 
-static Doc *with(Doc *map, const char *key, const char *text) {
-    map = map != NULL ? map : doc_new(DOC_MAP);
-    doc_set(map, key, doc_new_text(text));
-    return map;
+static Duration lease_age(const Writer *writer, const Member *member) {
+    const Inventory *inventory = writer->sketch->inventory;
+    g_autofree char *key = g_strconcat("kube-node-lease/", member->node_name, NULL);
+    WallTime renewed = (WallTime)GPOINTER_TO_UINT(g_tree_lookup(inventory->leases, key)) * SECOND;
+    return renewed != 0 ? MIN(writer->sketch->decoder.origin - renewed, MAX_DURATION) : 0;
 }
 
-static Duration time_since(const Writer *writer, const char *time) {
-    return CLAMP(writer->draft->inventory->latest - seconds_of(time), -MAX_DURATION / SECOND,
-                 MAX_DURATION / SECOND) *
-           SECOND;
+static Stamp condition_since(const Conditions *conditions, ConditionType type) {
+    return type == CONDITION_READY                 ? conditions->ready_since
+           : type == CONDITION_READONLY_FILESYSTEM ? conditions->readonly_since
+                                                   : NO_STAMP;
 }
 
-// A time as a step gives it. One that cannot be read stays so, but its text is not copied.
-static void append_moment(const Writer *writer, GString *out, const char *time) {
-    Duration ago = time_since(writer, time);
-    if (seconds_of(time) == 0)
-        g_string_append(out, "unreadable");
-    else if (ago <= 0)
-        g_string_append(out, "{now}");
-    else
-        g_string_append_printf(out, "{now-%s}", duration_text(ago).text);
-}
-
-static Doc *with_moment(const Writer *writer, Doc *map, const char *key, const Doc *time) {
-    if (time == NULL)
-        return map;
-    g_autoptr(GString) text = g_string_new("");
-    append_moment(writer, text, time->text);
-    return with(map, key, text->str);
-}
-
-static Doc *with_preserve(Doc *map, const char *key, const Doc *value) {
-    static const char *const known[] = {"", "now", "when-failed", "auto-preserved", "false", NULL};
-    return value == NULL
-               ? map
-               : with(map, key, g_strv_contains(known, value->text) ? value->text : "invalid");
-}
-
-static bool is_failing(const Member *member) {
-    return strcmp(phase_of(member->machine), "Unknown") == 0 ||
-           strcmp(phase_of(member->machine), "Failed") == 0;
-}
-
-static void write_conditions(Writer *writer, Member *member) {
-    const Doc *reporter = member->node != NULL ? member->node : member->machine;
-    const char *ready = condition_of(reporter, "Ready");
-    ClusterSpec defaults = cluster_spec_default();
-    bool has_problem = false;
-    for (ConditionType type = CONDITION_KERNEL_DEADLOCK; type <= CONDITION_NETWORK_UNAVAILABLE;
-         type++) {
-        if (strcmp(condition_of(reporter, defaults.condition_types[type]), "True") != 0)
+static void write_problems(Writer *writer, const Object *object, const Conditions *conditions) {
+    for (ConditionType type = 0; type < CONDITION_CAPACITY; type++) {
+        ConditionStatus status = condition_status(conditions, type);
+        bool is_mcms = type >= CONDITION_TERMINATING && type <= CONDITION_IN_PLACE_UPDATE;
+        if (is_mcms || (type == CONDITION_READY ? status <= STATUS_TRUE : status != STATUS_TRUE))
             continue;
-        has_problem = true;
-        act_on(writer, "set-condition", "node", member,
-               with(with(NULL, "type", defaults.condition_types[type]), "status", "True"), NULL);
+        write_condition(&writer->steps, object, type, status, condition_since(conditions, type));
     }
+}
+
+// MCM forces a drain by the Machine's copy of the conditions, which it no longer renews once the
+// machine is Failed or deleting.
+static void write_conditions(Writer *writer, const State *state) {
+    const Member *member = state->member;
+    Conditions conditions = member->node != NULL ? state->node.status.conditions
+                                                 : state->machine.status.conditions;
     // A failing machine with no other cause has lost its node, and a silent one is nearest to that.
-    bool not_ready = strcmp(ready, "False") == 0,
-         silent = strcmp(ready, "Unknown") == 0 ||
-                  (member->node == NULL && is_failing(member) && !has_problem && !not_ready);
-    if (silent)
-        act_on(writer, "fail-node", "node", member, NULL, NULL);
-    if (silent || not_ready)
-        act_on(writer, "set-condition", "node", member,
-               with(with(NULL, "type", "Ready"), "status", silent ? "Unknown" : "False"), NULL);
+    if (member->node == NULL && is_failing(state) && (conditions.true_types & ~1) == 0 &&
+        condition_status(&conditions, CONDITION_READY) != STATUS_FALSE)
+        condition_set(&conditions, CONDITION_READY, STATUS_UNKNOWN, state->machine.status.updated_at);
+    ConditionStatus ready = condition_status(&conditions, CONDITION_READY);
+    write_problems(writer, &state->node.meta, &conditions);
+    if (ready == STATUS_UNKNOWN)
+        write_step(&writer->steps, "fail-node", &state->node.meta, NULL);
+    else if (lease_age(writer, member) > LAPSED_LEASE)
+        write_step(&writer->steps, "fail-node", &state->node.meta,
+                   with_duration(NULL, "since", lease_age(writer, member)));
+    if (is_leaving(state) || is_failing(state))
+        write_problems(writer, &state->machine.meta, &state->machine.status.conditions);
 }
 
-static void write_phase(Writer *writer, Member *member) {
-    const Doc *status = field_at(member->machine, "status.currentStatus");
-    const char *expiry = text_at(status, "preserveExpiryTime"),
-               *since = text_at(status, "lastUpdateTime");
-    draft_omit(writer->draft, g_str_has_prefix(phase_of(member->machine), "InPlace"),
+static void write_marks(Writer *writer, const State *state) {
+    Machine settled = settled_machine(state->machine.meta.name), machine = state->machine;
+    Node node = state->node;
+    // A rollout sets these anew, and an in-place update starts over.
+    if (node.annotations.scale_down_disabled_by_mcm)
+        node.annotations.scale_down_disabled = node.annotations.scale_down_disabled_by_mcm = false;
+    node.labels = (NodeLabels){.update_selected = node.labels.update_selected && state->member->pool->is_rolling};
+    machine.labels.update_successful = false;
+    sketch_omit(writer->sketch, machine.status.phase >= PHASE_IN_PLACE_UPDATING,
                "How far a machine's in-place update has come");
-    if (is_deleting(member->machine) || (!is_failing(member) && *expiry == '\0'))
+    write_metadata(&writer->steps, &settled.meta, &machine.meta);
+    if (state->member->presence == MEMBER_JOINED)
+        write_metadata(&writer->steps, &(Node){.meta = node.meta}.meta, &node.meta);
+}
+
+// The provider looks at such a machine only when its period ends. That counts from the provider's
+// start or, as far as a dump can tell, from its last write.
+static void write_phase(Writer *writer, const State *state) {
+    const MachineStatus *status = &state->machine.status;
+    bool is_preserved = machine_is_preserved(&state->machine);
+    if (is_leaving(state) || (!is_failing(state) && !is_preserved))
         return;
-    Doc *arguments =
-        with(NULL, "phase", is_failing(member) ? phase_of(member->machine) : "Running");
-    if (is_failing(member) && seconds_of(since) > 0)
-        with(arguments, "since", duration_text(time_since(writer, since)).text);
-    if (*expiry != '\0')
-        with(arguments, "preserved-for",
-             duration_text(GREATER(SECOND, -time_since(writer, expiry))).text);
-    act_on(writer, "set-phase", "machine", member, arguments, "machine");
+    Doc *arguments = with_text(NULL, "phase", phase_words[is_failing(state) ? status->phase : PHASE_RUNNING]);
+    if (is_failing(state) && status->updated_at != NO_STAMP)
+        with_since(writer, arguments, status->updated_at);
+    if (is_preserved)
+        with_duration(arguments, "preserved-for", MAX(SECOND, stamp_time(status->preserved_until)));
+    act_as(writer, ACTOR_MACHINE, "set-phase", &state->machine.meta, arguments);
+    WallTime start = writer->sketch->inventory->provider_start;
+    Stamp last = start != 0 && status->phase != PHASE_UNKNOWN
+                     ? stamp_at(MAX(start - writer->sketch->decoder.origin, -MAX_DURATION))
+                     : status->updated_at;
+    if (last != NO_STAMP)
+        write_step(&writer->steps, "set-reconciled", &state->machine.meta, with_since(writer, NULL, last));
 }
 
-static void write_annotations(Writer *writer, Member *member) {
-    const Doc *machine = member->machine, *node = member->node,
-              *priority = annotation_of(machine, "machinepriority.machine.sapcloud.io");
-    Doc *annotations = with_preserve(NULL, "preserve", annotation_of(machine, PRESERVE_KEY));
-    annotations = with_preserve(
-        annotations, "last-applied-preserve",
-        annotation_of(machine, "node.machine.sapcloud.io/last-applied-node-preserve-value"));
-    if (priority != NULL && strcmp(priority->text, "3") != 0 &&
-        g_ascii_string_to_signed(priority->text, 10, INT32_MIN, INT32_MAX, NULL, NULL))
-        annotations = with(annotations, "priority", priority->text);
-    annotations =
-        with_moment(writer, annotations, "marked-at",
-                    annotation_of(machine, "machine.sapcloud.io/marked-for-deletion-time"));
-    if (annotations != NULL)
-        act_on(writer, "annotate", "machine", member, annotations, NULL);
-    if (g_ascii_strcasecmp(label_of(machine, "force-deletion"), "true") == 0)
-        act_on(writer, "label", "machine", member, with(NULL, "force-deletion", "True"), NULL);
-
-    annotations = with_preserve(NULL, "preserve", annotation_of(node, PRESERVE_KEY));
-    // A rollout sets its own anew.
-    if (is_true_at(annotation_of(node, SCALE_DOWN_DISABLED_KEY), "") &&
-        annotation_of(node, SCALE_DOWN_DISABLED_KEY "-by-mcm") == NULL)
-        annotations = with(annotations, "scale-down-disabled", "true");
-    if (annotations != NULL)
-        act_on(writer, "annotate", "node", member, annotations, NULL);
-    if (member->pool->is_rolling && doc_get(field_at(node, "metadata.labels"),
-                                            "node.machine.sapcloud.io/selected-for-update") != NULL)
-        act_on(writer, "label", "node", member, with(NULL, "selected-for-update", "true"), NULL);
+// Without managed fields it was a user, unless a controller has a reason.
+static Actor cordoner_of(const State *state) {
+    Actor author = state->node.spec.cordoned_by;
+    if (author != ACTOR_NOBODY)
+        return author == ACTOR_PROVIDER ? ACTOR_MACHINE : author == ACTOR_MCO ? ACTOR_DRAIN : author;
+    if (node_has_taint(&state->node, TAINT_TO_BE_DELETED))
+        return ACTOR_AUTOSCALER;
+    return is_leaving(state) || state->machine.status.phase == PHASE_FAILED ? ACTOR_MACHINE : ACTOR_USER;
 }
 
-static void write_taint(Writer *writer, Member *member, const Doc *taint) {
-    static const char *const givers[TAINT_FIRST_CUSTOM + 1] = {
-        [TAINT_TO_BE_DELETED] = "autoscaler",
-        [TAINT_DELETION_CANDIDATE] = "autoscaler",
-        [TAINT_PREFER_NO_SCHEDULE] = "machinedeployment",
-        [TAINT_PRESERVED] = "machine"};
-    const char *key = text_at(taint, "key"), *effect = text_at(taint, "effect");
-    Taint known = model_taint(key);
-    if (*key == '\0' || g_str_has_prefix(key, "node.kubernetes.io/") ||
-        is_pool_taint(member->pool, key) || known == TAINT_CRITICAL_COMPONENTS ||
-        known == TAINT_DRAINED ||
-        (member->pool->is_rolling &&
-         (known == TAINT_PREFER_NO_SCHEDULE || strcmp(key, "UpdateInProgress") == 0)))
-        return; // the simulated controllers give these, or nothing there would take them away
-    if (known == TAINT_FIRST_CUSTOM && g_tree_lookup(writer->effects, key) == NULL) {
-        if (g_tree_nnodes(writer->effects) == TAINT_CAPACITY - TAINT_FIRST_CUSTOM) {
-            draft_omit(writer->draft, 1, "Taints past the limit of keys");
-            return;
-        }
-        g_tree_insert(writer->effects, g_strdup(key), g_strdup(effect));
+static void write_closure(Writer *writer, const State *state) {
+    static const struct {
+        Taints taints;
+        Actor giver;
+    } givers[] = {
+        {TAINT_BIT(TAINT_TO_BE_DELETED) | TAINT_BIT(TAINT_DELETION_CANDIDATE), ACTOR_AUTOSCALER},
+        {TAINT_BIT(TAINT_PRESERVED) | TAINT_BIT(TAINT_DRAINING), ACTOR_MACHINE},
+        {~(TAINT_BIT(TAINT_FIRST_CUSTOM) - 1), ACTOR_USER},
+        {TAINT_BIT(TAINT_PREFER_NO_SCHEDULE), ACTOR_MACHINEDEPLOYMENT}};
+    const Node *node = &state->node;
+    bool is_rolling = state->member->pool->is_rolling;
+    bool is_updating = node->annotations.mco.current_config != node->annotations.mco.desired_config ||
+                       node->status.conditions.in_place != IN_PLACE_NONE;
+    sketch_omit(writer->sketch, is_updating && is_rolling, "How far a node's update has come; it starts over");
+    if (node->spec.unschedulable && !(is_updating && is_rolling))
+        act_as(writer, cordoner_of(state), "cordon", &node->meta, NULL);
+    Node fresh = node_new(writer->steps.spec, node->meta.name);
+    for (size_t i = 0; i < COUNT_OF(givers); i++) {
+        writer->steps.actor = givers[i].giver;
+        write_taints(&writer->steps, &fresh, node, givers[i].taints);
     }
-    Doc *arguments = with(NULL, "key", key);
-    if (g_strcmp0(g_tree_lookup(writer->effects, key), "PreferNoSchedule") == 0)
-        with(arguments, "effect", "PreferNoSchedule");
-    draft_omit(writer->draft, strcmp(effect, "NoExecute") == 0,
-               "That a taint evicts; here it is NoSchedule");
-    draft_omit(writer->draft, known == TAINT_FIRST_CUSTOM,
-               "Tolerations of a node's own taints; here those keep every new pod off");
-    act_on(writer, "taint", "node", member, arguments, givers[known]);
+    writer->steps.actor = ACTOR_USER;
 }
 
-// Kubernetes does not say who cordoned a node. It was a user, unless a controller has a reason.
-static const char *cordoner_of(const Member *member) {
-    FOR_EACH_ITEM (taint, field_at(member->node, "spec.taints"))
-        if (model_taint(text_at(taint, "key")) == TAINT_TO_BE_DELETED)
-            return "autoscaler";
-    return is_deleting(member->machine) || strcmp(phase_of(member->machine), "Failed") == 0
-               ? "machine"
-               : NULL;
-}
-
-static void write_closure(Writer *writer, Member *member) {
-    bool is_updating =
-        is_being_configured(member->node) || *condition_of(member->node, "InPlaceUpdate") != '\0';
-    if (is_true_at(member->node, "spec.unschedulable") &&
-        !(is_updating && member->pool->is_rolling))
-        act_on(writer, "cordon", "node", member, NULL, cordoner_of(member));
-    FOR_EACH_ITEM (taint, field_at(member->node, "spec.taints"))
-        write_taint(writer, member, taint);
-    member->is_named |= is_being_configured(member->node);
-}
-
-static void write_deletion(Writer *writer, Member *member) {
-    Duration since = time_since(writer, text_at(member->machine, "metadata.deletionTimestamp"));
-    if (is_deleting(member->machine))
-        act_on(writer, "delete-machine", "machine", member,
-               with(NULL, "since", duration_text(GREATER(SECOND, since)).text), NULL);
-    else if (is_deleting(member->node))
-        act_on(writer, "delete-node", "node", member, NULL, NULL);
-}
-
-static Doc *deletion_list(Writer *writer, const DraftPool *pool) {
-    const Doc *list =
-        annotation_of(pool->source, "node.machine.sapcloud.io/trigger-deletion-by-mcm");
-    g_auto(GStrv) entries = g_strsplit(text_at(list, ""), ",", MAX_NAMES);
-    g_autoptr(GString) text = g_string_new("");
-    for (char **entry = entries; *entry != NULL; entry++) {
-        g_auto(GStrv) parts = g_strsplit(*entry, "~", 2);
-        Member *member =
-            parts[0] != NULL ? g_tree_lookup(writer->draft->member_by_machine, parts[0]) : NULL;
-        draft_omit(writer->draft, member == NULL,
-                   "Entries of a deletion list for machines that are not here");
-        if (member == NULL)
-            continue;
-        member->is_named = true;
-        g_string_append_printf(text, "%s%s", text->len > 0 ? "," : "", member->name);
-        if (parts[1] != NULL)
-            append_moment(writer, g_string_append_c(text, '~'), parts[1]);
-        else
-            draft_omit(writer->draft, 1,
-                       "The version of MCM: a deletion entry without a time suggests "
-                       "'policy: {mcm: v0.61.2}'");
+// A drain waits only for the pods that it found. If those are all on their way, it is as good as
+// over, whatever has come to the node since.
+static void write_deletion(Writer *writer, const State *state) {
+    DeletionStep step = state->machine.status.operation.next;
+    if (!is_leaving(state)) {
+        if (state->node.meta.deleted != NO_STAMP)
+            write_step(&writer->steps, "delete-node", &state->node.meta, NULL);
+        return;
     }
-    return text->len == 0
-               ? NULL
-               : with_moment(
-                     writer, with(NULL, "trigger-deletion", text->str), "scaler-time",
-                     annotation_of(
-                         pool->source,
-                         "machine.sapcloud.io/last-deployment-replica-change-by-scaler-time"));
+    if (step == NEXT_DRAIN && state->has_evicted && !state->keeps_pods && node_is_ready(&state->node))
+        step = NEXT_DELETE_VM;
+    Doc *arguments = with_duration(NULL, "since", MAX(SECOND, writer_since(&writer->steps, state->machine.meta.deleted)));
+    if (step > NEXT_GET_VM_STATUS)
+        with_text(arguments, "step", deletion_step_words[step]);
+    write_step(&writer->steps, "delete-machine", &state->machine.meta, arguments);
+    if (step > NEXT_DELETE_VM)
+        write_step(&writer->steps, "lose-vm", &(Object){.name = state->machine.meta.name, .kind = KIND_VM}, NULL);
 }
 
-static Doc *with_replicas(int32_t replicas) {
-    Doc *map = doc_new(DOC_MAP);
-    doc_set(map, "replicas", doc_new_printf("%d", replicas));
-    return map;
+static Object pool_object(const SketchPool *pool) {
+    return (Object){.name = {pool->index, 0}, .kind = KIND_POOL};
 }
 
-static void write_pool_state(Writer *writer, const DraftPool *pool) {
-    g_autofree char *set = g_strconcat(pool->name, "-r1", NULL);
-    Doc *deletions = pool->manager == MANAGER_MCM ? deletion_list(writer, pool) : NULL;
-    int32_t leaving = 0;
-    for (guint i = 0; i < pool->members->len; i++)
-        leaving += is_deleting(((Member *)pool->members->pdata[i])->machine);
-    // Or the set would replace what the deployment has already given up.
-    if (leaving > 0 && pool->wanted < pool->replicas)
-        act(writer, "scale-set", "machineset", set,
-            with_replicas(GREATER(pool->wanted, pool->replicas - leaving)), "machinedeployment");
+static void write_arrival(Writer *writer, const State *state) {
+    Object pool = pool_object(state->member->pool);
+    bool is_refused = state->machine.status.phase == PHASE_CRASH_LOOP;
+    if (state->member->presence == MEMBER_ARRIVING) {
+        Doc *arguments = with_since(writer, NULL, state->machine.meta.created);
+        write_step(&writer->steps, "add-machine", &pool, is_refused ? with_text(arguments, "vm", "missing") : arguments);
+        sketch_omit(writer->sketch, is_refused, "That the cloud refuses a machine; add a cloud-fault");
+    } else if (state->member->pool->is_rolling && member_is_updated(state->member)) {
+        write_step(&writer->steps, "set-updated", &state->node.meta, NULL);
+    }
+}
+
+// `number` is 1 for the old set of a rollout or the only one, and 2 for the new one.
+static void write_set(Writer *writer, const SketchPool *pool, uint32_t number) {
+    int32_t machines = 0, replicas = 0;
+    for (guint i = 0; i < pool->sets->len; i++) {
+        const SketchSet *set = pool->sets->pdata[i];
+        machines += (set == pool->new_set) == (number == 2) ? set->machines : 0;
+        replicas += (set == pool->new_set) == (number == 2) ? set->replicas : 0;
+    }
+    const SketchSet *set = pool->sets->pdata[number - 1];
+    MachineSet before = {.meta = {.name = {pool->index, number}, .kind = KIND_MACHINESET}}, after = before;
+    if (set->source != NULL)
+        after = decode(&writer->sketch->decoder, set->source, KIND_MACHINESET, before.meta.name).machineset;
+    else if (pool->is_rolling)
+        after.annotations.desired_replicas = pool->wanted;
+    else // it would replace a machine that the deployment still wants
+        replicas = MIN(machines, MAX(replicas, pool->wanted));
+    if (after.annotations.desired_replicas == pool->replicas) { // as the scenario starts
+        before.annotations.desired_replicas = after.annotations.desired_replicas;
+        before.annotations.max_replicas = after.annotations.max_replicas;
+    }
+    if (machines == 0 && (number == 2 || pool->members->len == 0))
+        return;
+    writer->steps.actor = ACTOR_MACHINEDEPLOYMENT;
+    if (replicas != machines)
+        write_step(&writer->steps, "scale-set", &after.meta, with_count(NULL, "replicas", replicas));
+    write_metadata(&writer->steps, &before.meta, &after.meta);
+    writer->steps.actor = ACTOR_USER;
+}
+
+static void write_pool(Writer *writer, const SketchPool *pool) {
+    Pool settled = {.meta = pool_object(pool)}, real = settled;
+    if (is_later(pool->source) || pool->manager == MANAGER_MCO)
+        return;
+    if (api_kind_of(pool->source) == API_MACHINE_DEPLOYMENT)
+        real = decode(&writer->sketch->decoder, pool->source, KIND_POOL, settled.meta.name).pool;
+    for (uint32_t number = 1; number <= MIN(pool->sets->len, 1U + (pool->new_set != NULL)); number++)
+        write_set(writer, pool, number);
     if (pool->wanted != pool->replicas)
-        act(writer, "scale", "pool", pool->name, with_replicas(pool->wanted), NULL);
-    if (deletions != NULL)
-        act(writer, "annotate", "pool", pool->name, deletions, "autoscaler");
-    if (pool->is_rolling)
-        act(writer, "rollout", "pool", pool->name, NULL, NULL);
-    if (is_deleting(pool->source) &&
-        strcmp(text_at(pool->source, "kind"), "MachineDeployment") == 0)
-        act(writer, "delete-pool", "pool", pool->name, NULL, NULL);
-    draft_omit(writer->draft, pool->is_rolling, "How far a rollout has come; here it starts over");
-    draft_omit(writer->draft, pool->arriving,
-               "Machines that have not joined yet; here they are created anew");
-    draft_omit(writer->draft, *label_of(pool->source, "freeze") != '\0', "That a pool is frozen");
+        write_step(&writer->steps, "scale", &real.meta, with_count(NULL, "replicas", pool->wanted));
+    const DeletionList *list = real.annotations.shared.trigger_deletion;
+    writer->steps.actor = list != NULL ? ACTOR_AUTOSCALER : ACTOR_USER;
+    write_metadata(&writer->steps, &settled.meta, &real.meta);
+    writer->steps.actor = ACTOR_USER;
+    if (real.meta.deleted != NO_STAMP)
+        write_step(&writer->steps, "delete-pool", &real.meta, NULL);
+    // Only the autoscalers that went with v0.61.2 and earlier write a name without a time.
+    if (list != NULL && list->entries[0].marked_at == NO_STAMP)
+        sketch_omit(writer->sketch, !has_field(writer->sketch->scenario, "policy"),
+                   "MCM's version: a deletion entry without a time suggests 'policy: {mcm: v0.61.2}'");
 }
 
-static void explain_name(Writer *writer, Member *member) {
-    if (!member->is_named)
-        return;
-    GString *legend = g_string_append(writer->draft->legend, member->name);
+static State state_of(Sketch *sketch, const Member *member) {
+    Name name = member_name(member);
+    State state = {member, settled_machine(name), node_new(sketch->decoder.reader.spec, name), false, false};
     if (member->machine != NULL)
-        g_string_append_printf(legend, " is machine %s%s", name_of(member->machine),
-                               member->node != NULL ? "," : "");
+        state.machine = decode(&sketch->decoder, member->machine, KIND_MACHINE, name).machine;
     if (member->node != NULL)
-        g_string_append_printf(legend, "%s node %s", member->machine != NULL ? "" : " is",
-                               name_of(member->node));
-    g_string_append(legend, ".\n");
+        state.node = decode(&sketch->decoder, member->node, KIND_NODE, name).node;
+    return state;
 }
 
-static void for_each_member(Writer *writer, void (*write)(Writer *, Member *)) {
-    for (guint i = 0; i < writer->draft->pools->len; i++) {
-        const DraftPool *pool = writer->draft->pools->pdata[i];
-        for (guint k = 0; k < pool->members->len; k++)
-            write(writer, pool->members->pdata[k]);
+// MCM sets the condition Terminating as a drain begins.
+static void note_drains(Writer *writer) {
+    g_autoptr(GHashTable) draining = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < writer->states->len; i++) {
+        State *state = &g_array_index(writer->states, State, i);
+        Operation operation = state->machine.status.operation;
+        if (operation.next == NEXT_DRAIN && operation.state == STATE_PROCESSING)
+            g_hash_table_insert(draining, (char *)state->member->node_name, state);
+    }
+    FOR_EACH_IN_TREE (entry, writer->sketch->inventory->pods) {
+        const DumpedPod *pod = g_tree_node_value(entry);
+        State *state = g_hash_table_lookup(draining, pod->node);
+        if (state == NULL || pod->sort->role >= POD_OF_DAEMON_SET || pod->state >= POD_FINISHED)
+            continue;
+        WallTime start = time_at(condition_of(state->member->node, "Terminating"), "lastTransitionTime");
+        if (pod->state == POD_TERMINATING && start != 0)
+            state->has_evicted = true;
+        else
+            state->keeps_pods |= start == 0 || (WallTime)pod->created * SECOND < start;
     }
 }
 
-void write_initial(Draft *draft, Doc *scenario) {
-    g_autoptr(GTree) open_steps = text_tree_new(NULL), effects = text_tree_new(g_free);
-    g_autoptr(GPtrArray) recipients = g_ptr_array_new_with_free_func(recipients_free);
-    Writer writer = {draft, doc_set(scenario, "initial", doc_new(DOC_LIST)), open_steps, recipients,
-                     effects};
-    for_each_member(&writer, write_conditions);
-    for_each_member(&writer, write_annotations);
-    for_each_member(&writer, write_phase);
-    for_each_member(&writer, write_closure);
-    for (guint i = 0; i < draft->pools->len; i++)
-        write_pool_state(&writer, draft->pools->pdata[i]);
-    for_each_member(&writer, write_deletion);
-    for (guint i = 0; i < recipients->len; i++)
-        name_recipients(draft, recipients->pdata[i]);
-    for_each_member(&writer, explain_name);
-    if (writer.list->count == 0)
-        doc_remove(scenario, "initial");
+static void for_each_member(Writer *writer, void (*write)(Writer *, const State *), Presence presence) {
+    for (guint i = 0; i < writer->states->len; i++)
+        if (g_array_index(writer->states, State, i).member->presence <= presence)
+            write(writer, &g_array_index(writer->states, State, i));
+}
+
+void write_initial(Sketch *sketch) {
+    g_autoptr(GArray) states = g_array_new(FALSE, FALSE, sizeof(State));
+    Writer writer = {sketch, step_writer_new(sketch->decoder.reader.spec, false), states};
+    for (guint i = 0; i < sketch->pools->len; i++) {
+        const SketchPool *pool = sketch->pools->pdata[i];
+        for (guint k = 0; k < pool->members->len; k++) {
+            const Member *member = pool->members->pdata[k];
+            if (member->presence != MEMBER_LATER)
+                g_array_append_vals(states, (State[]){state_of(sketch, member)}, 1);
+        }
+        Object object = pool_object(pool);
+        if (pool->is_rolling && !is_later(pool->source))
+            write_step(&writer.steps, "rollout", &object, NULL);
+    }
+    note_drains(&writer);
+    for_each_member(&writer, write_conditions, MEMBER_JOINED);
+    for_each_member(&writer, write_phase, MEMBER_JOINED);
+    for_each_member(&writer, write_closure, MEMBER_JOINED);
+    for_each_member(&writer, write_deletion, MEMBER_JOINED);
+    for_each_member(&writer, write_arrival, MEMBER_ARRIVING);
+    for_each_member(&writer, write_marks, MEMBER_ARRIVING);
+    for (guint i = 0; i < sketch->pools->len; i++)
+        write_pool(&writer, sketch->pools->pdata[i]);
+    sketch_omit(sketch, (int64_t)sketch->decoder.lost_taints, "Taints past the limit");
+    if (writer.steps.list->count > 0)
+        copy_field(sketch->scenario, "initial", writer.steps.list);
+    step_writer_clear(&writer.steps);
+    if (sketch->error == NULL)
+        sketch->error = g_steal_pointer(&sketch->decoder.reader.error);
 }

@@ -4,126 +4,14 @@
 
 enum { MAX_OBJECTS = 1000000 };
 
-const char *const shelf_kinds[SHELF_COUNT] = {"Shoot",   "MachineDeployment",  "MachineSet",
-                                              "Machine", "MachineClass",       "MachineConfigPool",
-                                              "Node",    "PodDisruptionBudget"};
-
-// OpenShift and the Cluster API have Machines and MachineSets of their own.
-static const char *const shelf_groups[SHELF_COUNT] = {"core.gardener.cloud/",
-                                                      "machine.sapcloud.io/",
-                                                      "machine.sapcloud.io/",
-                                                      "machine.sapcloud.io/",
-                                                      "machine.sapcloud.io/",
-                                                      "machineconfiguration.openshift.io/",
-                                                      "v1",
-                                                      "policy/"};
-
-static int compare_texts(gconstpointer a, gconstpointer b, gpointer unused) {
-    return strcmp(a, b);
+static char *full_name(const Doc *object) {
+    return g_strconcat(namespace_of(object), "/", name_of(object), NULL);
 }
 
-GTree *text_tree_new(GDestroyNotify free_value) {
-    return g_tree_new_full(compare_texts, NULL, g_free, free_value);
-}
-
-void pointer_array_free(void *array) {
-    g_ptr_array_unref(array);
-}
-
-void text_tree_count(GTree *tree, const char *text, guint count) {
-    g_tree_insert(tree, g_strdup(text),
-                  GUINT_TO_POINTER(GPOINTER_TO_UINT(g_tree_lookup(tree, text)) + count));
-}
-
-static void add_resources(Resources *sum, Resources part) {
-    sum->millicores += part.millicores;
-    sum->bytes += part.bytes;
-}
-
-// As the scheduler counts: sidecars run beside everything after them, other init containers alone.
-static Resources requests_of(const Doc *spec, GError **error) {
-    Resources running = {0}, peak = {0};
-    FOR_EACH_ITEM (container, field_at(spec, "initContainers")) {
-        Resources need = resources_at(container, "resources.requests", error);
-        add_resources(&need, running);
-        if (strcmp(text_at(container, "restartPolicy"), "Always") == 0)
-            running = need;
-        peak = (Resources){MAX(peak.millicores, need.millicores), MAX(peak.bytes, need.bytes)};
-    }
-    FOR_EACH_ITEM (container, field_at(spec, "containers"))
-        add_resources(&running, resources_at(container, "resources.requests", error));
-    return (Resources){MIN(MAX(peak.millicores, running.millicores), MAX_QUANTITY),
-                       MIN(MAX(peak.bytes, running.bytes), MAX_QUANTITY)};
-}
-
-static PodRole role_of(const Doc *pod) {
-    const char *owner = text_at(owner_of(pod), "kind"), *phase = text_at(pod, "status.phase");
-    if (strcmp(phase, "Succeeded") == 0 || strcmp(phase, "Failed") == 0 ||
-        field_at(pod, "metadata.deletionTimestamp") != NULL)
-        return POD_ENDING;
-    if (strcmp(owner, "Node") == 0)
-        return POD_STATIC;
-    return strcmp(owner, "DaemonSet") == 0 ? POD_OF_DAEMON_SET : POD_OF_WORKLOAD;
-}
-
-static char *workload_name(const Doc *pod) {
-    const char *owner = text_at(owner_of(pod), "name"), *hash = label_of(pod, "pod-template-hash");
-    if (*owner == '\0')
-        return g_strdup(name_of(pod));
-    bool hashed =
-        *hash != '\0' && strlen(owner) > strlen(hash) + 1 && g_str_has_suffix(owner, hash);
-    return g_strndup(owner, strlen(owner) - (hashed ? strlen(hash) + 1 : 0));
-}
-
-static bool chooses_nodes(const Doc *spec) {
-    FOR_EACH_ITEM (term, field_at(spec, "nodeSelector"))
-        if (term->key != NULL && !g_str_has_suffix(term->key, "kubernetes.io/os"))
-            return true;
-    return has_field(spec, "affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution");
-}
-
-static void add_pod(Inventory *inventory, const Doc *object, GError **error) {
-    const Doc *spec = field_at(object, "spec");
-    g_autofree char *owner = workload_name(object);
-    g_autoptr(GString) labels = g_string_new("\n");
-    FOR_EACH_ITEM (label, field_at(object, "metadata.labels")) {
-        g_string_append_c(g_string_append(labels, label->key != NULL ? label->key : ""), '=');
-        g_string_append_c(g_string_append(labels, label->text), '\n');
-    }
-    DumpedPod pod = {
-        .namespace = g_string_chunk_insert_const(inventory->texts, namespace_of(object)),
-        .owner = g_string_chunk_insert_const(inventory->texts, owner),
-        .node = g_string_chunk_insert_const(inventory->texts, text_at(spec, "nodeName")),
-        .labels = g_string_chunk_insert_const(inventory->texts, labels->str),
-        .requests = requests_of(spec, error),
-        .grace_seconds =
-            count_at(spec, "terminationGracePeriodSeconds", DEFAULT_GRACE_SECONDS, error),
-        .role = role_of(object),
-        .chooses_nodes = chooses_nodes(spec),
-        .minds_pods = has_field(spec, "affinity.podAffinity") ||
-                      has_field(spec, "affinity.podAntiAffinity") ||
-                      has_field(spec, "topologySpreadConstraints")};
-    FOR_EACH_ITEM (volume, field_at(spec, "volumes"))
-        pod.has_volume |=
-            has_field(volume, "persistentVolumeClaim") || has_field(volume, "ephemeral");
-    g_tree_insert(inventory->pods, g_strconcat(pod.namespace, "/", name_of(object), NULL),
-                  g_memdup2(&pod, sizeof pod));
-}
-
-static void note_times(Inventory *inventory, const Doc *object) {
-    static const char *const paths[] = {"metadata.creationTimestamp", "metadata.deletionTimestamp",
-                                        "status.currentStatus.lastUpdateTime"};
-    for (size_t i = 0; i < COUNT_OF(paths); i++)
-        inventory->latest = GREATER(inventory->latest, seconds_of(text_at(object, paths[i])));
-    FOR_EACH_ITEM (condition, field_at(object, "status.conditions"))
-        inventory->latest =
-            GREATER(inventory->latest, seconds_of(text_at(condition, "lastHeartbeatTime")));
-}
-
-static void check_one_cluster(GTree *objects, Shelf shelf, const Doc *object, GError **error) {
+static void check_one_cluster(GTree *objects, ApiKind kind, const Doc *object, GError **error) {
     GTreeNode *first = g_tree_node_first(objects);
     const Doc *other = first != NULL ? g_tree_node_value(first) : object;
-    if (shelf == SHELF_SHOOTS && strcmp(name_of(other), name_of(object)) != 0)
+    if (kind == API_SHOOT && strcmp(name_of(other), name_of(object)) != 0)
         fail_at(error, object,
                 "a scenario is one cluster, and this is a second Shoot; give '%s' "
                 "or '%s' alone",
@@ -133,30 +21,53 @@ static void check_one_cluster(GTree *objects, Shelf shelf, const Doc *object, GE
         fail_at(error, object,
                 "a scenario is one cluster, and there are %s objects in both '%s' "
                 "and '%s'; dump one namespace, with 'kubectl -n'",
-                shelf_kinds[shelf], namespace_of(other), namespace_of(object));
+                api_kinds[kind].name, namespace_of(other), namespace_of(object));
 }
 
-static void shelve(Inventory *inventory, Shelf shelf, Doc *object, GError **error) {
-    if (shelf != SHELF_BUDGETS)
-        check_one_cluster(inventory->shelves[shelf], shelf, object, error);
-    note_times(inventory, object);
-    g_tree_insert(inventory->shelves[shelf],
-                  shelf == SHELF_BUDGETS
-                      ? g_strconcat(namespace_of(object), "/", name_of(object), NULL)
-                      : g_strdup(name_of(object)),
-                  object);
+// Of 5,000 nodes and their machines, these would take more room than all the pods.
+static void trim(Doc *object) {
+    static const char *const unread[] = {"uid", "resourceVersion", "managedFields"};
+    static const char *const routine[] = {"MemoryPressure", "PIDPressure", "DiskPressure", NULL};
+    Doc *conditions = doc_get(doc_get(object, "status"), "conditions");
+    for (size_t i = 0; i < COUNT_OF(unread) - is_true_at(object, "spec.unschedulable"); i++)
+        doc_remove(doc_get(object, "metadata"), unread[i]);
+    for (guint i = items_of(conditions) != NULL ? conditions->count : 0; i-- > 0;)
+        if (is_text_at(conditions->items[i], "status", "False") &&
+            g_strv_contains(routine, text_at(conditions->items[i], "type")))
+            doc_remove_at(conditions, i);
 }
 
-static bool is_a(const Doc *object, const char *kind, const char *group) {
-    const char *version = text_at(object, "apiVersion");
-    return strcmp(text_at(object, "kind"), kind) == 0 &&
-           (*version == '\0' || g_str_has_prefix(version, group));
+static void shelve(Inventory *inventory, ApiKind kind, Doc *object, GError **error) {
+    bool any_namespace = api_kinds[kind].any_namespace;
+    if (!any_namespace)
+        check_one_cluster(inventory->shelves[kind], kind, object, error);
+    trim(object);
+    g_tree_insert(inventory->shelves[kind],
+                  any_namespace ? full_name(object) : g_strdup(name_of(object)), object);
+}
+
+static bool is_of_control_plane(const Doc *deployment) {
+    return g_regex_match_simple("machine-controller|cluster-autoscaler|^kube-(apiserver|controller-"
+                                "manager)$",
+                                name_of(deployment), 0, 0);
+}
+
+static void add_pods(Inventory *inventory, GTree *tree, const Doc *object, GError **error) {
+    DumpedPod pod = pod_boil_down(&inventory->pantry, object, error);
+    g_tree_insert(tree, full_name(object), g_memdup2(&pod, sizeof pod));
+}
+
+static void add_lease(Inventory *inventory, const Doc *lease) {
+    g_tree_insert(inventory->leases, full_name(lease),
+                  GUINT_TO_POINTER(time_at(lease, "spec.renewTime") / SECOND));
+    if (strcmp(name_of(lease), "machine-controller") == 0)
+        inventory->provider_start = time_at(lease, "spec.acquireTime");
 }
 
 // A mistyped kind would silently lose its object.
 static void check_kind(const Doc *kind, GError **error) {
-    for (Shelf shelf = 0; shelf <= SHELF_COUNT; shelf++) {
-        const char *known = shelf < SHELF_COUNT ? shelf_kinds[shelf] : "Pod";
+    for (size_t i = 0; i < API_KIND_COUNT; i++) {
+        const char *known = api_kinds[i].name;
         if (g_ascii_strcasecmp(kind->text, known) == 0 && strcmp(kind->text, known) != 0)
             fail_at(error, kind, "Kubernetes has no kind '%s'; write '%s'", kind->text, known);
     }
@@ -173,45 +84,62 @@ static void pass_over(Inventory *inventory, const Doc *object, GError **error) {
     text_tree_count(inventory->other_kinds, kind, 1);
 }
 
-static void take(DumpSink *sink, RecordSort sort, Doc *object, const char *prefix, GError **error) {
-    Inventory *inventory = CONTAINER_OF(sink, Inventory, sink);
+void inventory_add(Inventory *inventory, Doc *object, GError **error) {
     g_autoptr(Doc) owned = object;
-    Shelf shelf = 0;
-    while (shelf < SHELF_COUNT && !is_a(object, shelf_kinds[shelf], shelf_groups[shelf]))
-        shelf++;
-    if (sort != RECORD_OBJECT)
-        fail_at(error, object, "this is %s, not a dump; 'scalerace observe' reads it",
-                sort == RECORD_WATCH_EVENT ? "a watch stream" : "an audit log");
-    else if (++inventory->object_count > MAX_OBJECTS)
+    ApiKind kind = api_kind_of(object);
+    if (kind != API_KIND_COUNT && !is_later(object))
+        inventory->latest = GREATER(inventory->latest, latest_stamp(object));
+    if (++inventory->object_count > MAX_OBJECTS)
         fail_at(error, object, "this passes the limit of %d objects", MAX_OBJECTS);
-    else if (shelf == SHELF_COUNT && !is_a(object, "Pod", "v1"))
+    else if (kind == API_KIND_COUNT)
         pass_over(inventory, object, error);
     else if (*name_of(object) == '\0')
         fail_at(error, object, "this %s has no metadata.name; check the indentation, or add one",
                 text_at(object, "kind"));
-    else if (shelf == SHELF_COUNT)
-        add_pod(inventory, object, error);
+    else if (kind == API_LEASE)
+        add_lease(inventory, object);
+    else if (kind == API_DEPLOYMENT && is_of_control_plane(object))
+        g_tree_insert(inventory->control_plane, g_strdup(name_of(object)), doc_copy(object));
+    else if (kind >= API_DEPLOYMENT)
+        add_pods(inventory, kind == API_POD ? inventory->pods : inventory->templates, object, error);
     else
-        shelve(inventory, shelf, g_steal_pointer(&owned), error);
+        shelve(inventory, kind, g_steal_pointer(&owned), error);
+}
+
+static void take(DumpSink *sink, RecordSort sort, Doc *record, const char *prefix, GError **error) {
+    if (sort == RECORD_OBJECT) {
+        inventory_add(CONTAINER_OF(sink, Inventory, sink), record, error);
+        return;
+    }
+    fail_at(error, record, "this is %s, not a dump; 'scalerace observe' reads it",
+            sort == RECORD_WATCH_EVENT ? "a watch stream" : "an audit log");
+    doc_free(record);
 }
 
 Inventory *inventory_new(void) {
     Inventory *inventory = g_new(Inventory, 1);
     *inventory = (Inventory){.sink = {.take = take},
                              .pods = text_tree_new(g_free),
+                             .templates = text_tree_new(g_free),
+                             .control_plane = text_tree_new(doc_destroy),
+                             .leases = text_tree_new(NULL),
                              .other_kinds = text_tree_new(NULL),
-                             .texts = g_string_chunk_new(1 << 16)};
-    for (Shelf shelf = 0; shelf < SHELF_COUNT; shelf++)
-        inventory->shelves[shelf] = text_tree_new(doc_destroy);
+                             .pantry = pod_pantry_new()};
+    for (size_t i = 0; i < SHELF_COUNT; i++)
+        inventory->shelves[i] = text_tree_new(doc_destroy);
     return inventory;
 }
 
 void inventory_free(Inventory *inventory) {
-    for (Shelf shelf = 0; shelf < SHELF_COUNT; shelf++)
-        g_tree_unref(inventory->shelves[shelf]);
+    for (size_t i = 0; i < SHELF_COUNT; i++)
+        g_tree_unref(inventory->shelves[i]);
     g_tree_unref(inventory->pods);
+    g_tree_unref(inventory->templates);
+    g_tree_unref(inventory->control_plane);
+    g_tree_unref(inventory->leases);
     g_tree_unref(inventory->other_kinds);
-    g_string_chunk_free(inventory->texts);
+    pod_pantry_clear(&inventory->pantry);
+    doc_free(inventory->flags);
     g_free(inventory);
 }
 

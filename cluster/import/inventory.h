@@ -1,71 +1,48 @@
-// The objects that an import has read. Pods, being many, are boiled down as they arrive.
+// The objects that an import has read.
 #ifndef CLUSTER_IMPORT_INVENTORY_H
 #define CLUSTER_IMPORT_INVENTORY_H
 
-#include "cluster/import/import.h"
+#include "cluster/import/pods.h"
+#include "cluster/import/text_tree.h"
+#include "cluster/manifests/api_kinds.h"
 #include "cluster/manifests/dump.h"
-#include "cluster/manifests/manifest.h"
 
-typedef enum {
-    SHELF_SHOOTS,
-    SHELF_DEPLOYMENTS,
-    SHELF_SETS,
-    SHELF_MACHINES,
-    SHELF_CLASSES,
-    SHELF_CONFIG_POOLS,
-    SHELF_NODES,
-    SHELF_BUDGETS,
-    SHELF_COUNT
-} Shelf;
+// The kinds before this are kept whole.
+enum { SHELF_COUNT = API_DEPLOYMENT };
 
-extern const char *const shelf_kinds[SHELF_COUNT];
-
-enum { DEFAULT_GRACE_SECONDS = 30 };
-
-typedef enum { POD_OF_WORKLOAD, POD_OF_DAEMON_SET, POD_STATIC, POD_ENDING } PodRole;
-
-// Its texts belong to the inventory.
 typedef struct {
-    const char *namespace, *owner; // a Deployment's name for its ReplicaSet's, or its own for none
-    const char *node;
-    const char *labels; // a line `KEY=VALUE` for each, with a line break before the first too
-    Resources requests;
-    int32_t grace_seconds;
-    PodRole role;
-    bool has_volume;
-    bool chooses_nodes; // by a selector or a required affinity
-    bool minds_pods;    // by an affinity or a spread constraint
-} DumpedPod;
-
-struct Inventory {
     DumpSink sink;
     GTree *shelves[SHELF_COUNT]; // of Docs, by name; budgets by NAMESPACE/NAME
     GTree *pods;                 // of DumpedPods, by NAMESPACE/NAME
+    GTree *templates;            // likewise, of Deployments and StatefulSets
+    GTree *control_plane;        // of Docs: the Deployments of the controllers, by name
+    GTree *leases;               // when each was renewed, in seconds, by NAMESPACE/NAME
     GTree *other_kinds;          // how many objects of each were passed over
-    GStringChunk *texts;
-    size_t object_count;
-    int64_t latest; // the last time that an object mentions, which stands for the time of the dump
-};
+    PodPantry pantry;
+    size_t object_count, foreign_files;
+    WallTime latest;         // the last time that an object mentions, which stands for the dump's
+    WallTime provider_start; // when it became the leader; 0 if that is not known
+    Doc *flags;              // that are known otherwise, as a scenario's; or NULL
+    bool is_of_history; // whose steps stand for the autoscaler
+    bool lacks_machines;     // some nodes have one that is not here
+} Inventory;
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared
-#define FOR_EACH_IN_TREE(node, tree)                                                               \
-    for (GTreeNode *node = g_tree_node_first(tree); node != NULL; node = g_tree_node_next(node))
-// NOLINTEND(bugprone-macro-parentheses)
+Inventory *inventory_new(void);
+void inventory_free(Inventory *inventory);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inventory, inventory_free)
 
-// A tree by texts, which it owns.
-GTree *text_tree_new(GDestroyNotify free_value);
+// Takes the object. One that is there already is replaced.
+void inventory_add(Inventory *inventory, Doc *object, GError **error);
 
-void pointer_array_free(void *array); // g_ptr_array_unref, for a container of them
+// Adds the stream's objects. `name` is for messages.
+bool inventory_read(Inventory *inventory, FILE *file, const char *name, GError **error);
 
-// Adds to the count that a tree of counts has for the text.
-void text_tree_count(GTree *tree, const char *text, guint count);
-
-static inline const Doc *inventory_find(const Inventory *inventory, Shelf shelf, const char *name) {
-    return g_tree_lookup(inventory->shelves[shelf], name);
+static inline const Doc *inventory_find(const Inventory *inventory, ApiKind kind, const char *name) {
+    return g_tree_lookup(inventory->shelves[kind], name);
 }
 
-static inline bool inventory_has(const Inventory *inventory, Shelf shelf) {
-    return g_tree_nnodes(inventory->shelves[shelf]) > 0;
+static inline bool inventory_has(const Inventory *inventory, ApiKind kind) {
+    return g_tree_nnodes(inventory->shelves[kind]) > 0;
 }
 
 #endif

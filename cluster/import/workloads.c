@@ -3,12 +3,15 @@
 // Pods form a group by their budget, or else by their owner. A few groups get an entry each. Many
 // share entries, and the more there are, the less alike those that share one need be.
 #include <inttypes.h>
-#include <string.h>
 
 #include "cluster/import/budgets.h"
-#include "cluster/import/draft.h"
+#include "cluster/import/sketch.h"
 
-enum { SHORT_ENOUGH = 30, NAMES_IN_LEGEND = 3 };
+enum { SHORT_ENOUGH = 30, NAMES_IN_LEGEND = 3, MOST_PLACED_NODES = 200 };
+
+// A pod that has not been ready for this long is taken to stay so. So is any, if none of its
+// workload is ready.
+#define LONG_UNREADY (2 * MINUTE)
 
 // What may differ within an entry. Each level allows what the earlier ones do.
 typedef enum {
@@ -20,107 +23,131 @@ typedef enum {
 } Likeness;
 
 typedef struct {
-    char *real_name;
-    const char *name;
+    const PodSort *sort; // of its first pod
     const Doc *budget;
-    int64_t pods;
-    Resources requests;         // of all its pods together
-    int64_t grace_seconds;      // likewise
-    guint first_pool, end_pool; // where it runs; the same if nowhere
-    bool is_daemon_set, has_volume, chooses_nodes, minds_pods;
+    int64_t samples;       // how many pods and templates these two sum up
+    Resources requests;    //
+    int64_t grace_seconds; //
+    int64_t pods, serving, unready, starting;
+    int64_t wanted;   // by its Deployments or StatefulSets; UNSET without
+    GTree *placement; // how many pods each node has; NULL in a large cluster
+    bool has_volume;
+    guint index; // in the scenario
 } Group;
 
+typedef struct {
+    Sketch *sketch;
+    BudgetIndex *budgets;
+    GTree *groups;
+    GHashTable *group_of_sort;
+} Grouper;
+
 static void group_free(void *group) {
-    g_free(((Group *)group)->real_name);
+    g_clear_pointer(&((Group *)group)->placement, g_tree_unref);
     g_free(group);
 }
 
-static void widen(Group *group, guint first, guint end) {
-    bool nowhere = group->first_pool == group->end_pool;
-    group->first_pool = nowhere ? first : MIN(group->first_pool, first);
-    group->end_pool = nowhere ? end : MAX(group->end_pool, end);
+static bool is_daemon_set(const Group *group) {
+    return group->sort->role == POD_OF_DAEMON_SET;
 }
 
-static void add_pod(Draft *draft, GTree *groups, const DumpedPod *pod, const Doc *budget) {
-    bool is_daemon_set = pod->role == POD_OF_DAEMON_SET;
+static Group *group_for(Grouper *grouper, const PodSort *sort) {
+    Group *group = g_hash_table_lookup(grouper->group_of_sort, sort);
+    if (group != NULL)
+        return group;
     // Drains leave a DaemonSet's pods alone, so its budget is nothing to them.
-    budget = is_daemon_set ? NULL : budget;
+    bool is_daemon = sort->role == POD_OF_DAEMON_SET;
+    Budgets budgets = is_daemon ? (Budgets){0} : budgets_of(grouper->budgets, sort);
     g_autofree char *key =
-        g_strconcat(pod->namespace, "/", budget != NULL ? name_of(budget) : pod->owner,
-                    budget != NULL  ? " budget"
-                    : is_daemon_set ? " daemon"
-                                    : "",
-                    NULL);
-    Group *group = g_tree_lookup(groups, key);
-    if (group == NULL) {
-        group = g_new(Group, 1);
-        *group = (Group){
-            g_strconcat(pod->namespace, *pod->namespace != '\0' ? "/" : "", pod->owner, NULL),
-            pod->owner, budget, .is_daemon_set = is_daemon_set};
-        g_tree_insert(groups, g_steal_pointer(&key), group);
+        g_strconcat(sort->namespace, "/", budgets.first != NULL ? name_of(budgets.first) : sort->owner,
+                    budgets.first != NULL ? " budget" : is_daemon ? " daemon" : "", NULL);
+    if (budgets.second != NULL && g_hash_table_add(grouper->sketch->workloads, (Doc *)budgets.second)) {
+        g_hash_table_insert(grouper->sketch->workloads, (Doc *)budgets.second, NULL);
+        sketch_omit(grouper->sketch, 1, "A pod's second budget, which forbids its eviction");
     }
-    group->pods++;
-    group->requests.millicores += pod->requests.millicores;
-    group->requests.bytes += pod->requests.bytes;
-    group->grace_seconds += pod->grace_seconds;
-    group->has_volume |= pod->has_volume && !is_daemon_set;
-    group->chooses_nodes |= pod->chooses_nodes;
-    group->minds_pods |= pod->minds_pods;
-    const Member *member = g_tree_lookup(draft->member_by_node, pod->node);
-    if (member != NULL)
-        widen(group, member->pool->index, member->pool->index + 1);
-}
-
-static bool is_same_family(const Draft *draft, guint a, guint b) {
-    return strcmp(((DraftPool *)draft->pools->pdata[a])->family,
-                  ((DraftPool *)draft->pools->pdata[b])->family) == 0;
-}
-
-// From where the pods run to where they may: those worker pools in all their zones, and unless they
-// choose their nodes, every pool without a taint as well.
-static void place(Draft *draft, Group *group) {
-    guint count = draft->pools->len, open = 0;
-    while (open < count && !((DraftPool *)draft->pools->pdata[open])->is_dedicated)
-        open++;
-    if (group->first_pool == group->end_pool && (open == 0 || group->is_daemon_set))
-        widen(group, 0, count);
-    else if (open > 0 && (group->first_pool == group->end_pool || !group->chooses_nodes))
-        widen(group, 0, open);
-    while (group->first_pool > 0 && is_same_family(draft, group->first_pool - 1, group->first_pool))
-        group->first_pool--;
-    while (group->end_pool < count && is_same_family(draft, group->end_pool - 1, group->end_pool))
-        group->end_pool++;
-}
-
-static GTree *find_groups(Draft *draft) {
-    GTree *groups = text_tree_new(group_free);
-    g_autoptr(GTree) index = budget_index_new(draft->inventory);
-    int64_t unused_budgets = g_tree_nnodes(draft->inventory->shelves[SHELF_BUDGETS]);
-    FOR_EACH_IN_TREE (entry, draft->inventory->pods) {
-        const DumpedPod *pod = g_tree_node_value(entry);
-        guint budgets = 0;
-        bool is_stray = *pod->node != '\0' &&
-                        inventory_find(draft->inventory, SHELF_NODES, pod->node) != NULL &&
-                        !g_tree_lookup_extended(draft->member_by_node, pod->node, NULL, NULL);
-        if (pod->role == POD_ENDING)
-            draft_omit(draft, 1, "Pods that have finished or are terminating");
-        else if (pod->role == POD_STATIC)
-            draft_omit(draft, 1, "Static pods");
-        else if (is_stray)
-            draft_omit(draft, 1, "Pods on nodes of no pool");
-        else
-            add_pod(draft, groups, pod, budget_of(index, pod, &budgets));
-        draft_omit(draft, budgets > 1,
-                   "That pods have several budgets, which forbids their eviction");
+    if ((group = g_tree_lookup(grouper->groups, key)) == NULL) {
+        *(group = g_new(Group, 1)) = (Group){sort, budgets.first, .wanted = UNSET};
+        if (g_tree_nnodes(grouper->sketch->member_by_node) <= MOST_PLACED_NODES && !is_daemon)
+            group->placement = text_tree_new(NULL);
+        g_tree_insert(grouper->groups, g_steal_pointer(&key), group);
     }
-    FOR_EACH_IN_TREE (entry, groups) {
+    g_hash_table_insert(grouper->group_of_sort, (PodSort *)sort, group);
+    return group;
+}
+
+static void add_sample(Group *group, const PodSort *sort) {
+    group->samples++;
+    resources_add(&group->requests, sort->requests, 1);
+    group->grace_seconds += sort->grace_seconds;
+    group->has_volume |= sort->has_volume && !is_daemon_set(group);
+}
+
+// On a node that is not Ready, a pod is not to blame.
+static void count_readiness(const Sketch *sketch, const DumpedPod *pod, const Member *member, Group *group) {
+    const Doc *ready = member != NULL ? condition_of(member->node, "Ready") : NULL;
+    bool is_long = (WallTime)pod->since * SECOND + LONG_UNREADY <= sketch->inventory->latest;
+    if (pod->state == POD_SERVING || (ready != NULL && !is_text_at(ready, "status", "True")))
+        group->serving++;
+    else if (pod->state == POD_CRASHING || (pod->state == POD_UNREADY && is_long))
+        group->unready++;
+    else
+        group->starting += pod->state == POD_UNREADY;
+}
+
+static void add_pod(Grouper *grouper, const DumpedPod *pod) {
+    Sketch *sketch = grouper->sketch;
+    const Member *member = g_tree_lookup(sketch->member_by_node, pod->node);
+    bool is_stray = member == NULL && inventory_find(sketch->inventory, API_NODE, pod->node) != NULL;
+    sketch_omit(sketch, pod->sort->role == POD_STATIC, "Static pods");
+    sketch_omit(sketch, is_stray && pod->sort->role != POD_STATIC, "Pods on nodes of no pool");
+    if (pod->sort->role == POD_STATIC || is_stray || pod->state == POD_FINISHED)
+        return;
+    Group *group = group_for(grouper, pod->sort);
+    add_sample(group, pod->sort);
+    // A StatefulSet replaces a pod only once it has gone.
+    bool counts = pod->state < POD_TERMINATING ||
+                  (pod->state == POD_TERMINATING && pod->sort->role == POD_OF_STATEFUL_SET);
+    sketch_omit(sketch, pod->state == POD_TERMINATING, "That a pod is terminating");
+    group->pods += counts;
+    count_readiness(sketch, pod, member, group);
+    if (pod->state < POD_TERMINATING && group->placement != NULL && member != NULL &&
+        member->presence == MEMBER_JOINED)
+        text_tree_count(group->placement, pod->node, 1);
+}
+
+// A Deployment beside MCM's objects is of the control plane, which runs in another cluster.
+static bool is_of_control_plane(const Sketch *sketch, const PodSort *sort) {
+    const SketchPool *pool = sketch->pools->len > 0 ? sketch->pools->pdata[0] : NULL;
+    return pool != NULL && g_str_has_prefix(sort->namespace, "shoot-") &&
+           strcmp(sort->namespace, namespace_of(pool->source)) == 0;
+}
+
+static void find_groups(Grouper *grouper) {
+    Sketch *sketch = grouper->sketch;
+    FOR_EACH_IN_TREE (entry, sketch->inventory->pods)
+        add_pod(grouper, g_tree_node_value(entry));
+    FOR_EACH_IN_TREE (entry, sketch->inventory->templates) {
+        const DumpedPod *template = g_tree_node_value(entry);
+        if (is_of_control_plane(sketch, template->sort))
+            continue;
+        Group *group = group_for(grouper, template->sort);
+        group->wanted = MAX(group->wanted, 0) + template->replicas;
+        if (group->samples == 0)
+            add_sample(group, template->sort);
+    }
+    FOR_EACH_IN_TREE (entry, grouper->groups) {
         Group *group = g_tree_node_value(entry);
-        place(draft, group);
-        unused_budgets -= group->budget != NULL;
-        draft_omit(draft, group->minds_pods, "A workload's pod affinities and spread constraints");
+        // With a number for minAvailable, a budget only counts pods, terminating ones too.
+        const char *least = text_at(group->budget, "spec.minAvailable");
+        int32_t expected = *least == '\0' || strchr(least, '%') != NULL
+                               ? count_at(group->budget, "status.expectedPods", 0, &sketch->error)
+                               : 0;
+        group->pods = group->wanted != UNSET ? group->wanted : expected > 0 ? expected : group->pods;
+        group->unready += group->serving == 0 ? group->starting : 0;
+        g_auto(GStrv) omissions = g_strsplit(group->sort->omissions, "\n", -1);
+        for (char **what = omissions; *what != NULL && **what != '\0'; what++)
+            sketch_omit(sketch, 1, "A workload's %s", *what);
     }
-    draft_omit(draft, unused_budgets, "Budgets that protect no pod from a drain");
-    return groups;
 }
 
 // Near means within a factor of 4.
@@ -130,17 +157,25 @@ static int64_t request_class(int64_t request, Likeness likeness) {
     return likeness == EXCEPT_NEAR_REQUESTS ? g_bit_storage((gulong)request) / 2 : 0;
 }
 
-// Groups with budgets can be copies of each other only if they are of one size.
+// What holds among its own pods keeps a group from being added to others.
+static bool stays_apart(const Group *group) {
+    return group->budget != NULL || is_daemon_set(group) ||
+           strstr(group->sort->constraints, "topologyKey") != NULL;
+}
+
+// Groups that stay apart can be copies of each other only if they are of one size.
 static char *signature(const Group *group, const char *key, Likeness likeness) {
-    return g_strdup_printf("%d %u %u %d %s/%s %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %s",
-                           group->is_daemon_set, group->first_pool, group->end_pool,
-                           group->has_volume, text_at(group->budget, "spec.minAvailable"),
-                           text_at(group->budget, "spec.maxUnavailable"),
-                           group->budget != NULL ? group->pods : 0,
-                           request_class(group->requests.millicores / group->pods, likeness),
-                           request_class(group->requests.bytes / group->pods, likeness),
-                           likeness < EXCEPT_GRACE ? group->grace_seconds / group->pods : 0,
-                           likeness == EXCEPT_NOTHING ? key : "");
+    const Doc *budget = field_at(group->budget, "spec");
+    bool is_sized = stays_apart(group) && !is_daemon_set(group);
+    return g_strdup_printf(
+        "%d %d %d %s/%s/%s %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %s %s",
+        group->sort->role, group->has_volume, is_sized, text_at(budget, "minAvailable"),
+        text_at(budget, "maxUnavailable"), text_at(budget, "unhealthyPodEvictionPolicy"),
+        is_sized ? group->pods : 0, is_sized ? group->unready : 0,
+        request_class(group->requests.millicores / group->samples, likeness),
+        request_class(group->requests.bytes / group->samples, likeness),
+        likeness < EXCEPT_GRACE ? group->grace_seconds / group->samples : 0,
+        group->sort->constraints, likeness == EXCEPT_NOTHING ? key : "");
 }
 
 // A batch is the groups of one entry.
@@ -158,19 +193,10 @@ static GPtrArray *find_batches(GTree *groups, Likeness likeness) {
     return batches;
 }
 
-static Doc *pools_of(const Draft *draft, const Group *group) {
-    Doc *list = doc_new(DOC_LIST);
-    for (guint i = group->first_pool; i < group->end_pool; i++) {
-        const DraftPool *pool = draft->pools->pdata[i];
-        doc_append(list, doc_new_text(pool->name));
-    }
-    return list;
-}
-
 // A mean is rounded down, so that the pods fit where they did.
 static Resources mean_requests(Resources sum, int64_t pods) {
     enum { MEBIBYTE = 1 << 20 };
-    g_assert(pods > 0);
+    assert(pods > 0);
     int64_t bytes = sum.bytes / pods;
     return (Resources){sum.millicores / pods, bytes < MEBIBYTE ? bytes : bytes - bytes % MEBIBYTE};
 }
@@ -180,51 +206,109 @@ static void write_budget(const Doc *budget, Doc *entry) {
               *most = field_at(budget, "spec.maxUnavailable");
     if (least == NULL && most == NULL)
         return;
-    Doc *pdb = doc_set(entry, "pdb", doc_new(DOC_MAP));
+    Doc *pdb = ensure_map(entry, "pdb");
     pdb->place = budget->place;
     copy_field(pdb, "minAvailable", least);
     copy_field(pdb, "maxUnavailable", most);
+    if (is_text_at(budget, "spec.unhealthyPodEvictionPolicy", "AlwaysAllow"))
+        with_text(pdb, "unhealthyPodEvictionPolicy", "AlwaysAllow");
 }
 
-static Doc *batch_entry(const Draft *draft, const GPtrArray *batch, const char *name) {
+// Whether the input tells which nodes have the label. If so, the pools are to have it.
+static bool select_label(Sketch *sketch, const char *key) {
+    bool is_implied = strcmp(key, LABEL_ZONE) == 0 || strcmp(key, LABEL_HOSTNAME) == 0,
+         is_told = is_implied || strcmp(key, LABEL_WORKER_POOL) == 0 ||
+                   inventory_has(sketch->inventory, API_NODE);
+    for (guint i = 0; i < sketch->pools->len && !is_told; i++) {
+        const SketchPool *pool = sketch->pools->pdata[i];
+        is_told = doc_get(field_at(pool->worker, "labels"), key) != NULL ||
+                  doc_get(field_at(pool->source, "spec.template.spec.nodeTemplate.metadata.labels"), key) != NULL;
+    }
+    if (is_told && !is_implied)
+        text_tree_count(sketch->selected_labels, key, 1);
+    sketch_omit(sketch, !is_told, "That a workload selects nodes by %s, which needs the Nodes", key);
+    return is_told;
+}
+
+static void write_constraints(Sketch *sketch, const PodSort *sort, Doc *entry) {
+    g_autoptr(Doc) keys = doc_parse(sort->constraints, sort->owner, &sketch->error);
+    Doc *selector = doc_get(keys, "nodeSelector"), *affinity = doc_get(keys, "affinity");
+    bool is_told = true;
+    for (guint i = selector != NULL ? selector->count : 0; i-- > 0;)
+        if (!select_label(sketch, selector->items[i]->key))
+            doc_remove_at(selector, i);
+    FOR_EACH_ITEM (term, field_at(affinity, "nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms"))
+        FOR_EACH_ITEM (expression, field_at(term, "matchExpressions"))
+            is_told &= select_label(sketch, text_at(expression, "key"));
+    if (!is_told)
+        doc_remove(affinity, "nodeAffinity");
+    FOR_EACH_ITEM (value, keys)
+        if (value->type != DOC_MAP || value->count > 0)
+            copy_field(entry, value->key, value);
+}
+
+static void write_placement(Sketch *sketch, const GPtrArray *batch, int64_t room, Doc *entry) {
+    g_autoptr(GTree) counts = text_tree_new(NULL);
+    for (guint i = 0; i < batch->len; i++) {
+        const Group *group = batch->pdata[i];
+        if (group->placement == NULL || has_field(entry, "copies")) {
+            sketch_omit(sketch, 1, "Where a workload's pods are; they are scheduled anew");
+            continue;
+        }
+        FOR_EACH_IN_TREE (node, group->placement)
+            text_tree_count(counts, g_tree_node_key(node), GPOINTER_TO_UINT(g_tree_node_value(node)));
+    }
+    FOR_EACH_IN_TREE (node, counts) {
+        int64_t count = MIN(room, GPOINTER_TO_UINT(g_tree_node_value(node)));
+        if (count > 0)
+            with_count(ensure_map(entry, "placement"), g_tree_node_key(node), count);
+        room -= count;
+    }
+}
+
+static Doc *batch_entry(Sketch *sketch, const GPtrArray *batch, const char *name) {
     const Group *first = batch->pdata[0];
-    bool as_copies = first->budget != NULL || first->is_daemon_set;
+    bool as_copies = stays_apart(first);
     Group sum = {0};
     for (guint i = 0; i < batch->len; i++) {
         const Group *group = batch->pdata[i];
-        int64_t pods =
-            as_copies ? 1 : group->pods; // copies are of one size, so they weigh the same
-        sum.pods += pods;
-        sum.requests.millicores += group->requests.millicores / (group->pods / pods);
-        sum.requests.bytes += group->requests.bytes / (group->pods / pods);
-        sum.grace_seconds += group->grace_seconds / (group->pods / pods);
+        int64_t share = as_copies ? group->samples : 1; // copies are of one size, so they weigh the same
+        sum.samples += group->samples / share;
+        sum.requests.millicores += group->requests.millicores / share;
+        sum.requests.bytes += group->requests.bytes / share;
+        sum.grace_seconds += group->grace_seconds / share;
+        sum.pods += i == 0 || !as_copies ? group->pods : 0;
+        sum.unready += i == 0 || !as_copies ? group->unready : 0;
     }
-    Doc *entry = doc_new(DOC_MAP),
-        *requests = resources_to_doc(mean_requests(sum.requests, sum.pods));
-    doc_set(entry, "name", doc_new_text(name));
+    Doc *entry = with_text(NULL, "name", name),
+        *requests = resources_to_doc(mean_requests(sum.requests, sum.samples));
     if (as_copies && batch->len > 1)
-        doc_set(entry, "copies", doc_new_printf("%u", batch->len));
-    if (first->is_daemon_set)
-        doc_set(entry, "daemonSet", doc_new_text("true"));
+        with_count(entry, "copies", batch->len);
+    if (is_daemon_set(first))
+        with_text(entry, "daemonSet", "true");
     else
-        doc_set(entry, "replicas", doc_new_printf("%" PRId64, as_copies ? first->pods : sum.pods));
-    if (first->end_pool - first->first_pool < draft->pools->len)
-        doc_set(entry, "pool", pools_of(draft, first));
+        with_count(entry, "replicas", sum.pods);
+    if (first->sort->role == POD_OF_STATEFUL_SET ? !first->has_volume : first->has_volume)
+        with_text(entry, "kind", first->has_volume ? "Deployment" : "StatefulSet");
+    if (sum.unready > 0 && !is_daemon_set(first))
+        with_count(entry, "unready", MIN(sum.unready, sum.pods));
     if (requests != NULL)
         doc_set(entry, "requests", requests);
     if (first->has_volume)
-        doc_set(entry, "volume", doc_new_text("true"));
-    if (sum.grace_seconds / sum.pods != DEFAULT_GRACE_SECONDS)
-        doc_set(entry, "terminationGracePeriod",
-                doc_new_printf("%" PRId64 "s", sum.grace_seconds / sum.pods));
+        with_text(entry, "volume", "true");
+    if (sum.grace_seconds / sum.samples != DEFAULT_GRACE_SECONDS)
+        with_duration(entry, "terminationGracePeriod", sum.grace_seconds / sum.samples * SECOND);
     write_budget(first->budget, entry);
+    write_constraints(sketch, first->sort, entry);
+    if (!is_daemon_set(first))
+        write_placement(sketch, batch, sum.pods, entry);
     return entry;
 }
 
 static char *batch_name(const GPtrArray *batch, GTree *taken) {
     const Group *first = batch->pdata[0];
-    const char *wish = batch->len == 1         ? first->name
-                       : first->is_daemon_set  ? "daemons"
+    const char *wish = batch->len == 1         ? first->sort->owner
+                       : is_daemon_set(first)  ? "daemons"
                        : first->budget != NULL ? "guarded"
                        : first->has_volume     ? "stateful"
                                                : "stateless";
@@ -239,20 +323,47 @@ static char *batch_name(const GPtrArray *batch, GTree *taken) {
     return name;
 }
 
-static void explain_name(GString *legend, const GPtrArray *batch, const char *name) {
-    if (batch->len == 1 && strcmp(name, ((Group *)batch->pdata[0])->name) == 0)
+static void explain_name(Sketch *sketch, const GPtrArray *batch, const char *name) {
+    if (batch->len == 1 && strcmp(name, ((Group *)batch->pdata[0])->sort->owner) == 0)
         return;
-    g_string_append_printf(legend, "%s is", name);
-    for (guint i = 0; i < MIN(batch->len, NAMES_IN_LEGEND); i++)
-        g_string_append_printf(legend, "%s %s", i > 0 ? "," : "",
-                               ((Group *)batch->pdata[i])->real_name);
+    g_autoptr(GString) names = g_string_new("");
+    for (guint i = 0; i < MIN(batch->len, NAMES_IN_LEGEND); i++) {
+        const PodSort *sort = ((Group *)batch->pdata[i])->sort;
+        g_string_append_printf(names, "%s %s%s%s", i > 0 ? "," : "", sort->namespace,
+                               *sort->namespace != '\0' ? "/" : "", sort->owner);
+    }
     if (batch->len > NAMES_IN_LEGEND)
-        g_string_append_printf(legend, " and %u more", batch->len - NAMES_IN_LEGEND);
-    g_string_append(legend, ".\n");
+        g_string_append_printf(names, " and %u more", batch->len - NAMES_IN_LEGEND);
+    sketch_explain(sketch, "workloads", "%s is%s.", name, names->str);
 }
 
-void write_workloads(Draft *draft, Doc *scenario) {
-    g_autoptr(GTree) groups = find_groups(draft), taken = text_tree_new(NULL);
+static void note_indexes(Grouper *grouper, const GPtrArray *batches) {
+    GHashTable *indexes = grouper->sketch->workloads;
+    for (guint i = 0, next = 0; i < batches->len; i++) {
+        const GPtrArray *batch = batches->pdata[i];
+        for (guint k = 0; k < batch->len; k++) {
+            Group *group = batch->pdata[k];
+            group->index = k == 0 || stays_apart(group) ? next++ : next - 1;
+            if (group->budget != NULL)
+                g_hash_table_insert(indexes, (Doc *)group->budget, GUINT_TO_POINTER(group->index + 1));
+        }
+    }
+    sketch_omit(grouper->sketch,
+               g_tree_nnodes(grouper->sketch->inventory->shelves[API_BUDGET]) -
+                   (int64_t)g_hash_table_size(indexes),
+               "Budgets that protect no pod from a drain");
+    GHashTableIter all;
+    void *sort = NULL, *group = NULL;
+    for (g_hash_table_iter_init(&all, grouper->group_of_sort); g_hash_table_iter_next(&all, &sort, &group);)
+        g_hash_table_insert(indexes, sort, GUINT_TO_POINTER(((Group *)group)->index + 1));
+}
+
+void write_workloads(Sketch *sketch) {
+    g_autoptr(GTree) groups = text_tree_new(group_free), taken = text_tree_new(NULL),
+                     budgets = budget_index_new(sketch->inventory);
+    g_autoptr(GHashTable) group_of_sort = g_hash_table_new(NULL, NULL);
+    Grouper grouper = {sketch, budgets, groups, group_of_sort};
+    find_groups(&grouper);
     Likeness likeness = EXCEPT_NOTHING;
     g_autoptr(GPtrArray) batches = find_batches(groups, likeness);
     while (batches->len > SHORT_ENOUGH && likeness < EXCEPT_GRACE) {
@@ -260,12 +371,13 @@ void write_workloads(Draft *draft, Doc *scenario) {
         batches = find_batches(groups, ++likeness);
     }
     if (likeness > EXCEPT_NAME)
-        draft_omit(draft, 1, "The %s of single workloads; those that share an entry get their mean",
+        sketch_omit(sketch, 1, "The %s of single workloads; those that share an entry get their mean",
                    likeness == EXCEPT_GRACE ? "requests and grace periods" : "requests");
-    Doc *list = batches->len > 0 ? doc_set(scenario, "workloads", doc_new(DOC_LIST)) : NULL;
+    note_indexes(&grouper, batches);
+    Doc *list = batches->len > 0 ? doc_set(sketch->scenario, "workloads", doc_new(DOC_LIST)) : NULL;
     for (guint i = 0; i < batches->len; i++) {
         g_autofree char *name = batch_name(batches->pdata[i], taken);
-        doc_append(list, batch_entry(draft, batches->pdata[i], name));
-        explain_name(draft->legend, batches->pdata[i], name);
+        doc_append(list, batch_entry(sketch, batches->pdata[i], name));
+        explain_name(sketch, batches->pdata[i], name);
     }
 }

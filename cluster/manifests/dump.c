@@ -16,12 +16,13 @@ typedef struct {
     int blank_lines;  // that libyaml gets before it, in place of lines that it need not read
     size_t cut_below; // the indentation, plus one, of the key whose value is being cut; or 0
     GString *prefix;
+    bool has_records;
     bool is_refused; // by the sink, which is no damage
     GError *error;
 } Dump;
 
 // The API server's own lists, such as a PodList, name the kind once for all items. OpenShift's
-// Insights archives have Nodes with no kind at all.
+// Insights archives have Nodes and Pods with no kind at all.
 static void supply_kind(Doc *object, const Doc *list) {
     const char *kind = text_at(list, "kind");
     if (*text_at(object, "kind") != '\0')
@@ -30,6 +31,8 @@ static void supply_kind(Doc *object, const Doc *list) {
         doc_set(object, "kind", doc_new_span(kind, strlen(kind) - strlen("List")));
     else if (has_field(object, "status.nodeInfo") || has_field(object, "status.allocatable"))
         doc_set(object, "kind", doc_new_text("Node"));
+    else if (has_field(object, "spec.containers") && has_field(object, "status.phase"))
+        doc_set(object, "kind", doc_new_text("Pod"));
 }
 
 static RecordSort sort_of(const Doc *record) {
@@ -48,6 +51,7 @@ static void take(DocSink *documents, Doc *record, const Doc *list, GError **erro
         supply_kind(record, list);
     RecordSort sort = sort_of(record);
     bool has_kind = *text_at(record, "kind") != '\0';
+    dump->has_records |= has_kind || sort != RECORD_OBJECT;
     if (record->type != DOC_MAP)
         fail_at(error, record, "%s",
                 strstr(record->text, ":\u00A0") != NULL
@@ -90,7 +94,7 @@ static void skip(Line *line, size_t length) {
 static bool is_bulk(Dump *dump, Line line) {
     enum { TYPED_LINES = 5000 };
     static const char *const keys[] = {"k:{",     "f:status:",     "f:containers:",     "env:",
-                                       "images:", "volumeMounts:", "containerStatuses:"};
+                                       "images:", "volumeMounts:"};
     if (line.place.column > 1 || line.place.line <= TYPED_LINES)
         return dump->cut_below > 0;
     size_t indent = 0;
@@ -235,6 +239,9 @@ bool dump_read(FILE *file, const char *name, DumpSink *sink, GError **error) {
         if (is_json)
             (void)forgives(&dump, dump.line.place);
     }
+    if (g_error_matches(dump.error, INPUT_ERROR, INPUT_ERROR_INVALID) && !dump.has_records &&
+        !g_regex_match_simple("apiVersion|kind:", head, G_REGEX_RAW, 0))
+        dump.error->code = INPUT_ERROR_FOREIGN;
     if (dump.error != NULL)
         g_propagate_error(error, dump.error);
     return dump.error == NULL;

@@ -21,7 +21,7 @@ struct DumpSink {
     void (*note_damage)(DumpSink *sink, Place place);
 };
 
-// `name` is for messages.
+// `name` is for messages. A file with no sign of Kubernetes gives INPUT_ERROR_FOREIGN.
 bool dump_read(FILE *file, const char *name, DumpSink *sink, GError **error);
 
 #endif

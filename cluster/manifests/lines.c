@@ -11,7 +11,7 @@ enum { BLOCK_BYTES = 128 << 10 };
 
 struct Lines {
     gzFile file;
-    const char *encoding; // NULL for UTF-8
+    char mark; // the first byte of UTF-16, or 0
     GString *raw;         // read, but not yet converted
     GString *text;
     size_t at; // in `text`
@@ -37,24 +37,18 @@ static void read_block(Lines *lines, GString *out) {
 }
 
 static void convert(Lines *lines) {
-    gsize used = 0, length = 0;
-    g_autofree char *text = g_convert(lines->raw->str, (gssize)lines->raw->len, "UTF-8",
-                                      lines->encoding, &used, &length, NULL);
-    if (text == NULL) {
-        input_error(&lines->failure, INPUT_ERROR_INVALID, (Place){.file = lines->place.file},
-                    "this starts as UTF-16, but is not; save the file as UTF-8");
-        lines->has_ended = true;
+    if (input_convert_utf16(lines->raw, lines->mark, lines->text))
         return;
-    }
-    g_string_append_len(lines->text, text, (gssize)length);
-    g_string_erase(lines->raw, 0, (gssize)used);
+    input_error(&lines->failure, INPUT_ERROR_INVALID, (Place){.file = lines->place.file},
+                "this starts as UTF-16, but is not; save the file as UTF-8");
+    lines->has_ended = true;
 }
 
 static void refill(Lines *lines) {
     g_string_erase(lines->text, 0, (gssize)lines->at);
     lines->at = 0;
-    read_block(lines, lines->encoding != NULL ? lines->raw : lines->text);
-    if (lines->encoding != NULL)
+    read_block(lines, lines->mark != 0 ? lines->raw : lines->text);
+    if (lines->mark != 0)
         convert(lines);
 }
 
@@ -65,10 +59,8 @@ Lines *lines_open(FILE *file, const char *name) {
                      .text = g_string_new(""),
                      .place = {g_intern_string(name), 1, 1}};
     refill(lines);
-    lines->encoding = g_str_has_prefix(lines->text->str, "\xFF\xFE")   ? "UTF-16LE"
-                      : g_str_has_prefix(lines->text->str, "\xFE\xFF") ? "UTF-16BE"
-                                                                       : NULL;
-    if (lines->encoding != NULL) {
+    if (input_is_utf16(lines->text->str)) {
+        lines->mark = lines->text->str[0];
         g_string_append_len(lines->raw, lines->text->str, (gssize)lines->text->len);
         g_string_truncate(lines->text, 0);
         convert(lines);

@@ -4,13 +4,20 @@
 #include <string.h>
 
 #include "lang/yaml/syntax.h"
+#include "model/objects/field.h"
 
 static const Doc *follow(const Doc *object, const char *path) {
     while (object != NULL && *path != '\0') {
-        char key[64];
-        size_t length = strcspn(path, ".");
-        g_strlcpy(key, path, MIN(length + 1, sizeof key));
-        object = doc_get(object, key);
+        size_t length = 0;
+        while (path[length] != '.' && path[length] != '\0')
+            length++;
+        const Doc *map = object;
+        object = NULL;
+        for (guint i = 0; map->type == DOC_MAP && i < map->count && object == NULL; i++) {
+            const char *key = map->items[i]->key;
+            if (*key == *path && strncmp(key, path, length) == 0 && key[length] == '\0')
+                object = map->items[i];
+        }
         path += length + (path[length] == '.');
     }
     return object;
@@ -36,11 +43,18 @@ const char *text_at(const Doc *object, const char *path) {
     return text_of(follow(object, path));
 }
 
+bool is_text_at(const Doc *object, const char *path, const char *text) {
+    return strcmp(text_at(object, path), text) == 0;
+}
+
 // Kubernetes reads YAML 1.1.
 bool is_true_at(const Doc *object, const char *path) {
     static const char *const truths[] = {"true", "yes", "y", "on", NULL};
-    g_autofree char *text = g_ascii_strdown(text_at(object, path), -1);
-    return g_strv_contains(truths, text);
+    const char *text = text_at(object, path);
+    for (const char *const *truth = truths; *text != '\0' && *truth != NULL; truth++)
+        if (g_ascii_strcasecmp(text, *truth) == 0)
+            return true;
+    return false;
 }
 
 int32_t count_at(const Doc *object, const char *path, int32_t fallback, GError **error) {
@@ -90,16 +104,81 @@ const Doc *owner_of(const Doc *object) {
     return items_of(owners) != NULL ? owners->items[0] : NULL;
 }
 
-const char *condition_of(const Doc *object, const char *type) {
+const Doc *condition_of(const Doc *object, const char *type) {
     FOR_EACH_ITEM (condition, field_at(object, "status.conditions"))
-        if (strcmp(text_at(condition, "type"), type) == 0)
-            return text_at(condition, "status");
-    return "";
+        if (is_text_at(condition, "type", type))
+            return condition;
+    return NULL;
 }
 
-int64_t seconds_of(const char *time) {
-    g_autoptr(GDateTime) parsed = g_date_time_new_from_iso8601(time, NULL);
-    return parsed != NULL ? MAX(0, g_date_time_to_unix(parsed)) : 0;
+WallTime wall_time_of(const char *text) {
+    g_autoptr(GDateTime) time = *text != '\0' ? g_date_time_new_from_iso8601(text, NULL) : NULL;
+    return time == NULL ? 0
+                        : MAX(0, g_date_time_to_unix(time) * SECOND +
+                                     g_date_time_get_microsecond(time) / 1000);
+}
+
+WallTime time_at(const Doc *object, const char *path) {
+    return wall_time_of(text_at(object, path));
+}
+
+WallTime created_at(const Doc *object) {
+    return time_at(object, "metadata.creationTimestamp");
+}
+
+// A pod's timestamp lies ahead by its grace period.
+WallTime deleted_at(const Doc *object) {
+    WallTime due = time_at(object, "metadata.deletionTimestamp");
+    Duration grace = count_at(object, "metadata.deletionGracePeriodSeconds", UNSET, NULL);
+    if (grace == UNSET)
+        grace = is_text_at(object, "kind", "Pod")
+                    ? count_at(object, "spec.terminationGracePeriodSeconds", 30, NULL)
+                    : 0;
+    return MAX(0, due - grace * SECOND);
+}
+
+// Kubernetes writes every time in UTC and to the second, so the greatest text is the latest.
+static const char *later_text(const char *text, const Doc *object, const char *path) {
+    const char *other = text_at(object, path);
+    return strcmp(other, text) > 0 ? other : text;
+}
+
+// The API server's own stamps are best, since a node's clock may be wrong.
+WallTime latest_stamp(const Doc *object) {
+    const Doc *managers = field_at(object, "metadata.managedFields");
+    const char *text = text_at(object, "metadata.creationTimestamp");
+    FOR_EACH_ITEM (manager, managers)
+        text = later_text(text, manager, "time");
+    if (items_of(managers) == NULL || !has_field(managers->items[0], "time")) {
+        text = later_text(text, object, "status.currentStatus.lastUpdateTime");
+        text = later_text(text, object, "status.lastOperation.lastUpdateTime");
+        FOR_EACH_ITEM (condition, field_at(object, "status.conditions"))
+            text = later_text(later_text(text, condition, "lastHeartbeatTime"), condition,
+                              "lastTransitionTime");
+    }
+    WallTime written = wall_time_of(text), renewed = time_at(object, "spec.renewTime"),
+             deleted = is_deleting(object) ? deleted_at(object) : 0;
+    return MAX(written, MAX(renewed, deleted));
+}
+
+Doc *with_text(Doc *map, const char *key, const char *text) {
+    map = map != NULL ? map : doc_new(DOC_MAP);
+    doc_set(map, key, doc_new_text(text));
+    return map;
+}
+
+Doc *with_count(Doc *map, const char *key, int64_t count) {
+    char text[24];
+    g_snprintf(text, sizeof text, "%" PRId64, count);
+    return with_text(map, key, text);
+}
+
+Doc *with_duration(Doc *map, const char *key, Duration duration) {
+    return with_text(map, key, duration_text(duration).text);
+}
+
+Doc *ensure_map(Doc *map, const char *key) {
+    return doc_get(map, key) != NULL ? doc_get(map, key) : doc_set(map, key, doc_new(DOC_MAP));
 }
 
 Doc *resources_to_doc(Resources resources) {

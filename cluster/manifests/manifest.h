@@ -29,6 +29,7 @@ static inline const Doc *const *items_end(const Doc *list) {
 const Doc *field_at(const Doc *object, const char *path);
 bool has_field(const Doc *object, const char *path);
 const char *text_at(const Doc *object, const char *path);
+bool is_text_at(const Doc *object, const char *path, const char *text);
 bool is_true_at(const Doc *object, const char *path);
 int32_t count_at(const Doc *object, const char *path, int32_t fallback, GError **error);
 Resources resources_at(const Doc *object, const char *path, GError **error);
@@ -38,13 +39,42 @@ const char *namespace_of(const Doc *object);
 const char *label_of(const Doc *object, const char *key);
 const Doc *annotation_of(const Doc *object, const char *key);
 const Doc *owner_of(const Doc *object); // its controller's reference
-const char *condition_of(const Doc *object, const char *type);
+const Doc *condition_of(const Doc *object, const char *type);
 
-// Of an RFC 3339 time since 1970; 0 if it is none.
-int64_t seconds_of(const char *time);
+static inline bool is_deleting(const Doc *object) {
+    return field_at(object, "metadata.deletionTimestamp") != NULL;
+}
+
+// Keys that no allow-list has. `observe` puts the first on an object that is not there yet when its
+// history starts, and the second, with a time, on one that goes in it.
+#define LATER_KEY "later"
+#define GOES_KEY "goes"
+
+static inline bool is_later(const Doc *object) {
+    return has_field(object, LATER_KEY);
+}
+
+// Milliseconds since 1970; 0 for none.
+typedef Time WallTime;
+
+WallTime wall_time_of(const char *text); // RFC 3339
+WallTime time_at(const Doc *object, const char *path);
+WallTime created_at(const Doc *object);
+WallTime deleted_at(const Doc *object); // when that was asked for
+
+// The object was last written no earlier than this.
+WallTime latest_stamp(const Doc *object);
 
 // {cpu, memory}, as people write them; NULL if both are 0.
 Doc *resources_to_doc(Resources resources);
+
+// Each returns the map, which is a new one in place of NULL.
+Doc *with_text(Doc *map, const char *key, const char *text);
+Doc *with_count(Doc *map, const char *key, int64_t count);
+Doc *with_duration(Doc *map, const char *key, Duration duration);
+
+// The map under the key, which is added if need be.
+Doc *ensure_map(Doc *map, const char *key);
 
 // Sets the key to a copy of the value, unless that is NULL. The copy keeps its place in the dump.
 void copy_field(Doc *map, const char *key, const Doc *value);

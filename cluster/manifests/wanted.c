@@ -1,59 +1,154 @@
 #include "cluster/manifests/wanted.h"
 
-// One list serves every kind, since an object's kind may be its last key. A bare key is wanted
-// whole, and of one with `{}` only whether it is there.
-static const char fields[] =
-    "type:\nobject: {}\nauditID: {}\n"
+#include <string.h>
+
+#include "model/objects/metadata.h"
+
+// One list serves every kind, since an object's kind may be its last key. DocSink has the notation.
+// What stands under `*` is known not to bear on scaling; import lists any other key there as left
+// out.
+static const char metadata[] =
+    "{name, namespace, uid, resourceVersion, labels, finalizers, creationTimestamp,\n"
+    " deletionTimestamp, deletionGracePeriodSeconds, ownerReferences: {kind, name, controller},\n"
+    " managedFields: {manager, time, subresource, fieldsV1: {'f:spec': {'f:unschedulable': {}}}},\n"
+    " annotations:\n"
+    "   {cluster-autoscaler.kubernetes.io/safe-to-evict,\n"
+    "    autoscaler.gardener.cloud/scale-down-utilization-threshold,\n"
+    "    autoscaler.gardener.cloud/scale-down-unneeded-time,\n"
+    "    autoscaler.gardener.cloud/scale-down-unready-time,\n"
+    "    autoscaler.gardener.cloud/max-node-provision-time,\n"
+    "    machineconfiguration.openshift.io/currentConfig,\n"
+    "    machineconfiguration.openshift.io/desiredConfig,\n"
+    "    machineconfiguration.openshift.io/desiredDrain,\n"
+    "    machineconfiguration.openshift.io/lastAppliedDrain,\n"
+    "    machineconfiguration.openshift.io/state}}";
+
+static const char other_annotations[] =
+    "[node.machine.sapcloud.io/last-applied-anno-labels-taints, node.alpha.kubernetes.io/ttl,\n"
+    " volumes.kubernetes.io/controller-managed-attach-detach]";
+
+static const char pod_spec[] =
+    "{nodeName, nodeSelector, terminationGracePeriodSeconds, affinity, tolerations, priority,\n"
+    " topologySpreadConstraints, preemptionPolicy, priorityClassName, schedulerName, overhead,\n"
+    " resources: &resources {requests: {cpu, memory, '*': []}},\n"
+    " containers: {resources: *resources, ports: {hostPort}},\n"
+    " initContainers: {restartPolicy, resources: *resources},\n"
+    " volumes: {persistentVolumeClaim: {}, ephemeral: {}}, volumeClaimTemplates: {}}";
+
+static const char machine_spec[] =
+    "{class: {name}, providerID: {}, healthTimeout, creationTimeout, drainTimeout,\n"
+    " machinePreserveTimeout, inPlaceUpdateTimeout, maxEvictRetries, disableHealthTimeout,\n"
+    " nodeConditions, nodeTemplate: {metadata: {labels}, spec: {taints: {key, value, effect}}}}";
+
+static const char other_fields[] =
+    "[automountServiceAccountToken, dnsConfig, dnsPolicy, enableServiceLinks, ephemeralContainers,\n"
+    " hostAliases, hostIPC, hostNetwork, hostPID, hostUsers, hostname, imagePullSecrets, os,\n"
+    " restartPolicy, securityContext, serviceAccount, serviceAccountName, setHostnameAsFQDN,\n"
+    " shareProcessNamespace, subdomain, activeDeadlineSeconds, podCIDR, podCIDRs, externalID,\n"
+    " minReadySeconds, progressDeadlineSeconds, machineClass, serviceName, updateStrategy,\n"
+    " persistentVolumeClaimRetentionPolicy, machineConfigSelector, addons, cloudProfile,\n"
+    " cloudProfileName, controlPlane, credentialsBindingName, dns, extensions, maintenance,\n"
+    " monitoring, purpose, region, secretBindingName, seedName, seedSelector, systemComponents,\n"
+    " accessRestrictions, exposureClassName]";
+
+static const char object[] =
     "kind:\n"
     "apiVersion:\n"
-    "metadata:\n"
-    "  {name, namespace, labels, creationTimestamp, deletionTimestamp,\n"
-    "   ownerReferences: {kind, name, controller},\n"
-    "   annotations:\n"
-    "     {machinepriority.machine.sapcloud.io,\n"
-    "      machine.sapcloud.io/marked-for-deletion-time,\n"
-    "      machine.sapcloud.io/last-deployment-replica-change-by-scaler-time,\n"
-    "      node.machine.sapcloud.io/preserve,\n"
-    "      node.machine.sapcloud.io/last-applied-node-preserve-value,\n"
-    "      node.machine.sapcloud.io/trigger-deletion-by-mcm,\n"
-    "      cluster-autoscaler.kubernetes.io/scale-down-disabled,\n"
-    "      cluster-autoscaler.kubernetes.io/scale-down-disabled-by-mcm,\n"
-    "      machineconfiguration.openshift.io/currentConfig,\n"
-    "      machineconfiguration.openshift.io/desiredConfig}}\n"
     "spec:\n"
-    // Pods, nodes and budgets
-    "  {nodeName, nodeSelector, terminationGracePeriodSeconds,\n"
-    "   containers: {resources: {requests: &resources {cpu, memory}}},\n"
-    "   initContainers: {restartPolicy, resources: {requests: *resources}},\n"
-    "   volumes: {persistentVolumeClaim: {}, ephemeral: {}},\n"
-    "   affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {}},\n"
-    "              podAffinity: {}, podAntiAffinity: {}},\n"
-    "   topologySpreadConstraints: {}, unschedulable, taints: {key, effect},\n"
-    "   selector: {matchLabels, matchExpressions}, minAvailable, maxUnavailable,\n"
-    // MCM's objects and MachineConfigPools
-    "   replicas, paused, minReadySeconds, autoPreserveFailedMachineMax, class: {name},\n"
+    "  {unschedulable, taints: {key, value, effect}, selector: {matchLabels, matchExpressions},\n"
+    "   minAvailable, maxUnavailable, unhealthyPodEvictionPolicy, renewTime, acquireTime,\n"
+    "   holderIdentity: {}, leaseDurationSeconds, leaseTransitions,\n"
+    // MCM's objects, MachineConfigPools, and the Deployments of controllers
+    "   replicas, paused, revisionHistoryLimit, autoPreserveFailedMachineMax,\n"
     "   strategy: {type, rollingUpdate, inPlaceUpdate}, configuration: {name},\n"
-    "   template: {spec: {class: {name}, healthTimeout, creationTimeout, drainTimeout,\n"
-    "                     machinePreserveTimeout, inPlaceUpdateTimeout, maxEvictRetries,\n"
-    "                     disableHealthTimeout, nodeConditions: {},\n"
-    "                     nodeTemplate: {spec: {taints: {key, effect}}}}},\n"
+    "   template: {metadata: {labels, annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict}},\n"
+    "              spec: {containers: {name, image, command, args}}},\n"
     // Shoots
-    "   hibernation: {enabled},\n"
+    "   hibernation: {enabled, '*': []}, networking: {pods, nodes},\n"
     "   provider: {workers: {name, minimum, maximum, maxSurge, maxUnavailable, priority, zones,\n"
-    "                        updateStrategy, taints: {key, effect}, clusterAutoscaler: {},\n"
-    "                        kubernetes: {kubelet: {maxPods}}, machineControllerManager}},\n"
-    "   kubernetes: {kubelet: {maxPods}, kubeControllerManager: {nodeMonitorGracePeriod},\n"
-    "                clusterAutoscaler}}\n"
-    "nodeTemplate: {zone, capacity: *resources}\n"
+    "                        updateStrategy, labels, taints: {key, value, effect},\n"
+    "                        clusterAutoscaler, machineControllerManager,\n"
+    "                        kubernetes: {kubelet: {maxPods}},\n"
+    "                        '*': [annotations, caBundle, cri, machine, providerConfig, volume,\n"
+    "                              dataVolumes, kubeletDataVolumeName, sysctls, systemComponents]}},\n"
+    "   kubernetes: {kubelet: {maxPods}, clusterAutoscaler, kubeScheduler: {profile, '*': []},\n"
+    "                kubeControllerManager: {nodeMonitorGracePeriod, nodeCIDRMaskSize},\n"
+    "                kubeAPIServer: {defaultUnreachableTolerationSeconds,\n"
+    "                                defaultNotReadyTolerationSeconds}}}\n"
+    "nodeTemplate: {zone, capacity: {cpu, memory}}\n"
     "status:\n"
-    "  {phase, node, allocatable: {cpu, memory, pods},\n"
-    "   conditions: {type, status, lastHeartbeatTime},\n"
+    "  {phase, node, allocatable: {cpu, memory, pods}, nodeInfo: {bootID},\n"
+    "   conditions: {type, status, reason, lastHeartbeatTime, lastTransitionTime},\n"
+    "   containerStatuses: {restartCount, state: {waiting: {reason}}},\n"
     "   currentStatus: {phase, lastUpdateTime, preserveExpiryTime},\n"
-    "   replicas, updatedReplicas, machineCount, updatedMachineCount, configuration: {name}}\n";
+    "   lastOperation: {type, state, errorCode, description, lastUpdateTime},\n"
+    "   replicas, updatedReplicas, readyReplicas, availableReplicas, machineCount,\n"
+    "   updatedMachineCount, readyMachineCount, configuration: {name},\n"
+    "   expectedPods, currentHealthy, desiredHealthy, disruptionsAllowed}\n";
+
+// What a watch event or an audit event has around its object.
+static const char events[] =
+    "{type, time, timestamp, auditID: {}, stage, verb, requestURI, userAgent, user: {username},\n"
+    " objectRef: {resource, subresource, namespace, name, apiGroup}, responseStatus: {code, reason},\n"
+    " requestReceivedTimestamp, stageTimestamp,\n"
+    " requestObject: {target: {name}, dryRun, deleteOptions: {dryRun}}}";
+
+static Doc *parse(const char *text) {
+    Doc *doc = doc_parse(text, "the allow-list", NULL);
+    assert(doc != NULL);
+    return doc;
+}
+
+static void complete_spec(Doc *spec) {
+    g_autoptr(Doc) of_pod = parse(pod_spec), of_machine = parse(machine_spec);
+    doc_merge(spec, of_pod);
+    doc_merge(spec, of_machine);
+    doc_set(spec, "*", parse(other_fields));
+}
+
+static Doc *wanted_object(void) {
+    Doc *wanted = parse(object), *spec = doc_get(wanted, "spec");
+    Doc *annotations = doc_get(doc_set(wanted, "metadata", parse(metadata)), "annotations");
+    MetadataKeys keys = metadata_keys();
+    for (const MetadataKey *key = keys.items; key < keys.items + keys.count; key++)
+        if (key->map == METADATA_ANNOTATION)
+            doc_set(annotations, key->name, doc_new(DOC_NULL));
+    doc_set(annotations, "*", parse(other_annotations));
+    complete_spec(doc_get(doc_get(spec, "template"), "spec"));
+    complete_spec(spec);
+    return wanted;
+}
 
 const Doc *wanted_record(void) {
-    static Doc *list;
-    if (list == NULL)
-        list = doc_parse(fields, "the allow-list", NULL);
-    return list;
+    static Doc *record;
+    if (record != NULL)
+        return record;
+    g_autoptr(Doc) inner = wanted_object(), around = parse(events);
+    record = doc_copy(inner);
+    doc_merge(record, around);
+    doc_set(record, "object", doc_copy(inner));
+    doc_set(doc_set(record, "responseObject", doc_copy(inner)), "items", doc_copy(inner));
+    return record;
+}
+
+static void visit_others(const Doc *part, GString *path, OtherKeyVisitor visit, void *data) {
+    size_t length = path->len;
+    for (guint i = 0; i < part->count; i++) {
+        const Doc *item = part->items[i];
+        if (g_strcmp0(item->key, "*") == 0) {
+            for (guint k = 0; k < item->count; k++)
+                visit(path->str, item->items[k]->text, data);
+        } else if (item->count > 0) {
+            if (item->key != NULL)
+                g_string_append(g_string_append_c(path, '.'), item->key);
+            visit_others(item, path, visit, data);
+            g_string_truncate(path, length);
+        }
+    }
+}
+
+void wanted_visit_others(const Doc *part, const char *path, OtherKeyVisitor visit, void *data) {
+    g_autoptr(GString) text = g_string_new(path);
+    if (part != NULL)
+        visit_others(part, text, visit, data);
 }

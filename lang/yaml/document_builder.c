@@ -67,7 +67,7 @@ static const Doc *wanted_under(const Doc *wanted, const char *key, size_t length
     if (wanted->type == DOC_NULL || is_word("<<", key, length))
         return wanted;
     for (guint i = 0; i < wanted->count; i++)
-        if (is_word(wanted->items[i]->key, key, length))
+        if (is_word(wanted->items[i]->key, key, length) && *key != '*')
             return wanted->items[i];
     return NULL;
 }
@@ -148,6 +148,22 @@ static bool repeats_first_key(const DocBuilder *builder, const char *text, size_
            is_word(map->items[0]->key, text, length);
 }
 
+// `*` is the last key of its map in the allow-list.
+static void note_other_key(DocBuilder *builder, Level *level, const char *text, size_t length,
+                           Place place) {
+    const Doc *wanted = level->wanted;
+    const Doc *known = wanted->count > 0 ? wanted->items[wanted->count - 1] : NULL;
+    if (known == NULL || *known->key != '*' || !g_utf8_validate_len(text, length, NULL))
+        return;
+    for (guint i = 0; i < known->count; i++)
+        if (is_word(known->items[i]->text, text, length))
+            return;
+    Doc *others = doc_get(level->doc, "*");
+    if (afford(builder, (DocSize){1, length, 0}, place))
+        doc_append(others != NULL ? others : doc_set(level->doc, "*", doc_new(DOC_LIST)),
+                   doc_new_span(text, length));
+}
+
 static void take_key(DocBuilder *builder, const char *text, size_t length, Place place) {
     Level *level = &builder->levels[builder->depth];
     if (level->doc != NULL && repeats_first_key(builder, text, length)) {
@@ -160,6 +176,8 @@ static void take_key(DocBuilder *builder, const char *text, size_t length, Place
     level->next_is_listed =
         level->is_document && builder->sink->streams && is_word("items", text, length);
     level->next = level->next_is_listed ? level->wanted : wanted_under(level->wanted, text, length);
+    if (level->next == NULL)
+        note_other_key(builder, level, text, length, place);
     if (level->next == NULL || !has_room(builder, level->doc, place) ||
         !afford(builder, (DocSize){1, length, 0}, place))
         return;

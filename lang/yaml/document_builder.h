@@ -12,7 +12,9 @@ enum { MAX_STREAM_NESTING = 100, MAX_STREAM_KEYS = 2000 };
 typedef struct DocSink DocSink;
 struct DocSink {
     // The allow-list, or NULL for everything. A bare key in it is wanted whole, and of one with
-    // `{}` only whether it is there. Of a list, it says what is wanted of each item.
+    // `{}` only whether it is there. Of a list, it says what is wanted of each item. Where a map of
+    // it has the key `*`, the keys that it names neither there nor elsewhere are listed under `*`,
+    // without their values.
     const Doc *wanted;
 
     // For Kubernetes' lists, which are too long to hold. The items of an outermost list, or of one

@@ -31,6 +31,8 @@ void input_error(GError **error, InputError code, Place place, const char *forma
         g_set_error_literal(error, INPUT_ERROR, (int)code, message);
     else if (place.line == 0)
         g_set_error(error, INPUT_ERROR, (int)code, "%s: %s", place.file, message);
+    else if (place.column == 0)
+        g_set_error(error, INPUT_ERROR, (int)code, "%s:%d: %s", place.file, place.line, message);
     else
         g_set_error(error, INPUT_ERROR, (int)code, "%s:%d:%d: %s", place.file, place.line,
                     place.column, message);
@@ -68,22 +70,39 @@ static GString *read_bytes(Place place, GError **error) {
     return NULL;
 }
 
+bool input_is_utf16(const char *bytes) {
+    return g_str_has_prefix(bytes, "\xFF\xFE") || g_str_has_prefix(bytes, "\xFE\xFF");
+}
+
+// g_convert would need modules that a static program lacks.
+bool input_convert_utf16(GString *raw, char mark, GString *text) {
+    glong count = (glong)raw->len / 2, used = 0;
+    g_autofree gunichar2 *units = g_memdup2(raw->str, raw->len + 1);
+    for (glong i = 0; i < count; i++)
+        units[i] = mark == '\xFF' ? GUINT16_FROM_LE(units[i]) : GUINT16_FROM_BE(units[i]);
+    g_autofree char *converted = g_utf16_to_utf8(units, count, &used, NULL, NULL);
+    if (converted == NULL || used + 1 < count) // it stops at a null
+        return false;
+    g_string_append(text, converted);
+    g_string_erase(raw, 0, used * 2);
+    return true;
+}
+
 char *input_read(const char *path, GError **error) {
     Place place = {.file = g_intern_string(path)};
-    g_autoptr(GString) bytes = read_bytes(place, error);
+    g_autoptr(GString) bytes = read_bytes(place, error), converted = g_string_new("");
     if (bytes == NULL)
         return NULL;
-    bool wide =
-        g_str_has_prefix(bytes->str, "\xFF\xFE") || g_str_has_prefix(bytes->str, "\xFE\xFF");
-    gsize good = 0, length = 0;
-    g_autofree char *text = g_convert(bytes->str, (gssize)bytes->len, "UTF-8",
-                                      wide ? "UTF-16" : "UTF-8", &good, &length, NULL);
-    if (text == NULL || good < bytes->len || !g_utf8_validate_len(text, length, NULL)) {
+    bool is_wide = input_is_utf16(bytes->str);
+    const GString *text = is_wide ? converted : bytes;
+    const char *end = NULL;
+    if (is_wide ? !input_convert_utf16(bytes, bytes->str[0], converted) || bytes->len > 0
+                : !g_utf8_validate_len(bytes->str, bytes->len, &end)) {
         input_error(error, INPUT_ERROR_INVALID,
-                    good < bytes->len ? place_at(place.file, bytes->str, good) : place,
+                    is_wide ? place : place_at(place.file, bytes->str, (size_t)(end - bytes->str)),
                     "this is not text in UTF-8, nor in UTF-16 with a byte order mark; save the "
                     "file as UTF-8");
         return NULL;
     }
-    return g_strdup(g_str_has_prefix(text, "\xEF\xBB\xBF") ? text + 3 : text);
+    return g_strdup(g_str_has_prefix(text->str, "\xEF\xBB\xBF") ? text->str + 3 : text->str);
 }
