@@ -25,7 +25,8 @@ static bool is_yaml(const char *name) {
 }
 
 static bool is_of_sort(const char *name, FileSort sort) {
-    g_autofree char *unpacked = g_strndup(name, strlen(name) - (g_str_has_suffix(name, ".gz") ? strlen(".gz") : 0));
+    g_autofree char *unpacked =
+        g_strndup(name, strlen(name) - (g_str_has_suffix(name, ".gz") ? strlen(".gz") : 0));
     return is_yaml(name) || sort == FILES_OF_ANY_NAME ||
            (sort == FILES_OF_DUMPS && (is_yaml(unpacked) || g_str_has_suffix(unpacked, ".json")));
 }
@@ -86,7 +87,8 @@ static bool find(GPtrArray *paths, const char *path, FileSort sort, GError **err
     }
     guint before = paths->len;
     return add_folder(paths, path, sort, &top, error) &&
-           (paths->len > before || fail_input(error, "the folder %s has no %s", path, wanted[sort]));
+           (paths->len > before ||
+            fail_input(error, "the folder %s has no %s", path, wanted[sort]));
 }
 
 bool files_find(GPtrArray *paths, const char *path, GError **error) {
@@ -115,7 +117,8 @@ bool files_read(FileReader *reader, char *const *paths, FileSort sort, GError **
             GError *failure = NULL;
             if (read_one(reader, found->pdata[i], &failure))
                 continue;
-            if (!g_error_matches(failure, INPUT_ERROR, INPUT_ERROR_FOREIGN) || strcmp(found->pdata[i], *paths) == 0) {
+            if (!g_error_matches(failure, INPUT_ERROR, INPUT_ERROR_FOREIGN) ||
+                strcmp(found->pdata[i], *paths) == 0) {
                 g_propagate_error(error, failure);
                 return false;
             }

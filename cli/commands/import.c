@@ -8,9 +8,7 @@
 #include "cli/files.h"
 #include "reports/output.h"
 
-static struct {
-    char *output, *time;
-} given;
+static struct { char *output, *time; } given;
 
 typedef struct {
     FileReader files;
@@ -29,12 +27,14 @@ static void pass_over(FileReader *files, const GError *why) {
 static bool read_inputs(const Options *options, Inventory *inventory, GError **error) {
     WallTime time = given.time != NULL ? wall_time_of(given.time) : 0;
     if (given.time != NULL && time == 0)
-        return fail_input(error, "--time: '%s' is no time such as 2026-03-01T08:30:00Z", given.time);
+        return fail_input(error, "--time: '%s' is no time such as 2026-03-01T08:30:00Z",
+                          given.time);
     if (options->argument_count == 0 && isatty(STDIN_FILENO))
         return fail_input(error, "name a dump, or pipe one in: kubectl get nodes,pods,pdb -A -o "
                                  "yaml | scalerace import");
     Importer importer = {{read_dump, pass_over}, inventory};
-    if (!files_read(&importer.files, options->argument_count > 0 ? options->arguments : (char *[]){"-", NULL},
+    if (!files_read(&importer.files,
+                    options->argument_count > 0 ? options->arguments : (char *[]){"-", NULL},
                     FILES_OF_DUMPS, error))
         return false;
     if (time != 0 && time < inventory->latest - MINUTE)
@@ -73,10 +73,11 @@ const Command import_command = {
     .arguments = "[PATH...]",
     .most_arguments = ANY_NUMBER,
     .summary = "Write a scenario from a real cluster's objects",
-    .description = "Reads kubectl's YAML or JSON of MCM's objects, nodes, pods, workloads, budgets,\n"
-                   "leases, the controllers' Deployments, a Gardener Shoot, or MachineConfigPools:\n"
-                   "any of them, in any order. Without a path, or for -, it reads standard input.\n"
-                   "The scenario says what was left out, and holds nothing from Secrets.",
+    .description =
+        "Reads kubectl's YAML or JSON of MCM's objects, nodes, pods, workloads, budgets,\n"
+        "leases, the controllers' Deployments, a Gardener Shoot, or MachineConfigPools:\n"
+        "any of them, in any order. Without a path, or for -, it reads standard input.\n"
+        "The scenario says what was left out, and holds nothing from Secrets.",
     .examples = "scalerace import shoot.yaml -o cluster.yaml\n"
                 "scalerace import machines.yaml nodes-and-pods.json > cluster.yaml\n",
     .shared = OPTION_JSON,

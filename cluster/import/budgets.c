@@ -54,7 +54,8 @@ static void search(const GPtrArray *list, const PodSort *pods, Budgets *found) {
     for (guint i = 0; list != NULL && i < list->len && is_before(list->pdata[i], found->second);
          i++) {
         const Doc *budget = list->pdata[i];
-        if (budget != found->first && selector_takes(field_at(budget, "spec.selector"), pods->labels))
+        if (budget != found->first &&
+            selector_takes(field_at(budget, "spec.selector"), pods->labels))
             *found = is_before(budget, found->first) ? (Budgets){budget, found->first}
                                                      : (Budgets){found->first, budget};
     }

@@ -26,7 +26,7 @@ static void take_setting(Finder *finder, const Doc *setting) {
     g_autofree char *flag = flag_for(setting->key),
                     *argument = g_strconcat(flag, "=", setting->text, NULL);
     sketch_omit(finder->sketch, !command_line_take(finder->autoscaler_flags, argument),
-               "The autoscaler's setting %s", setting->key);
+                "The autoscaler's setting %s", setting->key);
 }
 
 // Of an IPv4 range; 0 for anything else.
@@ -43,7 +43,8 @@ static int64_t addresses_in(const char *range) {
 static int64_t max_nodes_of(Sketch *sketch) {
     int32_t mask = count_at(sketch->shoot, "spec.kubernetes.kubeControllerManager.nodeCIDRMaskSize",
                             24, &sketch->error);
-    int64_t subnets = addresses_in(text_at(sketch->shoot, "spec.networking.pods")) >> (32 - MIN(mask, 32)),
+    int64_t subnets = addresses_in(text_at(sketch->shoot, "spec.networking.pods")) >>
+                      (32 - MIN(mask, 32)),
             hosts = addresses_in(text_at(sketch->shoot, "spec.networking.nodes")) - 2;
     return hosts > 0 ? MIN(subnets, hosts) : subnets;
 }
@@ -60,7 +61,8 @@ static void read_autoscaling(Finder *finder) {
         if (setting->key != NULL && setting->type != DOC_NULL && finder->has_autoscaler)
             take_setting(finder, setting);
     const char *expander = text_at(finder->autoscaler_flags, "expander");
-    g_autofree char *chain = g_strconcat("expander=priority,", *expander ? expander : "least-waste", NULL);
+    g_autofree char *chain =
+        g_strconcat("expander=priority,", *expander ? expander : "least-waste", NULL);
     if (has_priorities && strstr(expander, "priority") == NULL &&
         !command_line_take(finder->autoscaler_flags, chain))
         with_text(finder->autoscaler_flags, "expander", "priority");
@@ -74,8 +76,9 @@ static const struct {
 } world_settings[] = {
     {"--node-monitor-grace-period=", "kubeControllerManager.nodeMonitorGracePeriod",
      "nodeMonitorGrace", "40s"},
-    {"--default-unreachable-toleration-seconds=", "kubeAPIServer.defaultUnreachableTolerationSeconds",
-     "defaultUnreachableTolerationSeconds", "300"},
+    {"--default-unreachable-toleration-seconds=",
+     "kubeAPIServer.defaultUnreachableTolerationSeconds", "defaultUnreachableTolerationSeconds",
+     "300"},
     {"--default-not-ready-toleration-seconds=", "kubeAPIServer.defaultNotReadyTolerationSeconds",
      "defaultNotReadyTolerationSeconds", "300"},
     {"--profile=", "kubeScheduler.profile", "schedulerProfile", "balanced"},
@@ -102,7 +105,7 @@ static void take_argument(Finder *finder, Actor actor, const char *argument, Doc
                 with_text(finder->world, world_settings[i].key, strchr(argument, '=') + 1);
     } else {
         sketch_omit(finder->sketch, !command_line_take(flags, argument), "The %s's flag %.*s",
-                   actor_info[actor].name, (int)strcspn(argument, "="), argument);
+                    actor_info[actor].name, (int)strcspn(argument, "="), argument);
     }
 }
 
@@ -112,15 +115,18 @@ static void take_version(Finder *finder, const char *image) {
     char *end = NULL;
     guint64 minor = tag != NULL ? g_ascii_strtoull(tag + strlen(":v0."), &end, 10) : 0,
             patch = tag != NULL && *end == '.' ? g_ascii_strtoull(end + 1, NULL, 10) : 0;
-    g_autofree char *version = g_strdup_printf("v0.%02u.%u", (guint)MIN(minor, 99), (guint)MIN(patch, 9));
+    g_autofree char *version =
+        g_strdup_printf("v0.%02u.%u", (guint)MIN(minor, 99), (guint)MIN(patch, 9));
     Profile profile = PROFILE_V0_61_0;
-    while (*profile_info[profile + 1].name == 'v' && strcmp(profile_info[profile + 1].name, version) <= 0)
+    while (*profile_info[profile + 1].name == 'v' &&
+           strcmp(profile_info[profile + 1].name, version) <= 0)
         profile++;
-    bool is_past = *profile_info[profile + 1].name != 'v' && strcmp(profile_info[profile].name, version) < 0;
+    bool is_past =
+        *profile_info[profile + 1].name != 'v' && strcmp(profile_info[profile].name, version) < 0;
     if (tag != NULL && !is_past)
         with_text(finder->policy, "mcm", profile_info[profile].name);
     sketch_omit(finder->sketch, tag != NULL && strcmp(profile_info[profile].name, version) != 0,
-               "MCM's version %s, which has no profile of its own", version);
+                "MCM's version %s, which has no profile of its own", version);
 }
 
 static void read_container(Finder *finder, const Doc *container) {
@@ -130,7 +136,8 @@ static void read_container(Finder *finder, const Doc *container) {
         doc_append(words, doc_copy(word));
     FOR_EACH_ITEM (word, field_at(container, "args"))
         doc_append(words, doc_copy(word));
-    g_autofree char *program = g_path_get_basename(items_of(command) ? command->items[0]->text : "");
+    g_autofree char *program =
+        g_path_get_basename(items_of(command) ? command->items[0]->text : "");
     Actor actor = author_named(program, text_at(container, "name"));
     if (actor != ACTOR_MCM && actor != ACTOR_PROVIDER && actor != ACTOR_AUTOSCALER &&
         actor != ACTOR_WORLD)
@@ -157,7 +164,7 @@ static void read_control_plane(Finder *finder) {
         const Doc *deployment = g_tree_node_value(entry);
         finder->is_gardeners |= g_str_has_prefix(namespace_of(deployment), "shoot-");
         sketch_omit(finder->sketch, is_text_at(deployment, "spec.replicas", "0"),
-                   "That %s is scaled to 0", name_of(deployment));
+                    "That %s is scaled to 0", name_of(deployment));
         FOR_EACH_ITEM (container, field_at(deployment, "spec.template.spec.containers"))
             read_container(finder, container);
     }
@@ -170,11 +177,13 @@ static void write_unless_empty(Doc *parent, const char *key, const Doc *map) {
 void write_controllers(Sketch *sketch) {
     g_autoptr(Doc) flags = doc_new(DOC_MAP), autoscaler_flags = doc_new(DOC_MAP),
                    world = doc_new(DOC_MAP), policy = doc_new(DOC_MAP);
-    Finder finder = {sketch, flags, autoscaler_flags, world, policy, .is_gardeners = sketch->shoot != NULL};
+    Finder finder = {sketch, flags,  autoscaler_flags,
+                     world,  policy, .is_gardeners = sketch->shoot != NULL};
     const Doc *logged = sketch->inventory->flags;
     for (size_t i = 0; i < COUNT_OF(world_settings); i++)
-        copy_field(world, world_settings[i].key,
-                   field_at(field_at(sketch->shoot, "spec.kubernetes"), world_settings[i].of_shoot));
+        copy_field(
+            world, world_settings[i].key,
+            field_at(field_at(sketch->shoot, "spec.kubernetes"), world_settings[i].of_shoot));
     read_autoscaling(&finder);
     read_control_plane(&finder);
     for (size_t i = 0; i < COUNT_OF(world_settings); i++)
@@ -183,7 +192,8 @@ void write_controllers(Sketch *sketch) {
     if (logged != NULL)
         doc_merge(flags, logged);
     // Gardener never leaves MCM at the binary's rate.
-    if (is_text_at(doc_get(flags, "mcm.kube-api-qps"), "", "20") || (finder.has_mcm && !finder.is_gardeners))
+    if (is_text_at(doc_get(flags, "mcm.kube-api-qps"), "", "20") ||
+        (finder.has_mcm && !finder.is_gardeners))
         with_text(sketch->scenario, "defaults", "binary");
     command_line_drop_defaults(flags, sketch_is_gardeners(sketch));
     write_unless_empty(sketch->scenario, "policy", policy);
@@ -192,14 +202,18 @@ void write_controllers(Sketch *sketch) {
     for (guint i = 0; i < sketch->pools->len; i++)
         has_groups |= ((SketchPool *)sketch->pools->pdata[i])->manager == MANAGER_MCM;
     if (finder.has_autoscaler && has_groups)
-        write_unless_empty(doc_set(sketch->scenario, "autoscaler",
-                                   with_text(NULL, "defaults", finder.is_gardeners ? "gardener" : "binary")),
-                           "flags", autoscaler_flags);
+        write_unless_empty(
+            doc_set(sketch->scenario, "autoscaler",
+                    with_text(NULL, "defaults", finder.is_gardeners ? "gardener" : "binary")),
+            "flags", autoscaler_flags);
     write_unless_empty(sketch->scenario, "world", world);
     bool has_pools = inventory_has(sketch->inventory, API_MACHINE_DEPLOYMENT);
     sketch_omit(sketch, has_pools && !finder.has_mcm && logged == NULL,
-               "MCM's version and flags, which are in its Deployment");
-    sketch_omit(sketch, has_pools && sketch->shoot == NULL && !finder.has_autoscaler && !sketch->inventory->is_of_history,
-               "The autoscaler, whose limits are in its Deployment and in the Shoot");
-    sketch_omit(sketch, is_true_at(sketch->shoot, "spec.hibernation.enabled"), "The Shoot's hibernation");
+                "MCM's version and flags, which are in its Deployment");
+    sketch_omit(sketch,
+                has_pools && sketch->shoot == NULL && !finder.has_autoscaler &&
+                    !sketch->inventory->is_of_history,
+                "The autoscaler, whose limits are in its Deployment and in the Shoot");
+    sketch_omit(sketch, is_true_at(sketch->shoot, "spec.hibernation.enabled"),
+                "The Shoot's hibernation");
 }

@@ -49,7 +49,8 @@ static void omit_others(Sketch *sketch) {
     for (ApiKind kind = 0; kind < (ApiKind)SHELF_COUNT; kind++) {
         FOR_EACH_IN_TREE (entry, inventory->shelves[kind]) {
             const Doc *object = g_tree_node_value(entry);
-            wanted_visit_others(field_at(object, "spec"), "spec", omit_other, &(Omitter){sketch, kind});
+            wanted_visit_others(field_at(object, "spec"), "spec", omit_other,
+                                &(Omitter){sketch, kind});
             wanted_visit_others(field_at(object, "metadata"), "metadata", omit_other,
                                 &(Omitter){sketch, kind});
         }
@@ -57,14 +58,14 @@ static void omit_others(Sketch *sketch) {
     sketch_omit(sketch, (int64_t)inventory->foreign_files, "Files that hold no Kubernetes objects");
     FOR_EACH_IN_TREE (entry, inventory->other_kinds)
         sketch_omit(sketch, GPOINTER_TO_UINT(g_tree_node_value(entry)), "Objects of kind %s",
-                   (const char *)g_tree_node_key(entry));
+                    (const char *)g_tree_node_key(entry));
 }
 
 // The loader judges the values that were copied, and they still have their places in the dump.
 static Scenario *load(Sketch *sketch) {
-    return sketch->error == NULL
-               ? scenario_from_document(sketch->scenario, "the imported scenario", NULL, &sketch->error)
-               : NULL;
+    return sketch->error == NULL ? scenario_from_document(sketch->scenario, "the imported scenario",
+                                                          NULL, &sketch->error)
+                                 : NULL;
 }
 
 // Gives the pools their indexes, and their templates the numbers that they have in the scenario.
@@ -80,8 +81,9 @@ static void prepare_decoder(Sketch *sketch) {
             const Member *member = pool->members->pdata[k];
             const Doc *config = annotation_of(member->node, MCO_ANNOTATION("currentConfig"));
             if (member->presence != MEMBER_LATER && !member_is_updated(member))
-                decoder_number_template(&sketch->decoder, pool->index,
-                                        config != NULL ? config->text : template_name_of(member->machine), 1);
+                decoder_number_template(
+                    &sketch->decoder, pool->index,
+                    config != NULL ? config->text : template_name_of(member->machine), 1);
         }
         decoder_number_template(&sketch->decoder, pool->index, template_name_of(pool->source),
                                 pool->is_rolling ? 2 : 1);
@@ -141,7 +143,8 @@ static void append_omissions(GString *out, const Sketch *sketch) {
 char *import_text(Sketch *sketch) {
     GString *out = g_string_new("");
     for (guint i = 0; i < sketch->scenario->count; i++) {
-        Doc *entry = sketch->scenario->items[i], alone = {.type = DOC_MAP, .count = 1, .items = &entry};
+        Doc *entry = sketch->scenario->items[i],
+            alone = {.type = DOC_MAP, .count = 1, .items = &entry};
         g_autofree char *text = doc_to_yaml(&alone);
         const char *legend = text_at(sketch->legends, entry->key);
         if (i > 0 && (entry->type == DOC_LIST || *legend != '\0'))

@@ -9,8 +9,8 @@
 // A member, as the model has it.
 typedef struct {
     const Member *member;
-    Machine machine; // settled, if the input lacks it
-    Node node;       // likewise
+    Machine machine;              // settled, if the input lacks it
+    Node node;                    // likewise
     bool has_evicted, keeps_pods; // of those that its drain found
 } State;
 
@@ -73,12 +73,13 @@ static void write_problems(Writer *writer, const Object *object, const Condition
 // machine is Failed or deleting.
 static void write_conditions(Writer *writer, const State *state) {
     const Member *member = state->member;
-    Conditions conditions = member->node != NULL ? state->node.status.conditions
-                                                 : state->machine.status.conditions;
+    Conditions conditions =
+        member->node != NULL ? state->node.status.conditions : state->machine.status.conditions;
     // A failing machine with no other cause has lost its node, and a silent one is nearest to that.
     if (member->node == NULL && is_failing(state) && (conditions.true_types & ~1) == 0 &&
         condition_status(&conditions, CONDITION_READY) != STATUS_FALSE)
-        condition_set(&conditions, CONDITION_READY, STATUS_UNKNOWN, state->machine.status.updated_at);
+        condition_set(&conditions, CONDITION_READY, STATUS_UNKNOWN,
+                      state->machine.status.updated_at);
     ConditionStatus ready = condition_status(&conditions, CONDITION_READY);
     write_problems(writer, &state->node.meta, &conditions);
     if (ready == STATUS_UNKNOWN)
@@ -96,10 +97,11 @@ static void write_marks(Writer *writer, const State *state) {
     // A rollout sets these anew, and an in-place update starts over.
     if (node.annotations.scale_down_disabled_by_mcm)
         node.annotations.scale_down_disabled = node.annotations.scale_down_disabled_by_mcm = false;
-    node.labels = (NodeLabels){.update_selected = node.labels.update_selected && state->member->pool->is_rolling};
+    node.labels = (NodeLabels){.update_selected =
+                                   node.labels.update_selected && state->member->pool->is_rolling};
     machine.labels.update_successful = false;
     sketch_omit(writer->sketch, machine.status.phase >= PHASE_IN_PLACE_UPDATING,
-               "How far a machine's in-place update has come");
+                "How far a machine's in-place update has come");
     write_metadata(&writer->steps, &settled.meta, &machine.meta);
     if (state->member->presence == MEMBER_JOINED)
         write_metadata(&writer->steps, &(Node){.meta = node.meta}.meta, &node.meta);
@@ -112,7 +114,8 @@ static void write_phase(Writer *writer, const State *state) {
     bool is_preserved = machine_is_preserved(&state->machine);
     if (is_leaving(state) || (!is_failing(state) && !is_preserved))
         return;
-    Doc *arguments = with_text(NULL, "phase", phase_words[is_failing(state) ? status->phase : PHASE_RUNNING]);
+    Doc *arguments =
+        with_text(NULL, "phase", phase_words[is_failing(state) ? status->phase : PHASE_RUNNING]);
     if (is_failing(state) && status->updated_at != NO_STAMP)
         with_since(writer, arguments, status->updated_at);
     if (is_preserved)
@@ -123,17 +126,21 @@ static void write_phase(Writer *writer, const State *state) {
                      ? stamp_at(MAX(start - writer->sketch->decoder.origin, -MAX_DURATION))
                      : status->updated_at;
     if (last != NO_STAMP)
-        write_step(&writer->steps, "set-reconciled", &state->machine.meta, with_since(writer, NULL, last));
+        write_step(&writer->steps, "set-reconciled", &state->machine.meta,
+                   with_since(writer, NULL, last));
 }
 
 // Without managed fields it was a user, unless a controller has a reason.
 static Actor cordoner_of(const State *state) {
     Actor author = state->node.spec.cordoned_by;
     if (author != ACTOR_NOBODY)
-        return author == ACTOR_PROVIDER ? ACTOR_MACHINE : author == ACTOR_MCO ? ACTOR_DRAIN : author;
+        return author == ACTOR_PROVIDER ? ACTOR_MACHINE
+               : author == ACTOR_MCO    ? ACTOR_DRAIN
+                                        : author;
     if (node_has_taint(&state->node, TAINT_TO_BE_DELETED))
         return ACTOR_AUTOSCALER;
-    return is_leaving(state) || state->machine.status.phase == PHASE_FAILED ? ACTOR_MACHINE : ACTOR_USER;
+    return is_leaving(state) || state->machine.status.phase == PHASE_FAILED ? ACTOR_MACHINE
+                                                                            : ACTOR_USER;
 }
 
 static void write_closure(Writer *writer, const State *state) {
@@ -147,9 +154,11 @@ static void write_closure(Writer *writer, const State *state) {
         {TAINT_BIT(TAINT_PREFER_NO_SCHEDULE), ACTOR_MACHINEDEPLOYMENT}};
     const Node *node = &state->node;
     bool is_rolling = state->member->pool->is_rolling;
-    bool is_updating = node->annotations.mco.current_config != node->annotations.mco.desired_config ||
-                       node->status.conditions.in_place != IN_PLACE_NONE;
-    sketch_omit(writer->sketch, is_updating && is_rolling, "How far a node's update has come; it starts over");
+    bool is_updating =
+        node->annotations.mco.current_config != node->annotations.mco.desired_config ||
+        node->status.conditions.in_place != IN_PLACE_NONE;
+    sketch_omit(writer->sketch, is_updating && is_rolling,
+                "How far a node's update has come; it starts over");
     if (node->spec.unschedulable && !(is_updating && is_rolling))
         act_as(writer, cordoner_of(state), "cordon", &node->meta, NULL);
     Node fresh = node_new(writer->steps.spec, node->meta.name);
@@ -169,14 +178,17 @@ static void write_deletion(Writer *writer, const State *state) {
             write_step(&writer->steps, "delete-node", &state->node.meta, NULL);
         return;
     }
-    if (step == NEXT_DRAIN && state->has_evicted && !state->keeps_pods && node_is_ready(&state->node))
+    if (step == NEXT_DRAIN && state->has_evicted && !state->keeps_pods &&
+        node_is_ready(&state->node))
         step = NEXT_DELETE_VM;
-    Doc *arguments = with_duration(NULL, "since", MAX(SECOND, writer_since(&writer->steps, state->machine.meta.deleted)));
+    Doc *arguments = with_duration(
+        NULL, "since", MAX(SECOND, writer_since(&writer->steps, state->machine.meta.deleted)));
     if (step > NEXT_GET_VM_STATUS)
         with_text(arguments, "step", deletion_step_words[step]);
     write_step(&writer->steps, "delete-machine", &state->machine.meta, arguments);
     if (step > NEXT_DELETE_VM)
-        write_step(&writer->steps, "lose-vm", &(Object){.name = state->machine.meta.name, .kind = KIND_VM}, NULL);
+        write_step(&writer->steps, "lose-vm",
+                   &(Object){.name = state->machine.meta.name, .kind = KIND_VM}, NULL);
 }
 
 static Object pool_object(const SketchPool *pool) {
@@ -188,8 +200,10 @@ static void write_arrival(Writer *writer, const State *state) {
     bool is_refused = state->machine.status.phase == PHASE_CRASH_LOOP;
     if (state->member->presence == MEMBER_ARRIVING) {
         Doc *arguments = with_since(writer, NULL, state->machine.meta.created);
-        write_step(&writer->steps, "add-machine", &pool, is_refused ? with_text(arguments, "vm", "missing") : arguments);
-        sketch_omit(writer->sketch, is_refused, "That the cloud refuses a machine; add a cloud-fault");
+        write_step(&writer->steps, "add-machine", &pool,
+                   is_refused ? with_text(arguments, "vm", "missing") : arguments);
+        sketch_omit(writer->sketch, is_refused,
+                    "That the cloud refuses a machine; add a cloud-fault");
     } else if (state->member->pool->is_rolling && member_is_updated(state->member)) {
         write_step(&writer->steps, "set-updated", &state->node.meta, NULL);
     }
@@ -204,9 +218,11 @@ static void write_set(Writer *writer, const SketchPool *pool, uint32_t number) {
         replicas += (set == pool->new_set) == (number == 2) ? set->replicas : 0;
     }
     const SketchSet *set = pool->sets->pdata[number - 1];
-    MachineSet before = {.meta = {.name = {pool->index, number}, .kind = KIND_MACHINESET}}, after = before;
+    MachineSet before = {.meta = {.name = {pool->index, number}, .kind = KIND_MACHINESET}},
+               after = before;
     if (set->source != NULL)
-        after = decode(&writer->sketch->decoder, set->source, KIND_MACHINESET, before.meta.name).machineset;
+        after = decode(&writer->sketch->decoder, set->source, KIND_MACHINESET, before.meta.name)
+                    .machineset;
     else if (pool->is_rolling)
         after.annotations.desired_replicas = pool->wanted;
     else // it would replace a machine that the deployment still wants
@@ -219,7 +235,8 @@ static void write_set(Writer *writer, const SketchPool *pool, uint32_t number) {
         return;
     writer->steps.actor = ACTOR_MACHINEDEPLOYMENT;
     if (replicas != machines)
-        write_step(&writer->steps, "scale-set", &after.meta, with_count(NULL, "replicas", replicas));
+        write_step(&writer->steps, "scale-set", &after.meta,
+                   with_count(NULL, "replicas", replicas));
     write_metadata(&writer->steps, &before.meta, &after.meta);
     writer->steps.actor = ACTOR_USER;
 }
@@ -230,7 +247,8 @@ static void write_pool(Writer *writer, const SketchPool *pool) {
         return;
     if (api_kind_of(pool->source) == API_MACHINE_DEPLOYMENT)
         real = decode(&writer->sketch->decoder, pool->source, KIND_POOL, settled.meta.name).pool;
-    for (uint32_t number = 1; number <= MIN(pool->sets->len, 1U + (pool->new_set != NULL)); number++)
+    for (uint32_t number = 1; number <= MIN(pool->sets->len, 1U + (pool->new_set != NULL));
+         number++)
         write_set(writer, pool, number);
     if (pool->wanted != pool->replicas)
         write_step(&writer->steps, "scale", &real.meta, with_count(NULL, "replicas", pool->wanted));
@@ -242,13 +260,15 @@ static void write_pool(Writer *writer, const SketchPool *pool) {
         write_step(&writer->steps, "delete-pool", &real.meta, NULL);
     // Only the autoscalers that went with v0.61.2 and earlier write a name without a time.
     if (list != NULL && list->entries[0].marked_at == NO_STAMP)
-        sketch_omit(writer->sketch, !has_field(writer->sketch->scenario, "policy"),
-                   "MCM's version: a deletion entry without a time suggests 'policy: {mcm: v0.61.2}'");
+        sketch_omit(
+            writer->sketch, !has_field(writer->sketch->scenario, "policy"),
+            "MCM's version: a deletion entry without a time suggests 'policy: {mcm: v0.61.2}'");
 }
 
 static State state_of(Sketch *sketch, const Member *member) {
     Name name = member_name(member);
-    State state = {member, settled_machine(name), node_new(sketch->decoder.reader.spec, name), false, false};
+    State state = {member, settled_machine(name), node_new(sketch->decoder.reader.spec, name),
+                   false, false};
     if (member->machine != NULL)
         state.machine = decode(&sketch->decoder, member->machine, KIND_MACHINE, name).machine;
     if (member->node != NULL)
@@ -270,7 +290,8 @@ static void note_drains(Writer *writer) {
         State *state = g_hash_table_lookup(draining, pod->node);
         if (state == NULL || pod->sort->role >= POD_OF_DAEMON_SET || pod->state >= POD_FINISHED)
             continue;
-        WallTime start = time_at(condition_of(state->member->node, "Terminating"), "lastTransitionTime");
+        WallTime start =
+            time_at(condition_of(state->member->node, "Terminating"), "lastTransitionTime");
         if (pod->state == POD_TERMINATING && start != 0)
             state->has_evicted = true;
         else
@@ -278,7 +299,8 @@ static void note_drains(Writer *writer) {
     }
 }
 
-static void for_each_member(Writer *writer, void (*write)(Writer *, const State *), Presence presence) {
+static void for_each_member(Writer *writer, void (*write)(Writer *, const State *),
+                            Presence presence) {
     for (guint i = 0; i < writer->states->len; i++)
         if (g_array_index(writer->states, State, i).member->presence <= presence)
             write(writer, &g_array_index(writer->states, State, i));

@@ -101,7 +101,8 @@ void inventory_add(Inventory *inventory, Doc *object, GError **error) {
     else if (kind == API_DEPLOYMENT && is_of_control_plane(object))
         g_tree_insert(inventory->control_plane, g_strdup(name_of(object)), doc_copy(object));
     else if (kind >= API_DEPLOYMENT)
-        add_pods(inventory, kind == API_POD ? inventory->pods : inventory->templates, object, error);
+        add_pods(inventory, kind == API_POD ? inventory->pods : inventory->templates, object,
+                 error);
     else
         shelve(inventory, kind, g_steal_pointer(&owned), error);
 }

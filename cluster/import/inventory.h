@@ -23,7 +23,7 @@ typedef struct {
     WallTime latest;         // the last time that an object mentions, which stands for the dump's
     WallTime provider_start; // when it became the leader; 0 if that is not known
     Doc *flags;              // that are known otherwise, as a scenario's; or NULL
-    bool is_of_history; // whose steps stand for the autoscaler
+    bool is_of_history;      // whose steps stand for the autoscaler
     bool lacks_machines;     // some nodes have one that is not here
 } Inventory;
 
@@ -37,7 +37,8 @@ void inventory_add(Inventory *inventory, Doc *object, GError **error);
 // Adds the stream's objects. `name` is for messages.
 bool inventory_read(Inventory *inventory, FILE *file, const char *name, GError **error);
 
-static inline const Doc *inventory_find(const Inventory *inventory, ApiKind kind, const char *name) {
+static inline const Doc *inventory_find(const Inventory *inventory, ApiKind kind,
+                                        const char *name) {
     return g_tree_lookup(inventory->shelves[kind], name);
 }
 

@@ -84,9 +84,9 @@ static void translate_node_affinity(Translator *translator, PodRole role) {
                    field_at(term, "matchExpressions"));
     }
     if (terms->count > 0)
-        copy_field(
-            ensure_map(ensure_map(ensure_map(translator->keys, "affinity"), "nodeAffinity"), REQUIRED),
-            "nodeSelectorTerms", terms);
+        copy_field(ensure_map(ensure_map(ensure_map(translator->keys, "affinity"), "nodeAffinity"),
+                              REQUIRED),
+                   "nodeSelectorTerms", terms);
 }
 
 static void translate_pod_affinity(Translator *translator, const char *strictness) {
@@ -178,7 +178,8 @@ static void translate(Translator *translator, const Doc *pod, PodRole role) {
     omit(translator, has_field(spec, "priorityClassName") && !has_field(spec, "priority"),
          "priority class, whose value only a pod has");
     omit(translator,
-         has_field(spec, "schedulerName") && !is_text_at(spec, "schedulerName", "default-scheduler"),
+         has_field(spec, "schedulerName") &&
+             !is_text_at(spec, "schedulerName", "default-scheduler"),
          "scheduler of its own");
     FOR_EACH_ITEM (container, field_at(spec, "containers"))
         FOR_EACH_ITEM (port, field_at(container, "ports"))
@@ -223,7 +224,8 @@ static char *workload_name(const Doc *pod) {
     return g_strndup(owner, strlen(owner) - (hashed ? strlen(hash) + 1 : 0));
 }
 
-static const PodSort *sort_of(PodPantry *pantry, const Doc *object, const Doc *pod, GError **error) {
+static const PodSort *sort_of(PodPantry *pantry, const Doc *object, const Doc *pod,
+                              GError **error) {
     g_autofree char *owner = workload_name(object);
     g_autoptr(GString) labels = g_string_new("\n"), omissions = g_string_new("");
     FOR_EACH_ITEM (label, field_at(pod, "metadata.labels")) {
@@ -268,7 +270,9 @@ static PodState state_of(const Doc *pod) {
         if (g_str_has_suffix(text_at(container, "state.waiting.reason"), "BackOff") ||
             count_at(container, "restartCount", 0, NULL) > 1)
             return POD_CRASHING;
-    return condition_of(pod, "Ready") != NULL && is_text_at(pod, "status.phase", "Running") ? POD_UNREADY : POD_SERVING;
+    return condition_of(pod, "Ready") != NULL && is_text_at(pod, "status.phase", "Running")
+               ? POD_UNREADY
+               : POD_SERVING;
 }
 
 DumpedPod pod_boil_down(PodPantry *pantry, const Doc *object, GError **error) {

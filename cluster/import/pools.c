@@ -21,11 +21,11 @@ static SketchPool *ensure_pool(Sketch *sketch, const char *name) {
                    g_ascii_string_to_unsigned(dash + 2, 10, 1, MAX_POOLS, NULL, NULL);
     pool = g_new(SketchPool, 1);
     *pool = (SketchPool){.name = g_strdup(name),
-                        .family = is_zone ? without_last_part(name) : g_strdup(name),
-                        .zone = "",
-                        .members = g_ptr_array_new_with_free_func(g_free),
-                        .sets = g_ptr_array_new_with_free_func(g_free),
-                        .max = UNSET};
+                         .family = is_zone ? without_last_part(name) : g_strdup(name),
+                         .zone = "",
+                         .members = g_ptr_array_new_with_free_func(g_free),
+                         .sets = g_ptr_array_new_with_free_func(g_free),
+                         .max = UNSET};
     g_ptr_array_add(sketch->pools, pool);
     g_tree_insert(sketch->pool_by_name, g_strdup(name), pool);
     return pool;
@@ -69,7 +69,8 @@ static SketchSet *ensure_set(SketchPool *pool, const char *name, const Doc *obje
     for (guint i = pool->sets->len; i-- > 0;)
         if (strcmp(((SketchSet *)pool->sets->pdata[i])->name, name) == 0)
             return pool->sets->pdata[i];
-    SketchSet set = {name, template_name_of(object), .created = created_at(object), .is_later = true};
+    SketchSet set = {name, template_name_of(object), .created = created_at(object),
+                     .is_later = true};
     g_ptr_array_add(pool->sets, g_memdup2(&set, sizeof set));
     return pool->sets->pdata[pool->sets->len - 1];
 }
@@ -85,7 +86,7 @@ static void add_set(Sketch *sketch, const Doc *source) {
     if (pool->source == NULL || (is_set(pool->source) && set->created > created_at(pool->source)))
         pool->source = source;
     sketch_omit(sketch, owner_of(source) == NULL,
-               "That a MachineSet has no MachineDeployment; here it has one");
+                "That a MachineSet has no MachineDeployment; here it has one");
 }
 
 static Member *add_member(SketchPool *pool, const char *node_name) {
@@ -211,7 +212,8 @@ static SketchPool *worker_pool_of(Sketch *sketch, const Doc *node) {
 
 static SketchPool *pool_of_node(Sketch *sketch, const Doc *node) {
     SketchPool *pool = config_pool_of(sketch, node);
-    if (pool != NULL || (inventory_has(sketch->inventory, API_MACHINE) && !sketch->inventory->lacks_machines))
+    if (pool != NULL ||
+        (inventory_has(sketch->inventory, API_MACHINE) && !sketch->inventory->lacks_machines))
         return pool;
     if (*label_of(node, LABEL_WORKER_POOL) != '\0')
         return worker_pool_of(sketch, node);
@@ -248,7 +250,8 @@ static void add_sole_pool(Sketch *sketch) {
         if (*node != '\0' && g_tree_lookup(sketch->member_by_node, node) == NULL)
             g_tree_insert(sketch->member_by_node, g_strdup(node), add_member(pool, node));
     }
-    sketch_omit(sketch, 1, "The real pools, which nothing in the input names; all nodes are in one");
+    sketch_omit(sketch, 1,
+                "The real pools, which nothing in the input names; all nodes are in one");
 }
 
 // Where no template tells, a taint is the pool's if all its nodes have it, and no controller gives
@@ -264,8 +267,9 @@ Doc *pool_taints(const SketchPool *pool) {
     Doc *taints = doc_new(DOC_LIST);
     FOR_EACH_ITEM (taint, given) {
         const Doc *key = field_at(taint, "key");
-        bool is_common = key != NULL && !g_str_has_prefix(key->text, "node.kubernetes.io/") &&
-                         FIND_ROW(key->text, defaults.taint_keys, TAINT_FIRST_CUSTOM) == TAINT_FIRST_CUSTOM;
+        bool is_common =
+            key != NULL && !g_str_has_prefix(key->text, "node.kubernetes.io/") &&
+            FIND_ROW(key->text, defaults.taint_keys, TAINT_FIRST_CUSTOM) == TAINT_FIRST_CUSTOM;
         for (guint i = 0; !is_told && is_common && i < pool->members->len; i++) {
             const Doc *own = field_at(((Member *)pool->members->pdata[i])->node, "spec.taints");
             is_common = own != NULL && doc_find_item(own, "key", key) < own->count;
@@ -282,7 +286,8 @@ bool member_is_updated(const Member *member) {
         return !is_being_configured(member->node) && *template_name_of(pool->source) != '\0' &&
                is_text_at(annotation_of(member->node, MCO_ANNOTATION("currentConfig")), "",
                           template_name_of(pool->source));
-    return pool->new_set != NULL && is_text_at(owner_of(member->machine), "name", pool->new_set->name);
+    return pool->new_set != NULL &&
+           is_text_at(owner_of(member->machine), "name", pool->new_set->name);
 }
 
 static int compare_times(WallTime a, WallTime b) {
@@ -290,7 +295,8 @@ static int compare_times(WallTime a, WallTime b) {
 }
 
 static WallTime time_gone(const Doc *object) {
-    return has_field(object, GOES_KEY) ? g_ascii_strtoll(text_at(object, GOES_KEY), NULL, 10) : FOREVER;
+    return has_field(object, GOES_KEY) ? g_ascii_strtoll(text_at(object, GOES_KEY), NULL, 10)
+                                       : FOREVER;
 }
 
 // By age, as the scenario's are. Of those made in one second, a controller may take any first, so
@@ -328,9 +334,9 @@ static void order_sets(Sketch *sketch, SketchPool *pool) {
     g_ptr_array_sort(pool->sets, compare_sets);
     for (guint i = 0; i < pool->sets->len; i++) {
         const SketchSet *set = pool->sets->pdata[i];
-        if (!set->is_later && (*template != '\0' && *set->template != '\0'
-                                   ? strcmp(set->template, template) == 0
-                                   : is_active(set)))
+        if (!set->is_later &&
+            (*template != '\0' && *set->template != '\0' ? strcmp(set->template, template) == 0
+                                                         : is_active(set)))
             current = i;
     }
     for (guint i = 0; i < pool->sets->len; i++)
@@ -370,7 +376,8 @@ static void finish_pool(Sketch *sketch, SketchPool *pool) {
         present += member->presence != MEMBER_LATER;
         staying += member->presence != MEMBER_LATER && !is_deleting(member->machine);
     }
-    note_zone(pool, text_at(inventory_find(sketch->inventory, API_MACHINE_CLASS, template_name_of(pool->source)),
+    note_zone(pool, text_at(inventory_find(sketch->inventory, API_MACHINE_CLASS,
+                                           template_name_of(pool->source)),
                             "nodeTemplate.zone"));
     pool->wanted = wanted_size(sketch, pool, staying);
     if (present == 0 && (pool->members->len == 0 || is_later(pool->source)))

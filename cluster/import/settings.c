@@ -95,7 +95,8 @@ static void write_worker(Sketch *sketch, const SketchPool *pool, Doc *entry) {
 // Gardener gives the autoscaler every pool's limits, those of a fixed size too.
 static void write_limits(Sketch *sketch, const SketchPool *pool, Doc *entry) {
     static const char *const options[][2] = {
-        {"scaleDownUtilizationThreshold", "autoscaler.gardener.cloud/scale-down-utilization-threshold"},
+        {"scaleDownUtilizationThreshold",
+         "autoscaler.gardener.cloud/scale-down-utilization-threshold"},
         {"scaleDownUnneededTime", "autoscaler.gardener.cloud/scale-down-unneeded-time"},
         {"scaleDownUnreadyTime", "autoscaler.gardener.cloud/scale-down-unready-time"},
         {"maxNodeProvisionTime", "autoscaler.gardener.cloud/max-node-provision-time"}};
@@ -116,8 +117,10 @@ static void write_limits(Sketch *sketch, const SketchPool *pool, Doc *entry) {
             copy_field(ensure_map(entry, "clusterAutoscaler"), options[i][0], value);
     }
     FOR_EACH_ITEM (option, own)
-        sketch_omit(sketch, doc_get(doc_get(entry, "clusterAutoscaler"), option->key ? option->key : "") == NULL,
-                   "A worker's clusterAutoscaler.%s", option->key);
+        sketch_omit(sketch,
+                    doc_get(doc_get(entry, "clusterAutoscaler"), option->key ? option->key : "") ==
+                        NULL,
+                    "A worker's clusterAutoscaler.%s", option->key);
 }
 
 static const Doc *node_at(const SketchPool *pool, guint index) {
@@ -133,9 +136,9 @@ static void write_offer(Sketch *sketch, const Doc *offer, Doc *entry) {
 
 // By the pool's newest node, since that has the current template.
 static void write_node_size(Sketch *sketch, const SketchPool *pool, Doc *entry) {
-    const Doc *offer =
-        field_at(inventory_find(sketch->inventory, API_MACHINE_CLASS, template_name_of(pool->source)),
-                 "nodeTemplate.capacity");
+    const Doc *offer = field_at(
+        inventory_find(sketch->inventory, API_MACHINE_CLASS, template_name_of(pool->source)),
+        "nodeTemplate.capacity");
     for (guint i = 0; i < pool->members->len; i++) {
         const Doc *allocatable = field_at(node_at(pool, i), "status.allocatable");
         offer = allocatable != NULL ? allocatable : offer;
@@ -146,7 +149,7 @@ static void write_node_size(Sketch *sketch, const SketchPool *pool, Doc *entry) 
     copy_field(entry, "podsPerNode", field_at(pool->worker, "kubernetes.kubelet.maxPods"));
     write_offer(sketch, offer, entry);
     sketch_omit(sketch, !has_field(entry, "capacity"),
-               "The CPU and memory of a pool's nodes, which the input lacks");
+                "The CPU and memory of a pool's nodes, which the input lacks");
 }
 
 static const Doc *node_label(const Doc *node, const char *key) {
@@ -159,7 +162,8 @@ static const Doc *common_label(const SketchPool *const *pools, guint count, cons
     for (guint i = 0; i < count; i++) {
         for (guint k = 0; k < pools[i]->members->len; k++) {
             const Doc *node = node_at(pools[i], k), *own = node_label(node, key);
-            if (node != NULL && (own == NULL || (common != NULL && strcmp(own->text, common->text) != 0)))
+            if (node != NULL &&
+                (own == NULL || (common != NULL && strcmp(own->text, common->text) != 0)))
                 return NULL;
             common = own != NULL ? own : common;
         }
@@ -176,7 +180,8 @@ static void write_labels(const Sketch *sketch, const SketchPool *pool, Doc *entr
         if (value == NULL)
             value = pool->members->len > 0
                         ? common_label(&pool, 1, key)
-                        : common_label((const SketchPool *const *)sketch->pools->pdata, sketch->pools->len, key);
+                        : common_label((const SketchPool *const *)sketch->pools->pdata,
+                                       sketch->pools->len, key);
         if (value != NULL)
             copy_field(ensure_map(entry, "labels"), key, value);
     }
@@ -200,7 +205,8 @@ static Doc *member_entry(Sketch *sketch, const Member *member, const Doc *pool) 
         with_text(entry, "zone", zone);
     FOR_EACH_IN_TREE (selected, sketch->selected_labels) {
         const char *key = g_tree_node_key(selected);
-        const Doc *own = node_label(member->node, key), *usual = doc_get(doc_get(pool, "labels"), key);
+        const Doc *own = node_label(member->node, key),
+                  *usual = doc_get(doc_get(pool, "labels"), key);
         if (own != NULL && (usual == NULL || strcmp(own->text, usual->text) != 0))
             copy_field(ensure_map(entry, "labels"), key, own);
     }

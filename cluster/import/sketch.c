@@ -13,17 +13,17 @@ Sketch *sketch_new(const Inventory *inventory) {
     GTreeNode *shoot = g_tree_node_first(inventory->shelves[API_SHOOT]);
     Sketch *sketch = g_new(Sketch, 1);
     *sketch = (Sketch){.inventory = inventory,
-                     .shoot = shoot != NULL ? g_tree_node_value(shoot) : NULL,
-                     .pools = g_ptr_array_new_with_free_func(free_pool),
-                     .pool_by_name = text_tree_new(NULL),
-                     .pool_by_source = text_tree_new(NULL),
-                     .member_by_machine = text_tree_new(NULL),
-                     .member_by_node = text_tree_new(NULL),
-                     .workloads = g_hash_table_new(NULL, NULL),
-                     .selected_labels = text_tree_new(NULL),
-                     .omissions = text_tree_new(NULL),
-                     .scenario = doc_new(DOC_MAP),
-                     .legends = doc_new(DOC_MAP)};
+                       .shoot = shoot != NULL ? g_tree_node_value(shoot) : NULL,
+                       .pools = g_ptr_array_new_with_free_func(free_pool),
+                       .pool_by_name = text_tree_new(NULL),
+                       .pool_by_source = text_tree_new(NULL),
+                       .member_by_machine = text_tree_new(NULL),
+                       .member_by_node = text_tree_new(NULL),
+                       .workloads = g_hash_table_new(NULL, NULL),
+                       .selected_labels = text_tree_new(NULL),
+                       .omissions = text_tree_new(NULL),
+                       .scenario = doc_new(DOC_MAP),
+                       .legends = doc_new(DOC_MAP)};
     return sketch;
 }
 

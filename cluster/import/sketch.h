@@ -41,7 +41,7 @@ struct SketchPool {
     bool is_whole;     // it stands for all the worker's zones
     GPtrArray *members;
     GPtrArray *sets;          // as they are numbered; in a rollout an old one, then the new one
-    const SketchSet *new_set;  // of a rollout, if it is there yet
+    const SketchSet *new_set; // of a rollout, if it is there yet
     int32_t replicas;         // how many members have joined
     int32_t wanted;           // by its spec
     int32_t min, max;         // by the autoscaler's command line; `max` is UNSET without

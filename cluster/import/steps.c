@@ -37,7 +37,8 @@ static const char *target_key(const char *action, Kind kind) {
 
 static bool add_target(Doc *holder, const char *key, const char *name) {
     Doc *names = doc_get(holder, key);
-    if (doc_length(names) == MAX_NAMES || strcmp(doc_item(names, doc_length(names) - 1)->text, name) == 0)
+    if (doc_length(names) == MAX_NAMES ||
+        strcmp(doc_item(names, doc_length(names) - 1)->text, name) == 0)
         return false;
     if (names->type != DOC_LIST) {
         Doc *first = doc_copy(names);
@@ -75,7 +76,8 @@ static void append_moment(const StepWriter *writer, GString *out, Stamp stamp) {
     if (stamp == STAMP_UNREADABLE)
         g_string_append(out, "unreadable");
     else
-        g_string_append_printf(out, "{now%s%s}", ago > 0 ? "-" : "", ago > 0 ? duration_text(ago).text : "");
+        g_string_append_printf(out, "{now%s%s}", ago > 0 ? "-" : "",
+                               ago > 0 ? duration_text(ago).text : "");
 }
 
 static void append_deletions(const StepWriter *writer, GString *out, const DeletionList *list) {
@@ -147,7 +149,8 @@ void write_taints(StepWriter *writer, const Node *before, const Node *after, Tai
         Doc *arguments = with_text(NULL, "key", spec->taint_keys[taint]);
         if (is_added && spec->taint_values[taint] != NULL)
             with_text(arguments, "value", spec->taint_values[taint]);
-        if (is_added && taint >= TAINT_FIRST_CUSTOM && taint_effect(spec, taint) != EFFECT_NO_SCHEDULE)
+        if (is_added && taint >= TAINT_FIRST_CUSTOM &&
+            taint_effect(spec, taint) != EFFECT_NO_SCHEDULE)
             with_text(arguments, "effect", effects[taint_effect(spec, taint)]);
         write_step(writer, is_added ? "taint" : "untaint", &after->meta, arguments);
     }
@@ -156,8 +159,8 @@ void write_taints(StepWriter *writer, const Node *before, const Node *after, Tai
 void write_condition(StepWriter *writer, const Object *object, ConditionType type,
                      ConditionStatus status, Stamp since) {
     static const char *const statuses[] = {"False", "True", "False", "Unknown"};
-    Doc *arguments = with_text(with_text(NULL, "type", writer->spec->condition_types[type]), "status",
-                               statuses[status]);
+    Doc *arguments = with_text(with_text(NULL, "type", writer->spec->condition_types[type]),
+                               "status", statuses[status]);
     if (writer_since(writer, since) > 0)
         with_duration(arguments, "since", writer_since(writer, since));
     write_step(writer, "set-condition", object, arguments);

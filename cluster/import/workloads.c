@@ -58,10 +58,14 @@ static Group *group_for(Grouper *grouper, const PodSort *sort) {
     // Drains leave a DaemonSet's pods alone, so its budget is nothing to them.
     bool is_daemon = sort->role == POD_OF_DAEMON_SET;
     Budgets budgets = is_daemon ? (Budgets){0} : budgets_of(grouper->budgets, sort);
-    g_autofree char *key =
-        g_strconcat(sort->namespace, "/", budgets.first != NULL ? name_of(budgets.first) : sort->owner,
-                    budgets.first != NULL ? " budget" : is_daemon ? " daemon" : "", NULL);
-    if (budgets.second != NULL && g_hash_table_add(grouper->sketch->workloads, (Doc *)budgets.second)) {
+    g_autofree char *key = g_strconcat(sort->namespace, "/",
+                                       budgets.first != NULL ? name_of(budgets.first) : sort->owner,
+                                       budgets.first != NULL ? " budget"
+                                       : is_daemon           ? " daemon"
+                                                             : "",
+                                       NULL);
+    if (budgets.second != NULL &&
+        g_hash_table_add(grouper->sketch->workloads, (Doc *)budgets.second)) {
         g_hash_table_insert(grouper->sketch->workloads, (Doc *)budgets.second, NULL);
         sketch_omit(grouper->sketch, 1, "A pod's second budget, which forbids its eviction");
     }
@@ -83,7 +87,8 @@ static void add_sample(Group *group, const PodSort *sort) {
 }
 
 // On a node that is not Ready, a pod is not to blame.
-static void count_readiness(const Sketch *sketch, const DumpedPod *pod, const Member *member, Group *group) {
+static void count_readiness(const Sketch *sketch, const DumpedPod *pod, const Member *member,
+                            Group *group) {
     const Doc *ready = member != NULL ? condition_of(member->node, "Ready") : NULL;
     bool is_long = (WallTime)pod->since * SECOND + LONG_UNREADY <= sketch->inventory->latest;
     if (pod->state == POD_SERVING || (ready != NULL && !is_text_at(ready, "status", "True")))
@@ -97,7 +102,8 @@ static void count_readiness(const Sketch *sketch, const DumpedPod *pod, const Me
 static void add_pod(Grouper *grouper, const DumpedPod *pod) {
     Sketch *sketch = grouper->sketch;
     const Member *member = g_tree_lookup(sketch->member_by_node, pod->node);
-    bool is_stray = member == NULL && inventory_find(sketch->inventory, API_NODE, pod->node) != NULL;
+    bool is_stray =
+        member == NULL && inventory_find(sketch->inventory, API_NODE, pod->node) != NULL;
     sketch_omit(sketch, pod->sort->role == POD_STATIC, "Static pods");
     sketch_omit(sketch, is_stray && pod->sort->role != POD_STATIC, "Pods on nodes of no pool");
     if (pod->sort->role == POD_STATIC || is_stray || pod->state == POD_FINISHED)
@@ -142,7 +148,9 @@ static void find_groups(Grouper *grouper) {
         int32_t expected = *least == '\0' || strchr(least, '%') != NULL
                                ? count_at(group->budget, "status.expectedPods", 0, &sketch->error)
                                : 0;
-        group->pods = group->wanted != UNSET ? group->wanted : expected > 0 ? expected : group->pods;
+        group->pods = group->wanted != UNSET ? group->wanted
+                      : expected > 0         ? expected
+                                             : group->pods;
         group->unready += group->serving == 0 ? group->starting : 0;
         g_auto(GStrv) omissions = g_strsplit(group->sort->omissions, "\n", -1);
         for (char **what = omissions; *what != NULL && **what != '\0'; what++)
@@ -222,11 +230,13 @@ static bool select_label(Sketch *sketch, const char *key) {
     for (guint i = 0; i < sketch->pools->len && !is_told; i++) {
         const SketchPool *pool = sketch->pools->pdata[i];
         is_told = doc_get(field_at(pool->worker, "labels"), key) != NULL ||
-                  doc_get(field_at(pool->source, "spec.template.spec.nodeTemplate.metadata.labels"), key) != NULL;
+                  doc_get(field_at(pool->source, "spec.template.spec.nodeTemplate.metadata.labels"),
+                          key) != NULL;
     }
     if (is_told && !is_implied)
         text_tree_count(sketch->selected_labels, key, 1);
-    sketch_omit(sketch, !is_told, "That a workload selects nodes by %s, which needs the Nodes", key);
+    sketch_omit(sketch, !is_told, "That a workload selects nodes by %s, which needs the Nodes",
+                key);
     return is_told;
 }
 
@@ -237,7 +247,10 @@ static void write_constraints(Sketch *sketch, const PodSort *sort, Doc *entry) {
     for (guint i = selector != NULL ? selector->count : 0; i-- > 0;)
         if (!select_label(sketch, selector->items[i]->key))
             doc_remove_at(selector, i);
-    FOR_EACH_ITEM (term, field_at(affinity, "nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms"))
+    FOR_EACH_ITEM (
+        term,
+        field_at(affinity,
+                 "nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms"))
         FOR_EACH_ITEM (expression, field_at(term, "matchExpressions"))
             is_told &= select_label(sketch, text_at(expression, "key"));
     if (!is_told)
@@ -256,7 +269,8 @@ static void write_placement(Sketch *sketch, const GPtrArray *batch, int64_t room
             continue;
         }
         FOR_EACH_IN_TREE (node, group->placement)
-            text_tree_count(counts, g_tree_node_key(node), GPOINTER_TO_UINT(g_tree_node_value(node)));
+            text_tree_count(counts, g_tree_node_key(node),
+                            GPOINTER_TO_UINT(g_tree_node_value(node)));
     }
     FOR_EACH_IN_TREE (node, counts) {
         int64_t count = MIN(room, GPOINTER_TO_UINT(g_tree_node_value(node)));
@@ -272,7 +286,8 @@ static Doc *batch_entry(Sketch *sketch, const GPtrArray *batch, const char *name
     Group sum = {0};
     for (guint i = 0; i < batch->len; i++) {
         const Group *group = batch->pdata[i];
-        int64_t share = as_copies ? group->samples : 1; // copies are of one size, so they weigh the same
+        int64_t share =
+            as_copies ? group->samples : 1; // copies are of one size, so they weigh the same
         sum.samples += group->samples / share;
         sum.requests.millicores += group->requests.millicores / share;
         sum.requests.bytes += group->requests.bytes / share;
@@ -345,16 +360,18 @@ static void note_indexes(Grouper *grouper, const GPtrArray *batches) {
             Group *group = batch->pdata[k];
             group->index = k == 0 || stays_apart(group) ? next++ : next - 1;
             if (group->budget != NULL)
-                g_hash_table_insert(indexes, (Doc *)group->budget, GUINT_TO_POINTER(group->index + 1));
+                g_hash_table_insert(indexes, (Doc *)group->budget,
+                                    GUINT_TO_POINTER(group->index + 1));
         }
     }
     sketch_omit(grouper->sketch,
-               g_tree_nnodes(grouper->sketch->inventory->shelves[API_BUDGET]) -
-                   (int64_t)g_hash_table_size(indexes),
-               "Budgets that protect no pod from a drain");
+                g_tree_nnodes(grouper->sketch->inventory->shelves[API_BUDGET]) -
+                    (int64_t)g_hash_table_size(indexes),
+                "Budgets that protect no pod from a drain");
     GHashTableIter all;
     void *sort = NULL, *group = NULL;
-    for (g_hash_table_iter_init(&all, grouper->group_of_sort); g_hash_table_iter_next(&all, &sort, &group);)
+    for (g_hash_table_iter_init(&all, grouper->group_of_sort);
+         g_hash_table_iter_next(&all, &sort, &group);)
         g_hash_table_insert(indexes, sort, GUINT_TO_POINTER(((Group *)group)->index + 1));
 }
 
@@ -371,8 +388,9 @@ void write_workloads(Sketch *sketch) {
         batches = find_batches(groups, ++likeness);
     }
     if (likeness > EXCEPT_NAME)
-        sketch_omit(sketch, 1, "The %s of single workloads; those that share an entry get their mean",
-                   likeness == EXCEPT_GRACE ? "requests and grace periods" : "requests");
+        sketch_omit(sketch, 1,
+                    "The %s of single workloads; those that share an entry get their mean",
+                    likeness == EXCEPT_GRACE ? "requests and grace periods" : "requests");
     note_indexes(&grouper, batches);
     Doc *list = batches->len > 0 ? doc_set(sketch->scenario, "workloads", doc_new(DOC_LIST)) : NULL;
     for (guint i = 0; i < batches->len; i++) {

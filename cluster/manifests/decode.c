@@ -53,7 +53,7 @@ static uint32_t template_number(Decoder *decoder, uint32_t pool, const char *nam
 const char *template_name_of(const Doc *object) {
     return text_at(object, has_field(object, "spec.configuration") ? "spec.configuration.name"
                            : has_field(object, "spec.class")       ? "spec.class.name"
-                                                                   : "spec.template.spec.class.name");
+                                                             : "spec.template.spec.class.name");
 }
 
 static Stamp stamp_of(const Decoder *decoder, WallTime time) {
@@ -92,7 +92,8 @@ static void decode_metadata(Decoder *decoder, const Doc *manifest, Object *objec
             metadata_set(object, key, decode_value(decoder, key, text));
     }
     object->created = stamp_of(decoder, created_at(manifest));
-    object->deleted = is_deleting(manifest) ? stamp_of(decoder, MAX(deleted_at(manifest), 1)) : NO_STAMP;
+    object->deleted =
+        is_deleting(manifest) ? stamp_of(decoder, MAX(deleted_at(manifest), 1)) : NO_STAMP;
     object->finalizer =
         object->kind != KIND_POD && items_of(field_at(manifest, "metadata.finalizers")) != NULL;
 }
@@ -195,7 +196,8 @@ static Conditions decode_conditions(const Decoder *decoder, const Doc *manifest)
             condition_set_in_place(
                 &conditions, (InPlaceReason)WORD_OF(text_at(condition, "reason"), reasons), since);
         else
-            condition_set(&conditions, type, WORD_OF(text_at(condition, "status"), statuses), since);
+            condition_set(&conditions, type, WORD_OF(text_at(condition, "status"), statuses),
+                          since);
     }
     return conditions;
 }
@@ -218,7 +220,8 @@ DeletionStep deletion_step_of(const Doc *machine) {
 }
 
 static void decode_machine(Decoder *decoder, const Doc *manifest, Machine *machine) {
-    static const char *const types[] = {"", "Create", "HealthCheck", "Delete", "Drain", "InPlaceUpdate"};
+    static const char *const types[] = {"",       "Create", "HealthCheck",
+                                        "Delete", "Drain",  "InPlaceUpdate"};
     static const char *const states[] = {"", "Processing", "Failed", "Successful"};
     const Doc *operation = field_at(manifest, "status.lastOperation"),
               *current = field_at(manifest, "status.currentStatus");
@@ -228,9 +231,10 @@ static void decode_machine(Decoder *decoder, const Doc *manifest, Machine *machi
                               text_at(owner_of(manifest), "name"), &set);
     machine->labels.set = has_set && set.owner == pool ? set.number : 1;
     machine->annotations.priority = PRIORITY_DEFAULT;
-    machine->spec = (MachineSpec){.config = decode_config(decoder, field_at(manifest, "spec")),
-                                  .class_number = template_number(decoder, pool, template_name_of(manifest)),
-                                  .has_provider_id = *text_at(manifest, "spec.providerID") != '\0'};
+    machine->spec =
+        (MachineSpec){.config = decode_config(decoder, field_at(manifest, "spec")),
+                      .class_number = template_number(decoder, pool, template_name_of(manifest)),
+                      .has_provider_id = *text_at(manifest, "spec.providerID") != '\0'};
     machine->status = (MachineStatus){
         .conditions = decode_conditions(decoder, manifest),
         .operation = {(OperationType)WORD_OF(text_at(operation, "type"), types),
@@ -276,15 +280,17 @@ static McoAnnotations decode_mco(Decoder *decoder, const Doc *node, uint32_t poo
     McoAnnotations mco = {
         .current_config = (uint16_t)template_number(
             decoder, pool, text_at(annotation_of(node, MCO_ANNOTATION("currentConfig")), "")),
-        .state = *state == '\0' || strcmp(state, "Done") == 0                         ? DAEMON_DONE
-                 : strcmp(state, "Working") == 0 || strcmp(state, "Rebooting") == 0 ? DAEMON_WORKING
-                                                                                    : DAEMON_DEGRADED};
+        .state = *state == '\0' || strcmp(state, "Done") == 0 ? DAEMON_DONE
+                 : strcmp(state, "Working") == 0 || strcmp(state, "Rebooting") == 0
+                     ? DAEMON_WORKING
+                     : DAEMON_DEGRADED};
     mco.desired_config = (uint16_t)template_number(
         decoder, pool, text_at(annotation_of(node, MCO_ANNOTATION("desiredConfig")), ""));
     mco.desired_drain = decode_drain(decoder, annotation_of(node, MCO_ANNOTATION("desiredDrain")),
                                      pool, &mco.desired_drain_config);
-    mco.applied_drain = decode_drain(decoder, annotation_of(node, MCO_ANNOTATION("lastAppliedDrain")),
-                                     pool, &mco.applied_drain_config);
+    mco.applied_drain =
+        decode_drain(decoder, annotation_of(node, MCO_ANNOTATION("lastAppliedDrain")), pool,
+                     &mco.applied_drain_config);
     return mco;
 }
 

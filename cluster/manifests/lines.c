@@ -11,8 +11,8 @@ enum { BLOCK_BYTES = 128 << 10 };
 
 struct Lines {
     gzFile file;
-    char mark; // the first byte of UTF-16, or 0
-    GString *raw;         // read, but not yet converted
+    char mark;    // the first byte of UTF-16, or 0
+    GString *raw; // read, but not yet converted
     GString *text;
     size_t at; // in `text`
     bool has_ended;

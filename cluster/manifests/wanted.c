@@ -41,7 +41,8 @@ static const char machine_spec[] =
     " nodeConditions, nodeTemplate: {metadata: {labels}, spec: {taints: {key, value, effect}}}}";
 
 static const char other_fields[] =
-    "[automountServiceAccountToken, dnsConfig, dnsPolicy, enableServiceLinks, ephemeralContainers,\n"
+    "[automountServiceAccountToken, dnsConfig, dnsPolicy, enableServiceLinks, "
+    "ephemeralContainers,\n"
     " hostAliases, hostIPC, hostNetwork, hostPID, hostUsers, hostname, imagePullSecrets, os,\n"
     " restartPolicy, securityContext, serviceAccount, serviceAccountName, setHostnameAsFQDN,\n"
     " shareProcessNamespace, subdomain, activeDeadlineSeconds, podCIDR, podCIDRs, externalID,\n"
@@ -61,7 +62,8 @@ static const char object[] =
     // MCM's objects, MachineConfigPools, and the Deployments of controllers
     "   replicas, paused, revisionHistoryLimit, autoPreserveFailedMachineMax,\n"
     "   strategy: {type, rollingUpdate, inPlaceUpdate}, configuration: {name},\n"
-    "   template: {metadata: {labels, annotations: {cluster-autoscaler.kubernetes.io/safe-to-evict}},\n"
+    "   template: {metadata: {labels, annotations: "
+    "{cluster-autoscaler.kubernetes.io/safe-to-evict}},\n"
     "              spec: {containers: {name, image, command, args}}},\n"
     // Shoots
     "   hibernation: {enabled, '*': []}, networking: {pods, nodes},\n"
@@ -70,7 +72,8 @@ static const char object[] =
     "                        clusterAutoscaler, machineControllerManager,\n"
     "                        kubernetes: {kubelet: {maxPods}},\n"
     "                        '*': [annotations, caBundle, cri, machine, providerConfig, volume,\n"
-    "                              dataVolumes, kubeletDataVolumeName, sysctls, systemComponents]}},\n"
+    "                              dataVolumes, kubeletDataVolumeName, sysctls, "
+    "systemComponents]}},\n"
     "   kubernetes: {kubelet: {maxPods}, clusterAutoscaler, kubeScheduler: {profile, '*': []},\n"
     "                kubeControllerManager: {nodeMonitorGracePeriod, nodeCIDRMaskSize},\n"
     "                kubeAPIServer: {defaultUnreachableTolerationSeconds,\n"
@@ -89,7 +92,8 @@ static const char object[] =
 // What a watch event or an audit event has around its object.
 static const char events[] =
     "{type, time, timestamp, auditID: {}, stage, verb, requestURI, userAgent, user: {username},\n"
-    " objectRef: {resource, subresource, namespace, name, apiGroup}, responseStatus: {code, reason},\n"
+    " objectRef: {resource, subresource, namespace, name, apiGroup}, responseStatus: {code, "
+    "reason},\n"
     " requestReceivedTimestamp, stageTimestamp,\n"
     " requestObject: {target: {name}, dryRun, deleteOptions: {dryRun}}}";
 

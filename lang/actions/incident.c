@@ -41,19 +41,19 @@ static bool add_machine(ActionCall *call) {
     bool has_vm = call->arguments->choice == 0;
     bool is_pending = has_vm && age >= world->vm_create_time;
     Name set = ensure_newest_set(call);
-    Machine machine = {
-        .meta = {.name = api_next_name(call->api, KIND_MACHINE, call->name.owner),
-                 .created = stamp_at(call->sim->now - age),
-                 .kind = KIND_MACHINE,
-                 .finalizer = true},
-        .labels = {.set = set.number, .has_node = is_pending},
-        .annotations = {.priority = PRIORITY_DEFAULT, .has_priority = true},
-        .spec = {.config = pool_of(call)->spec.config,
-                 .class_number = pool_of(call)->spec.template_number,
-                 .has_provider_id = is_pending}};
+    Machine machine = {.meta = {.name = api_next_name(call->api, KIND_MACHINE, call->name.owner),
+                                .created = stamp_at(call->sim->now - age),
+                                .kind = KIND_MACHINE,
+                                .finalizer = true},
+                       .labels = {.set = set.number, .has_node = is_pending},
+                       .annotations = {.priority = PRIORITY_DEFAULT, .has_priority = true},
+                       .spec = {.config = pool_of(call)->spec.config,
+                                .class_number = pool_of(call)->spec.template_number,
+                                .has_provider_id = is_pending}};
     if (is_pending) {
         machine.status.phase = PHASE_PENDING;
-        machine.status.operation = (Operation){OPERATION_CREATE, STATE_PROCESSING, NEXT_NOTHING, CLOUD_OK};
+        machine.status.operation =
+            (Operation){OPERATION_CREATE, STATE_PROCESSING, NEXT_NOTHING, CLOUD_OK};
         machine.status.updated_at = machine.status.operation_at =
             stamp_at(call->sim->now - age + world->vm_create_time);
     }
@@ -71,7 +71,7 @@ static bool set_updated(ActionCall *call) {
     uint32_t template = pool_of(call)->spec.template_number;
     if (stored == NULL) {
         McoAnnotations *mco = &call->object.node.annotations.mco;
-        mco->current_config = mco->desired_config = (uint16_t)template;
+        mco->current_config = mco->desired_config = (uint16_t) template;
         api_put(call->api, ACTOR_DAEMON, &call->object.meta);
         return true;
     }
