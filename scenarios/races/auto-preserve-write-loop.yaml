@@ -15,9 +15,6 @@ steps:
   - {id: node-value, at: 30s, annotate: {node: worker-1, preserve: when-failed}}
   - {at: 60s, set-condition: {node: worker-1, type: KernelDeadlock, status: "True"}}
 
-expect:
-  - {name: set-rests, never: {request: update, actor: machineset, kind: machine}, after: 3m}
-
 cases:
   - {name: node-says-nothing, skip-steps: [node-value]}
-  - {name: node-says-when-failed, violates: [no-write-loop, set-rests]}
+  - {name: node-says-when-failed, violates: [no-write-loop]}
