@@ -3,6 +3,7 @@
 #define LANG_ACTIONS_H
 
 #include "lang/case.h"
+#include "model/cluster.h"
 
 typedef struct {
     Kind kind; // KIND_COUNT for an action that has none

@@ -59,6 +59,13 @@ static const RecordedRemark *first_failing_remark(const RunRecord *run) {
     return NULL;
 }
 
+static bool fails_as_vacuous(const RunRecord *run) {
+    for (guint i = 0; i < run->remarks->len; i++)
+        if (remark_at(run, i)->fails && remark_at(run, i)->type == REMARK_VACUOUS)
+            return true;
+    return false;
+}
+
 // Appends nothing for no names.
 static void append_names(GString *out, const char *before, const GPtrArray *names) {
     for (guint i = 0; i < names->len; i++)
@@ -88,9 +95,9 @@ static void append_place(GString *out, const RunRecord *run, int line) {
     g_string_append_printf(out, ":%d\n", line > 0 ? line : run->line);
 }
 
-static void append_violation(GString *out, const RecordedViolation *violation) {
-    ESCAPE_FILL(out, ESCAPE_TERMINAL, "{} is violated at {}: {}", violation->check,
-                duration_text(violation->time).text, violation->message);
+static void append_violation(GString *out, const RunRecord *run, const RecordedViolation *violation) {
+    ESCAPE_FILL(out, ESCAPE_TERMINAL, "{} is violated at {}{}: {}", violation->check,
+                duration_text(violation->time).text, violation->time > run->duration ? ", in overtime" : "", violation->message);
     if (*violation->function != '\0')
         ESCAPE_FILL(out, ESCAPE_TERMINAL, " ({} in {})", violation->actor, violation->function);
 }
@@ -104,11 +111,12 @@ static void append_unexpected(GString *out, const RunRecord *run, const char *ch
             continue;
         if (count == 1) {
             append_place(out, run, violation->line);
-            ESCAPE_FILL(out, ESCAPE_TERMINAL, "    expected: {} holds\n", check);
+            // "never holds" would say the opposite.
+            ESCAPE_FILL(out, ESCAPE_TERMINAL, strcmp(check, "never") == 0 ? "    expected: '{}' holds\n" : "    expected: {} holds\n", check);
         }
         g_string_append(out, count == 1 ? "    actual:   " : "              ");
-        append_violation(out, violation);
-        g_string_append(out, violation->time > run->duration ? ", in overtime\n" : "\n");
+        append_violation(out, run, violation);
+        g_string_append_c(out, '\n');
     }
     if (count > VIOLATIONS_SHOWN && !detail.changes)
         g_string_append_printf(out, "              and %u more\n", count - VIOLATIONS_SHOWN);
@@ -166,11 +174,13 @@ static void append_body(GString *out, const RunRecord *run, Detail detail) {
         append_unexpected(out, run, unexpected->pdata[i], detail);
     for (guint i = 0; i < run->remarks->len; i++)
         append_remark(out, run, remark_at(run, i), detail);
+    if (fails_as_vacuous(run))
+        g_string_append(out, "    mend it or, if it may go without testing anything, add 'optional: true'\n");
     for (guint i = 0; detail.changes && i < run->violations->len; i++) {
         if (!violation_at(run, i)->allowed)
             continue;
         g_string_append(out, "  as expected: ");
-        append_violation(out, violation_at(run, i));
+        append_violation(out, run, violation_at(run, i));
         g_string_append_c(out, '\n');
     }
     if (!run->passed && *run->schedule != '\0')
@@ -198,7 +208,7 @@ void verdict_add_to_ci(CiReport *report, const RunRecord *run, double seconds) {
     g_autoptr(GString) message = g_string_new(NULL), details = g_string_new(NULL);
     int line = 0;
     if (violation != NULL) {
-        append_violation(message, violation);
+        append_violation(message, run, violation);
         line = violation->line;
     } else if (remark != NULL) {
         if (remark->type == REMARK_MISSING_VIOLATION)

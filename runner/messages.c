@@ -130,7 +130,7 @@ char *vacuity_message(const Vacuity *vacuity) {
         return vacuity->mention != NULL
                    ? g_strdup_printf("the step '%s' found no %s to act on", text,
                                      vacuity->mention->text)
-                   : g_strdup_printf("the step '%s' had no target, and did nothing", text);
+                   : g_strdup_printf("the step '%s' had no target that it could act on", text);
     case VACUOUS_NEVER_FIRED:
         assert(step != NULL);
         return g_strdup_printf("the trigger %s never fired, so '%s' did not run", step->when->text,
@@ -140,8 +140,7 @@ char *vacuity_message(const Vacuity *vacuity) {
     case VACUOUS_NEVER_STRUCK:
         return g_strdup_printf("no request matched the step '%s'", text);
     case VACUOUS_NEVER_EXISTED:
-        return g_strdup_printf("'%s' is about an object that never existed, %s; check the name, or "
-                               "add 'optional: true'",
+        return g_strdup_printf("'%s' is about an object that never existed, %s",
                                text, vacuity->mention->text);
     case VACUOUS_NEVER_JUDGED:
         return g_strdup_printf(

@@ -25,6 +25,23 @@ test_a_failure_shows_expected_against_actual_and_the_last_changes() {
     [[ ! -e scalerace.db ]]
 }
 
+test_a_short_run_goes_into_overtime() {
+    race | sed 's/^duration:.*/duration: 2m/' >race.yaml
+    expect 1 scalerace run race.yaml --policy mcm=v0.61.2 --json -v
+    equal "$(jq '.cases[0] | .violations[0].time_ms > .duration_ms and .overtime_ms > 0
+        and all(.changes[]; .time_ms <= 120000)' out)" true
+    expect 1 scalerace run race.yaml --policy mcm=v0.61.2
+    has out ', in overtime: '
+    expect 0 scalerace run race.yaml
+}
+
+test_a_file_that_did_not_load_is_stored() {
+    race >race.yaml
+    printf 'duration: 1m\npool: []\n' >bad.yaml
+    expect 2 scalerace run race.yaml bad.yaml
+    equal "$(query 'SELECT path, line FROM bad_files')" 'bad.yaml|2'
+}
+
 test_a_long_failure_reads_the_same_from_an_excerpt_of_its_changes() {
     cat >long.yaml <<'END'
 duration: 12h

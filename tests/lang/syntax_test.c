@@ -25,6 +25,25 @@ TEST(durations_follow_go) {
     CHECK_INT(duration_of("0"), 0);
 }
 
+TEST(decimals_are_exact) {
+    CHECK_INT(duration_of("8.2d"), 82 * DAY / 10);
+    CHECK_INT(duration_of("0.5ms500us"), 1);
+    CHECK_INT(duration_of("1.000000000000000000000000s"), SECOND);
+    CHECK_INT(duration_of("1.000000000000000000000001s"), -FOREVER);
+    CHECK_INT(quantity_of("8.3G", 1), INT64_C(8300000000));
+    CHECK_INT(quantity_of("1.000000000000000000000001", 1000), 1001);
+    CHECK_INT(quantity_of("1n", 1000), 1);
+    CHECK_INT(quantity_of("9999999Pi", 1000), -1);
+    Rng rng = {3};
+    for (int round = 0; round < 1000; round++) {
+        int thousandths = (int)rng_below(&rng, 3000000);
+        g_autofree char *days = g_strdup_printf("%d.%03dd", thousandths / 1000, thousandths % 1000);
+        g_autofree char *size = g_strdup_printf("%d.%03dT", thousandths / 1000, thousandths % 1000);
+        CHECK_INT(duration_of(days), thousandths * (DAY / 1000));
+        CHECK_INT(quantity_of(size, 1), thousandths * INT64_C(1000000000));
+    }
+}
+
 TEST(bad_durations_are_refused) {
     static const char *const texts[] = {"",
                                         "5",
