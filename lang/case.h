@@ -8,7 +8,6 @@
 #include "lang/conditions.h"
 #include "lang/plot_settings.h"
 #include "model/checks/checks.h"
-#include "model/kube/api.h"
 
 typedef struct Action Action;
 typedef struct Arguments Arguments;

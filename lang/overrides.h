@@ -19,6 +19,9 @@ bool overrides_add_policy(Overrides *overrides, const char *argument, GError **e
 bool overrides_add_policy_text(Overrides *overrides, const char *text, const char *file,
                                GError **error);
 
+// Copies of all of its policies.
+void overrides_append(Overrides *overrides, const Overrides *other);
+
 // The profiles that `other` names, without its switches, flags and rules.
 void overrides_add_profiles(Overrides *overrides, const Overrides *other);
 

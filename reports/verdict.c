@@ -95,9 +95,11 @@ static void append_place(GString *out, const RunRecord *run, int line) {
     g_string_append_printf(out, ":%d\n", line > 0 ? line : run->line);
 }
 
-static void append_violation(GString *out, const RunRecord *run, const RecordedViolation *violation) {
+static void append_violation(GString *out, const RunRecord *run,
+                             const RecordedViolation *violation) {
     ESCAPE_FILL(out, ESCAPE_TERMINAL, "{} is violated at {}{}: {}", violation->check,
-                duration_text(violation->time).text, violation->time > run->duration ? ", in overtime" : "", violation->message);
+                duration_text(violation->time).text,
+                violation->time > run->duration ? ", in overtime" : "", violation->message);
     if (*violation->function != '\0')
         ESCAPE_FILL(out, ESCAPE_TERMINAL, " ({} in {})", violation->actor, violation->function);
 }
@@ -112,7 +114,10 @@ static void append_unexpected(GString *out, const RunRecord *run, const char *ch
         if (count == 1) {
             append_place(out, run, violation->line);
             // "never holds" would say the opposite.
-            ESCAPE_FILL(out, ESCAPE_TERMINAL, strcmp(check, "never") == 0 ? "    expected: '{}' holds\n" : "    expected: {} holds\n", check);
+            ESCAPE_FILL(out, ESCAPE_TERMINAL,
+                        strcmp(check, "never") == 0 ? "    expected: '{}' holds\n"
+                                                    : "    expected: {} holds\n",
+                        check);
         }
         g_string_append(out, count == 1 ? "    actual:   " : "              ");
         append_violation(out, run, violation);
@@ -175,7 +180,8 @@ static void append_body(GString *out, const RunRecord *run, Detail detail) {
     for (guint i = 0; i < run->remarks->len; i++)
         append_remark(out, run, remark_at(run, i), detail);
     if (fails_as_vacuous(run))
-        g_string_append(out, "    mend it or, if it may go without testing anything, add 'optional: true'\n");
+        g_string_append(
+            out, "    mend it or, if it may go without testing anything, add 'optional: true'\n");
     for (guint i = 0; detail.changes && i < run->violations->len; i++) {
         if (!violation_at(run, i)->allowed)
             continue;

@@ -140,8 +140,8 @@ char *vacuity_message(const Vacuity *vacuity) {
     case VACUOUS_NEVER_STRUCK:
         return g_strdup_printf("no request matched the step '%s'", text);
     case VACUOUS_NEVER_EXISTED:
-        return g_strdup_printf("'%s' is about an object that never existed, %s",
-                               text, vacuity->mention->text);
+        return g_strdup_printf("'%s' is about an object that never existed, %s", text,
+                               vacuity->mention->text);
     case VACUOUS_NEVER_JUDGED:
         return g_strdup_printf(
             "%s was never judged, since the step that it counts from did not run", text);

@@ -170,12 +170,6 @@ static const Trial *play(Runner *runner, const RunPlan *plan, Recorder *recorder
     judge(&run, plan, of_expectations, trial);
     if (meter != NULL)
         trial->measures = meter_read(meter);
-    const double *all = trial->measures.all.values; // old
-    trial->outcomes = (Outcomes){
-        all[MEASURE_NODE_HOURS], (int64_t)all[MEASURE_MACHINES_CREATED],
-        all[MEASURE_PENDING_POD_MINUTES] * 60, (int64_t)all[MEASURE_EVICTIONS],
-        all[MEASURE_TIME_TO_CONVERGE] >= 0 ? (Duration)(all[MEASURE_TIME_TO_CONVERGE] * 1000 + 0.5)
-                                           : -1}; // old
     if (recorder != NULL)
         write_up(recorder, plan, trial);
     return trial;

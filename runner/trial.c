@@ -27,18 +27,6 @@ void trial_take_violations(Trial *trial, const Case *c, Arena *arena, const Viol
     }
     trial->violations = all;
     trial->violation_count = count;
-    Breach *breaches = ARENA_ARRAY(arena, Breach, count + 1); // old
-    for (size_t i = 0; i < count; i++)                        // old
-        breaches[i] = (Breach){violation_name(c, &all[i]),
-                               violation_reason(&all[i]),
-                               all[i].time,
-                               all[i].actor,
-                               all[i].function,
-                               all[i].allowed,
-                               violation_is_of_check(&all[i]) ? &all[i] : NULL,
-                               violation_expectation(c, &all[i])}; // old
-    trial->breaches = breaches;                                    // old
-    trial->breach_count = count;                                   // old
 }
 
 static bool has_violation(const Trial *trial, const Case *c, const char *name) {

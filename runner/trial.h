@@ -29,22 +29,9 @@ typedef struct Vacuity {
     bool excused;
 } Vacuity;
 
-// Goes once its users have moved to Violation.
-typedef struct {
-    const char *check, *reason;
-    Time time;
-    Actor actor;
-    const char *function;
-    bool allowed;
-    const Violation *violation;
-    const Expectation *expectation;
-} Breach;
-
 typedef struct {
     const Violation *violations; // of checks and expectations, in order of time
     size_t violation_count;
-    const Breach *breaches;
-    size_t breach_count;
     const Vacuity *vacuities; // a list
     const Unjudged *unjudged; // by check; only a stage or a run that is cut short leaves any
     SimStatus status;         // SIM_OK unless the run was cut short
@@ -55,7 +42,6 @@ typedef struct {
     bool all_hit;
     Duration overtime; // for how long it went on after its duration
     uint64_t events;
-    Outcomes outcomes;      // old
     Measures measures;      // if the plan asks for them
     const int64_t *firings; // for each of the policy's rules
 } Trial;

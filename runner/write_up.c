@@ -147,7 +147,6 @@ void write_up(Recorder *recorder, const RunPlan *plan, const Trial *trial) {
     write_heading(record, plan);
     record->events_simulated = trial->events;
     record->passed = trial->passed;
-    record->outcomes = trial->outcomes;
     measures_record(&trial->measures, &plan->c->spec, record);
     for (size_t i = 0; i < trial->violation_count; i++)
         write_violation(recorder, &trial->violations[i]);

@@ -43,7 +43,8 @@ TEST(each_key_has_a_member_of_its_own) {
         CU_ASSERT_PTR_EQUAL(metadata_find(key->kind, key->map, key->name), key);
         metadata_set(&object.meta, key, value);
         MetadataValue found = metadata_get(&object.meta, key);
-        CU_ASSERT(found.present && found.number == value.number && found.deletions == value.deletions);
+        CU_ASSERT(found.present && found.number == value.number &&
+                  found.deletions == value.deletions);
         CHECK_INT((int64_t)keys_present(&object.meta), 1);
         metadata_set(&object.meta, key, (MetadataValue){0});
         CHECK_INT((int64_t)keys_present(&object.meta), 0);
@@ -52,29 +53,37 @@ TEST(each_key_has_a_member_of_its_own) {
     arena_destroy(&arena);
 }
 
-#define STEP(action) "{duration: 1m, pools: [{name: a, replicas: 1}], steps: [{at: 1s, " action "}]}"
+#define STEP(action)                                                                               \
+    "{duration: 1m, pools: [{name: a, replicas: 1}], steps: [{at: 1s, " action "}]}"
 
 TEST(a_word_that_is_far_from_every_known_one_is_legal) {
-    CHECK_TEXT(story_error(STEP("annotate: {machine: a-1, owner: me, example.com/priority: x}")), "");
+    CHECK_TEXT(story_error(STEP("annotate: {machine: a-1, owner: me, example.com/priority: x}")),
+               "");
     CHECK_TEXT(story_error(STEP("label: {node: a-1, priority: high, note: x}")), "");
     CHECK_TEXT(story_error(STEP("taint: {node: a-1, key: node.kubernetes.io/pid-pressure}")), "");
-    CHECK_TEXT(story_error(STEP("set-condition: {node: a-1, type: PIDPressure, status: 'True'}")), "");
+    CHECK_TEXT(story_error(STEP("set-condition: {node: a-1, type: PIDPressure, status: 'True'}")),
+               "");
 }
 
 TEST(a_near_miss_of_a_taint_or_a_condition_is_refused) {
-    CHECK_CONTAINS(story_error(STEP("taint: {node: a-1, key: ToBeDeletedByClusterAutoscalr}")), "'ToBeDeletedByClusterAutoscaler'?");
-    CHECK_CONTAINS(story_error(STEP("set-condition: {node: a-1, type: ready, status: 'True'}")), "'Ready'?");
+    CHECK_CONTAINS(story_error(STEP("taint: {node: a-1, key: ToBeDeletedByClusterAutoscalr}")),
+                   "'ToBeDeletedByClusterAutoscaler'?");
+    CHECK_CONTAINS(story_error(STEP("set-condition: {node: a-1, type: ready, status: 'True'}")),
+                   "'Ready'?");
 }
 
 TEST(the_last_of_many_condition_types_still_counts) {
-    g_autoptr(GString) text = g_string_new("duration: 1m\npools: [{name: a, replicas: 1}]\n"
-        "checks: off\nflags: {node-conditions: Problem63}\nsteps:\n");
+    g_autoptr(GString) text =
+        g_string_new("duration: 1m\npools: [{name: a, replicas: 1}]\n"
+                     "checks: off\nflags: {node-conditions: Problem63}\nsteps:\n");
     for (int type = CONDITION_FIRST_CUSTOM + 1; type <= CONDITION_CAPACITY; type++)
-        g_string_append_printf(text, "- {at: 1s, set-condition: {node: a-1, type: Problem%d, status: '%s'}}\n",
-                               type, type == CONDITION_CAPACITY ? "True" : "False");
+        g_string_append_printf(
+            text, "- {at: 1s, set-condition: {node: a-1, type: Problem%d, status: '%s'}}\n", type,
+            type == CONDITION_CAPACITY ? "True" : "False");
     g_autoptr(RunRecord) run = story_run(text->str);
     CHECK_TEXT(story_final(run, "node", "a-1", "conditions"), "Problem63,Ready");
     CHECK_TEXT(story_final(run, "machine", "a-1", "phase"), "Unknown");
-    g_string_append(text, "- {at: 1s, set-condition: {node: a-1, type: OneMore, status: 'True'}}\n");
+    g_string_append(text,
+                    "- {at: 1s, set-condition: {node: a-1, type: OneMore, status: 'True'}}\n");
     CHECK_CONTAINS(story_error(text->str), "more than the limit of 63");
 }

@@ -92,17 +92,22 @@ TEST(overtime_opens_nothing_new) {
 }
 
 TEST(nothing_fails_at_random_or_follows_demand_in_overtime) {
-    g_autoptr(RunRecord) run = story_run(
-        "{duration: 10s, seed: 1, world: {preset: bare, meanNodeLifetime: 1d}, pools: [{name: a, replicas: 3}],"
-        " workloads: [{name: web, demand: {replicas: {0s: 1, 1h: 2}}}],"
-        " expect: [{always: {node: '*', ready: true}, within: 10d}, {always: {workload: web, replicas: 1}, within: 10d}]}");
+    g_autoptr(RunRecord) run =
+        story_run("{duration: 10s, seed: 1, world: {preset: bare, meanNodeLifetime: 1d}, pools: "
+                  "[{name: a, replicas: 3}],"
+                  " workloads: [{name: web, demand: {replicas: {0s: 1, 1h: 2}}}],"
+                  " expect: [{always: {node: '*', ready: true}, within: 10d}, {always: {workload: "
+                  "web, replicas: 1}, within: 10d}]}");
     CU_ASSERT(run->passed && run->overtime >= 9 * DAY);
 }
 
 TEST(violations_past_the_first_hundred_are_counted) {
-    g_autoptr(RunRecord) run = story_run("{duration: 1s, pools: [{name: a, replicas: 130}], expect: [{at-end: {node: '*', ready: false}}]}");
+    g_autoptr(RunRecord) run = story_run("{duration: 1s, pools: [{name: a, replicas: 130}], "
+                                         "expect: [{at-end: {node: '*', ready: false}}]}");
     CHECK_INT(run->violations->len, MAX_VIOLATIONS_OF_EXPECTATION);
-    CHECK_CONTAINS(g_array_index(run->violations, RecordedViolation, run->violations->len - 1).message, "30 later violations are not listed");
+    CHECK_CONTAINS(
+        g_array_index(run->violations, RecordedViolation, run->violations->len - 1).message,
+        "30 later violations are not listed");
 }
 
 TEST(an_absent_object_matches_only_by_saying_so) {

@@ -111,8 +111,10 @@ TEST(a_pool_can_be_added_in_mid_run) {
 }
 
 TEST(configure_raises_the_autoscalers_bound) {
-#define CAPPED(steps) "{duration: 10m, world: {preset: bare}, autoscaler: {}, checks: off, steps: [" steps "]," \
-    " pools: [{name: a, replicas: 1, max: 1, capacity: {cpu: 1}}], workloads: [{name: web, replicas: 2, requests: {cpu: 1}}]}"
+#define CAPPED(steps)                                                                              \
+    "{duration: 10m, world: {preset: bare}, autoscaler: {}, checks: off, steps: [" steps "],"      \
+    " pools: [{name: a, replicas: 1, max: 1, capacity: {cpu: 1}}], workloads: [{name: web, "       \
+    "replicas: 2, requests: {cpu: 1}}]}"
     g_autoptr(RunRecord) raised = story_run(CAPPED("{at: 5m, configure: {pool: a, max: 2}}"));
     g_autoptr(RunRecord) impossible = story_run(CAPPED("{at: 5m, configure: {pool: a, min: 2}}"));
     CHECK_INT(story_when(raised, "pool", "a", "replicas", "2") / MINUTE, 5);
@@ -121,8 +123,9 @@ TEST(configure_raises_the_autoscalers_bound) {
 }
 
 TEST(a_state_can_have_begun_before_the_start) {
-    g_autoptr(RunRecord) run = story_run(CLUSTER
-        "checks: off\ninitial: [{fail-node: {node: a-1, since: 30s}}, {delete-machine: {machine: a-2, step: delete-vm}}]");
+    g_autoptr(RunRecord) run =
+        story_run(CLUSTER "checks: off\ninitial: [{fail-node: {node: a-1, since: 30s}}, "
+                          "{delete-machine: {machine: a-2, step: delete-vm}}]");
     CHECK_INT(story_when(run, "node", "a-1", "ready", "false"), 10 * SECOND);
     CHECK_INT(story_when(run, "vm", "a-2", "exists", "false") / SECOND, 30);
     CHECK_INT(story_when(run, "node", "a-2", "unschedulable", "true"), -1);
