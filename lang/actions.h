@@ -79,6 +79,7 @@ struct Action {
     const char *meaning;
     Actor actor;       // who takes it, if not the user
     bool names_future; // it takes a pattern as it is, since that also covers objects yet to come
+    bool only_initial; // it makes a state that no step could
     bool needs_gardener;
     bool needs_mcm; // its target must be of an mcm pool
     // Optional: reads keys that the table cannot list, and checks how the arguments go together.

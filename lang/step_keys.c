@@ -100,6 +100,9 @@ static void read_steps(Reader *reader, const Doc *doc, const Key *key, void *mem
         const Doc *item = doc->items[c->step_count];
         Step *step = &steps[c->step_count];
         read_step(reader, item, step);
+        if (reader_ok(reader) && step->action->only_initial)
+            reader_fail(reader, item->place, "'%s' describes the start; put it under 'initial'",
+                        step->action->name);
         check_timing(reader, item, step, c->duration);
         if (*step->id != '\0' && !g_hash_table_add(ids, (char *)step->id))
             reader_fail(reader, doc_get(item, "id")->place,

@@ -8,6 +8,10 @@ static DurationText in_whole_seconds(Duration duration) {
     return duration_text(duration < SECOND ? duration : (duration + SECOND / 2) / SECOND * SECOND);
 }
 
+static const char *actor_text(Actor actor) {
+    return actor != ACTOR_NOBODY ? actor_info[actor].name : "somebody";
+}
+
 static void append_placeholder(GString *text, const char *key, const Violation *violation,
                                const ClusterSpec *spec) {
     if (g_str_has_prefix(key, "{object}"))
@@ -15,9 +19,9 @@ static void append_placeholder(GString *text, const char *key, const Violation *
     else if (g_str_has_prefix(key, "{other}"))
         g_string_append(text, name_text(spec, violation->other_kind, violation->other).text);
     else if (g_str_has_prefix(key, "{actor}"))
-        g_string_append(text, actor_info[violation->actor].name);
+        g_string_append(text, actor_text(violation->actor));
     else if (g_str_has_prefix(key, "{rival}"))
-        g_string_append(text, actor_info[violation->rival].name);
+        g_string_append(text, actor_text(violation->rival));
     else if (g_str_has_prefix(key, "{time}"))
         g_string_append(text, in_whole_seconds(violation->time_taken).text);
     else if (g_str_has_prefix(key, "{action}"))
@@ -154,11 +158,28 @@ char *vacuity_message(const Vacuity *vacuity) {
     }
 }
 
+// With the source that would have it.
 static char *evidence_text(Evidence evidence) {
+    static const char *const objects[] = {[EVIDENCE_INDEX_POOLS] =
+                                              "MachineDeployments and MachineSets",
+                                          [EVIDENCE_INDEX_MACHINES] = "Machines",
+                                          [EVIDENCE_INDEX_NODES] = "Nodes",
+                                          [EVIDENCE_INDEX_PODS] = "Pods",
+                                          [EVIDENCE_INDEX_BUDGETS] = "PodDisruptionBudgets"};
+    static const char *const others[EVIDENCE_COUNT] = {
+        [EVIDENCE_INDEX_AUTHORS] = "who wrote (an audit log)",
+        [EVIDENCE_INDEX_REQUESTS] = "refused requests (an audit log)",
+        [EVIDENCE_INDEX_FLAGS] = "MCM's flags (its log from the start, or its Deployment)",
+        [EVIDENCE_INDEX_CLOUD] = "the list of VMs, which no source has"};
     GString *text = g_string_new("");
-    for (unsigned type = 0; type < EVIDENCE_COUNT; type++)
+    for (unsigned type = 0; type < COUNT_OF(objects); type++)
         if ((evidence >> type & 1) != 0)
-            g_string_append_printf(text, "%s%s", text->len > 0 ? ", " : "", evidence_words[type]);
+            g_string_append_printf(text, "%s%s", text->len > 0 ? ", " : "", objects[type]);
+    if (text->len > 0)
+        g_string_append(text, " (a watch, or an audit log and a dump)");
+    for (unsigned type = COUNT_OF(objects); type < EVIDENCE_COUNT; type++)
+        if ((evidence >> type & 1) != 0)
+            g_string_append_printf(text, "%s%s", text->len > 0 ? " and " : "", others[type]);
     return g_string_free(text, FALSE);
 }
 

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-static const Action *const subjects[] = {pool_actions, shoot_actions,    machine_actions,
-                                         node_actions, metadata_actions, world_actions,
-                                         fault_actions};
+static const Action *const subjects[] = {pool_actions,  shoot_actions,    machine_actions,
+                                         node_actions,  metadata_actions, world_actions,
+                                         fault_actions, incident_actions};
 
 const Action *action_at(size_t index) {
     for (size_t subject = 0; subject < COUNT_OF(subjects); subject++)
