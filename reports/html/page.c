@@ -12,8 +12,9 @@ static const unsigned char style_sheet[] = {
 #include "reports/html/report.css.inc"
     0};
 static const unsigned char script[] = {
-#include "reports/html/report.js.inc"
 #include "reports/html/timeline.js.inc"
+// That defines what this uses.
+#include "reports/html/report.js.inc"
     0};
 
 static const struct {

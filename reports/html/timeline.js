@@ -78,7 +78,7 @@ class TimelineView {
     const figure = addElement(frame, "figure", { className: "scroll" });
     figure.innerHTML = "<svg tabindex=0 role=application aria-label=Timeline></svg>";
     this.svg = /** @type {SVGSVGElement} */ (figure.firstChild);
-    this.detail = addElement(frame, "p", { className: "detail", role: "status" });
+    this.detail = addElement(frame, "p", { className: "detail", role: "status", textContent: "Point at an event for its details." });
     this.listen();
     this.draw();
   }

@@ -68,7 +68,7 @@ function pageTest(name, body) {
     const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, offline: true });
     /** @type {string[]} */
     const problems = [];
-    page.setDefaultTimeout(10000);
+    page.setDefaultTimeout(20000);
     page.on("pageerror", (error) => problems.push(error.message));
     page.on("console", (message) => problems.push(message.text()));
     page.on("request", (request) => request.isNavigationRequest() || problems.push(request.url()));

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# `plot`, `report` and `sweep -o`, with the real gnuplot.
+# `plot` and `sweep -o`, with the real gnuplot.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
 
@@ -115,47 +115,34 @@ test_only_pictures_need_gnuplot() {
     has report.html "<svg"
 }
 
-test_the_report_puts_failures_first_and_replays_them() {
-    both_cases >race.yaml
-    expect 0 scalerace run race.yaml
-    expect 1 scalerace run race.yaml --case after --policy mcm=v0.61.2
-    expect 0 scalerace report
-    equal "$(grep -o 'class=status>[a-z]*' report.html | cut -d'>' -f2 | xargs)" "failed passed passed"
-    equal "$(grep -o '<svg' report.html | wc -l)" 3
-    local -a command
-    read -ra command < <(sed -n 's/.*<pre class=command>\([^<]*\)<.*/\1/p' report.html)
-    expect 1 "${command[@]}"
-    has out no-stranded-cordon
-    lacks report.html "://"
-}
-
-test_the_report_forgets_what_was_replaced() {
-    both_cases >race.yaml
-    expect 1 scalerace run race.yaml --policy mcm=v0.61.2
-    echo "description: Edited." >>race.yaml
-    expect 0 scalerace run race.yaml
-    expect 0 scalerace run ./race.yaml
-    expect 0 scalerace report
-    has out "2 cases"
-    has report.html "0 failed"
-}
-
-test_the_report_has_each_finding_once() {
-    both_cases >race.yaml
-    sed -i '/pause/d; s/, violates.*}/}/' race.yaml
-    local shard
-    for shard in 1/2 2/2; do
-        expect 1 scalerace explore race.yaml --case before --runs 600 --shard "$shard"
+test_a_slide_of_each_founding_story_shows_its_cause() {
+    local story
+    local -A causes=(
+        [scaling/rapid-scale-down-up]="reads pool worker"
+        [scaling/rapid-scale-up-down]="reads pool worker"
+        [mco/uncordon-mid-drain]="uncordons node"
+        [preservation/user-cordon-across-preservation]="uncordons node"
+        [preservation/no-node-when-failed]="NotFound"
+    )
+    for story in "${!causes[@]}"; do
+        expect 0 scalerace plot "$SOURCE_DIR/scenarios/$story.yaml" --size slide
+        has timeline.svg 'width="1280" height="720"'
+        has timeline.svg "${causes[$story]}"
+        has timeline.svg ": no violation"
     done
-    expect 0 scalerace report
-    has report.html "What brings it about"
-    equal "$(grep -c "class='entry" report.html)" \
-        "$(query 'SELECT count(DISTINCT cause) FROM findings')"
 }
 
-test_a_report_needs_results() {
-    expect 2 scalerace report
-    [[ ! -e report.html && ! -e scalerace.db ]]
+test_a_picture_takes_a_title_panels_and_times() {
+    both_cases >race.yaml
+    expect 0 scalerace plot race.yaml --with none --title "Why it hangs" --panels replicas --from 30s --to 2m
+    has timeline.svg "Why it hangs"
+    has timeline.svg "the run goes on until 30m"
+    lacks timeline.svg ">worker-1<"
+    lacks timeline.svg "came to be violated"
+    local option
+    for option in --size=huge --size=10x10 --panels=lane --group=rack --pool=wroker --from=2h --from=14:05 --to=0s; do
+        expect 2 scalerace plot race.yaml "$option"
+    done
 }
 
 run_tests "$@"
