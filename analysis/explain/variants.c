@@ -10,11 +10,13 @@ typedef struct {
     bool vacuous;
 } Subject;
 
-static VariantResult judge(const Subject *subject, const Case *c) {
+static VariantResult judge(const Subject *subject, const Case *c, GError **error) {
     RunPlan plan = subject->plan;
     plan.c = c;
     const Trial *trial = runner_try(subject->runner, &plan);
     const char *reason = subject->violation->reason;
+    if (trial->status == SIM_SCRIPT_FAILED)
+        input_error(error, INPUT_ERROR_INVALID, (Place){0}, "%s", trial->failure);
     bool broken = trial->status != SIM_OK;
     for (const Violation *each = trial->violations;
          each < trial->violations + trial->violation_count; each++) {
@@ -43,14 +45,14 @@ static bool try_variant(const Subject *subject, Variant variant, GArray *variant
         if (policy->profiles[COMPONENT_MCM] != c->policy.profiles[COMPONENT_MCM] &&
             c->policy.profiles[COMPONENT_AUTOSCALER] == policy_suitable_autoscaler(&c->policy))
             policy_apply_profile(policy, policy_suitable_autoscaler(policy));
-        variant.result = judge(subject, scenario->cases);
+        variant.result = judge(subject, scenario->cases, error);
     }
     if (variant.profile != PROFILE_NEVER ||
         (scenario != NULL && variant.result != VARIANT_AFFECTED))
         g_array_append_val(variants, variant);
     else
         g_free(variant.setting);
-    return scenario != NULL;
+    return error == NULL || *error == NULL;
 }
 
 // A step that stands for the autoscaler is no fault of the autoscaler's.

@@ -18,7 +18,7 @@ GArray *marks_new(const RunRecord *record) {
     for (guint i = 0; i < record->events->len; i++) {
         const RecordedEvent *event = &g_array_index(record->events, RecordedEvent, i);
         Mark mark = {event->time, event->lasts, MARK_FAULT, event->verb, NULL, event->name, ""};
-        if (event->type == EVENT_GAP) {
+        if (event->type == EVENT_GAP && event->lasts > 0) {
             mark.type = MARK_GAP;
             mark.text =
                 g_strdup_printf("the history has a gap of %s%s%s", time_label(event->lasts).text,

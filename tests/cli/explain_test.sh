@@ -69,12 +69,15 @@ test_an_issue_has_the_versions_the_fix_and_a_scenario_that_replays() {
 
 test_an_issue_names_a_script_that_cures_it() {
     race 'policy: {mcm: v0.61.2}' >race.yaml
-    echo 'after("getMachinesMarkedForDeletion", function(machine) return machine.priority == 1 end)' >fix.lua
+    echo 'after("getMachinesMarkedForDeletion", function(answer, machine) return machine.priority == 1 end)' >fix.lua
     echo 'local idle = true' >idle.lua
     expect 0 scalerace explain race.yaml --issue --fix fix.lua --fix idle.lua
     has out "**fix.lua**"
     lacks out idle.lua
     expect 2 scalerace explain race.yaml --issue --fix missing.lua
+    echo 'after("getMachinesMarkedForDeletion", function(answer) return answer.priority end)' >slip.lua
+    expect 2 scalerace explain race.yaml --issue --fix slip.lua
+    has err slip.lua:1
 }
 
 run_tests "$@"

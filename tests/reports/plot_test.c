@@ -140,8 +140,8 @@ TEST(every_kind_of_drain_shows) {
 }
 
 TEST(a_drain_shows_when_a_taint_closes_the_node) {
-    g_autoptr(RunRecord) run = story_run_with("{duration: 20m, pools: [{name: w, replicas: 2}], "
-        "workloads: [{name: web, replicas: 2}], steps: [{at: 10s, delete-machine: w-1}]}", "drain-by-taint=on");
+    g_autoptr(RunRecord) run = story_run_with("{duration: 20m, pools: [{name: w, replicas: 2, strategy: InPlaceUpdate, maxSurge: 0, maxUnavailable: 1}], "
+        "workloads: [{name: web, replicas: 2}], steps: [{at: 10s, rollout: w}]}", "drain-by-taint=on");
     g_autoptr(Timeline) timeline = timeline_new(run, NULL);
     CHECK_INT(story_when(run, "node", "w-1", "unschedulable", "true"), -1);
     CU_ASSERT(only_span(timeline, 0, TRACK_DRAIN)->to - only_span(timeline, 0, TRACK_DRAIN)->from > 10 * SECOND);
