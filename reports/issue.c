@@ -51,15 +51,18 @@ static void append_expected(GString *out, const Issue *issue) {
 static void append_steps(GString *out, const Issue *issue) {
     g_string_append(out, "\n**How to reproduce it (as minimally and precisely as possible)**:\n\n");
     guint count = 0;
+    Trace trace;
+    trace_init(&trace, issue->run);
     for (guint i = 0; i < issue->run->events->len; i++) {
         const RecordedEvent *event = &g_array_index(issue->run->events, RecordedEvent, i);
         if (event->time > issue->violation->time ||
             (event->type != EVENT_STEP && event->type != EVENT_DEVIATION) || ++count > MOST_STEPS)
             continue;
-        g_autofree char *sentence = sentence_of_event(event);
+        g_autofree char *sentence = sentence_of_event(&trace, i + 1);
         g_string_append_printf(out, "%u. ", count);
         MARKDOWN(out, "At {}, {}.\n", time_label(event->time).text, sentence);
     }
+    trace_clear(&trace);
     if (count > MOST_STEPS)
         g_string_append_printf(out, "\nThe scenario has %u more.\n", count - MOST_STEPS);
     g_string_append(

@@ -165,7 +165,8 @@ static const StepWording step_wordings[] = {
 
 // An action without a row goes by its name.
 static StepWording step_wording_of(const RecordedEvent *event) {
-    for (size_t i = 0; event->type == EVENT_STEP && i < COUNT_OF(step_wordings); i++)
+    for (size_t i = 0; event->type == EVENT_STEP && !event->wrote && i < COUNT_OF(step_wordings);
+         i++)
         if (g_str_equal(step_wordings[i].action, event->verb))
             return step_wordings[i];
     return (StepWording){event->verb, event->actor, event->verb};
@@ -207,7 +208,7 @@ static void append_argument(GString *out, const RecordedEvent *step, Doc *argume
 }
 
 // Arguments that the wording does not use follow in brackets.
-char *phrase_of_step(const RecordedEvent *step) {
+static char *phrase_as_written(const RecordedEvent *step) {
     const StepWording row = step_wording_of(step);
     g_autoptr(Doc) written = doc_parse(step->detail, "", NULL);
     if (doc_get(written, step->verb) == NULL)
@@ -230,10 +231,18 @@ char *phrase_of_step(const RecordedEvent *step) {
     return g_string_free(out, FALSE);
 }
 
-char *sentence_of_event(const RecordedEvent *event) {
+// A history's steps were not written down by anyone, and are told by their changes.
+static char *phrase_of_step(const Trace *trace, EventId step) {
+    return run_record_is_history(trace->record) && trace_event(trace, step)->wrote
+               ? phrase_of_action(trace, step)
+               : phrase_as_written(trace_event(trace, step));
+}
+
+char *sentence_of_event(const Trace *trace, EventId id) {
+    const RecordedEvent *event = trace_event(trace, id);
     if (event->type != EVENT_STEP)
         return g_strdup(event->detail);
-    g_autofree char *phrase = phrase_of_step(event);
+    g_autofree char *phrase = phrase_of_step(trace, id);
     return g_strjoin(" ", actor_of_event(event), phrase, NULL);
 }
 
@@ -274,7 +283,7 @@ char *phrase_of_clue(const Trace *trace, const Clue *clue) {
         return phrase_of_refusal(trace, clue);
     switch (event->type) {
     case EVENT_STEP:
-        return phrase_of_step(event);
+        return phrase_of_step(trace, clue->event);
     case EVENT_DEVIATION:
         return g_strdup(event->detail);
     case EVENT_PROCESS:

@@ -9,9 +9,8 @@ const char *actor_of_event(const RecordedEvent *event);
 
 // These are for the caller to free. "creates machine worker-4", without the actor.
 char *phrase_of_clue(const Trace *trace, const Clue *clue);
-char *phrase_of_step(const RecordedEvent *step);
 
 // A step or a deviation, with its actor.
-char *sentence_of_event(const RecordedEvent *event);
+char *sentence_of_event(const Trace *trace, EventId id);
 
 #endif

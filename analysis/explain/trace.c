@@ -2,6 +2,8 @@
 
 #include "model/kube/request.h"
 
+enum { LONGEST_LOOK_BACK = 20000 };
+
 // The event before this one in the same piece of work, or NO_EVENT. The world's reactions to a
 // request can lie between the two.
 static EventId predecessor(const Trace *trace, const RecordedEvent *event) {
@@ -54,7 +56,7 @@ void trace_clear(Trace *trace) {
 
 const char *trace_old_value(const Trace *trace, guint change) {
     const RecordedChange *changed = trace_change(trace, change);
-    for (guint i = change; i-- > 0;) {
+    for (guint i = change; i-- > 0 && change - i < LONGEST_LOOK_BACK;) {
         const RecordedChange *earlier = trace_change(trace, i);
         if (g_str_equal(earlier->name, changed->name) &&
             g_str_equal(earlier->field, changed->field) &&

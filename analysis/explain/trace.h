@@ -38,7 +38,7 @@ static inline const RecordedChange *trace_change(const Trace *trace, guint index
 
 // NOLINTEND(bugprone-macro-parentheses)
 
-// The field's value before a change; NULL if it had its default.
+// The field's value before a change; NULL if it had its default, or got its value very long before.
 const char *trace_old_value(const Trace *trace, guint change);
 
 // Whether the event is a request that asks for a change, and whether it is one that failed.

@@ -25,7 +25,8 @@ typedef struct {
     GArray *remedies;    // of Variant: only the switches and scripts under which it does not recur
 } Variants;
 
-// `scripts` are paths to try beside the library's, and end with NULL. Fails if one does not load or run.
+// `scripts` are paths to try beside the library's, and end with NULL. Fails if one does not load or
+// run.
 bool variants_try(Runner *runner, const RunPlan *plan, const RecordedViolation *violation,
                   char *const *scripts, Variants *variants, GError **error);
 void variants_clear(Variants *variants);

@@ -6,7 +6,7 @@ char *case_title(const char *scenario, const char *case_name) {
 
 char *case_title_with_policy(const char *scenario, const char *case_name, const char *profiles) {
     g_autofree char *title = case_title(scenario, case_name);
-    return g_strdup_printf("%s (%s)", title, profiles);
+    return *profiles != '\0' ? g_strdup_printf("%s (%s)", title, profiles) : g_strdup(title);
 }
 
 void case_write_json(Json *json, const char *scenario, const char *case_name,

@@ -212,8 +212,8 @@ static void draw_area(Canvas *canvas, Frame frame, const double *columns, Colour
 void panel_draw_census(const Panel *panel, const GPtrArray *lanes, const GPtrArray *peers,
                        double height) {
     const Stack stack = stack_new(panel, lanes), other = stack_new(panel, peers);
-    const Frame frame = open_frame(panel->canvas, panel->terse ? "Machines" : "Machines by phase", height, 0,
-                                   (int64_t)ceil(MAX(stack.most, other.most) - 1e-6));
+    const Frame frame = open_frame(panel->canvas, panel->terse ? "Machines" : "Machines by phase",
+                                   height, 0, (int64_t)ceil(MAX(stack.most, other.most) - 1e-6));
     for (size_t state = SHOWN_STATES; state-- > 0;) {
         if (!stack.seen[state])
             continue;

@@ -15,6 +15,8 @@ static void clear_mark(gpointer mark) {
 GArray *marks_new(const RunRecord *record) {
     GArray *marks = g_array_new(FALSE, FALSE, sizeof(Mark));
     g_array_set_clear_func(marks, clear_mark);
+    Trace trace;
+    trace_init(&trace, record);
     for (guint i = 0; i < record->events->len; i++) {
         const RecordedEvent *event = &g_array_index(record->events, RecordedEvent, i);
         Mark mark = {event->time, event->lasts, MARK_FAULT, event->verb, NULL, event->name, ""};
@@ -27,11 +29,12 @@ GArray *marks_new(const RunRecord *record) {
             mark.text = g_strdup_printf("%s is %s", event->process, event->verb);
         } else if (event->type == EVENT_STEP || event->type == EVENT_DEVIATION) {
             mark.type = event->type == EVENT_STEP && event->lasts == 0 ? MARK_STEP : MARK_FAULT;
-            mark.text = sentence_of_event(event);
+            mark.text = sentence_of_event(&trace, i + 1);
         }
         if (mark.text != NULL)
             g_array_append_val(marks, mark);
     }
+    trace_clear(&trace);
     for (guint i = 0; i < record->violations->len; i++) {
         const RecordedViolation *broken = &g_array_index(record->violations, RecordedViolation, i);
         const Mark mark = {broken->time,

@@ -126,8 +126,11 @@ static void draw_objects(const Panel *panel, const ZoomPlan *plan, const char *c
         if (check == NULL && record->violations->len > 0)
             check = g_array_index(record->violations, RecordedViolation, 0).check;
         g_autofree char *title = title_of(record);
-        g_autofree char *text =
-            g_strconcat(title, check != NULL ? ": violates " : ": no violation", check, NULL);
+        g_autofree char *text = g_strconcat(title,
+                                            check != NULL                   ? ": violates "
+                                            : run_record_is_history(record) ? ": no violation seen"
+                                                                            : ": no violation",
+                                            check, NULL);
         panel->canvas->y += 3;
         panel_write(
             panel, text,

@@ -14,7 +14,10 @@ TEST(junit_has_a_class_for_jenkins_and_a_file_for_gitlab) {
 TEST(ten_annotations_hold_what_matters_most) {
     g_autoptr(CiReport) report = ci_report_new("title");
     for (int i = 0; i < 20; i++)
-        ci_report_add(report, (CiCase){.path = "a.yaml", .name = i == 15 ? "worst" : "a", .result = CI_FAILED, .urgency = i == 15});
+        ci_report_add(report, (CiCase){.path = "a.yaml",
+                                       .name = i == 15 ? "worst" : "a",
+                                       .result = CI_FAILED,
+                                       .urgency = i == 15});
     ci_report_add(report, (CiCase){.path = "b.yaml", .name = "b", .result = CI_FAILED});
     ci_report_add(report, (CiCase){.path = "c.yaml", .name = "c", .result = CI_ERROR});
     g_autofree char *annotations = ci_report_annotations(report);
@@ -27,7 +30,8 @@ TEST(ten_annotations_hold_what_matters_most) {
 }
 
 TEST(no_text_becomes_a_workflow_command) {
-    static const char *const pieces[] = {":", "::", "#", "##", "[", "\n", "\r", " ", "\t", "\u00a0", "x"};
+    static const char *const pieces[] = {":",  "::", "#",  "##",     "[", "\n",
+                                         "\r", " ",  "\t", "\u00a0", "x"};
     g_autoptr(GRegex) command = g_regex_new("^[\\s\\x{a0}]*::|##\\[", G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (int round = 0; round < 3000; round++) {

@@ -14,7 +14,8 @@ static double of(const RunRecord *run, MeasureId id, const char *object) {
 }
 
 TEST(a_rollout_is_measured_for_its_own_pool_and_workload) {
-    g_autoptr(RunRecord) run = story_run("{duration: 1h, " TWO_POOLS "steps: [{at: 1m, rollout: a}]}");
+    g_autoptr(RunRecord) run =
+        story_run("{duration: 1h, " TWO_POOLS "steps: [{at: 1m, rollout: a}]}");
     const Time done = MAX(story_when(run, "machine", "a-1", "exists", "false"),
                           story_when(run, "machine", "a-2", "exists", "false"));
     CHECK_INT(llround(of(run, MEASURE_ROLLOUT_TIME, "a") * SECOND), done - MINUTE);
@@ -34,31 +35,40 @@ TEST(a_rollout_is_measured_for_its_own_pool_and_workload) {
 }
 
 TEST(a_lost_node_is_measured_until_its_replacement_is_ready) {
-    g_autoptr(RunRecord) run = story_run("{duration: 1h, " TWO_POOLS "steps: [{at: 1m, fail-node: b-1}]}");
+    g_autoptr(RunRecord) run =
+        story_run("{duration: 1h, " TWO_POOLS "steps: [{at: 1m, fail-node: b-1}]}");
     CHECK_INT(llround(of(run, MEASURE_RECOVERY_TIME, "b") * SECOND),
-              story_when(run, "node", "b-2", "ready", "true") - story_when(run, "node", "b-1", "ready", "false"));
+              story_when(run, "node", "b-2", "ready", "true") -
+                  story_when(run, "node", "b-1", "ready", "false"));
     CHECK_INT(of(run, MEASURE_RECOVERY_TIME, "a"), 0);
-    CU_ASSERT_DOUBLE_EQUAL(of(run, MEASURE_UNAVAILABLE_POD_MINUTES, "db") * 60, of(run, MEASURE_RECOVERY_TIME, "db"), 1e-6);
+    CU_ASSERT_DOUBLE_EQUAL(of(run, MEASURE_UNAVAILABLE_POD_MINUTES, "db") * 60,
+                           of(run, MEASURE_RECOVERY_TIME, "db"), 1e-6);
 }
 
 TEST(a_forced_drain_counts_once_whatever_its_pods) {
-    g_autoptr(RunRecord) run = story_run(
-        "{duration: 20m, world: {preset: bare}, pools: [{name: a, replicas: 1}], workloads: [{name: web, replicas: 3}], "
-        "steps: [{at: 1m, label: {machine: a-1, force-deletion: 'True'}}, {at: 2m, delete-machine: a-1}]}");
+    g_autoptr(RunRecord) run = story_run("{duration: 20m, world: {preset: bare}, pools: [{name: a, "
+                                         "replicas: 1}], workloads: [{name: web, replicas: 3}], "
+                                         "steps: [{at: 1m, label: {machine: a-1, force-deletion: "
+                                         "'True'}}, {at: 2m, delete-machine: a-1}]}");
     CHECK_INT(of(run, MEASURE_FORCED_DRAINS, "a"), 1);
     CHECK_INT(of(run, MEASURE_EVICTIONS, ""), 0);
 }
 
 TEST(a_rollout_that_never_finishes_has_no_time) {
-    g_autoptr(RunRecord) run = story_run("{duration: 1h, " TWO_POOLS "steps: [{at: 1m, rollout: a}, {at: 70s, pause-rollout: a}]}");
-    CU_ASSERT(isnan(of(run, MEASURE_ROLLOUT_TIME, "")) && isnan(of(run, MEASURE_TIME_TO_CONVERGE, "a")));
+    g_autoptr(RunRecord) run = story_run(
+        "{duration: 1h, " TWO_POOLS "steps: [{at: 1m, rollout: a}, {at: 70s, pause-rollout: a}]}");
+    CU_ASSERT(isnan(of(run, MEASURE_ROLLOUT_TIME, "")) &&
+              isnan(of(run, MEASURE_TIME_TO_CONVERGE, "a")));
     CHECK_INT(of(run, MEASURE_TIME_TO_CONVERGE, "b"), 0);
 }
 
 TEST(times_go_on_through_overtime_and_sums_do_not) {
-    g_autoptr(RunRecord) whole = story_run("{duration: 1h, " TWO_POOLS "steps: [{at: 1m, rollout: a}]}");
-    g_autoptr(RunRecord) cut = story_run("{duration: 90s, " TWO_POOLS "steps: [{at: 1m, rollout: a}]}");
-    CU_ASSERT(cut->overtime > 0 && of(cut, MEASURE_ROLLOUT_TIME, "") == of(whole, MEASURE_ROLLOUT_TIME, ""));
+    g_autoptr(RunRecord) whole =
+        story_run("{duration: 1h, " TWO_POOLS "steps: [{at: 1m, rollout: a}]}");
+    g_autoptr(RunRecord) cut =
+        story_run("{duration: 90s, " TWO_POOLS "steps: [{at: 1m, rollout: a}]}");
+    CU_ASSERT(cut->overtime > 0 &&
+              of(cut, MEASURE_ROLLOUT_TIME, "") == of(whole, MEASURE_ROLLOUT_TIME, ""));
     CU_ASSERT_DOUBLE_EQUAL(of(cut, MEASURE_NODE_HOURS, "b"), 90.0 / 3600, 1e-9);
     CHECK_INT(of(cut, MEASURE_MACHINES_CREATED, ""), 1);
     CHECK_INT(run_record_changes_until(cut, cut->duration), cut->changes->len);

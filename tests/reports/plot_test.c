@@ -140,11 +140,15 @@ TEST(every_kind_of_drain_shows) {
 }
 
 TEST(a_drain_shows_when_a_taint_closes_the_node) {
-    g_autoptr(RunRecord) run = story_run_with("{duration: 20m, pools: [{name: w, replicas: 2, strategy: InPlaceUpdate, maxSurge: 0, maxUnavailable: 1}], "
-        "workloads: [{name: web, replicas: 2}], steps: [{at: 10s, rollout: w}]}", "drain-by-taint=on");
+    g_autoptr(RunRecord) run =
+        story_run_with("{duration: 20m, pools: [{name: w, replicas: 2, strategy: InPlaceUpdate, "
+                       "maxSurge: 0, maxUnavailable: 1}], "
+                       "workloads: [{name: web, replicas: 2}], steps: [{at: 10s, rollout: w}]}",
+                       "drain-by-taint=on");
     g_autoptr(Timeline) timeline = timeline_new(run, NULL);
     CHECK_INT(story_when(run, "node", "w-1", "unschedulable", "true"), -1);
-    CU_ASSERT(only_span(timeline, 0, TRACK_DRAIN)->to - only_span(timeline, 0, TRACK_DRAIN)->from > 10 * SECOND);
+    CU_ASSERT(only_span(timeline, 0, TRACK_DRAIN)->to - only_span(timeline, 0, TRACK_DRAIN)->from >
+              10 * SECOND);
 }
 
 TEST(overtime_shows_up_to_the_violation_that_it_led_to) {
@@ -160,15 +164,17 @@ TEST(overtime_shows_up_to_the_violation_that_it_led_to) {
 TEST(a_slide_has_the_deciding_read_in_large_text) {
     g_autoptr(RunRecord) before = story_run(STRANDED_CORDON);
     g_autoptr(RunRecord) after = story_run_with(STRANDED_CORDON, "mcm=v0.61.3");
-    g_autoptr(Canvas) canvas = draw(before, after, (PlotSettings){.size = {1280, 720}, .title = "Why"});
+    g_autoptr(Canvas) canvas =
+        draw(before, after, (PlotSettings){.size = {1280, 720}, .title = "Why"});
     CU_ASSERT(find_label(canvas, "Why") != NULL && find_label(canvas, "reads pool worker") != NULL);
     CU_ASSERT_PTR_NOT_NULL(find_label(canvas, "mcm=v0.61.3: no violation"));
     CU_ASSERT(FONT_SMALL.size * 1280 / canvas->width >= 16);
 }
 
 TEST(large_pools_collapse_by_zone_and_keep_the_machine_that_failed) {
-    g_autoptr(RunRecord) run = story_run("{duration: 30m, world: {preset: bare}, pools: [{name: w, replicas: 80, zones: [a, b]}], "
-                  "steps: [{at: 1m, fail-node: w-z2-17}]}");
+    g_autoptr(RunRecord) run = story_run(
+        "{duration: 30m, world: {preset: bare}, pools: [{name: w, replicas: 80, zones: [a, b]}], "
+        "steps: [{at: 1m, fail-node: w-z2-17}]}");
     g_autoptr(Canvas) all = draw(run, NULL, (PlotSettings){0});
     CU_ASSERT(find_label(all, "pool w-z1, zone a") != NULL && find_label(all, "w-z2-16") == NULL);
     CU_ASSERT(find_label(all, "Unknown")->at.y > find_label(all, "pool w-z2, zone b")->at.y);
@@ -180,17 +186,21 @@ TEST(large_pools_collapse_by_zone_and_keep_the_machine_that_failed) {
 }
 
 TEST(a_history_has_the_wall_clock_and_short_names_above_its_model) {
-    static const char text[] = "{duration: 20m, world: {preset: bare}, pools: [{name: w, replicas: 2, machines: ["
+    static const char text[] =
+        "{duration: 20m, world: {preset: bare}, pools: [{name: w, replicas: 2, machines: ["
         "{name: shoot--dev--app-w-7fb57-q7xcx, node: ip-10-0-1-7.eu-west-1.compute.internal}, "
-        "shoot--dev--app-w-7fb57-89bnm]}], steps: [{at: %s, cordon: ip-10-0-1-7.eu-west-1.compute.internal}]}";
+        "shoot--dev--app-w-7fb57-89bnm]}], steps: [{at: %s, cordon: "
+        "ip-10-0-1-7.eu-west-1.compute.internal}]}";
     g_autofree char *early = g_strdup_printf(text, "1m"), *late = g_strdup_printf(text, "9m");
     g_autoptr(RunRecord) real = story_run(early), model = story_run(late);
     real->origin = ORIGIN;
-    run_record_remark(real, (RecordedRemark){REMARK_UNJUDGED, "no-leak", "no VMs are seen", .line = 0});
+    run_record_remark(real,
+                      (RecordedRemark){REMARK_UNJUDGED, "no-leak", "no VMs are seen", .line = 0});
     g_autoptr(Canvas) canvas = draw(real, model, (PlotSettings){.to = 10 * MINUTE});
     CU_ASSERT(find_label(canvas, "the real cluster")->at.y < find_label(canvas, "the model")->at.y);
     CU_ASSERT_PTR_NOT_NULL(find_label(canvas, "14:06  the runs part: node …q7xcx is cordoned"));
-    CU_ASSERT(find_label(canvas, "2027-01-01, UTC") != NULL && find_label(canvas, "Not judged: no-leak") != NULL);
+    CU_ASSERT(find_label(canvas, "2027-01-01, UTC") != NULL &&
+              find_label(canvas, "Not judged: no-leak") != NULL);
     CU_ASSERT(find_label(canvas, "shoot--dev") == NULL && find_label(canvas, "ip-10") == NULL);
     CU_ASSERT(find_label(canvas, "14:15") != NULL && find_label(canvas, "14:16") == NULL);
 }
