@@ -268,3 +268,103 @@ TEST(a_loop_is_two_controllers_that_undo_the_same_write_and_go_on) {
         CHECK_INT(*stream_settle(s, CHECK_NO_WRITE_LOOP) != '\0', rows[row].loops);
     }
 }
+
+TEST(a_loop_may_be_over_a_set_or_a_node_but_not_over_counts) {
+    for (int mode = 0; mode < 3; mode++) {
+        g_autoptr(Stream) s = stream_open(WORKER(""));
+        for (int round = 0; round < 200; round++) {
+            EDIT(s, OVERSHOOT, MachineSet, 1, it.labels.frozen = mode == 0;
+                 it.status.counts.ready -= mode == 1);
+            EDIT(s, MACHINESET, MachineSet, 1, it.labels.frozen = false;
+                 it.status.counts.ready = 3);
+            EDIT(s, AUTOSCALER, Node, 1, it.status.volumes_attached = mode == 2);
+            EDIT(s, MACHINE, Node, 1, it.status.volumes_attached = 0);
+            stream_run(s, SECOND);
+        }
+        CHECK_INT(*stream_end(s, CHECK_NO_WRITE_LOOP) != '\0', mode != 1);
+    }
+}
+
+TEST(a_priority_is_the_users_if_a_user_listed_the_machine) {
+    static const Actor listers[] = {ACTOR_USER, ACTOR_AUTOSCALER};
+    for (size_t i = 0; i < COUNT_OF(listers); i++) {
+        g_autoptr(Stream) s = stream_open(WORKER(""));
+        stream_list(s, listers[i], 2);
+        stream_list(s, ACTOR_MACHINEDEPLOYMENT, 2);
+        EDIT(s, USER, Pool, 0, it.meta.other_metadata++);
+        mark(s, REASON_LEFT_PRIORITY);
+        CHECK_TEXT(stream_settle(s, CHECK_NO_LEFTOVER_MARK), i == 0 ? "" : "priority 30m");
+    }
+}
+
+TEST(pods_may_move_to_the_roomiest_open_node) {
+    for (uint32_t roomy = 2; roomy <= 3; roomy++) {
+        for (int cordoned = 0; cordoned <= 1; cordoned++) {
+            g_autoptr(Stream) s = stream_open("autoscaler: {defaults: binary}, " WORKER(
+                "capacity: {cpu: 4}, " FREE) "workloads: [{name: web, replicas: 7, requests: {cpu: "
+                                             "1}}]");
+            for (uint32_t pod = 1; pod <= 7; pod++) {
+                unbind(s, pod);
+                EDIT(s, WORLD, Pod, pod,
+                     it.spec.node = ((Name){0, pod == 1   ? 1
+                                               : pod <= 3 ? roomy
+                                                          : 5 - roomy}));
+            }
+            EDIT(s, USER, Node, roomy, it.spec.unschedulable = cordoned);
+            stream_run(s, HOUR);
+            CHECK_TEXT(stream_end(s, CHECK_NO_UNNEEDED_NODE), cordoned ? "" : "underused 40m");
+        }
+    }
+}
+
+TEST(only_scale_ups_that_may_bring_a_node_put_off_a_scale_down) {
+    static const struct {
+        int scale_ups;
+        bool node_joins;
+        const char *verdict;
+    } rows[] = {{3, false, "empty 2h"},
+                {4, false, "empty 2h scale-up"},
+                {4, true, "empty 2h10m"},
+                {0, true, "empty 1h30m"}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        g_autoptr(Stream) s =
+            stream_open("autoscaler: {defaults: binary, flags: {scale-down-delay-after-add: 1h}}, "
+                        "pools: [{name: a, replicas: 1, min: 0, max: 1}, {name: b, replicas: 0}]");
+        for (int turn = 1; turn <= 4; turn++) {
+            stream_run(s, 10 * MINUTE);
+            EDIT_NAMED(s, AUTOSCALER, Pool, ((Name){1, 0}),
+                       it.spec.replicas += turn <= rows[i].scale_ups);
+        }
+        Node node = node_new(s->api->spec, (Name){1, 1});
+        if (rows[i].node_joins)
+            api_put(s->api, ACTOR_WORLD, &node.meta);
+        stream_run(s, 3 * HOUR);
+        CHECK_TEXT(stream_end(s, CHECK_NO_UNNEEDED_NODE), rows[i].verdict);
+    }
+}
+
+TEST(only_the_autoscalers_own_scale_down_begins_a_cool_down) {
+    static const Actor actors[] = {ACTOR_AUTOSCALER, ACTOR_USER};
+    for (size_t i = 0; i < COUNT_OF(actors); i++) {
+        g_autoptr(Stream) s = stream_open(SCALED("scale-down-delay-after-delete: 1h", FREE, ""));
+        stream_run(s, 10 * MINUTE);
+        stream_scale(s, actors[i], 2);
+        stream_remove(s, ACTOR_MACHINESET, KIND_MACHINE, 3);
+        stream_run(s, 3 * HOUR);
+        CHECK_TEXT(stream_end(s, CHECK_NO_UNNEEDED_NODE),
+                   i == 0 ? "underused 1h40m" : "underused 1h30m");
+    }
+}
+
+TEST(a_pool_that_is_being_deleted_is_none_of_the_autoscalers) {
+    for (int gone = 0; gone <= 1; gone++) {
+        g_autoptr(Stream) s = stream_open(SCALED("", FREE, ""));
+        unbind(s, 2);
+        DELETE(s, USER, POOL, 0);
+        if (gone)
+            stream_remove(s, ACTOR_MACHINEDEPLOYMENT, KIND_POOL, 0);
+        stream_run(s, 2 * HOUR);
+        CHECK_TEXT(stream_end(s, CHECK_NO_STARVED_POD), "");
+        CHECK_TEXT(stream_end(s, CHECK_NO_UNNEEDED_NODE), "");
+    }
+}

@@ -268,3 +268,16 @@ TEST(a_users_cordon_may_go_with_its_node_or_by_a_user) {
     EDIT(s, MACHINE, Node, 3, it.spec.unschedulable = false);
     CHECK_TEXT(stream_end(s, CHECK_USER_CORDON_KEPT), "lifted 1m");
 }
+
+TEST(a_stranded_node_is_reported_once) {
+    g_autoptr(Stream) s = stream_open(WORKER("") WEB(""));
+    EDIT(s, AUTOSCALER, Node, 2, node_set_taint(&it, TAINT_TO_BE_DELETED, true));
+    stream_run(s, 20 * MINUTE);
+    for (uint32_t pod = 1; pod <= 2; pod++) {
+        EDIT(s, AUTOSCALER, Pod, pod, it.meta.finalizer = true;
+             it.meta.deleted = stream_stamp(s, 0); it.meta.deleter = ACTOR_AUTOSCALER);
+        stream_remove(s, ACTOR_WORLD, KIND_POD, pod);
+    }
+    stream_run(s, HOUR);
+    CHECK_TEXT(stream_end(s, CHECK_NO_STRANDED_CORDON), "never-marked 15m");
+}

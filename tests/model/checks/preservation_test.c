@@ -7,15 +7,6 @@ static void preserve(Stream *s, uint32_t number, Preserve value, Phase phase, Du
          it.status.preserved_until = length > 0 ? stream_stamp(s, length) : NO_STAMP);
 }
 
-static void list(Stream *s, Actor actor, uint32_t number) {
-    DeletionList *entries = arena_alloc(&s->sim->arena, deletion_list_size(1));
-    entries->count = 1;
-    entries->entries[0].machine = (Name){0, number};
-    Pool pool = *store_pool(&s->api->truth, (Name){0, 0});
-    pool.annotations.shared.trigger_deletion = entries;
-    api_put(s->api, actor, &pool.meta);
-}
-
 typedef enum {
     NO_EXCUSE,
     EXPIRED,
@@ -93,7 +84,7 @@ TEST(the_autoscaler_must_not_name_a_machine_that_it_can_know_to_be_preserved) {
         Machine marked = *store_machine(&s->api->truth, (Name){0, 2});
         machine_set_priority(&marked, PRIORITY_DELETE_FIRST);
         if (i % 2 == 0)
-            list(s, rows[i / 2].actor, 2);
+            stream_list(s, rows[i / 2].actor, 2);
         else
             api_put(s->api, rows[i / 2].actor, &marked.meta);
         if (named_at < 0)
@@ -196,4 +187,40 @@ TEST(a_second_preservation_needs_a_recovery_or_a_user) {
              it.status.phase = PHASE_FAILED);
         CHECK_TEXT(stream_end(s, CHECK_PRESERVATION_EXPIRES), mode == 0 ? "preserved-anew 1m" : "");
     }
+}
+
+TEST(a_user_who_withdraws_a_wish_ends_only_the_present_failures_turn) {
+    for (int failed = 0; failed <= 1; failed++) {
+        g_autoptr(Stream) s = stream_open(WORKER("autoPreserveFailedMachineMax: 1"));
+        preserve(s, 2, PRESERVE_WHEN_FAILED, failed ? PHASE_FAILED : PHASE_RUNNING, 0);
+        preserve(s, 2, PRESERVE_ABSENT, PHASE_FAILED, 0);
+        DELETE(s, MACHINESET, MACHINE, 2);
+        CHECK_TEXT(stream_end(s, CHECK_PRESERVATION_HONOURED), failed ? "" : "place-free 0s");
+    }
+}
+
+TEST(the_cloud_may_lose_a_preserved_machines_vm) {
+    g_autoptr(Stream) s = stream_open(WORKER(""));
+    preserve(s, 2, PRESERVE_NOW, PHASE_FAILED, DAY);
+    EDIT(s, MACHINE, Vm, 2, it.meta.other_metadata++);
+    DELETE(s, WORLD, VM, 2);
+    CHECK_TEXT(stream_end(s, CHECK_PRESERVATION_HONOURED), "");
+}
+
+TEST(a_naming_is_judged_once_when_it_is_made) {
+    g_autoptr(Stream) s = stream_open(WORKER(""));
+    preserve(s, 2, PRESERVE_NOW, PHASE_RUNNING, DAY);
+    stream_run(s, 5 * MINUTE);
+    stream_list(s, ACTOR_AUTOSCALER, 2);
+    stream_list(s, ACTOR_USER, 2);
+    DELETE(s, MACHINESET, MACHINE, 2);
+    CHECK_TEXT(stream_end(s, CHECK_PRESERVATION_HONOURED), "scaled-down 5m");
+}
+
+TEST(an_expiry_that_is_moved_is_timed_anew) {
+    g_autoptr(Stream) s = stream_open(WORKER(""));
+    preserve(s, 2, PRESERVE_NOW, PHASE_FAILED, 10 * MINUTE);
+    preserve(s, 2, PRESERVE_NOW, PHASE_FAILED, 20 * MINUTE);
+    stream_run(s, HOUR);
+    CHECK_TEXT(stream_end(s, CHECK_PRESERVATION_EXPIRES), "overdue 40m");
 }

@@ -258,3 +258,105 @@ TEST(a_machine_that_only_flaps_goes_in_circles_unless_its_node_does) {
         CHECK_TEXT(stream_end(s, CHECK_CONVERGES), i == 0 ? "circles 2h" : "open");
     }
 }
+
+TEST(a_name_is_given_in_three_ways_and_stands_once_replicas_have_fallen) {
+    for (int mode = 0; mode < 6; mode++) {
+        g_autoptr(Stream) s = stream_open(WORKER(""));
+        if (mode == 0)
+            stream_list(s, ACTOR_AUTOSCALER, 2);
+        EDIT(s, AUTOSCALER, Node, 2, node_set_taint(&it, TAINT_TO_BE_DELETED, mode == 1));
+        EDIT(s, AUTOSCALER, Machine, 2,
+             it.annotations.priority = mode == 2   ? 1
+                                       : mode == 3 ? 2
+                                                   : 3);
+        EDIT(s, USER, Node, 2, node_set_taint(&it, TAINT_TO_BE_DELETED, mode == 1 || mode == 4));
+        if (mode == 5)
+            stream_list(s, ACTOR_MACHINEDEPLOYMENT, 2);
+        stream_scale(s, ACTOR_AUTOSCALER, 2);
+        EDIT(s, AUTOSCALER, Node, 2, node_set_taint(&it, TAINT_TO_BE_DELETED, false));
+        DELETE(s, MACHINESET, MACHINE, 2);
+        CHECK_TEXT(stream_end(s, CHECK_SCALE_DOWN_REMOVES_CHOSEN),
+                   mode < 3 ? "" : "one-too-many 0s");
+    }
+}
+
+TEST(only_the_sweeps_own_work_holds_a_leaks_clock) {
+    static const Actor actors[] = {ACTOR_ORPHANS, ACTOR_TERMINATION};
+    for (size_t i = 0; i < COUNT_OF(actors); i++) {
+        g_autoptr(Stream) s = stream_open(WORKER(""));
+        stream_remove(s, ACTOR_USER, KIND_MACHINE, 2);
+        stream_run(s, 5 * MINUTE);
+        stream_remove(s, actors[i], KIND_VM, 1);
+        stream_run(s, 5 * MINUTE);
+        EDIT(s, ORPHANS, Node, 3, it.annotations.not_managed = true);
+        CHECK_TEXT(stream_settle(s, CHECK_NO_LEAK), i == 0 ? "vm 23m30s" : "vm 18m30s");
+    }
+}
+
+static void move(Stream *s, int how) {
+    EDIT(s, MACHINE, Machine, 1, it.labels.set += how == 0; it.status.operation.next += how == 1;
+         it.status.preserved_until = how == 2 ? stream_stamp(s, DAY) : NO_STAMP);
+    EDIT(s, MACHINE, Node, 1, it.annotations.mco.desired_config ^= how == 3;
+         it.annotations.mco.current_config ^= how == 4;
+         it.annotations.mco.applied_drain += how == 5; it.annotations.mco.state += how == 6;
+         it.status.conditions.in_place += how == 7);
+    if (how == 8)
+        EDIT(s, WORLD, Node, 1,
+             condition_set(&it.status.conditions, CONDITION_READY, STATUS_FALSE,
+                           stream_stamp(s, 0)));
+    if (how == 9)
+        stream_remove(s, ACTOR_WORLD, KIND_NODE, 1);
+    if (how == 10)
+        stream_remove(s, ACTOR_USER, KIND_MACHINE, 1);
+    if (how == 11)
+        stream_scale(s, ACTOR_AUTOSCALER, 6);
+}
+
+TEST(each_sign_of_life_gives_a_pool_its_limit_again) {
+    for (int how = 0; how <= 12; how++) {
+        g_autoptr(Stream) s = stream_open(WORKER(""));
+        stream_scale(s, ACTOR_USER, 5);
+        stream_run(s, 10 * MINUTE);
+        move(s, how);
+        CHECK_CONTAINS(stream_settle(s, CHECK_CONVERGES), how < 12 ? " 25m" : " 15m");
+    }
+}
+
+TEST(a_pool_that_is_unsettled_after_a_gap_has_its_limit_from_then) {
+    g_autoptr(Stream) s = stream_open(WORKER(""));
+    checks_note_gap(s->checks, EVIDENCE_POOLS);
+    stream_scale(s, ACTOR_USER, 5);
+    stream_run(s, HOUR);
+    checks_note_gap(s->checks, 0);
+    CHECK_TEXT(stream_settle(s, CHECK_CONVERGES), "size 1h15m");
+}
+
+TEST(a_pool_that_waits_as_asked_is_watched_until_it_is_at_rest) {
+    g_autoptr(Stream) s = stream_open(WORKER("disableHealthTimeout: true"));
+    set_phase(s, 1, PHASE_UNKNOWN);
+    sim_run(s->sim, checks_overtime(s->checks));
+    set_phase(s, 1, PHASE_FAILED);
+    CHECK_TEXT(stream_settle(s, CHECK_CONVERGES), "failed 15m10s");
+}
+
+TEST(pools_do_not_share_their_bounds_unless_they_are_zones_of_one) {
+    g_autoptr(Stream) s = stream_open(
+        "pools: [{name: a, replicas: 1, maxSurge: 10%}, {name: b, replicas: 1, maxSurge: 10%}]");
+    Machine surplus = *store_machine(&s->api->truth, (Name){1, 1});
+    surplus.meta.name.number = 2;
+    api_put(s->api, ACTOR_MACHINESET, &surplus.meta);
+    stream_begin_rollout(s);
+    stream_add_machine(s, 2, 2);
+    CHECK_TEXT(stream_end(s, CHECK_ROLLOUT_WITHIN_BOUNDS), "");
+}
+
+TEST(a_machine_that_is_made_for_a_set_or_a_pool_that_has_gone_is_no_waste) {
+    static const Kind kinds[] = {KIND_POOL, KIND_MACHINESET};
+    for (uint32_t i = 0; i < COUNT_OF(kinds); i++) {
+        g_autoptr(Stream) s = stream_open(WORKER(""));
+        stream_remove(s, ACTOR_USER, kinds[i], i);
+        stream_add_machine(s, 4, 1);
+        DELETE(s, MACHINESET, MACHINE, 4);
+        CHECK_TEXT(stream_end(s, CHECK_NO_WASTED_MACHINE), "");
+    }
+}

@@ -103,3 +103,12 @@ const char *stream_settle(Stream *stream, Check check) {
         sim_run(stream->sim, until);
     return stream_end(stream, check);
 }
+
+void stream_list(Stream *stream, Actor actor, uint32_t number) {
+    DeletionList *entries = arena_alloc(&stream->sim->arena, deletion_list_size(1));
+    entries->count = 1;
+    entries->entries[0].machine = (Name){0, number};
+    Pool pool = *store_pool(&stream->api->truth, (Name){0, 0});
+    pool.annotations.shared.trigger_deletion = entries;
+    api_put(stream->api, actor, &pool.meta);
+}

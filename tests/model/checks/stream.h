@@ -63,6 +63,9 @@ void stream_begin_rollout(Stream *stream);
 // Sets the replicas of the pool, and has the deployment hand them to set 1.
 void stream_scale(Stream *stream, Actor actor, int32_t replicas);
 
+// Makes the machine the only one in the pool's deletion list.
+void stream_list(Stream *stream, Actor actor, uint32_t number);
+
 void stream_refuse(Stream *stream, Request request);
 
 // Both end the stream, as a history ends or after overtime, and say what became of a check: "REASON
