@@ -116,6 +116,8 @@ bool pod_fits(const ClusterSpec *spec, const PodSpec *pod, const NodeInfo *node,
 
 Siblings siblings_in(const Store *store, uint32_t workload, const PodShape *pod) {
     Siblings siblings = {.by_zone = *store_zone_counts(store, workload)};
+    if (pod->zone_spread.strictness != REQUIRED)
+        return siblings;
     for (const ShapeCount *each = store->shapes; each != NULL; each = each->next)
         if (each->nodes > 0 && (siblings.zones & ZONE_BIT(each->shape->zone)) == 0 &&
             pod_selects(store->spec, pod, each->shape, (Name){each->shape->pool, 0}))

@@ -3,20 +3,19 @@
 #include <string.h>
 
 static size_t page_size(const Series *series) {
-    return sizeof(Page) + (size_t)PAGE_ITEMS * series->item_size;
+    return (size_t)PAGE_ITEMS * series->item_size;
 }
 
+// The members of a set have no items, yet are found at an address that is not NULL.
 static void open_page(Series *series, Arena *arena, uint32_t page) {
     if (page >= series->page_count) {
         uint32_t count = GREATER(page + 1, series->page_count * 2);
-        series->pages = arena_grow(arena, series->pages, series->page_count * sizeof(Page *),
-                                   count * sizeof(Page *));
+        series->pages = arena_grow(arena, series->pages, series->page_count * sizeof(Page),
+                                   count * sizeof(Page));
         series->page_count = count;
     }
-    if (series->pages[page] == NULL) {
-        series->pages[page] = arena_alloc_raw(arena, page_size(series));
-        series->pages[page]->present = 0;
-    }
+    if (series->pages[page].items == NULL)
+        series->pages[page].items = series->item_size > 0 ? arena_alloc_raw(arena, page_size(series)) : (unsigned char *)arena;
     if (series->count == 0 || page < series->first_page)
         series->first_page = page;
 }
@@ -26,21 +25,21 @@ void *series_insert(Series *series, Arena *arena, uint32_t number) {
     assert(!series_has(series, number));
     if (series_word(series, page) == 0)
         open_page(series, arena, page);
-    series->pages[page]->present |= (uint64_t)1 << number % PAGE_ITEMS;
+    series->pages[page].present |= (uint64_t)1 << number % PAGE_ITEMS;
     series->count++;
-    return series->pages[page]->items + (size_t)(number % PAGE_ITEMS) * series->item_size;
+    return series->pages[page].items + (size_t)(number % PAGE_ITEMS) * series->item_size;
 }
 
 void series_remove(Series *series, Arena *arena, uint32_t number) {
-    Page **page = &series->pages[number / PAGE_ITEMS];
+    Page *page = &series->pages[number / PAGE_ITEMS];
     assert(series_has(series, number));
-    (*page)->present &= ~((uint64_t)1 << number % PAGE_ITEMS);
+    page->present &= ~((uint64_t)1 << number % PAGE_ITEMS);
     series->count--;
-    if ((*page)->present != 0)
+    if (page->present != 0)
         return;
-    if (number >= PAGE_ITEMS) { // for speed, the one page of a small cluster stays
-        arena_free(arena, *page, page_size(series));
-        *page = NULL;
+    if (number >= PAGE_ITEMS && series->item_size > 0) { // for speed, the one page of a small cluster stays
+        arena_free(arena, page->items, page_size(series));
+        page->items = NULL;
     }
     while (series->count > 0 && series_word(series, series->first_page) == 0)
         series->first_page++;
@@ -56,9 +55,9 @@ void series_mark(Series *series, Arena *arena, uint32_t number, bool member) {
 }
 
 void series_clear(Series *series, Arena *arena) {
-    for (uint32_t page = 0; page < series->page_count; page++)
-        arena_free(arena, series->pages[page], page_size(series));
-    arena_free(arena, series->pages, series->page_count * sizeof(Page *));
+    for (uint32_t page = 0; series->item_size > 0 && page < series->page_count; page++)
+        arena_free(arena, series->pages[page].items, page_size(series));
+    arena_free(arena, series->pages, series->page_count * sizeof(Page));
     *series = (Series){.item_size = series->item_size};
 }
 

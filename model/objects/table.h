@@ -12,12 +12,12 @@ enum { PAGE_ITEMS = 64 };
 
 typedef struct {
     uint64_t present; // a bit for each item
-    unsigned char items[];
+    unsigned char *items; // apart, so that a set needs none and a look-up reads only its item
 } Page;
 
 // Zeroed, it is an empty set.
 typedef struct {
-    Page **pages;
+    Page *pages;
     uint32_t page_count;
     uint32_t first_page; // all before this one are empty
     uint32_t count;
@@ -40,8 +40,7 @@ typedef struct {
 
 // The members among the 64 numbers of one page, as bits.
 static inline uint64_t series_word(const Series *series, uint32_t page) {
-    return page < series->page_count && series->pages[page] != NULL ? series->pages[page]->present
-                                                                    : 0;
+    return page < series->page_count ? series->pages[page].present : 0;
 }
 
 static inline bool series_has(const Series *series, uint32_t number) {
@@ -51,7 +50,7 @@ static inline bool series_has(const Series *series, uint32_t number) {
 static inline void *series_find(const Series *series, uint32_t number) {
     if (!series_has(series, number))
         return NULL;
-    return series->pages[number / PAGE_ITEMS]->items +
+    return series->pages[number / PAGE_ITEMS].items +
            (size_t)(number % PAGE_ITEMS) * series->item_size;
 }
 

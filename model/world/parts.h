@@ -59,6 +59,7 @@ typedef struct {
     uint32_t waiting_since; // the version at which the oldest of them was created
     int32_t priority;
     uint32_t first_pool, pool_count; // it can run in no others
+    Zones preempted_in_vain; // for its waiting pods, by their volume's zone
     int32_t replicas;
     int32_t ready;
     int32_t failing;       // active pods that will never be ready
@@ -106,6 +107,7 @@ struct World {
     uint32_t open_nodes; // how many there are
     Taints tolerable;    // the soft ones, and those that some pod tolerates
     int32_t lowest_priority, highest_priority;
+    Table eased; // the set of nodes that have changed, or lost a pod, since waiting pods were tried
     bool room_grew; // since waiting pods were last tried
     Link waiting;   // the workloads with unscheduled pods, by priority and then the oldest such pod
     uint32_t next_pool;    // at which the next sample of a large cluster starts
@@ -218,6 +220,8 @@ void agent_review(World *world, Name name);
 // scheduler.c
 void scheduler_init(World *world);
 void scheduler_review_node(World *world, Name name);
+void scheduler_ease(World *world, Name node);
+void scheduler_retry(World *world, uint32_t workload); // on all nodes
 void scheduler_review_queue(World *world, uint32_t workload);
 void scheduler_bind_waiting(World *world);
 
@@ -227,6 +231,10 @@ Name scoring_choose(World *world, const Pod *pod); // NO_NODE if none fits
 
 // preemption.c: makes room for an unscheduled pod and binds it, or returns false.
 bool preempt_for(World *world, const Pod *pod);
+
+static inline bool has_priorities(const World *world) {
+    return world->lowest_priority < world->highest_priority;
+}
 
 static inline bool may_preempt(const World *world, const PodShape *pod) {
     return pod->priority > world->lowest_priority && !pod->never_preempts;

@@ -82,17 +82,22 @@ bool preempt_for(World *world, const Pod *pod) {
     Siblings siblings = siblings_in(world->truth, pod->meta.name.owner, pod->spec.shape);
     Preemption best = {0};
     int32_t candidates = 0;
-    FOR_EACH_NAME (node, &world->truth->objects[KIND_NODE]) {
+    Zones *in_vain = &world->workloads[pod->meta.name.owner].preempted_in_vain;
+    Zones own = ZONE_BIT(pod->spec.volume_zone);
+    const Table *nodes = &world->truth->objects[KIND_NODE];
+    FOR_EACH_NAME (node, (*in_vain & own) != 0 ? &world->eased : nodes) {
         Preemption each = {.node = node, .highest = INT32_MIN};
-        if (!select_victims(world, pod, &siblings, &each, false))
+        if (!table_has(nodes, node) || !select_victims(world, pod, &siblings, &each, false))
             continue;
         if (candidates++ == 0 || costs_less(&each, &best))
             best = each;
         if (candidates == ENOUGH_CANDIDATES)
             break;
     }
-    if (candidates == 0)
+    if (candidates == 0) {
+ *in_vain |= own;
         return false;
+}
     select_victims(world, pod, &siblings, &best, true);
     pod_bind(world, pod->meta.name, best.node, best.wait);
     return true;

@@ -109,8 +109,10 @@ void scheduler_review_queue(World *world, uint32_t workload) {
     Link *behind = link_is_listed(&state->waiting) ? state->waiting.next : head;
     if (link_is_listed(&state->waiting))
         link_remove(&state->waiting);
-    if (state->unscheduled.count == 0)
+    if (state->unscheduled.count == 0) {
+        state->preempted_in_vain = 0;
         return;
+    }
     Name oldest = {workload, series_next(&state->unscheduled, 0)};
     state->waiting_since = store_pod(world->truth, oldest)->meta.version;
     if (behind == head || goes_before(waiter(behind), state))
@@ -118,6 +120,19 @@ void scheduler_review_queue(World *world, uint32_t workload) {
              behind->previous != head && goes_before(state, waiter(behind->previous));)
             behind = behind->previous;
     list_append(behind, &state->waiting);
+}
+
+// A node that is full may still be one to preempt on.
+void scheduler_ease(World *world, Name node) {
+    if (!has_priorities(world) || list_is_empty(&world->waiting))
+        return;
+    table_mark(&world->eased, world->arena, node, true);
+    world->room_grew = true;
+}
+
+void scheduler_retry(World *world, uint32_t workload) {
+    world->workloads[workload].preempted_in_vain = 0;
+    world->room_grew = true;
 }
 
 // Binds the oldest of a workload's pods that has a place.
@@ -144,10 +159,10 @@ static bool bind_one(World *world, uint32_t workload) {
 void scheduler_bind_waiting(World *world) {
     if (!world->room_grew)
         return;
-    bool has_priorities = world->lowest_priority < world->highest_priority;
     Link *refused = &world->waiting; // the last workload that fits nowhere
-    while (refused->next != &world->waiting && (world->open_nodes > 0 || has_priorities))
+    while (refused->next != &world->waiting && (world->open_nodes > 0 || has_priorities(world)))
         if (!bind_one(world, (uint32_t)(waiter(refused->next) - world->workloads)))
             refused = refused->next;
     world->room_grew = false;
+    table_clear(&world->eased, world->arena);
 }

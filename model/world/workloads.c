@@ -74,14 +74,26 @@ void workloads_pod_changed(World *world, const Pod *before, const Pod *after) {
         series_mark(&state->unscheduled, world->arena, name.number, unscheduled);
         scheduler_review_queue(world, name.owner);
     }
-    if (state->unscheduled.count > 0 && pod_is_bound(pod) && pod_minds_siblings(pod->spec.shape))
-        world->room_grew |= is_active(before) != is_active(after) || after == NULL;
+    if (state->unscheduled.count > 0 && pod_is_bound(pod) && pod_minds_siblings(pod->spec.shape) &&
+        (is_active(before) != is_active(after) || after == NULL))
+        scheduler_retry(world, name.owner);
     unsettle(world, name.owner);
     if (after == NULL && pod->spec.shape->daemon_set)
         ensure_daemon_pod(world, name.owner, before->spec.node);
 }
 
+// A zone that has lost its last node no longer counts as the emptiest.
+static void retry_spreads(World *world) {
+    FOR_EACH_LINK (link, &world->waiting) {
+        uint32_t workload = (uint32_t)(CONTAINER_OF(link, WorkloadState, waiting) - world->workloads);
+        if (world->spec->workloads[workload].pod.zone_spread.strictness == REQUIRED)
+            scheduler_retry(world, workload);
+    }
+}
+
 void workloads_node_changed(World *world, const Node *before, const Node *after) {
+    if (before != NULL && (after == NULL || after->shape != before->shape))
+        retry_spreads(world);
     if (before != NULL && after != NULL && before->shape == after->shape &&
         (before->spec.taints ^ after->spec.taints) >> TAINT_FIRST_CUSTOM == 0)
         return;

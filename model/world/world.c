@@ -16,10 +16,8 @@ static void node_changed(World *world, Name name, const Node *before, const Node
     kubelet_node_changed(world, before, after);
     pods_node_changed(world, before, after);
     workloads_node_changed(world, before, after);
-    // A zone that has lost its last node no longer counts as the emptiest, and an opened node that
-    // is full may still be preempted on.
-    world->room_grew |=
-        after == NULL || (before != NULL && node_taints(before) & ~node_taints(after));
+    if (after != NULL && (before == NULL || before->shape != after->shape || node_taints(before) != node_taints(after)))
+        scheduler_ease(world, name);
     if (world->populating) {
         taint_eviction_review(world, name);
         return;
@@ -34,7 +32,9 @@ static void pod_changed(World *world, const Pod *before, const Pod *after) {
         alarm_cancel(world, ALARM_POD, pod->meta.name);
     if ((before != NULL && pod_is_bound(before)) != (after != NULL && pod_is_bound(after))) {
         scheduler_review_node(world, pod->spec.node);
-        if (after != NULL && table_has(&world->evicting, pod->spec.node))
+        if (after == NULL)
+            scheduler_ease(world, pod->spec.node);
+        else if (table_has(&world->evicting, pod->spec.node))
             taint_eviction_review(world, pod->spec.node);
     }
     workloads_pod_changed(world, before, after);

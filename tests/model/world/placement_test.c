@@ -216,6 +216,15 @@ TEST(a_pod_preempts_as_few_and_as_low_pods_as_it_can) {
     CU_ASSERT_TRUE(story_when(polite, "workload", "urgent", "ready", "1") > 3 * MINUTE);
 }
 
+TEST(a_pod_that_could_not_preempt_does_so_when_a_full_node_opens) {
+    g_autoptr(RunRecord) run = story_run(
+        "{duration: 5m, checks: off, pools: [{name: w, manager: mco, replicas: 1, podsPerNode: 1}],"
+        " workloads: [{name: low, replicas: 1}, {name: high, replicas: 0, priority: 1}],"
+        " steps: [{at: 1s, cordon: w-1}, {at: 2s, scale-workload: {name: high, replicas: 1}},"
+        "   {at: 1m, uncordon: w-1}]}");
+    CHECK_INT(story_when(run, "workload", "high", "ready", "1"), 90300);
+}
+
 TEST(the_more_important_pod_is_scheduled_first) {
 #define RIVALS(replicas)                                                                           \
     "pools: [{name: w, manager: mco, replicas: 1, capacity: {cpu: 2}}], workloads: [{name: low, "  \
