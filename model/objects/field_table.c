@@ -27,10 +27,10 @@ static const ValueSense taint_senses[] = {
     {"node.machine.sapcloud.io/draining", SENSE_CLOSED},
     {"machineconfiguration.openshift.io/drained", SENSE_CLOSED},
     {"DeletionCandidateOfClusterAutoscaler", SENSE_ROUTINE},
-{"UpdateInProgress", SENSE_ROUTINE},
-{"deployment.machine.sapcloud.io/prefer-no-schedule", SENSE_ROUTINE},
-{"node.gardener.cloud/critical-components-not-ready", SENSE_ROUTINE},
-{0}};
+    {"UpdateInProgress", SENSE_ROUTINE},
+    {"deployment.machine.sapcloud.io/prefer-no-schedule", SENSE_ROUTINE},
+    {"node.gardener.cloud/critical-components-not-ready", SENSE_ROUTINE},
+    {0}};
 
 static Preserve shown(Preserve value) {
     return preserve_is_blank(value) ? PRESERVE_ABSENT : value;

@@ -15,7 +15,9 @@ static void open_page(Series *series, Arena *arena, uint32_t page) {
         series->page_count = count;
     }
     if (series->pages[page].items == NULL)
-        series->pages[page].items = series->item_size > 0 ? arena_alloc_raw(arena, page_size(series)) : (unsigned char *)arena;
+        series->pages[page].items = series->item_size > 0
+                                        ? arena_alloc_sparse(arena, page_size(series))
+                                        : (unsigned char *)arena;
     if (series->count == 0 || page < series->first_page)
         series->first_page = page;
 }
@@ -27,6 +29,8 @@ void *series_insert(Series *series, Arena *arena, uint32_t number) {
         open_page(series, arena, page);
     series->pages[page].present |= (uint64_t)1 << number % PAGE_ITEMS;
     series->count++;
+    if (series->item_size > 0)
+        arena_use(series->pages[page].items, (size_t)(number % PAGE_ITEMS + 1) * series->item_size);
     return series->pages[page].items + (size_t)(number % PAGE_ITEMS) * series->item_size;
 }
 
@@ -37,8 +41,9 @@ void series_remove(Series *series, Arena *arena, uint32_t number) {
     series->count--;
     if (page->present != 0)
         return;
-    if (number >= PAGE_ITEMS && series->item_size > 0) { // for speed, the one page of a small cluster stays
-        arena_free(arena, page->items, page_size(series));
+    if (number >= PAGE_ITEMS &&
+        series->item_size > 0) { // for speed, the one page of a small cluster stays
+        arena_free_sparse(arena, page->items);
         page->items = NULL;
     }
     while (series->count > 0 && series_word(series, series->first_page) == 0)
@@ -56,7 +61,7 @@ void series_mark(Series *series, Arena *arena, uint32_t number, bool member) {
 
 void series_clear(Series *series, Arena *arena) {
     for (uint32_t page = 0; series->item_size > 0 && page < series->page_count; page++)
-        arena_free(arena, series->pages[page].items, page_size(series));
+        arena_free_sparse(arena, series->pages[page].items);
     arena_free(arena, series->pages, series->page_count * sizeof(Page));
     *series = (Series){.item_size = series->item_size};
 }

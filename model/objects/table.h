@@ -11,7 +11,7 @@
 enum { PAGE_ITEMS = 64 };
 
 typedef struct {
-    uint64_t present; // a bit for each item
+    uint64_t present;     // a bit for each item
     unsigned char *items; // apart, so that a set needs none and a look-up reads only its item
 } Page;
 

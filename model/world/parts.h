@@ -59,7 +59,7 @@ typedef struct {
     uint32_t waiting_since; // the version at which the oldest of them was created
     int32_t priority;
     uint32_t first_pool, pool_count; // it can run in no others
-    Zones preempted_in_vain; // for its waiting pods, by their volume's zone
+    Zones preempted_in_vain;         // for its waiting pods, by their volume's zone
     int32_t replicas;
     int32_t ready;
     int32_t failing;       // active pods that will never be ready

@@ -95,9 +95,9 @@ bool preempt_for(World *world, const Pod *pod) {
             break;
     }
     if (candidates == 0) {
- *in_vain |= own;
+        *in_vain |= own;
         return false;
-}
+    }
     select_victims(world, pod, &siblings, &best, true);
     pod_bind(world, pod->meta.name, best.node, best.wait);
     return true;

@@ -85,7 +85,8 @@ void workloads_pod_changed(World *world, const Pod *before, const Pod *after) {
 // A zone that has lost its last node no longer counts as the emptiest.
 static void retry_spreads(World *world) {
     FOR_EACH_LINK (link, &world->waiting) {
-        uint32_t workload = (uint32_t)(CONTAINER_OF(link, WorkloadState, waiting) - world->workloads);
+        uint32_t workload =
+            (uint32_t)(CONTAINER_OF(link, WorkloadState, waiting) - world->workloads);
         if (world->spec->workloads[workload].pod.zone_spread.strictness == REQUIRED)
             scheduler_retry(world, workload);
     }

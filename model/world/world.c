@@ -16,7 +16,8 @@ static void node_changed(World *world, Name name, const Node *before, const Node
     kubelet_node_changed(world, before, after);
     pods_node_changed(world, before, after);
     workloads_node_changed(world, before, after);
-    if (after != NULL && (before == NULL || before->shape != after->shape || node_taints(before) != node_taints(after)))
+    if (after != NULL && (before == NULL || before->shape != after->shape ||
+                          node_taints(before) != node_taints(after)))
         scheduler_ease(world, name);
     if (world->populating) {
         taint_eviction_review(world, name);
