@@ -95,6 +95,10 @@ static bool is_unhealthy(const CheckContext *context, int32_t more) {
            context->policy->flags[FLAG_OK_TOTAL_UNREADY_COUNT];
 }
 
+bool autoscaling_may_have_stopped(const CheckContext *context) {
+    return is_unhealthy(context, 0);
+}
+
 void ability_note_node(Ability *ability, const Monitor *monitor, const Change *change) {
     if (change->before != NULL && !node_is_ready(as_node(change->before)) &&
         is_unhealthy(monitor->context, 1))

@@ -17,6 +17,9 @@ int32_t autoscaling_room_to_shrink(const CheckContext *context, uint32_t pool);
 
 Duration autoscaling_provision_time(const CheckContext *context, uint32_t pool);
 
+// For the many nodes that are unready.
+bool autoscaling_may_have_stopped(const CheckContext *context);
+
 // The check's limit, unless the flags let the autoscaler take longer to notice.
 Duration autoscaling_margin(const Monitor *monitor);
 

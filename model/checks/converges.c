@@ -87,6 +87,12 @@ static void pool_changed(Monitor *monitor, const Change *change) {
     dismiss_if_settled(monitor, change);
 }
 
+static void set_changed(Monitor *monitor, const Change *change) {
+    if (change->before == NULL || change->after == NULL)
+        note_move(monitor, change, false);
+    dismiss_if_settled(monitor, change);
+}
+
 static void note_loss(Monitor *monitor, const Machine *machine) {
     Stretch *stretch = stretch_of(monitor, machine->meta.name);
     // A creation time is in whole seconds.
@@ -98,7 +104,7 @@ static void note_loss(Monitor *monitor, const Machine *machine) {
 
 static void machine_changed(Monitor *monitor, const Change *change) {
     const Machine *before = as_machine(change->before), *after = as_machine(change->after);
-    if (before == NULL || after == NULL) {
+    if (before == NULL || after == NULL || change_deletes(change)) {
         note_move(monitor, change, false);
     } else if (before->status.phase != after->status.phase ||
                before->labels.set != after->labels.set ||
@@ -225,7 +231,7 @@ const Checker checker_CONVERGES = {
                    ACTOR_BIT(ACTOR_DRAIN),
     .start = start,
     .changed = {[KIND_POOL] = pool_changed,
-                [KIND_MACHINESET] = dismiss_if_settled,
+                [KIND_MACHINESET] = set_changed,
                 [KIND_MACHINE] = machine_changed,
                 [KIND_NODE] = node_changed},
     .refused = refused,

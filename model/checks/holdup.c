@@ -7,6 +7,14 @@ static Time ends(const CheckContext *context, Stamp start, Duration setting, Fla
     return stamp_time(start) + policy_effective(context->policy, setting, flag);
 }
 
+// An attempt that begins just before the timeout, as after a restart, has all of it again.
+static Time drain_end(const CheckContext *context, const MachineConfig *config, Stamp start,
+                      bool is_draining) {
+    return stamp_time(start) + (is_draining ? 2 : 1) * policy_effective(context->policy,
+                                                                        config->drain_timeout,
+                                                                        FLAG_DRAIN_TIMEOUT);
+}
+
 static bool is_to_be_preserved(const CheckContext *context, const Machine *machine,
                                const Node *node) {
     bool by_node = node != NULL && !preserve_is_blank(node->annotations.preserve);
@@ -21,7 +29,8 @@ static Time machine_timeout_end(const CheckContext *context, const Machine *mach
     const MachineStatus *status = &machine->status;
     const Node *node = store_node(context->truth, machine->meta.name);
     if (machine->meta.deleted != NO_STAMP)
-        return ends(context, machine->meta.deleted, config->drain_timeout, FLAG_DRAIN_TIMEOUT) +
+        return drain_end(context, config, machine->meta.deleted,
+                         status->operation.next == NEXT_DRAIN) +
                context->spec->world.vm_delete_time;
     if (phase_is_joining(status->phase)) {
         Duration effective = machine->annotations.effective_creation_seconds * SECOND;
@@ -43,8 +52,7 @@ static Time machine_timeout_end(const CheckContext *context, const Machine *mach
         is_to_be_preserved(context, machine, node))
         return FOREVER;
     if (node != NULL && node->status.conditions.in_place == IN_PLACE_SELECTED)
-        return ends(context, node->status.conditions.in_place_since, config->drain_timeout,
-                    FLAG_DRAIN_TIMEOUT);
+        return drain_end(context, config, node->status.conditions.in_place_since, true);
     return 0;
 }
 

@@ -32,6 +32,7 @@ typedef struct {
     Table marked;
     PoolNews *pools;
     Time scaled_up_at;
+    Ability ability;
 } Leftovers;
 
 static Leftovers *state_of(Monitor *monitor) {
@@ -76,7 +77,8 @@ static bool has_purpose(const CheckContext *context, Name name, Mark mark) {
     if (mark == MARK_PRIORITY)
         return rolling || (node != NULL && !node_is_open(context->spec, node));
     if (mark == MARK_SOFT_TAINT)
-        return !context->spec->autoscaler || autoscaling_candidacy(context, node) != NO_CANDIDATE;
+        return !context->spec->autoscaler || autoscaling_may_have_stopped(context) ||
+               autoscaling_candidacy(context, node) != NO_CANDIDATE;
     return rolling || (mark == MARK_SCALE_DOWN_DISABLED && machine_is_preserved(machine));
 }
 
@@ -91,7 +93,9 @@ static Mark first_idle_mark(Monitor *monitor, Name name) {
 
 static bool is_resolved(Monitor *monitor, Suspicion *suspicion) {
     Name name = suspicion->violation.name;
-    if (first_idle_mark(monitor, name) != MARK_COUNT)
+    Mark mark = first_idle_mark(monitor, name);
+    if (mark != MARK_COUNT &&
+        (mark != MARK_SOFT_TAINT || state_of(monitor)->ability.since <= suspicion->violation.time))
         return false;
     monitor_dismiss(monitor, name);
     return true;
@@ -131,6 +135,11 @@ static void changed(Monitor *monitor, const Change *change) {
     touch(monitor, change->name);
 }
 
+static void node_changed(Monitor *monitor, const Change *change) {
+    ability_note_node(&state_of(monitor)->ability, monitor, change);
+    changed(monitor, change);
+}
+
 static void pod_changed(Monitor *monitor, const Change *change) {
     if (monitor->context->spec->autoscaler && change_moves_pod(change))
         touch(monitor, change_pod_node(change));
@@ -153,6 +162,8 @@ static void suspect(Monitor *monitor, Name name, const Marked *marked, Mark mark
     const Leftovers *state = state_of(monitor);
     Time since = GREATER(marked->touched, state->pools[name.owner].touched);
     since = GREATER(since, context->census.pools[name.owner].settled_since);
+    if (mark == MARK_SOFT_TAINT)
+        since = GREATER(since, state->ability.since);
     // Older autoscalers leave the soft taint alone while they cool down.
     if (mark == MARK_SOFT_TAINT && state->scaled_up_at >= 0)
         since = GREATER(since, state->scaled_up_at + context->policy->flags[FLAG_DELAY_AFTER_ADD]);
@@ -194,7 +205,7 @@ const Checker checker_NO_LEFTOVER_MARK = {
     .start = start,
     .changed = {[KIND_POOL] = pool_changed,
                 [KIND_MACHINE] = changed,
-                [KIND_NODE] = changed,
+                [KIND_NODE] = node_changed,
                 [KIND_POD] = pod_changed},
     .excuse = is_resolved,
     .steps_ended = steps_ended,

@@ -368,3 +368,18 @@ TEST(a_pool_that_is_being_deleted_is_none_of_the_autoscalers) {
         CHECK_TEXT(stream_end(s, CHECK_NO_UNNEEDED_NODE), "");
     }
 }
+
+TEST(the_soft_taint_may_stay_while_the_autoscaler_has_stopped) {
+    static const char *const verdicts[] = {"", "soft-taint 40m", ""};
+    for (size_t mode = 0; mode < COUNT_OF(verdicts); mode++) {
+        g_autoptr(Stream) s =
+            stream_open(SCALED("ok-total-unready-count: 0", FREE, "requests: {cpu: 3}"));
+        mark(s, REASON_LEFT_SOFT_TAINT);
+        if (mode == 2)
+            checks_overtime(s->checks);
+        set_ready(s, 1, false);
+        stream_run(s, 10 * MINUTE);
+        set_ready(s, 1, mode != 0);
+        CHECK_TEXT(stream_settle(s, CHECK_NO_LEFTOVER_MARK), verdicts[mode]);
+    }
+}

@@ -172,7 +172,7 @@ TEST(a_pool_has_until_its_machines_timeout_is_over) {
 
 TEST(a_pool_may_wait_as_its_user_has_asked) {
     static const char *const verdicts[] = {
-        "rollout 15m", "", "", "", "", "rollout 15m freeze", "rollout 55m", "rollout 15m"};
+        "rollout 15m", "", "", "", "", "rollout 15m freeze", "rollout 1h45m", "rollout 15m"};
     for (size_t mode = 0; mode < COUNT_OF(verdicts); mode++) {
         g_autoptr(Stream) s =
             stream_open(mode == 1 ? WORKER("disableHealthTimeout: true") : TIMEOUTS);
@@ -308,17 +308,21 @@ static void move(Stream *s, int how) {
         stream_remove(s, ACTOR_WORLD, KIND_NODE, 1);
     if (how == 10)
         stream_remove(s, ACTOR_USER, KIND_MACHINE, 1);
+    if (how == 12)
+        stream_remove(s, ACTOR_USER, KIND_MACHINESET, 1);
+    if (how == 13)
+        DELETE(s, USER, MACHINE, 1);
     if (how == 11)
         stream_scale(s, ACTOR_AUTOSCALER, 6);
 }
 
 TEST(each_sign_of_life_gives_a_pool_its_limit_again) {
-    for (int how = 0; how <= 12; how++) {
-        g_autoptr(Stream) s = stream_open(WORKER(""));
+    for (int how = 0; how <= 14; how++) {
+        g_autoptr(Stream) s = stream_open(WORKER("drainTimeout: 1m"));
         stream_scale(s, ACTOR_USER, 5);
         stream_run(s, 10 * MINUTE);
         move(s, how);
-        CHECK_CONTAINS(stream_settle(s, CHECK_CONVERGES), how < 12 ? " 25m" : " 15m");
+        CHECK_CONTAINS(stream_settle(s, CHECK_CONVERGES), how < 14 ? " 25m" : " 15m");
     }
 }
 
@@ -359,4 +363,12 @@ TEST(a_machine_that_is_made_for_a_set_or_a_pool_that_has_gone_is_no_waste) {
         DELETE(s, MACHINESET, MACHINE, 4);
         CHECK_TEXT(stream_end(s, CHECK_NO_WASTED_MACHINE), "");
     }
+}
+
+TEST(a_drain_that_begins_again_has_its_timeout_again) {
+    g_autoptr(Stream) s = stream_open(TIMEOUTS);
+    DELETE(s, USER, MACHINE, 3);
+    EDIT(s, TERMINATION, Machine, 3, it.status.phase = PHASE_TERMINATING;
+         it.status.operation.next = NEXT_DRAIN);
+    CHECK_TEXT(stream_settle(s, CHECK_CONVERGES), "terminating 1h45m30s");
 }
