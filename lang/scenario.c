@@ -4,6 +4,7 @@
 
 #include "lang/case_keys.h"
 #include "lang/library.h"
+#include "lang/script_keys.h"
 
 // Each case is compiled in full, so the limit is on their sum.
 enum { MAX_CASES = 256, MAX_NODES_OF_CASES = 500000, MAX_BYTES_OF_CASES = 4 * MAX_FILE_BYTES };
@@ -70,6 +71,7 @@ static void include_demand(Loader *loader, Doc *demand) {
 static void include_files(Loader *loader, Doc *map) {
     const Doc *workloads = doc_get(map, "workloads");
     include_policy(loader, map);
+    loader->rewritten |= scripts_include(&loader->reader, doc_get(map, "policy"));
     for (guint i = 0; workloads != NULL && i < workloads->count; i++)
         include_demand(loader, doc_get(workloads->items[i], "demand"));
 }
@@ -192,8 +194,10 @@ Scenario *scenario_from_document(const Doc *document, const char *path, const Ov
 void scenario_free(Scenario *scenario) {
     if (scenario == NULL)
         return;
-    for (size_t i = 0; i < scenario->case_count; i++)
+    for (size_t i = 0; i < scenario->case_count; i++) {
+        scripts_release(&scenario->cases[i].policy);
         doc_free((Doc *)scenario->cases[i].document);
+    }
     doc_free(scenario->document);
     arena_destroy(&scenario->arena);
     g_free(scenario);

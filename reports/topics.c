@@ -3,6 +3,7 @@
 #include "lang/case_keys.h"
 #include "lang/policy_text.h"
 #include "lang/reference.h"
+#include "lang/script/definitions.h"
 #include "model/checks/checks.h"
 #include "model/objects/metadata.h"
 #include "runner/meter.h"
@@ -65,10 +66,42 @@ static Listing *list_flags(void) {
 static Listing *list_decisions(void) {
     static const char *const headings[] = {"name", "about", "answers", "meaning", NULL};
     Listing *listing = listing_new(headings);
-    for (Decision decision = 0; decision < DECISION_COUNT; decision++) {
-        const DecisionInfo *info = &decision_info[decision];
-        g_autofree char *answers = decision_answers(decision);
-        LISTING_ADD(listing, info->name, kind_info[info->subject].name, answers, info->meaning);
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (const HookInfo *info = hook_info; info < hook_info + HOOK_COUNT; info++)
+        if (info->decision != NULL && g_hash_table_add(seen, (char *)info->decision))
+            LISTING_ADD(listing, info->decision, kind_info[info->subject].name,
+                        info->words != NULL ? info->words : "yes|no", info->meaning);
+    return listing;
+}
+
+static char *processes_text(uint32_t processes) {
+    GString *text = g_string_new("");
+    for (ProcessId process = 0; process < PROCESS_COUNT; process++)
+        if ((processes >> process & 1) != 0)
+            g_string_append_printf(text, "%s%s", text->len > 0 ? "|" : "", actor_info[process_actor[process]].name);
+    return g_string_free(text, FALSE);
+}
+
+static Listing *list_hooks(void) {
+    static const char *const headings[] = {"name", "process", "parameters", "answer", "rule", "meaning", NULL};
+    Listing *listing = listing_new(headings);
+    for (const HookInfo *info = hook_info; info < hook_info + HOOK_COUNT; info++) {
+        g_autofree char *processes = processes_text(info->processes);
+        g_autofree char *parameters = hook_parameters_text(*info), *answer = hook_answer_text(*info);
+        LISTING_ADD(listing, info->name, processes, parameters, answer,
+                    info->decision != NULL ? info->decision : "", info->meaning);
+    }
+    return listing;
+}
+
+static Listing *list_script_api(void) {
+    static const char *const headings[] = {"name", "meaning", NULL};
+    Listing *listing = listing_new(headings);
+    for (const Builtin *const *table = builtin_tables; *table != NULL; table++) {
+        for (const Builtin *builtin = *table; builtin->name != NULL; builtin++) {
+            g_autofree char *call = builtin_call_text(builtin);
+            LISTING_ADD(listing, call, builtin->meaning);
+        }
     }
     return listing;
 }
@@ -98,14 +131,14 @@ static Listing *list_actions(void) {
 }
 
 static Listing *list_fields(void) {
-    static const char *const headings[] = {"name", "stored", "in rules", "meaning", NULL};
+    static const char *const headings[] = {"name", "stored", "in rules", "can be set", "meaning", NULL};
     Listing *listing = listing_new(headings);
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         Fields fields = fields_of(kind);
         for (const Field *field = fields.items; field < fields.items + fields.count; field++) {
             g_autofree char *name = g_strconcat(kind_info[kind].name, ".", field->name, NULL);
             LISTING_ADD(listing, name, field->stored ? "yes" : "no",
-                        field->truth_only ? "no" : "yes", field->meaning);
+                        field->truth_only ? "no" : "yes", field->size != 0 ? "yes" : "no", field->meaning);
         }
     }
     return listing;
@@ -154,7 +187,7 @@ const Topic topics[] = {
     {"switches", list_switches},
     {"flags", list_flags},
     {"decisions", list_decisions},
-    {"checks", list_checks},
+    {"hooks", list_hooks}, {"script-api", list_script_api}, {"checks", list_checks},
     {"actions", list_actions},
     {"fields", list_fields},
     {"keys", list_keys},

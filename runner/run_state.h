@@ -22,6 +22,7 @@ typedef struct {
 } RunState;
 
 static inline void run_note_vacuous(RunState *run, Vacuity vacuity) {
+    assert((vacuity.step == NULL) != (vacuity.expectation == NULL));
     Vacuity *kept = ARENA_NEW(&run->sim->arena, Vacuity);
     *kept = vacuity;
     kept->excused |= vacuity.step != NULL ? vacuity.step->optional : vacuity.expectation->optional;

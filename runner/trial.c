@@ -20,6 +20,7 @@ void trial_take_violations(Trial *trial, const Case *c, Arena *arena, const Viol
         bool check_first = of_expectations == NULL ||
                            (of_checks != NULL && of_checks->time <= of_expectations->time);
         const Violation **first = check_first ? &of_checks : &of_expectations;
+        assert(*first != NULL);
         all[i] = **first;
         all[i].next = NULL;
         all[i].allowed = tolerance_of(c, *first) != MUST_HOLD;

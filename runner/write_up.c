@@ -112,7 +112,7 @@ static void write_misses(RunRecord *record, const RunPlan *plan, const Trial *tr
 
 static void write_firings(RunRecord *record, const Rule *rule, int64_t count) {
     g_autoptr(GString) message = g_string_new(NULL);
-    bool is_hook = strstr(rule->name, ".lua:") != NULL;
+    bool is_hook = rule->script != NULL;
     const char *fired = is_hook ? "ran" : "fired";
     g_string_printf(message, "%s %s ", is_hook ? "hook" : "rule", rule->name);
     if (count > 0)

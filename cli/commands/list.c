@@ -70,8 +70,9 @@ const Command list_command = {
     .arguments = "[TOPIC]",
     .most_arguments = 1,
     .summary = "Show the words that scenarios and policies may use",
-    .description = "TOPIC is policies, switches, flags, decisions, checks, actions, fields, keys,\n"
-                   "metadata (labels and annotations) or measures. Without it, all are shown.",
+    .description = "TOPIC is policies, switches, flags, decisions, hooks, script-api, checks,\n"
+"actions, fields, keys, metadata (labels and annotations) or measures.\n"
+"Without it, all are shown.",
     .examples = "scalerace list checks\n"
                 "scalerace list switches --component mcm --markdown\n",
     .shared = OPTION_JSON,

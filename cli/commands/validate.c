@@ -13,6 +13,12 @@ typedef struct {
 
 static bool validate_file(const char *path, const Overrides *overrides, Counts *counts,
                           GError **error) {
+    if (g_str_has_suffix(path, ".lua")) {
+        g_autoptr(Overrides) script = overrides_new();
+        bool valid = overrides_add_policy(script, path, error);
+        counts->policies += valid;
+        return valid;
+    }
     g_autoptr(Scenario) scenario = scenario_load(path, overrides, error);
     if (scenario != NULL) {
         counts->scenarios++;
@@ -81,7 +87,7 @@ const Command validate_command = {
     .arguments = "PATH...",
     .least_arguments = 1,
     .most_arguments = ANY_NUMBER,
-    .summary = "Check scenarios and policy files without running them",
+    .summary = "Check scenarios, policy files and scripts without running them",
     .description = "Each bad file gets its line, its column, the cause and a likely fix.",
     .examples = "scalerace validate scenarios/\n"
                 "scalerace validate my.yaml --policy my-policy.yaml\n",
