@@ -78,16 +78,19 @@ static char *processes_text(uint32_t processes) {
     GString *text = g_string_new("");
     for (ProcessId process = 0; process < PROCESS_COUNT; process++)
         if ((processes >> process & 1) != 0)
-            g_string_append_printf(text, "%s%s", text->len > 0 ? "|" : "", actor_info[process_actor[process]].name);
+            g_string_append_printf(text, "%s%s", text->len > 0 ? "|" : "",
+                                   actor_info[process_actor[process]].name);
     return g_string_free(text, FALSE);
 }
 
 static Listing *list_hooks(void) {
-    static const char *const headings[] = {"name", "process", "parameters", "answer", "rule", "meaning", NULL};
+    static const char *const headings[] = {"name", "process", "parameters", "answer",
+                                           "rule", "meaning", NULL};
     Listing *listing = listing_new(headings);
     for (const HookInfo *info = hook_info; info < hook_info + HOOK_COUNT; info++) {
         g_autofree char *processes = processes_text(info->processes);
-        g_autofree char *parameters = hook_parameters_text(*info), *answer = hook_answer_text(*info);
+        g_autofree char *parameters = hook_parameters_text(*info),
+                        *answer = hook_answer_text(*info);
         LISTING_ADD(listing, info->name, processes, parameters, answer,
                     info->decision != NULL ? info->decision : "", info->meaning);
     }
@@ -131,14 +134,16 @@ static Listing *list_actions(void) {
 }
 
 static Listing *list_fields(void) {
-    static const char *const headings[] = {"name", "stored", "in rules", "can be set", "meaning", NULL};
+    static const char *const headings[] = {"name",       "stored",  "in rules",
+                                           "can be set", "meaning", NULL};
     Listing *listing = listing_new(headings);
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         Fields fields = fields_of(kind);
         for (const Field *field = fields.items; field < fields.items + fields.count; field++) {
             g_autofree char *name = g_strconcat(kind_info[kind].name, ".", field->name, NULL);
             LISTING_ADD(listing, name, field->stored ? "yes" : "no",
-                        field->truth_only ? "no" : "yes", field->size != 0 ? "yes" : "no", field->meaning);
+                        field->truth_only ? "no" : "yes", field->size != 0 ? "yes" : "no",
+                        field->meaning);
         }
     }
     return listing;
@@ -187,7 +192,9 @@ const Topic topics[] = {
     {"switches", list_switches},
     {"flags", list_flags},
     {"decisions", list_decisions},
-    {"hooks", list_hooks}, {"script-api", list_script_api}, {"checks", list_checks},
+    {"hooks", list_hooks},
+    {"script-api", list_script_api},
+    {"checks", list_checks},
     {"actions", list_actions},
     {"fields", list_fields},
     {"keys", list_keys},
