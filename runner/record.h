@@ -124,15 +124,6 @@ typedef struct {
     const char *pool, *zone;
 } RecordedPlace;
 
-// For comparing policies.
-typedef struct {
-    double node_hours;
-    int64_t machines_created;
-    double pod_seconds_pending;
-    int64_t evictions;
-    Duration time_to_converge; // from the last step until every pool settled for good; -1 for never
-} Outcomes;
-
 typedef struct {
     int64_t id; // in the database; 0 until stored
     const char *path;
@@ -154,7 +145,6 @@ typedef struct {
     Keep kept;
     Period traced; // what an excerpt of a trace covers; all zeroes for a whole one, or none
     bool passed;
-    Outcomes outcomes;
     GArray *violations; // of RecordedViolation, in order of time
     GArray *remarks;    // of RecordedRemark
     GArray *measures;   // of RecordedMeasure

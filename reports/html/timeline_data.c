@@ -135,11 +135,9 @@ void timeline_data_append(GString *out, const RunRecord *const *runs, size_t cou
                            MAX(run_record_end(runs[0]), run_record_end(runs[count - 1])));
     for (size_t i = 0; i < count; i++) {
         g_autoptr(Timeline) timeline = timeline_new(runs[i], NULL);
-        const bool retells = i > 0 && run_record_is_history(runs[0]);
         JSON(next(out), "{\"title\":\"{} {}\",\"marks\":[",
              count == 1 ? ""
-             : retells  ? "the model"
-                        : overview_name_of(runs[i]),
+             : overview_name_of(runs[i], runs[0]),
              count == 1 ? "" : runs[i]->profiles);
         append_marks(out, timeline);
         if (part) {

@@ -184,22 +184,26 @@ static Period period_shown(const Figure *figure, Time end) {
                                         : end};
 }
 
-static bool drop_a_moment(const Figure *figure) {
+static bool drop_something(Figure *figure) {
+    if (figure->settings->panels == 0 && figure->panels == (PANEL_LANES | PANEL_REPLICAS)) {
+        figure->panels = PANEL_LANES;
+        return true;
+    }
     for (size_t i = 0; i < figure->count; i++)
         if (figure->zooms[i].check != NULL && moments_drop_one(figure->zooms[i].moments))
             return true;
     return false;
 }
 
-// Text shrinks while it stays legible. Then the lesser events go, and only then it shrinks further.
-static Canvas *draw_to_fit(const Figure *figure) {
+// Text shrinks while it stays legible. Then what matters least goes, and only then it shrinks further.
+static Canvas *draw_to_fit(Figure *figure) {
     for (double width = NARROWEST;;) {
         Canvas *canvas = draw(figure, width);
         const double excess = (canvas->y + BOTTOM_MARGIN / 2.0) / canvas_height(canvas);
         if (excess <= 1)
             return canvas;
         canvas_free(canvas);
-        if (width < STILL_LEGIBLE || !drop_a_moment(figure))
+        if (width < STILL_LEGIBLE || !drop_something(figure))
             width += excess > 2 ? (int)(width / 2) : WIDENING;
     }
 }

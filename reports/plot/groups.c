@@ -102,7 +102,7 @@ static GPtrArray *lanes_that_matter(const Panel *panel, const char *parted) {
 }
 
 static char *draw_counts(const Panel *panel, const Room *room, const char *parted) {
-    const Grouping grouping = grouping_of(panel);
+    const Grouping grouping = panel->terse ? panel->settings->grouping : grouping_of(panel);
     g_auto(Groups) groups = groups_new(panel->timeline->lanes, grouping);
     g_auto(Groups) peers = groups_new(panel->peer->lanes, grouping);
     g_autoptr(GPtrArray) kept = lanes_that_matter(panel, parted);

@@ -197,18 +197,16 @@ static void draw_axis(const Panel *panel, double top) {
     canvas->y += 10;
 }
 
-const char *overview_name_of(const RunRecord *record) {
-    return run_record_is_history(record) ? "the real cluster" : record->case_name;
+const char *overview_name_of(const RunRecord *record, const RunRecord *peer) {
+    return run_record_is_history(record) ? "the real cluster" : run_record_is_history(peer) ? "the model" : record->case_name;
 }
 
 void overview_draw(const Panel *panel, Panels panels, const PartingMark *parting) {
     Canvas *canvas = panel->canvas;
     const RunRecord *record = panel->timeline->record;
-    const bool retells =
-        !run_record_is_history(record) && run_record_is_history(panel->peer->record);
     if (parting != NULL && !is_in_view(panel, parting->time, parting->time))
         parting = NULL;
-    canvas_heading(canvas, retells ? "the model" : overview_name_of(record), record->profiles);
+    canvas_heading(canvas, overview_name_of(record, panel->peer->record), record->profiles);
     draw_verdict(panel);
     g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(guint));
     g_autoptr(GPtrArray) labelled = choose_marks(panel, counts);

@@ -14,7 +14,7 @@ typedef struct {
 // `parting` may be NULL.
 void overview_draw(const Panel *panel, Panels panels, const PartingMark *parting);
 
-// "before", or for a history "the real cluster".
-const char *overview_name_of(const RunRecord *record);
+// "before"; for a history "the real cluster", and beside one "the model".
+const char *overview_name_of(const RunRecord *record, const RunRecord *peer);
 
 #endif

@@ -109,8 +109,9 @@ static GPtrArray *choose_lanes(const Panel *panel, const GArray *moments) {
     return lanes;
 }
 
-static char *title_of(const RunRecord *record) {
-    const char *name = overview_name_of(record);
+static char *title_of(const Panel *panel) {
+    const RunRecord *record = panel->timeline->record;
+    const char *name = overview_name_of(record, panel->peer->record);
     if (g_str_has_suffix(record->profiles, name))
         return g_strdup(record->profiles);
     if (*record->profiles == '\0')
@@ -125,7 +126,7 @@ static void draw_objects(const Panel *panel, const ZoomPlan *plan, const char *c
     if (plan->with_peer) {
         if (check == NULL && record->violations->len > 0)
             check = g_array_index(record->violations, RecordedViolation, 0).check;
-        g_autofree char *title = title_of(record);
+        g_autofree char *title = title_of(panel);
         g_autofree char *text = g_strconcat(title,
                                             check != NULL                   ? ": violates "
                                             : run_record_is_history(record) ? ": no violation seen"
@@ -154,7 +155,7 @@ static bool wanted_replicas_change(const Panel *panel) {
 
 static void draw_heading(const Panel *panel, const ZoomPlan *plan) {
     const RunRecord *record = panel->timeline->record;
-    const char *name = overview_name_of(record);
+    const char *name = overview_name_of(record, panel->peer->record);
     g_autoptr(GString) heading = g_string_new(NULL);
     g_autoptr(GString) note = g_string_new(NULL);
     if (plan->check == NULL) {
@@ -191,6 +192,7 @@ void zoom_draw(const Panel *overview, const ZoomPlan *plan) {
         panel_draw_replicas(&panel);
     if (plan->with_peer) {
         panel.timeline = overview->peer;
+        panel.peer = overview->timeline;
         draw_objects(&panel, plan, NULL);
     }
     if (plan->check != NULL)
