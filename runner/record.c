@@ -6,8 +6,8 @@ const char *const event_type_words[EVENT_TYPES] = {
     "step",      "deviation", "process",    "request",   "world",
     "reconcile", "delivery",  "stale-read", "not-found", "gap"};
 const char *const remark_type_words[REMARK_TYPES] = {
-    "missing-violation", "vacuous", "not-reproduced", "inconclusive", "rule",
-    "aborted",           "unjudged"};
+    "missing-violation", "vacuous", "not-reproduced", "inconclusive", "rule", "aborted",
+    "unjudged",          "tie"};
 
 const Field *change_field(const RecordedChange *change) {
     for (Kind kind = 0; kind < KIND_COUNT; kind++)

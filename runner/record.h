@@ -97,6 +97,7 @@ typedef enum {
     REMARK_RULE,              // how often a rule fired; one that serves many scenarios has no line
     REMARK_ABORTED,           // a livelock, or a limit was reached
     REMARK_UNJUDGED,          // a check for which a history lacks the evidence
+    REMARK_TIE,               // the verdict changes if a tie breaks the other way
     REMARK_TYPES
 } RemarkType;
 

@@ -136,8 +136,7 @@ void timeline_data_append(GString *out, const RunRecord *const *runs, size_t cou
     for (size_t i = 0; i < count; i++) {
         g_autoptr(Timeline) timeline = timeline_new(runs[i], NULL);
         JSON(next(out), "{\"title\":\"{} {}\",\"marks\":[",
-             count == 1 ? ""
-             : overview_name_of(runs[i], runs[0]),
+             count == 1 ? "" : overview_name_of(runs[i], runs[0]),
              count == 1 ? "" : runs[i]->profiles);
         append_marks(out, timeline);
         if (part) {

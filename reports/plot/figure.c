@@ -195,7 +195,8 @@ static bool drop_something(Figure *figure) {
     return false;
 }
 
-// Text shrinks while it stays legible. Then what matters least goes, and only then it shrinks further.
+// Text shrinks while it stays legible. Then what matters least goes, and only then it shrinks
+// further.
 static Canvas *draw_to_fit(Figure *figure) {
     for (double width = NARROWEST;;) {
         Canvas *canvas = draw(figure, width);

@@ -34,7 +34,8 @@ static void label_span(const Panel *panel, const Span *span, Box box) {
         if (x + width + 2 > box.right)
             continue;
         canvas_text(panel->canvas, (Point){x, (box.top + box.bottom) / 2}, *words, style, INFINITY);
-        panel->drawn->labelled[span->state] |= words == wordings || span->state != SHOWS_OLD_RUNNING;
+        panel->drawn->labelled[span->state] |=
+            words == wordings || span->state != SHOWS_OLD_RUNNING;
         return;
     }
 }

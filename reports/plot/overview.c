@@ -198,7 +198,9 @@ static void draw_axis(const Panel *panel, double top) {
 }
 
 const char *overview_name_of(const RunRecord *record, const RunRecord *peer) {
-    return run_record_is_history(record) ? "the real cluster" : run_record_is_history(peer) ? "the model" : record->case_name;
+    return run_record_is_history(record) ? "the real cluster"
+           : run_record_is_history(peer) ? "the model"
+                                         : record->case_name;
 }
 
 void overview_draw(const Panel *panel, Panels panels, const PartingMark *parting) {
