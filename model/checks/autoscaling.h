@@ -12,8 +12,8 @@
 bool autoscaling_is_on(const CheckContext *context);
 
 // By how many machines its limits let a pool grow, or shrink.
-int32_t autoscaling_room_to_grow(const CheckContext *context, uint32_t pool);
-int32_t autoscaling_room_to_shrink(const CheckContext *context, uint32_t pool);
+int32_t autoscaling_room_to_grow(const CheckContext *context, uint32_t index);
+int32_t autoscaling_room_to_shrink(const CheckContext *context, uint32_t index);
 
 Duration autoscaling_provision_time(const CheckContext *context, uint32_t pool);
 

@@ -32,7 +32,7 @@ void census_take(Census *census, Sim *sim, const Store *truth);
 void census_update(Census *census, const Change *change);
 
 // How many machines are missing or too many, or how many nodes lack their config.
-int32_t census_distance(const Census *census, uint32_t pool);
+int32_t census_distance(const Census *census, uint32_t owner);
 
 // How many of the pool's undeleted machines are of an earlier template.
 int32_t census_outdated_machines(const Census *census, uint32_t pool);

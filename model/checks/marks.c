@@ -13,6 +13,8 @@ typedef enum {
     MARK_COUNT
 } Mark;
 
+_Static_assert(REASON_LEFT_PRIORITY + MARK_SOFT_TAINT == REASON_LEFT_SOFT_TAINT, "in one order");
+
 typedef uint8_t Marks; // a set
 #define MARK_IF(condition, mark) ((condition) ? 1U << (mark) : 0U)
 
@@ -73,7 +75,7 @@ static bool has_purpose(const CheckContext *context, Name name, Mark mark) {
         return false;
     if (counts->settled_since == UNSETTLED)
         return true;
-    bool rolling = census_outdated_machines(&context->census, name.owner) > 0;
+    bool rolling = pool->spec.paused || census_outdated_machines(&context->census, name.owner) > 0;
     if (mark == MARK_PRIORITY)
         return rolling || (node != NULL && !node_is_open(context->spec, node));
     if (mark == MARK_SOFT_TAINT)

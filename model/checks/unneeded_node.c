@@ -47,13 +47,22 @@ static bool is_movable(const CheckContext *context, const Pod *pod, const NodeLo
             workload->status.budget.allowed >= node_load_count(load, pod->meta.name.owner));
 }
 
+static bool are_movable(const CheckContext *context, const NodeLoad *load) {
+    for (uint32_t i = 0; i < load->count; i++) {
+        const Pod *pod = store_pod(context->truth, load->pods[i]);
+        if (!pod->spec.shape->daemon_set && !is_movable(context, pod, load))
+            return false;
+    }
+    return true;
+}
+
 static bool takes_all_pods(const CheckContext *context, const Node *target, const NodeLoad *load) {
     NodeInfo info = node_info(target, store_node_load(context->truth, target->meta.name));
     for (uint32_t i = 0; i < load->count; i++) {
         const Pod *pod = store_pod(context->truth, load->pods[i]);
         if (pod->spec.shape->daemon_set)
             continue;
-        if (!is_movable(context, pod, load) || !pod_fits(context->spec, &pod->spec, &info, NULL))
+        if (!pod_fits(context->spec, &pod->spec, &info, NULL))
             return false;
         node_info_add(&info, pod->spec.shape, 1);
     }
@@ -92,6 +101,8 @@ static const Node *find_underused(const CheckContext *context, uint32_t pool) {
     if (node == NULL || autoscaling_candidacy(context, node) != CANDIDATE)
         return NULL;
     const NodeLoad *load = store_node_load(context->truth, node->meta.name);
+    if (!are_movable(context, load))
+        return NULL;
     for (uint32_t other = 0; other < context->spec->pool_count; other++) {
         const Node *target = other == pool ? own.nodes[1] : find_roomiest(context, other).nodes[0];
         if (target != NULL && takes_all_pods(context, target, load))

@@ -163,7 +163,7 @@ static void mark(Stream *s, Reason reason) {
 }
 
 TEST(each_mark_has_its_purposes) {
-    // By what is going on: nothing, a paused rollout, a scale-up, the machine's deletion, its
+    // By what is going on: nothing, a paused pool, a scale-up, the machine's deletion, its
     // preservation, a cordon, or the node is empty.
     static const struct {
         Reason reason;
@@ -179,8 +179,7 @@ TEST(each_mark_has_its_purposes) {
         for (int mode = 0; rows[i].left[mode] != '\0'; mode++) {
             g_autoptr(Stream) s = stream_open(SCALED("", FREE, "requests: {cpu: 3}"));
             mark(s, rows[i].reason);
-            EDIT(s, USER, Pool, 0, it.spec.paused = mode == 1; it.spec.template_number += mode == 1;
-                 it.spec.replicas += mode == 2);
+            EDIT(s, USER, Pool, 0, it.spec.paused = mode == 1; it.spec.replicas += mode == 2);
             if (mode == 3)
                 DELETE(s, USER, MACHINE, 2);
             if (mode == 4)
