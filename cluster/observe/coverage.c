@@ -45,7 +45,10 @@ static void follow_logs(const Capture *capture, CaptureCoverage *coverage) {
     WallTime last = logs->last != 0 ? coverage_log_time(coverage, capture, logs->last) : 0;
     if (last > span.to && last <= coverage->silent_until)
         span.to = last;
-    for (guint i = 0; capture->segments->len == 0 && i < logs->starts->len; i++) {
+    bool is_timed = false; // then it is known when the capture began
+    for (uint32_t number = 1; number <= capture->segments->len; number++)
+        is_timed |= segment_at(capture, number)->is_timed;
+    for (guint i = 0; !is_timed && i < logs->starts->len; i++) {
         WallTime start =
             coverage_log_time(coverage, capture, g_array_index(logs->starts, ProcessStart, i).time);
         span.from = start > coverage->span.from - MINUTE ? MIN(span.from, start) : span.from;

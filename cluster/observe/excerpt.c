@@ -75,6 +75,7 @@ bool excerpt_open(Excerpt *excerpt, const char *pool, GError **error) {
         excerpt->next[i] = following[entry->resource];
         following[entry->resource] =
             entry->effect <= EFFECT_REMOVAL ? i : following[entry->resource];
+        excerpt->has_bodies |= entry->effect == EFFECT_VERSION;
         excerpt->first += entry->time <= excerpt->period.from;
         excerpt->end += entry->time <= excerpt->period.to;
     }
@@ -108,10 +109,26 @@ static void take_back(Doc *object, const Entry *write, WallTime start) {
             doc_remove_at(taints, i);
 }
 
+// An audit log at Metadata level has only names. Those are enough to hang its requests on.
+static Doc *stand_in_for(const Resource *resource) {
+    Doc *object = with_text(NULL, "kind", api_kinds[resource->kind].name),
+        *metadata = with_text(with_text(ensure_map(object, "metadata"), "name", resource->name), "namespace", resource->namespace);
+    const char *dash = strrchr(resource->name, '-');
+    if (dash != NULL && (resource->kind == API_MACHINE || resource->kind == API_MACHINE_SET))
+        doc_set(doc_append(doc_set(metadata, "ownerReferences", doc_new(DOC_LIST)), doc_new(DOC_MAP)), "name",
+                doc_new_span(resource->name, (size_t)(dash - resource->name)));
+    if (resource->kind == API_MACHINE)
+        with_text(ensure_map(metadata, "labels"), "node", resource->name);
+    return object;
+}
+
 Doc *excerpt_start_of(const Excerpt *excerpt, guint resource) {
     const Course *course = &excerpt->courses[resource];
     if (course->is_passed_over)
         return NULL;
+    const Resource *named = &g_array_index(excerpt->capture->resources, Resource, resource);
+    if (!excerpt->has_bodies && named->kind <= API_NODE)
+        return stand_in_for(named);
     if (course->at_start != NO_ENTRY)
         return body_at(excerpt, course->at_start);
     g_autoptr(Doc) first = body_at(excerpt, course->first);

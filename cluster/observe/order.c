@@ -62,7 +62,8 @@ static void merge(Entry *kept, const Entry *other) {
          was_echo = other->timing == TIMED_BY_ARRIVAL && kept->time > other->time + SKEW;
     if (was_echo || (other->timing > kept->timing && !is_echo))
         take_request(kept, other);
-    if (kept->effect == EFFECT_SCALE) {
+    // A dump has no managed fields, as a rule.
+    if (other->effect != EFFECT_SCALE && (kept->effect == EFFECT_SCALE || other->segment != 0 || other->verb != VERB_COUNT)) {
         kept->effect = other->effect;
         kept->body = other->body;
     }
