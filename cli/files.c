@@ -28,6 +28,7 @@ static bool is_of_sort(const char *name, FileSort sort) {
     g_autofree char *unpacked =
         g_strndup(name, strlen(name) - (g_str_has_suffix(name, ".gz") ? strlen(".gz") : 0));
     return is_yaml(name) || sort == FILES_OF_ANY_NAME ||
+           (sort == FILES_OF_SCENARIOS_AND_SCRIPTS && g_str_has_suffix(name, ".lua")) ||
            (sort == FILES_OF_DUMPS && (is_yaml(unpacked) || g_str_has_suffix(unpacked, ".json")));
 }
 
@@ -79,7 +80,8 @@ static bool add_folder(GPtrArray *paths, const char *path, FileSort sort, const 
 }
 
 static bool find(GPtrArray *paths, const char *path, FileSort sort, GError **error) {
-    static const char *const wanted[] = {".yaml or .yml file", ".yaml, .json or .yml file", "file"};
+    static const char *const wanted[] = {".yaml or .yml file", ".yaml, .lua or .yml file",
+                                         ".yaml, .json or .yml file", "file"};
     Ancestor top = {0};
     if (stat(path, &top.folder) != 0 || !S_ISDIR(top.folder.st_mode)) {
         add_file(paths, path);
@@ -93,6 +95,10 @@ static bool find(GPtrArray *paths, const char *path, FileSort sort, GError **err
 
 bool files_find(GPtrArray *paths, const char *path, GError **error) {
     return find(paths, path, FILES_OF_SCENARIOS, error);
+}
+
+bool files_find_with_scripts(GPtrArray *paths, const char *path, GError **error) {
+    return find(paths, path, FILES_OF_SCENARIOS_AND_SCRIPTS, error);
 }
 
 static bool read_one(FileReader *reader, const char *path, GError **error) {

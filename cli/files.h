@@ -11,8 +11,16 @@
 // what it finds from being overwritten.
 bool files_find(GPtrArray *paths, const char *path, GError **error);
 
+// The same, and .lua as well.
+bool files_find_with_scripts(GPtrArray *paths, const char *path, GError **error);
+
 // Which of a folder's files are meant. Dumps are .json as well, and may be gzipped.
-typedef enum { FILES_OF_SCENARIOS, FILES_OF_DUMPS, FILES_OF_ANY_NAME } FileSort;
+typedef enum {
+    FILES_OF_SCENARIOS,
+    FILES_OF_SCENARIOS_AND_SCRIPTS,
+    FILES_OF_DUMPS,
+    FILES_OF_ANY_NAME
+} FileSort;
 
 // Embedded in its owner.
 typedef struct FileReader {

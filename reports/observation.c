@@ -45,9 +45,9 @@ void observation_append_text(GString *out, const Observation *observation, bool 
                 : record_leaves_unjudged(history, check_info[check].name) ? &unjudged
                                                                           : &held);
     }
-    ESCAPE_FILL(out, ESCAPE_TERMINAL, "{}: {} to {} UTC\n", history->scenario,
-                clock_text(history->origin, 0).text,
-                clock_text(history->origin, history->duration).text);
+    ESCAPE_FILL(out, ESCAPE_TERMINAL, "{}: {} from {} {} UTC\n", history->scenario,
+                duration_text(history->duration / SECOND * SECOND).text,
+                date_text(history->origin, 0).text, clock_label(history->origin, 0).text);
     if (verbose)
         story_append_whole(out, history);
     for (guint i = 0; i < observation->notes->len; i++)

@@ -111,6 +111,7 @@ static void print(const Options *options, const Observation *observation,
         json_close_array(&json);
         if (retelling != NULL)
             retelling_write_json(&json, "scenario", retelling);
+        json_integer(&json, "origin_ms", observation->history->origin);
         json_strings(&json, "notes", observation->notes);
         json_boolean(&json, "passed", observation->history->passed);
         json_close_object(&json);

@@ -107,8 +107,20 @@ static void write_marks(Writer *writer, const State *state) {
         write_metadata(&writer->steps, &(Node){.meta = node.meta}.meta, &node.meta);
 }
 
-// The provider looks at such a machine only when its period ends. That counts from the provider's
-// start or, as far as a dump can tell, from its last write.
+// The provider polls an Unknown machine each minute, from 5 s after it has turned so. At any other
+// it looks every 10 minutes: from its last write, and from when it first saw the machine's class.
+static Duration since_last_pass(const Writer *writer, const State *state) {
+    const Duration period = 10 * MINUTE;
+    const Inventory *inventory = writer->sketch->inventory;
+    Duration written = writer_since(&writer->steps, state->machine.status.updated_at);
+    if (state->machine.status.phase == PHASE_UNKNOWN)
+        return (written + MINUTE - 5 * SECOND) % MINUTE;
+    WallTime seen = MAX(inventory->provider_start,
+                        created_at(inventory_find(inventory, API_MACHINE_CLASS,
+                                                  template_name_of(state->member->machine))));
+    return MAX(written % period, seen != 0 ? (writer->sketch->decoder.origin - seen) % period : 0);
+}
+
 static void write_phase(Writer *writer, const State *state) {
     const MachineStatus *status = &state->machine.status;
     bool is_preserved = machine_is_preserved(&state->machine);
@@ -121,13 +133,9 @@ static void write_phase(Writer *writer, const State *state) {
     if (is_preserved)
         with_duration(arguments, "preserved-for", MAX(SECOND, stamp_time(status->preserved_until)));
     act_as(writer, ACTOR_MACHINE, "set-phase", &state->machine.meta, arguments);
-    WallTime start = writer->sketch->inventory->provider_start;
-    Stamp last = start != 0 && status->phase != PHASE_UNKNOWN
-                     ? stamp_at(MAX(start - writer->sketch->decoder.origin, -MAX_DURATION))
-                     : status->updated_at;
-    if (last != NO_STAMP)
+    if (status->updated_at != NO_STAMP)
         write_step(&writer->steps, "set-reconciled", &state->machine.meta,
-                   with_since(writer, NULL, last));
+                   with_duration(NULL, "since", since_last_pass(writer, state)));
 }
 
 // Without managed fields it was a user, unless a controller has a reason.

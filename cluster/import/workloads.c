@@ -7,7 +7,9 @@
 #include "cluster/import/budgets.h"
 #include "cluster/import/sketch.h"
 
-enum { SHORT_ENOUGH = 30, NAMES_IN_LEGEND = 3, MOST_PLACED_NODES = 200 };
+enum { SHORT_ENOUGH = 30, NAMES_IN_LEGEND = 3, FEW_PODS = 300, MOST_PLACED_NODES = 200 };
+
+#define UNPLACED "Where a pod is; it is scheduled anew"
 
 // A pod that has not been ready for this long is taken to stay so. So is any, if none of its
 // workload is ready.
@@ -30,7 +32,7 @@ typedef struct {
     int64_t grace_seconds; //
     int64_t pods, serving, unready, starting;
     int64_t wanted;   // by its Deployments or StatefulSets; UNSET without
-    GTree *placement; // how many pods each node has; NULL in a large cluster
+    GTree *placement; // how many pods each node has; in a large cluster, only an unsettled one
     bool has_volume;
     guint index; // in the scenario
 } Group;
@@ -40,10 +42,12 @@ typedef struct {
     BudgetIndex *budgets;
     GTree *groups;
     GHashTable *group_of_sort;
+    bool is_small;
+    int64_t unplaced;
 } Grouper;
 
 static void group_free(void *group) {
-    g_clear_pointer(&((Group *)group)->placement, g_tree_unref);
+    g_tree_unref(((Group *)group)->placement);
     g_free(group);
 }
 
@@ -71,8 +75,7 @@ static Group *group_for(Grouper *grouper, const PodSort *sort) {
     }
     if ((group = g_tree_lookup(grouper->groups, key)) == NULL) {
         *(group = g_new(Group, 1)) = (Group){sort, budgets.first, .wanted = UNSET};
-        if (g_tree_nnodes(grouper->sketch->member_by_node) <= MOST_PLACED_NODES && !is_daemon)
-            group->placement = text_tree_new(NULL);
+        group->placement = text_tree_new(NULL);
         g_tree_insert(grouper->groups, g_steal_pointer(&key), group);
     }
     g_hash_table_insert(grouper->group_of_sort, (PodSort *)sort, group);
@@ -99,6 +102,12 @@ static void count_readiness(const Sketch *sketch, const DumpedPod *pod, const Me
         group->starting += pod->state == POD_UNREADY;
 }
 
+static bool is_unsettled(const Member *member) {
+    const Doc *ready = condition_of(member->node, "Ready");
+    return is_deleting(member->machine) || is_true_at(member->node, "spec.unschedulable") ||
+           (ready != NULL && !is_text_at(ready, "status", "True"));
+}
+
 static void add_pod(Grouper *grouper, const DumpedPod *pod) {
     Sketch *sketch = grouper->sketch;
     const Member *member = g_tree_lookup(sketch->member_by_node, pod->node);
@@ -116,9 +125,13 @@ static void add_pod(Grouper *grouper, const DumpedPod *pod) {
     sketch_omit(sketch, pod->state == POD_TERMINATING, "That a pod is terminating");
     group->pods += counts;
     count_readiness(sketch, pod, member, group);
-    if (pod->state < POD_TERMINATING && group->placement != NULL && member != NULL &&
-        member->presence == MEMBER_JOINED)
+    if (pod->state >= POD_TERMINATING || member == NULL || member->presence != MEMBER_JOINED ||
+        is_daemon_set(group))
+        return;
+    if (grouper->is_small || is_unsettled(member))
         text_tree_count(group->placement, pod->node, 1);
+    else
+        grouper->unplaced++;
 }
 
 // A Deployment beside MCM's objects is of the control plane, which runs in another cluster.
@@ -183,7 +196,8 @@ static char *signature(const Group *group, const char *key, Likeness likeness) {
         request_class(group->requests.millicores / group->samples, likeness),
         request_class(group->requests.bytes / group->samples, likeness),
         likeness < EXCEPT_GRACE ? group->grace_seconds / group->samples : 0,
-        group->sort->constraints, likeness == EXCEPT_NOTHING ? key : "");
+        group->sort->constraints,
+        likeness == EXCEPT_NOTHING || (is_sized && g_tree_nnodes(group->placement) > 0) ? key : "");
 }
 
 // A batch is the groups of one entry.
@@ -264,17 +278,17 @@ static void write_placement(Sketch *sketch, const GPtrArray *batch, int64_t room
     g_autoptr(GTree) counts = text_tree_new(NULL);
     for (guint i = 0; i < batch->len; i++) {
         const Group *group = batch->pdata[i];
-        if (group->placement == NULL || has_field(entry, "copies")) {
-            sketch_omit(sketch, 1, "Where a workload's pods are; they are scheduled anew");
-            continue;
-        }
+
         FOR_EACH_IN_TREE (node, group->placement)
             text_tree_count(counts, g_tree_node_key(node),
                             GPOINTER_TO_UINT(g_tree_node_value(node)));
     }
+    int nodes = 0;
     FOR_EACH_IN_TREE (node, counts) {
         int64_t count = MIN(room, GPOINTER_TO_UINT(g_tree_node_value(node)));
-        if (count > 0)
+        if (nodes++ >= MOST_PLACED_NODES)
+            sketch_omit(sketch, count, UNPLACED);
+        else if (count > 0)
             with_count(ensure_map(entry, "placement"), g_tree_node_key(node), count);
         room -= count;
     }
@@ -379,8 +393,10 @@ void write_workloads(Sketch *sketch) {
     g_autoptr(GTree) groups = text_tree_new(group_free), taken = text_tree_new(NULL),
                      budgets = budget_index_new(sketch->inventory);
     g_autoptr(GHashTable) group_of_sort = g_hash_table_new(NULL, NULL);
-    Grouper grouper = {sketch, budgets, groups, group_of_sort};
+    Grouper grouper = {sketch, budgets, groups, group_of_sort,
+                       .is_small = g_tree_nnodes(sketch->inventory->pods) <= FEW_PODS};
     find_groups(&grouper);
+    sketch_omit(sketch, grouper.unplaced, UNPLACED);
     Likeness likeness = EXCEPT_NOTHING;
     g_autoptr(GPtrArray) batches = find_batches(groups, likeness);
     while (batches->len > SHORT_ENOUGH && likeness < EXCEPT_GRACE) {

@@ -112,11 +112,13 @@ static void take_back(Doc *object, const Entry *write, WallTime start) {
 // An audit log at Metadata level has only names. Those are enough to hang its requests on.
 static Doc *stand_in_for(const Resource *resource) {
     Doc *object = with_text(NULL, "kind", api_kinds[resource->kind].name),
-        *metadata = with_text(with_text(ensure_map(object, "metadata"), "name", resource->name), "namespace", resource->namespace);
+        *metadata = with_text(with_text(ensure_map(object, "metadata"), "name", resource->name),
+                              "namespace", resource->namespace);
     const char *dash = strrchr(resource->name, '-');
     if (dash != NULL && (resource->kind == API_MACHINE || resource->kind == API_MACHINE_SET))
-        doc_set(doc_append(doc_set(metadata, "ownerReferences", doc_new(DOC_LIST)), doc_new(DOC_MAP)), "name",
-                doc_new_span(resource->name, (size_t)(dash - resource->name)));
+        doc_set(
+            doc_append(doc_set(metadata, "ownerReferences", doc_new(DOC_LIST)), doc_new(DOC_MAP)),
+            "name", doc_new_span(resource->name, (size_t)(dash - resource->name)));
     if (resource->kind == API_MACHINE)
         with_text(ensure_map(metadata, "labels"), "node", resource->name);
     return object;

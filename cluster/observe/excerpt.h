@@ -22,7 +22,7 @@ typedef struct {
     guint first, end; // the entries in it
     Course *courses;  // by resource
     guint *next;      // by entry: its resource's next version or removal
-bool has_bodies; // whether any entry has a whole object
+    bool has_bodies;  // whether any entry has a whole object
 } Excerpt;
 
 // With a `pool`, MCM's objects of other pools are passed over. That is the name of a

@@ -48,7 +48,10 @@ static Period choose_period(const CaptureCoverage *coverage, const ObserveSettin
 static void note_sources(const Excerpt *excerpt, GPtrArray *notes) {
     const Capture *capture = excerpt->capture;
     if (!excerpt->has_bodies)
-        g_ptr_array_add(notes, g_strdup("the audit log has no objects; add watches, or log at the level RequestResponse"));
+        g_ptr_array_add(
+            notes,
+            g_strdup(
+                "the audit log has no objects; add watches, or log at the level RequestResponse"));
     if (excerpt->coverage->partial != 0)
         g_ptr_array_add(
             notes,

@@ -63,7 +63,8 @@ static void merge(Entry *kept, const Entry *other) {
     if (was_echo || (other->timing > kept->timing && !is_echo))
         take_request(kept, other);
     // A dump has no managed fields, as a rule.
-    if (other->effect != EFFECT_SCALE && (kept->effect == EFFECT_SCALE || other->segment != 0 || other->verb != VERB_COUNT)) {
+    if (other->effect != EFFECT_SCALE &&
+        (kept->effect == EFFECT_SCALE || other->segment != 0 || other->verb != VERB_COUNT)) {
         kept->effect = other->effect;
         kept->body = other->body;
     }
@@ -152,6 +153,17 @@ static WallTime time_missed(const Capture *capture, Entries entries) {
     return missed != 0 ? MAX(missed, seen) : 0;
 }
 
+// A pod that is deleted without grace has two versions from one request.
+static void share_deletions(Entries versions) {
+    for (size_t i = 1; i < versions.count; i++) {
+        Entry *removal = &versions.items[i], *before = removal - 1;
+        if (removal->effect == EFFECT_REMOVAL && removal->verb == VERB_DELETE &&
+            before->is_deleting && before->verb == VERB_COUNT &&
+            (i == 1 || !before[-1].is_deleting) && before->time > removal->time - SKEW)
+            take_request(before, removal);
+    }
+}
+
 // Rewrites one resource's entries from `out` on, which is no later than they are. Returns how many.
 static size_t merge_resource(Capture *capture, Entries raw, Entry *out, GArray *removals) {
     Entry removal = {.time = time_missed(capture, raw),
@@ -171,6 +183,7 @@ static size_t merge_resource(Capture *capture, Entries raw, Entry *out, GArray *
         out[i].is_prompt = out[i].timing != TIMED_BY_STAMP ||
                            (!out[i].is_listed && out[i].effect == EFFECT_VERSION && i > 0 &&
                             out[i].time > out[i - 1].time);
+    share_deletions(versions);
     size_t count = versions.count, first = 0;
     bool is_gone = count > 0 && out[count - 1].effect == EFFECT_REMOVAL;
     for (; next < raw.count; next++) {

@@ -19,6 +19,31 @@ test_files_folders_and_standard_input_give_one_scenario() {
 test_utf16_as_powershell_saves_it() {
     scalerace import "$data/target.yaml" >clean.yaml
     sed 's/$/\r/' "$data/target.yaml" | iconv -t UTF-16 | scalerace import | cmp - clean.yaml
+    printf '%s\n' '{"kind": "Node", "metadata": {"name": "a", "labels": {"b": "\ud83d\ude00"}}}' >node.json
+    iconv -t UTF-16 node.json | scalerace import | cmp - <(scalerace import node.json)
+}
+
+test_a_must_gather_folder_and_gzip() {
+    mkdir -p gathered/etcd_info gathered/config/node
+    gzip <"$data/openshift.yaml" >gathered/all.yaml.gz
+    echo '[{"Endpoint": "a"}]' >gathered/etcd_info/status.json
+    echo '{"metadata": {"name": "w9", "labels": {"node-role.kubernetes.io/worker": ""}},
+        "status": {"nodeInfo": {}}}' >gathered/config/node/w9.json
+    expect 0 scalerace import gathered
+    has out w9
+    has out 'Files that hold no Kubernetes objects'
+    expect 2 scalerace import gathered/etcd_info/status.json
+    head -c 200 gathered/all.yaml.gz >cut.gz
+    expect 2 scalerace import cut.gz
+    has err 'cut short'
+}
+
+test_the_time_of_the_dump_can_be_given() {
+    echo '{kind: Machine, metadata: {name: m},
+        status: {currentStatus: {phase: Unknown, lastUpdateTime: "2026-01-01T00:00:00Z"}}}' >m.yaml
+    expect 0 scalerace import m.yaml --time 2026-01-01T00:04:00Z
+    has out 'phase: Unknown, since: 4m'
+    expect 2 scalerace import m.yaml --time 2025-01-01T00:00:00Z
 }
 
 test_an_input_is_never_overwritten() {

@@ -6,7 +6,7 @@
 
 #define NODE(name) "apiVersion: v1\nkind: Node\nmetadata:\n  name: " name "\n"
 #define JSON_NODE(name) "{\"kind\":\"Node\",\"metadata\":{\"name\":\"" name "\"}}"
-#define TWO_NODES "{name: worker, replicas: 2}"
+#define TWO_NODES "{name: worker, replicas: 2, machines: [a, b]}"
 
 TEST(lists_documents_and_joined_files_read_alike) {
     static const char *const forms[] = {
@@ -22,7 +22,7 @@ TEST(lists_documents_and_joined_files_read_alike) {
         "- &a {kind: Node, metadata: {name: a}}\n- {<<: *a, metadata: {name: b}}\n",
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++)
-        CHECK_CONTAINS(imported(forms[i]), TWO_NODES);
+        CHECK_TEXT(scenario_value(imported(forms[i]), "pools.worker"), TWO_NODES);
 }
 
 TEST(bad_input_gets_its_place_and_a_fix) {

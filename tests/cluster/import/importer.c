@@ -26,3 +26,11 @@ char *fixtures(const char *names) {
     }
     return g_string_free(stream, FALSE);
 }
+
+const char *scenario_value(const char *scenario, const char *path) {
+    static char *line;
+    g_autoptr(Doc) doc = doc_parse(scenario, "imported", NULL);
+    const Doc *found = doc_at_path(doc, path);
+    g_free(line);
+    return line = found != NULL ? doc_to_line(found) : g_strdup("");
+}

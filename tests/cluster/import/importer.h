@@ -13,6 +13,9 @@ const char *imported(const char *dump);
 // stream. The caller frees it.
 char *fixtures(const char *names);
 
+// What a scenario has at a path of doc_at_path's, on one line. Lasts until the next call.
+const char *scenario_value(const char *scenario, const char *path);
+
 #define CHECK_LACKS(text, part) CU_ASSERT_PTR_NULL(strstr((text), (part)))
 
 #endif
