@@ -125,6 +125,7 @@ static int64_t named(Name name) {
     F(Machine, conditions, "conditions", it->status.conditions.true_types, "Its copy of the node's true conditions.", .type = VALUE_CONDITIONS) \
     F(Machine, phase_since, "phase-since", it->status.updated_at, "From when its timeouts run.", STAMP, SETS(Machine, status.updated_at)) \
     F(Machine, deleted_at, "deleted-at", it->meta.deleted, "Its deletion timestamp.", STAMP) \
+    F(Machine, being_replaced, "being-replaced", machine_is_unsettled(it), "It holds up the next replacement: Terminating, or unpreserved and neither Running nor Unknown.", BOOLEAN) \
     F(Machine, has_node, "has-node", it->labels.has_node, "It has the node label.", BOOLEAN) \
     F(Machine, in_place, "in-place-update", it->status.conditions.in_place, "Its copy of the node's.", WORDS(in_place_words)) \
     FINALIZER(F, Machine)

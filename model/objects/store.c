@@ -21,8 +21,7 @@ void machine_counts_add(MachineCounts *counts, const Machine *machine, int32_t s
                               machine->annotations.trigger_deletion);
     counts->auto_preserved += sign * (machine->annotations.preserve == PRESERVE_AUTO);
     counts->update_successful += sign * machine->labels.update_successful;
-    if (phase != PHASE_RUNNING && phase != PHASE_UNKNOWN)
-        counts->unsettled += sign * (!preserved || phase == PHASE_TERMINATING);
+    counts->unsettled += sign * machine_is_unsettled(machine);
     if (phase == PHASE_FAILED && preserved)
         counts->preserved_failed += sign;
     else if (machine->status.operation.state == STATE_FAILED)

@@ -9,6 +9,13 @@
 #include "model/objects/spec.h"
 #include "model/objects/table.h"
 
+// Whether it holds up the next replacement of an unhealthy machine.
+static inline bool machine_is_unsettled(const Machine *machine) {
+    Phase phase = machine->status.phase;
+    return phase == PHASE_TERMINATING ||
+           (phase != PHASE_RUNNING && phase != PHASE_UNKNOWN && !machine_is_preserved(machine));
+}
+
 // Sums over the machines of one set.
 typedef struct {
     int32_t total;
@@ -18,8 +25,8 @@ typedef struct {
     int32_t auto_preserved; // by their annotation
     int32_t preserved_failed;
     int32_t update_successful; // with that label
-    int32_t unsettled;         // Terminating, or unpreserved and neither Running nor Unknown
-    uint32_t failed_digest;    // of the unpreserved ones whose last operation failed
+    int32_t unsettled;
+    uint32_t failed_digest; // of the unpreserved ones whose last operation failed
 } MachineCounts;
 
 typedef struct {
