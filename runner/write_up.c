@@ -36,7 +36,7 @@ static void write_heading(RunRecord *record, const RunPlan *plan) {
 
 static void write_violation(Recorder *recorder, const Violation *violation) {
     const Case *c = recorder->c;
-    const Expectation *expectation = violation_expectation(c, violation);
+    bool of_check = violation_is_of_check(violation);
     g_autofree char *message = violation_text(violation, c);
     g_autofree char *obstacle = obstacle_message(violation, &c->spec);
     RecordedViolation recorded = {
@@ -50,11 +50,11 @@ static void write_violation(Recorder *recorder, const Violation *violation) {
         .message = message,
         .obstacle = obstacle,
         .event = violation->cause,
-        .line = expectation != NULL ? expectation->line : 0,
+        .line = of_check ? 0 : c->expectations[violation->expectation].line,
         .allowed = violation->allowed,
         .refusal = violation->obstacle.cause,
     };
-    if (expectation == NULL && strstr(reason_info[violation->reason].message, "{other}") != NULL) {
+    if (of_check && strstr(reason_info[violation->reason].message, "{other}") != NULL) {
         recorded.other_kind = kind_info[violation->other_kind].name;
         recorded.other = recorder_name(recorder, violation->other_kind, violation->other);
     }
