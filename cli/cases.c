@@ -13,11 +13,12 @@ Overrides *cases_overrides(const Options *options, GError **error) {
     return g_steal_pointer(&overrides);
 }
 
-GPtrArray *cases_find_files(Session *session) {
+static GPtrArray *find_each_once(Session *session,
+                                 bool (*find)(GPtrArray *, const char *, GError **)) {
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
     for (char **argument = session->options->arguments; *argument != NULL; argument++) {
         g_autoptr(GError) error = NULL;
-        if (!files_find(found, *argument, &error))
+        if (!find(found, *argument, &error))
             status_raise(&session->status, complain(error));
     }
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -26,6 +27,14 @@ GPtrArray *cases_find_files(Session *session) {
         if (g_hash_table_add(seen, g_canonicalize_filename(found->pdata[i], NULL)))
             g_ptr_array_add(paths, g_steal_pointer(&found->pdata[i]));
     return paths;
+}
+
+GPtrArray *cases_find_files(Session *session) {
+    return find_each_once(session, files_find);
+}
+
+GPtrArray *cases_find_files_and_scripts(Session *session) {
+    return find_each_once(session, files_find_with_scripts);
 }
 
 bool cases_is_policy_file(const char *path) {

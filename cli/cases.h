@@ -11,6 +11,7 @@ Overrides *cases_overrides(const Options *options, GError **error);
 // The files that the arguments name, each once, in order (files_find). A folder without any is
 // complained of and raises the status, and the others still count.
 GPtrArray *cases_find_files(Session *session);
+GPtrArray *cases_find_files_and_scripts(Session *session);
 
 // NULL for a file that does not load, which the session is told of, and for a policy file that lay
 // in a folder among the arguments.

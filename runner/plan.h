@@ -6,12 +6,13 @@
 #include "model/cluster.h"
 #include "runner/record.h"
 
-// Stands in for the model, as a real cluster's history does. Embedded in its owner. Such a run has
-// no steps, expectations or overtime.
+// Stands in for the model, as a real cluster's history does. Embedded in its owner. Unless it is
+// live, such a run has no steps, expectations or overtime.
 typedef struct Stage {
     void (*populate)(struct Stage *stage, Cluster *cluster);
     void (*launch)(struct Stage *stage, Cluster *cluster, Checks *checks);
     Evidence lacking; // what its stream never shows
+    bool is_live;     // the cluster is running now
 } Stage;
 
 // Only `c` is needed.

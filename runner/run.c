@@ -1,7 +1,7 @@
 #include "runner/run.h"
 
 #include "lang/size.h"
-#include "model/kube/decide.h"
+#include "model/kube/hook.h"
 #include "model/kube/process.h"
 #include "runner/meter.h"
 #include "runner/steps.h"
@@ -102,7 +102,8 @@ static Meter *set_up(RunState *run, const RunPlan *plan) {
 static void run_overtime(RunState *run, const Expectations *expectations) {
     Sim *sim = run->sim;
     sim->choices.wanted = 0;
-    world_stop_random_failures(run->cluster->world);
+    if (run->cluster->world != NULL)
+        world_stop_random_failures(run->cluster->world);
     while (sim->status == SIM_OK) {
         Time until = checks_overtime(run->actions.checks);
         if (until == sim->now && !expectations_are_open(expectations))
@@ -114,10 +115,18 @@ static void run_overtime(RunState *run, const Expectations *expectations) {
 }
 
 // Returns the expectations' violations.
-static const Violation *simulate(RunState *run) {
+static const Violation *run_to_end(RunState *run, Stage *stage) {
+    if (stage != NULL && !stage->is_live) {
+        stage->launch(stage, run->cluster, run->actions.checks);
+        sim_run(run->sim, run->c->duration);
+        return NULL;
+    }
     Expectations *expectations = expectations_start(run);
     Steps *steps = steps_start(run, expectations);
-    cluster_launch(run->cluster);
+    if (stage != NULL)
+        stage->launch(stage, run->cluster, run->actions.checks);
+    else
+        cluster_launch(run->cluster);
     if (sim_run(run->sim, run->c->duration) == SIM_OK) {
         steps_end(steps);
         expectations_end(expectations);
@@ -159,13 +168,7 @@ static const Trial *play(Runner *runner, const RunPlan *plan, Recorder *recorder
                     .downtime = {time_stalled, is_scaled_to_zero},
                     .last_vacuity = &run.vacuities};
     Meter *meter = set_up(&run, plan);
-    const Violation *of_expectations = NULL;
-    if (plan->stage != NULL) {
-        plan->stage->launch(plan->stage, cluster, run.actions.checks);
-        sim_run(sim, c->duration);
-    } else {
-        of_expectations = simulate(&run);
-    }
+    const Violation *of_expectations = run_to_end(&run, plan->stage);
     Trial *trial = &runner->trial;
     judge(&run, plan, of_expectations, trial);
     if (meter != NULL)

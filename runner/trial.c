@@ -40,10 +40,10 @@ static bool has_violation(const Trial *trial, const Case *c, const char *name) {
 const char *trial_next_missing(const Trial *trial, const Case *c, size_t *cursor) {
     while (*cursor < CHECK_COUNT + c->expectation_count) {
         size_t at = (*cursor)++;
-        const Expectation *expectation =
-            at < CHECK_COUNT ? NULL : &c->expectations[at - CHECK_COUNT];
-        Tolerance tolerance = expectation != NULL ? expectation->tolerance : c->tolerances[at];
-        const char *name = expectation != NULL ? expectation->name : check_info[at].name;
+        bool is_check = at < CHECK_COUNT;
+        Tolerance tolerance =
+            is_check ? c->tolerances[at] : c->expectations[at - CHECK_COUNT].tolerance;
+        const char *name = is_check ? check_info[at].name : c->expectations[at - CHECK_COUNT].name;
         if (tolerance == MUST_BE_VIOLATED && !has_violation(trial, c, name))
             return name;
     }

@@ -64,7 +64,7 @@ static Status validate(const Options *options, GError **error) {
     if (overrides == NULL)
         return STATUS_BAD_INPUT;
     g_auto(Session) session = session_new(options);
-    g_autoptr(GPtrArray) paths = cases_find_files(&session);
+    g_autoptr(GPtrArray) paths = cases_find_files_and_scripts(&session);
     Counts counts = {0};
     for (guint i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];

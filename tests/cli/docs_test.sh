@@ -65,7 +65,9 @@ try_page() {
     local page=$SOURCE_DIR/$1 line language='' block='' link
     local fence=$'\x60\x60\x60'
     cp -r "$SOURCE_DIR/scenarios" .
-    chmod -R u+w scenarios
+    mkdir -p docs
+    cp -r "$SOURCE_DIR/docs/examples" docs/
+    chmod -R u+w scenarios docs
     while IFS= read -r line; do
         if [[ -z $language ]]; then
             [[ $line != "$fence"* ]] || language=${line#"$fence"}. block=''
