@@ -9,9 +9,9 @@
 // A member, as the model has it.
 typedef struct {
     const Member *member;
-    Machine machine;              // settled, if the input lacks it
-    Node node;                    // likewise
-    bool has_evicted, keeps_pods; // of those that its drain found
+    Machine machine;                  // settled, if the input lacks it
+    Node node;                        // likewise
+    bool has_old_pods, has_late_pods; // that its drain has found, or not; neither are terminating
 } State;
 
 typedef struct {
@@ -177,8 +177,8 @@ static void write_closure(Writer *writer, const State *state) {
     writer->steps.actor = ACTOR_USER;
 }
 
-// A drain waits only for the pods that it found. If those are all on their way, it is as good as
-// over, whatever has come to the node since.
+// A drain waits only for the pods that it found. If those are all on their way, it must not start
+// again and find others.
 static void write_deletion(Writer *writer, const State *state) {
     DeletionStep step = state->machine.status.operation.next;
     if (!is_leaving(state)) {
@@ -186,7 +186,7 @@ static void write_deletion(Writer *writer, const State *state) {
             write_step(&writer->steps, "delete-node", &state->node.meta, NULL);
         return;
     }
-    if (step == NEXT_DRAIN && state->has_evicted && !state->keeps_pods &&
+    if (step == NEXT_DRAIN && state->has_late_pods && !state->has_old_pods &&
         node_is_ready(&state->node))
         step = NEXT_DELETE_VM;
     Doc *arguments = with_duration(
@@ -284,26 +284,42 @@ static State state_of(Sketch *sketch, const Member *member) {
     return state;
 }
 
-// MCM sets the condition Terminating as a drain begins.
-static void note_drains(Writer *writer) {
-    g_autoptr(GHashTable) draining = g_hash_table_new(g_str_hash, g_str_equal);
+static void write_terminating(Writer *writer, const State *state, const DumpedPod *pod) {
+    uint32_t workload = GPOINTER_TO_UINT(g_hash_table_lookup(writer->sketch->workloads, pod->sort));
+    Duration since = writer->sketch->decoder.origin - (WallTime)pod->since * SECOND;
+    if (workload == 0)
+        return;
+    Doc *arguments = with_text(
+        NULL, "node", name_text(writer->steps.spec, KIND_NODE, state->node.meta.name).text);
+    with_text(arguments, "workload", writer->steps.spec->workloads[workload - 1].name);
+    write_event(&writer->steps, "add-terminating-pod",
+                with_duration(arguments, "since", CLAMP(since, 0, MAX_DURATION)));
+}
+
+// The pods on the nodes of machines that are being deleted. MCM sets the condition Terminating as a
+// drain begins.
+static void write_drains(Writer *writer) {
+    g_autoptr(GHashTable) leaving = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < writer->states->len; i++) {
         State *state = &g_array_index(writer->states, State, i);
-        Operation operation = state->machine.status.operation;
-        if (operation.next == NEXT_DRAIN && operation.state == STATE_PROCESSING)
-            g_hash_table_insert(draining, (char *)state->member->node_name, state);
+        if (is_leaving(state) && *state->member->node_name != '\0')
+            g_hash_table_insert(leaving, (char *)state->member->node_name, state);
     }
     FOR_EACH_IN_TREE (entry, writer->sketch->inventory->pods) {
         const DumpedPod *pod = g_tree_node_value(entry);
-        State *state = g_hash_table_lookup(draining, pod->node);
+        State *state = g_hash_table_lookup(leaving, pod->node);
+        sketch_omit(writer->sketch, state == NULL && pod->state == POD_TERMINATING,
+                    "A terminating pod that no machine's deletion waits for");
         if (state == NULL || pod->sort->role >= POD_OF_DAEMON_SET || pod->state >= POD_FINISHED)
             continue;
         WallTime start =
             time_at(condition_of(state->member->node, "Terminating"), "lastTransitionTime");
-        if (pod->state == POD_TERMINATING && start != 0)
-            state->has_evicted = true;
+        bool is_late = start != 0 && (WallTime)pod->created * SECOND >= start &&
+                       state->machine.status.operation.state == STATE_PROCESSING;
+        if (pod->state == POD_TERMINATING)
+            write_terminating(writer, state, pod);
         else
-            state->keeps_pods |= start == 0 || (WallTime)pod->created * SECOND < start;
+            *(is_late ? &state->has_late_pods : &state->has_old_pods) = true;
     }
 }
 
@@ -328,7 +344,7 @@ void write_initial(Sketch *sketch) {
         if (pool->is_rolling && !is_later(pool->source))
             write_step(&writer.steps, "rollout", &object, NULL);
     }
-    note_drains(&writer);
+    write_drains(&writer);
     for_each_member(&writer, write_conditions, MEMBER_JOINED);
     for_each_member(&writer, write_phase, MEMBER_JOINED);
     for_each_member(&writer, write_closure, MEMBER_JOINED);

@@ -122,7 +122,7 @@ static void add_pod(Grouper *grouper, const DumpedPod *pod) {
     // A StatefulSet replaces a pod only once it has gone.
     bool counts = pod->state < POD_TERMINATING ||
                   (pod->state == POD_TERMINATING && pod->sort->role == POD_OF_STATEFUL_SET);
-    sketch_omit(sketch, pod->state == POD_TERMINATING, "That a pod is terminating");
+
     group->pods += counts;
     count_readiness(sketch, pod, member, group);
     if (pod->state >= POD_TERMINATING || member == NULL || member->presence != MEMBER_JOINED ||

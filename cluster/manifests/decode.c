@@ -234,7 +234,7 @@ static void decode_machine(Decoder *decoder, const Doc *manifest, Machine *machi
     machine->spec =
         (MachineSpec){.config = decode_config(decoder, field_at(manifest, "spec")),
                       .class_number = template_number(decoder, pool, template_name_of(manifest)),
-                      .has_provider_id = *text_at(manifest, "spec.providerID") != '\0'};
+                      .has_provider_id = field_at(manifest, "spec.providerID") != NULL};
     machine->status = (MachineStatus){
         .conditions = decode_conditions(decoder, manifest),
         .operation = {(OperationType)WORD_OF(text_at(operation, "type"), types),

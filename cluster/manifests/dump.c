@@ -146,13 +146,33 @@ static void pass_text(Dump *dump, Line *line) {
     start = brace != NULL ? (size_t)(brace - line->text) : line->length;
     g_string_append_len(dump->prefix, line->text, (gssize)start);
     // klog ends its header with "] ", after a line number.
-    if (brace == NULL || !has_at(*line, start, "{\"") ||
+    if (brace == NULL || !(has_at(*line, start, "{\"") || has_at(*line, start, "{\n")) ||
         strstr(dump->prefix->str, ".go:") != NULL) {
         start = line->length;
         g_string_append_len(g_string_truncate(dump->prefix, 0), line->text, (gssize)start);
         dump->sink->take_text(dump->sink, dump->prefix->str);
     }
     skip(line, start);
+}
+
+// Within a record: its further lines have the same sort of prefix as its first. A container runtime
+// marks the pieces of a long line with P.
+static void pass_prefix(Dump *dump, Line *line) {
+    const GString *first = dump->prefix;
+    if (first->len == 0 || line->place.column > 1 || *line->text != *first->str)
+        return;
+    for (const char *blank = strchr(first->str, ' '); blank != NULL;
+         blank = strchr(blank + 1, ' ')) {
+        const char *end = memchr(line->text, ' ', line->length);
+        skip(line, end != NULL ? (size_t)(end + 1 - line->text) : 0);
+    }
+}
+
+static void join_pieces(Line whole, Line *rest) {
+    size_t length = whole.length - rest->length;
+    if (length >= strlen(" P ") && has_at(whole, length - strlen(" P "), " P ") &&
+        rest->length > 0 && rest->text[rest->length - 1] == '\n')
+        rest->length--;
 }
 
 static bool starts_yaml(const Dump *dump, Line line) {
@@ -188,7 +208,10 @@ static void read_json(Dump *dump) {
         if (is_between) {
             start = line.place;
             pass_text(dump, &line);
+        } else {
+            pass_prefix(dump, &line);
         }
+        join_pieces(dump->line, &line);
         is_lost = is_between && line.length == 0;
         json_reader_feed(reader, line.text, line.length, line.place);
         end = line.place;
@@ -210,8 +233,9 @@ static void read_json(Dump *dump) {
 
 // A dump in YAML has JSON in its annotations, but never at the left margin.
 static bool is_log(const char *head) {
-    return g_regex_match_simple("^(?=\\S).*([IWEF]\\d{4} [0-9:.]{15} |\\{\".*\"(auditID|object)\")",
-                                head, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    return g_regex_match_simple(
+        "^(?=\\S).*([IWEF]\\d{4} [0-9:.]{15} |\\{\".*\"(auditID|object)\"|\"type\": \"ADDED\")",
+        head, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
 bool dump_read(FILE *file, const char *name, DumpSink *sink, GError **error) {

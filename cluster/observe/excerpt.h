@@ -7,6 +7,9 @@
 
 #define NO_ENTRY G_MAXUINT
 
+// A controller has replaced a pod within this time, unless it has been scaled. So that shows late.
+#define WORKLOAD_SETTLING (2 * SECOND)
+
 // Where a resource's versions are among the entries; each may be NO_ENTRY.
 typedef struct {
     guint at_start;    // the latest up to then, unless it was gone

@@ -99,7 +99,10 @@ static void begin_vm_deletion(Player *player, Name name, Actor actor) {
         return;
     Vm vm = *stored;
     vm.meta.deleted = stamp_at(player->api->sim->now);
+    Request call = {.name = name, .actor = actor, .verb = VERB_CLOUD_DELETE, .kind = KIND_VM};
+    player->api->serving = actor != ACTOR_NOBODY ? &call : NULL;
     api_put(player->api, actor, &vm.meta);
+    player->api->serving = NULL;
 }
 
 typedef struct {
@@ -155,6 +158,12 @@ void infer_vm(Player *player, const Write *write) {
     Name name = (after != NULL ? after : before)->meta.name;
     const Vm *vm = store_vm(&player->api->truth, name);
     if (after == NULL || after->status.operation.next > NEXT_DELETE_VM) {
+        if (vm != NULL && vm->meta.deleter == ACTOR_TERMINATION)
+            api_report(player->api, &(Request){.name = name,
+                                               .actor = ACTOR_TERMINATION,
+                                               .verb = VERB_CLOUD_DELETE,
+                                               .kind = KIND_VM,
+                                               .wrote = true});
         if (vm != NULL)
             api_delete(player->api,
                        vm->meta.deleted != NO_STAMP                    ? vm->meta.deleter

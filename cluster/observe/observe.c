@@ -29,8 +29,8 @@ static Period choose_period(const CaptureCoverage *coverage, const ObserveSettin
     Period span = coverage->span, period = span;
     if (span.from == 0) {
         input_error(error, INPUT_ERROR_INVALID, (Place){0},
-                    "nothing happens in these files; give a watch stream or an audit log of "
-                    "machines, nodes or pods. For dumps alone there is 'scalerace import'");
+                    "nothing happens in these files; give an audit log, or watches made with "
+                    "--output-watch-events. For dumps alone there is 'scalerace import'");
         return span;
     }
     read_moment(settings, settings->from, span.from, &period.from, error);

@@ -2,9 +2,6 @@
 #include "cluster/observe/player.h"
 #include "lang/cluster_keys.h"
 
-// A controller has replaced a pod by then, unless it has been scaled.
-#define SETTLING (2 * SECOND)
-
 struct WorkloadTally {
     Timer timer;
     Player *player;
@@ -74,7 +71,7 @@ void pods_count(Player *player, Live *live, const Pod *pod, bool is_bound) {
     bool sees_all = (player->excerpt->coverage->partial & EVIDENCE_PODS) == 0;
     if (is.is_member != was.is_member && player->checks != NULL && !spec->pod.daemon_set &&
         sees_all)
-        timer_start(sim, &tally->timer, sim->now + SETTLING, TURN_WORLD, settle);
+        timer_start(sim, &tally->timer, sim->now + WORKLOAD_SETTLING, TURN_WORLD, settle);
 }
 
 void pods_take_budget(Player *player, const Resource *resource, const Doc *budget) {

@@ -103,6 +103,19 @@ static void take_object(Player *player, Live *live, AnyObject *object, Write wri
         pods_count(player, live, &object->pod, is_bound);
 }
 
+// A cloud may give a new node the name of one that has gone.
+static void claim_node_name(Player *player, Name machine, const char *node) {
+    NameTable *names = &player->spec->names;
+    Arena *arena = player->sketch->decoder.reader.arena;
+    Name holder;
+    if (!name_table_find(names, KIND_NODE, node, &holder) || name_equal(holder, machine) ||
+        store_node(&player->api->truth, holder) != NULL ||
+        store_machine(&player->api->truth, holder) != NULL)
+        return;
+    name_table_remove(names, arena, KIND_NODE, holder);
+    name_table_add(names, arena, KIND_NODE, machine, node);
+}
+
 static void take_version(Player *player, guint number, guint index, const Doc *manifest) {
     const Resource *resource = &g_array_index(capture_of(player)->resources, Resource, number);
     Kind kind = api_kinds[resource->kind].modelled;
@@ -113,6 +126,8 @@ static void take_version(Player *player, guint number, guint index, const Doc *m
                                     is_text_at(manifest, "status.phase", "Failed"))) {
         take_removal(player, live, kind, index, manifest);
     } else if (kind != KIND_COUNT && (live->exists || find_name(player, resource, &live->name))) {
+        if (kind == KIND_MACHINE)
+            claim_node_name(player, live->name, label_of(manifest, "node"));
         AnyObject object = decode(&player->sketch->decoder, manifest, kind, live->name);
         take_object(player, live, &object, (Write){.index = index, .manifest = manifest},
                     *text_at(manifest, "spec.nodeName") != '\0');

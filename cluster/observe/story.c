@@ -1,6 +1,7 @@
 #include "cluster/observe/story.h"
 
 #include "cluster/import/steps.h"
+
 #include "cluster/observe/timing.h"
 #include "model/objects/words.h"
 
@@ -227,7 +228,7 @@ static Refusal *open_refusal(const Narrator *narrator, uint32_t pool, Verb verb)
 static void requested(Observer *observer, const Request *request) {
     Narrator *narrator = CONTAINER_OF(observer, Narrator, observer);
     Time now = narrator->sim->now;
-    if (!verb_is_cloud_call(request->verb))
+    if (!verb_is_cloud_call(request->verb) || request->cloud_result == CLOUD_OK)
         return;
     Refusal *open = open_refusal(narrator, request->name.owner, request->verb),
             first = {{MAX(now - DRIFT, 0), now},
@@ -268,6 +269,9 @@ static void changed(Observer *observer, const Change *change) {
                    set->status.counts.replicas > set->spec.replicas);
     } else if (change->kind == KIND_WORKLOAD && as_workload(change->before)->spec.replicas !=
                                                     as_workload(change->after)->spec.replicas) {
+        if (as_workload(change->before)->status.budget.expected ==
+            as_workload(change->after)->status.budget.expected)
+            narrator->steps.now = MAX(narrator->steps.now - WORKLOAD_SETTLING, 0);
         tell(narrator, "scale-workload", change->after,
              with_count(NULL, "replicas", as_workload(change->after)->spec.replicas));
     }

@@ -85,6 +85,44 @@ static bool set_updated(ActionCall *call) {
     return true;
 }
 
+typedef struct {
+    Timer timer;
+    Api *api;
+    Name pod;
+} Shutdown;
+
+// Under a silent kubelet it stays.
+static void finish_shutdown(Sim *sim, Timer *timer) {
+    const Shutdown *shutdown = CONTAINER_OF(timer, Shutdown, timer);
+    const Pod *pod = store_pod(&shutdown->api->truth, shutdown->pod);
+    const Node *node = pod != NULL ? store_node(&shutdown->api->truth, pod->spec.node) : NULL;
+    if (node != NULL && node_is_ready(node))
+        api_delete(shutdown->api, ACTOR_WORLD, KIND_POD, shutdown->pod);
+}
+
+static bool add_pod(ActionCall *call) {
+    Time since = call->sim->now - call->arguments->since;
+    Pod pod =
+        pod_new(call->api->spec, api_next_name(call->api, KIND_POD, call->arguments->name.owner));
+    pod.meta.deleted = stamp_at(since);
+    pod.spec.node = call->name;
+    pod.status.running = pod.status.started = true;
+    api_put(call->api, ACTOR_WORLD, &pod.meta);
+    const PodShape *shape = pod.spec.shape;
+    bool is_slow = call->arguments->since > shape->shutdown_time + 5 * SECOND;
+    Shutdown *shutdown = ARENA_NEW(&call->sim->arena, Shutdown);
+    *shutdown = (Shutdown){.api = call->api, .pod = pod.meta.name};
+    timer_start(
+        call->sim, &shutdown->timer,
+        since + (is_slow ? shape->grace_period : LESSER(shape->shutdown_time, shape->grace_period)),
+        TURN_WORLD, finish_shutdown);
+    return true;
+}
+
+static void read_workload(Reader *reader, const Doc *doc, Arguments *arguments) {
+    arguments->name = read_name(reader, doc_get(doc, "workload"), KIND_WORKLOAD);
+}
+
 static bool set_reconciled(ActionCall *call) {
     mcm_note_last_pass(call->api, call->name, call->arguments->since);
     return call->sim->now == 0;
@@ -97,6 +135,9 @@ const Action incident_actions[] = {
                          MAY_HAVE("vm", key_choice, choice, "Whether the cloud has made its VM; by default it has.", .words = "created|missing")),
      ACTS_ON_EACH, add_machine, .needs_mcm = true,
      .meaning = "For `initial`: the newest set has one more machine, which has not joined. It never will if it is overdue by half."},
+    {"add-terminating-pod", KEYS(NODE, {"workload", NULL, .meaning = "Whose it is.", .required = true}, SINCE("How long ago it was evicted.")),
+     ACTS_ON_EACH, add_pod, .read_rest = read_workload,
+     .meaning = "For `initial`: a pod that is shutting down. If that is overdue, it takes its whole grace period."},
     {"set-updated", KEYS(NODE), ACTS_ON_EACH, set_updated,
      .meaning = "For `initial`, after `rollout`: the node has the new template already."},
     {"set-reconciled", KEYS(MACHINE, SINCE("How long ago.")), ACTS_ON_EACH, set_reconciled, .needs_mcm = true,

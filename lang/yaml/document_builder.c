@@ -161,7 +161,8 @@ static void note_other_key(DocBuilder *builder, Level *level, const char *text, 
     Doc *others = doc_get(level->doc, "*");
     if (afford(builder, (DocSize){1, length, 0}, place))
         doc_append(others != NULL ? others : doc_set(level->doc, "*", doc_new(DOC_LIST)),
-                   doc_new_span(text, length));
+                   doc_new_span(text, length))
+            ->place = place;
 }
 
 static void take_key(DocBuilder *builder, const char *text, size_t length, Place place) {
@@ -221,8 +222,11 @@ void builder_text(DocBuilder *builder, const char *text, size_t length, bool pla
         refuse(builder, mark->place,
                memchr(text, '\0', length) != NULL ? "a text may not hold a null character"
                                                   : "this is not UTF-8; save the file as UTF-8");
-    Doc *value = doc_new_span(text, length);
-    if (plain && text_is_null(value->text)) {
+    // Of what is wanted as `{}`, only that it is there.
+    bool is_blanked =
+        mark->anchor == NULL && level->next->type == DOC_MAP && level->next->count == 0;
+    Doc *value = doc_new_span(text, is_blanked ? 0 : length);
+    if (plain && (is_blanked ? length == 0 : text_is_null(value->text))) {
         value->type = DOC_NULL;
         value->text[0] = '\0';
     }

@@ -68,7 +68,7 @@ test_a_failure_leaves_the_output_alone() {
 test_a_large_dump_gives_a_short_scenario() {
     "$SOURCE_DIR/scripts/make-dump" 24 600 | scalerace import >cluster.yaml
     has cluster.yaml '600 Pods'
-    (($(wc -l <cluster.yaml) < 150)) || fail 'the scenario is long'
+    (($(wc -l <cluster.yaml) < 200)) || fail 'the scenario is long'
     expect 0 scalerace run --no-db cluster.yaml
 }
 

@@ -85,7 +85,7 @@ test_a_watch_that_stops_is_no_evidence() {
 test_files_as_they_really_come_give_the_same_verdict() {
     unpack uncordon-mid-drain
     local -r disrupted='[["drained-before-disruption","termination","05:53:36"]]'
-    mkdir plain shuffled rotated prefixed listed wide raw
+    mkdir pieces plain shuffled rotated prefixed listed wide raw
     cp watches audit plain
     { sort -r audit && head -n 30 audit && echo '{"kind": "Event", "auditID": "cut'; } >shuffled/audit
     awk '{print} NR % 7 == 0 {print}' watches >shuffled/watches
@@ -94,15 +94,19 @@ test_files_as_they_really_come_give_the_same_verdict() {
     sed 's/^/2027-01-01T05:00:00Z stdout F /; 5a\
 I0101 05:53:00.000000       1 trace.go:236] Trace {"not": "an event"' audit >prefixed/audit
     sed 's|^|[pod/watcher/main] |' watches >prefixed/watches
+    awk '{for (; length($0) > 900; $0 = substr($0, 901)) print "2027-01-01T05:00:00.1Z stdout P " substr($0, 1, 900)
+        print "2027-01-01T05:00:00Z stdout F " $0}' audit >pieces/audit
+    jq . watches | sed 's|^|[pod/watcher/main] |' >pieces/watches
     jq -s '{kind: "EventList", items: .}' audit >listed/audit
     jq . watches >listed/watches
     sed 's/$/\r/' audit | iconv -t UTF-16 >wide/audit
     cp watches wide
     jq 'del(.time)' watches >raw/watches
-    for folder in plain shuffled rotated prefixed listed wide raw; do
+    for folder in pieces plain shuffled rotated prefixed listed wide raw; do
         echo '# Notes: see [the ticket' >"$folder/README.md"
         judge 1 "$folder" log
         equal "$(violations)" "$disrupted"
+        [[ $folder == shuffled ]] || lacks out garbled
         has out 'README.md: this is empty, or neither a watch stream'
         is_unjudged converges false
     done

@@ -74,42 +74,79 @@ TEST(a_drain_does_not_see_the_pods_that_came_after_an_uncordon) {
         NOW POOL("0", "a") MACHINE(
             "m", "a", "deletionTimestamp: " AT("00:59:40"),
             "lastOperation: {description: Initiate node drain, state: Processing}")
-            NODE(
-                "m",
-                "status: {conditions: [{type: Ready, status: 'True'}, {type: Terminating, status: "
-                "'True', "
-                "lastTransitionTime: " AT(
-                    "00:59:50") "}]}") "{kind: Pod, metadata: {name: evicted, "
-                                       "deletionTimestamp: " AT("01:00:20") "}, spec: {nodeName: "
-                                                                            "m}}\n---\n"
-                                                                            "{kind: Pod, metadata: "
-                                                                            "{name: late, "
-                                                                            "creationTimestamp:"
-                                                                            " " AT(
-                                                                                "00:59:55") "}, "
-                                                                                            "spec: "
-                                                                                            "{nodeN"
-                                                                                            "ame: "
-                                                                                            "m}}"));
+            NODE("m",
+                 "status: {conditions: [{type: Ready, status: 'True'}, {type: Terminating, status: "
+                 "'True', "
+                 "lastTransitionTime: " AT(
+                     "00:59:50") "}]}") "{kind: Pod, metadata: {name: evicted, "
+                                        "deletionTimestamp: " AT(
+                                            "01:00:20") "}, spec: {nodeName: "
+                                                        "m}}\n---\n"
+                                                        "{kind: Pod, metadata: "
+                                                        "{name: late, "
+                                                        "creationTimestamp:"
+                                                        " " AT("00:59:55") "}, "
+                                                                           "spec: "
+                                                                           "{nodeN"
+                                                                           "ame: "
+                                                                           "m}}"));
     CU_ASSERT_PTR_NOT_NULL(story_violation(run, "drained-before-disruption"));
+}
+
+TEST(a_drain_waits_for_a_pod_that_is_slow_to_go) {
+    g_autoptr(RunRecord) run =
+        story_run(imported(NOW POOL("0",
+                                    "a") MACHINE("m", "a", "deletionTimestamp: " AT("00:58:50"),
+                                                 "lastOperation: {description: Initiate node "
+                                                 "drain}") "{kind: Pod, metadata: {name: p, "
+                                                           "deletionTimestamp: " AT("01:04:00") "},"
+                                                                                                " s"
+                                                                                                "pe"
+                                                                                                "c:"
+                                                                                                " {"
+                                                                                                "no"
+                                                                                                "de"
+                                                                                                "Na"
+                                                                                                "me"
+                                                                                                ": "
+                                                                                                "m,"
+                                                                                                " t"
+                                                                                                "er"
+                                                                                                "mi"
+                                                                                                "na"
+                                                                                                "ti"
+                                                                                                "on"
+                                                                                                "Gr"
+                                                                                                "ac"
+                                                                                                "eP"
+                                                                                                "er"
+                                                                                                "io"
+                                                                                                "dS"
+                                                                                                "ec"
+                                                                                                "on"
+                                                                                                "ds"
+                                                                                                ": "
+                                                                                                "30"
+                                                                                                "0}"
+                                                                                                "}"));
+    CHECK_INT(seconds_until(run, "m", "exists", "false") / 60, 4);
 }
 
 TEST(the_provider_does_not_look_before_its_period_ends) {
     g_autoptr(RunRecord) run =
-        story_run(imported(
-            NOW POOL("2", "a") MACHINE("n", "a", "", RUNNING)
-                MACHINE("m", "a", "annotations: {node.machine.sapcloud.io/preserve: when-failed}",
-                        "currentStatus: {phase: Failed, lastUpdateTime: " AT(
-                            "00:59:00") ", preserveExpiryTime: " AT("01:01:00") "}") "{kind: "
-                                                                                     "Lease, "
-                                                                                     "metadata: "
-                                                                                     "{name: "
-                                                                                     "machine-"
-                                                                                     "controller}, "
-                                                                                     "spec: "
-                                                                                     "{acquireTime:"
-                                                                                     " " AT("00:06:"
-                                                                                            "00") "}}"));
+        story_run(imported(NOW POOL("2", "a") MACHINE("n", "a", "", RUNNING) MACHINE(
+            "m", "a", "annotations: {node.machine.sapcloud.io/preserve: when-failed}",
+            "currentStatus: {phase: Failed, lastUpdateTime: " AT(
+                "00:59:00") ", preserveExpiryTime: " AT("01:01:00") "}") "{kind: "
+                                                                         "Lease, "
+                                                                         "metadata: "
+                                                                         "{name: "
+                                                                         "machine-"
+                                                                         "controller}, "
+                                                                         "spec: "
+                                                                         "{acquireTime:"
+                                                                         " " AT("00:06:"
+                                                                                "00") "}}"));
     CHECK_INT(seconds_until(run, "m", "deleting", "true") / 10, 36);
 }
 
