@@ -14,7 +14,7 @@
  */
 
 const [WIDTH, LEFT, RIGHT, ROW_HEIGHT, GAUGE_HEIGHT] = [1100, 200, 1080, 15, 26];
-const [MOST_LANES_SHOWN, MOST_LABEL_ROWS, CHARACTER_WIDTH, SHORTEST_VIEW] = [12, 6, 6, 10];
+const [MOST_LANES_SHOWN, MOST_LABEL_ROWS, CHARACTER_WIDTH, LONGEST_LABEL, SHORTEST_VIEW] = [12, 6, 6, 88, 10];
 const [INK, MUTED, GRID] = ["#1a1a1a", "#5f6368", "#e9ebee"];
 const MARK_COLOURS = { step: INK, fault: "#7b3294", gap: MUTED, violation: "#c43c00", parting: "#0072b2" };
 const [SECOND, MINUTE, HOUR, DAY] = [1000, 60000, 3600000, 86400000];
@@ -281,7 +281,8 @@ class TimelineView {
     const taken = [];
     const inView = marks.filter(([time, lasts]) => time <= this.to && time + lasts >= this.from);
     const rank = (/** @type {Mark} */ mark) => (mark[2] === "violation" || mark[2] === "parting" ? 0 : 1);
-    for (const [time, , type, text] of inView.toSorted((a, b) => rank(a) - rank(b))) {
+    for (const [time, , type, whole] of inView.toSorted((a, b) => rank(a) - rank(b))) {
+      const text = whole.length > LONGEST_LABEL ? `${whole.slice(0, LONGEST_LABEL - 1)}…` : whole;
       const [x, width] = [this.xOf(time), text.length * CHARACTER_WIDTH + 8];
       const flipped = x + width > WIDTH;
       const [left, right] = flipped ? [x - width, x] : [x, x + width];

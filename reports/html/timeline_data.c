@@ -99,13 +99,14 @@ static void append_gauges(GString *out, const Timeline *timeline) {
     g_string_append_c(out, ']');
 }
 
-static void append_mark(GString *out, Time time, Duration lasts, const char *type,
-                        const char *text) {
+static void append_mark(GString *out, const ShortNames *names, Time time, Duration lasts,
+                        const char *type, const char *text) {
     g_string_append_printf(next(out), "[%" PRId64 ",%" PRId64, time, lasts);
-    JSON(out, ",\"{}\",\"{}\"]", type, text);
+    g_autofree char *shorter = short_names_apply(names, text);
+    JSON(out, ",\"{}\",\"{}\"]", type, shorter);
 }
 
-static void append_marks(GString *out, const Timeline *timeline) {
+static void append_marks(GString *out, const Timeline *timeline, const ShortNames *names) {
     static const char *const types[MARK_TYPES] = {"step", "fault", "gap", "violation"};
     guint counts[MARK_TYPES] = {0};
     for (guint i = 0; i < timeline->marks->len; i++) {
@@ -114,13 +115,13 @@ static void append_marks(GString *out, const Timeline *timeline) {
             mark->text, mark->type == MARK_VIOLATION && *mark->object != '\0' ? ": " : NULL,
             mark->object, NULL);
         if (++counts[mark->type] <= MOST_MARKS)
-            append_mark(out, mark->time, mark->lasts, types[mark->type],
+            append_mark(out, names, mark->time, mark->lasts, types[mark->type],
                         counts[mark->type] < MOST_MARKS ? text
                                                         : "later ones like this are left out");
     }
     const Time duration = timeline->record->duration;
     if (timeline->end > duration)
-        append_mark(out, duration, timeline->end - duration, "gap", "overtime");
+        append_mark(out, names, duration, timeline->end - duration, "gap", "overtime");
 }
 
 void timeline_data_append(GString *out, const RunRecord *const *runs, size_t count,
@@ -138,11 +139,11 @@ void timeline_data_append(GString *out, const RunRecord *const *runs, size_t cou
         JSON(next(out), "{\"title\":\"{} {}\",\"marks\":[",
              count == 1 ? "" : overview_name_of(runs[i], runs[0]),
              count == 1 ? "" : runs[i]->profiles);
-        append_marks(out, timeline);
+        append_marks(out, timeline, names);
         if (part) {
             g_autofree char *state = parting_describe(&parting, i);
             g_autofree char *text = g_strconcat("the runs part: ", state, NULL);
-            append_mark(out, parting.time, 0, "parting", text);
+            append_mark(out, names, parting.time, 0, "parting", text);
         }
         g_string_append_c(out, ']');
         append_lanes(out, timeline, names, lanes);

@@ -33,13 +33,16 @@ static void add_measures(GString *sql) {
 
 // Version 1 had these facts only within an event's `detail`, and a reason only within a cause.
 static const char fill_columns[] =
+    "CREATE INDEX upgrading ON words (run_id, text);\n"
     "UPDATE event_rows SET wrote = e.type IN ('request', 'world'),\n"
     "  unseen = e.type = 'stale-read' AND e.detail = 'absent',\n"
-    "  node = coalesce((SELECT seq FROM words WHERE e.kind = 'pod' AND e.type = 'world'\n"
-    "    AND run_id = e.run_id AND instr(e.detail || ',', 'on-node=' || nullif(text, '') || ',')), "
-    "0)\n"
-    "  FROM events AS e\n"
+    "  node = CASE WHEN e.kind = 'pod' AND e.type = 'world' AND instr(e.detail, 'on-node=')\n"
+    "    THEN coalesce((SELECT seq FROM words INDEXED BY upgrading WHERE run_id = e.run_id\n"
+    "      AND text = substr(e.rest, 1, instr(e.rest, ',') - 1)), 0) ELSE 0 END\n"
+    "  FROM (SELECT *, substr(detail, instr(detail, 'on-node=') + 8) || ',' AS rest FROM events) "
+    "AS e\n"
     "  WHERE e.run_id = event_rows.run_id AND e.seq = event_rows.seq AND e.detail != '';\n"
+    "DROP INDEX upgrading;\n"
     "UPDATE violations SET reason = substr(f.rest, 1, instr(replace(f.rest, ',', ' '), ' ') - 1)\n"
     "  FROM (SELECT run_id, violation_index, substr(cause, length(check_name) + 2) || ' ' AS rest\n"
     "        FROM findings WHERE instr(cause, check_name || '/') = 1) AS f\n"
