@@ -18,7 +18,7 @@ PKG_PROG_PKG_CONFIG
 for lua in lua5.4 lua-5.4 lua54 lua; do
   PKG_CHECK_EXISTS([$lua >= 5.4 $lua < 5.5], [break])
 done
-PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 yaml-0.1 sqlite3 >= 3.35 yajl >= 2 zlib $lua >= 5.4])
+PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 yaml-0.1 sqlite3 >= 3.35 yajl >= 2 zlib libevent_extra libevent_core $lua >= 5.4])
 PKG_CHECK_MODULES([CUNIT], [cunit], [], [AC_MSG_WARN([CUnit is missing: `make check' will not build])])
 AC_SEARCH_LIBS([sqrt], [m])
 

@@ -52,15 +52,16 @@ static void try_policies(Reader *reader, const Doc *policies, Case *scratch) {
 }
 
 static void check_setting(Reader *reader, const Doc *flag, const Doc *declared) {
+    if (is_flag_name(flag->key) || doc_get(declared, flag->key) != NULL)
+        return;
     g_autofree char *components = ROW_WORDS(component_names, COMPONENT_COUNT);
     g_autofree char *switches = ROW_WORDS(switch_info, SWITCH_COUNT);
     g_autofree char *flags = flag_words();
     g_autofree char *known = g_strjoin("|", components, "defaults", switches, flags, NULL);
     g_auto(GStrv) words = g_strsplit(known, "|", -1);
     const char *nearest = nearest_word(flag->key, words);
-    if (!is_flag_name(flag->key) && doc_get(declared, flag->key) == NULL && nearest != NULL &&
-        (is_near_miss(flag->key, nearest) || strstr(nearest, flag->key) != NULL ||
-         strchr(nearest, '-') == NULL))
+    if (nearest != NULL && (is_near_miss(flag->key, nearest) ||
+                            strstr(nearest, flag->key) != NULL || strchr(nearest, '-') == NULL))
         reader_fail_unknown(reader, flag->key_place, "component, switch or flag", flag->key, known);
 }
 
@@ -145,6 +146,11 @@ bool overrides_add_policy_text(Overrides *overrides, const char *text, const cha
                                GError **error) {
     g_autoptr(Doc) policy = doc_parse(text, file, error);
     return policy != NULL && add_policy(overrides, policy, error);
+}
+
+void overrides_append(Overrides *overrides, const Overrides *other) {
+    for (guint i = 0; i < other->policies->count; i++)
+        doc_append(overrides->policies, doc_copy(other->policies->items[i]));
 }
 
 void overrides_add_profiles(Overrides *overrides, const Overrides *other) {

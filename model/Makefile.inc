@@ -64,7 +64,7 @@ libscalerace_a_SOURCES += \
 	model/kube/client.c \
 	model/kube/client.h \
 	model/kube/decide.c \
-	model/kube/decide.h \
+	model/kube/hook.h \
 	model/kube/faults.c \
 	model/kube/faults.h \
 	model/kube/listener.c \

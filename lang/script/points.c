@@ -24,19 +24,23 @@ static Verb verb_at(HookPoint point) {
     return (Verb)((point - HOOK_COUNT) / KIND_COUNT);
 }
 
+static Kind kind_at(HookPoint point) {
+    return (Kind)((point - HOOK_COUNT) % KIND_COUNT);
+}
+
 HookInfo point_info(HookPoint point) {
     if (point < HOOK_COUNT)
         return hook_info[point];
+    bool has_subject = point < PERIODIC_POINT && verb_at(point) != VERB_LIST;
     return (HookInfo){.processes = UINT32_MAX,
-                      .subject = point < PERIODIC_POINT ? (Kind)((point - HOOK_COUNT) % KIND_COUNT)
-                                                        : KIND_COUNT,
+                      .subject = has_subject ? kind_at(point) : KIND_COUNT,
                       .answer = ANSWER_ERROR,
-                      .edits = true};
+                      .edits = has_subject};
 }
 
 PointName point_name(HookPoint point) {
     PointName name = {""};
-    Kind kind = point_info(point).subject;
+    Kind kind = kind_at(point);
     if (point < HOOK_COUNT)
         g_strlcpy(name.text, hook_info[point].name, sizeof name.text);
     else if (go_types[kind] != NULL && go_methods[verb_at(point)] != NULL &&

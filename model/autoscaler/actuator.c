@@ -71,12 +71,6 @@ static void taint_some(void *context, size_t index) {
     }
 }
 
-static void clean_failed_taint(Autoscaler *autoscaler, Name name) {
-    Node live;
-    if (client_get(&autoscaler->process, name, &live) == API_OK)
-        clean_taint(autoscaler, &live, TAINT_TO_BE_DELETED);
-}
-
 // All of the nodes, or none.
 static bool taint_nodes(Autoscaler *autoscaler, const Removal *nodes, size_t count) {
     Process *process = &autoscaler->process;
@@ -87,8 +81,6 @@ static bool taint_nodes(Autoscaler *autoscaler, const Removal *nodes, size_t cou
     for (size_t i = 0; batch.failed && i < batch.next; i++) {
         if (batch.tainted[i])
             clean_taint(autoscaler, nodes[i].node, TAINT_TO_BE_DELETED);
-        else if (is_on(process, SWITCH_CLEAN_FAILED_TAINT))
-            clean_failed_taint(autoscaler, nodes[i].node->meta.name);
     }
     return !batch.failed;
 }

@@ -66,7 +66,9 @@ static ApiError scan(Process *process, Name key) {
     autoscaler->next_pass = autoscaler->next_due = FOREVER;
     autoscaler->pass_requested = false;
     autoscaler->in_pass = true;
-    run_once(autoscaler);
+    (void)HOOKED(process, HOOK_PASS, (run_once(autoscaler), 0), NULL);
+    // A script may go by the time, or by what it remembers.
+    autoscaler->pass_requested |= rules_have_script_in(&process->policy->rules, PROCESS_AUTOSCALER);
     bool at_once = skips_sleep(autoscaler);
     autoscaler->in_pass = false;
     autoscaler->idle_since = process_now(process);

@@ -163,7 +163,7 @@ bool group_is_healthy(const Autoscaler *autoscaler, const NodeGroup *group) {
                         registered_nodes(group) - group->nodes[NODE_DELETED]);
 }
 
-int32_t upcoming_nodes(Autoscaler *autoscaler, const NodeGroup *group) {
+static int32_t missing_nodes(Autoscaler *autoscaler, const NodeGroup *group) {
     MODELS("GetUpcomingNodes");
     if (is_on(&autoscaler->process, SWITCH_UPCOMING_NEEDS_REQUEST) &&
         (group->request.increase == 0 || group_is_backed_off(autoscaler, group)))
@@ -171,4 +171,10 @@ int32_t upcoming_nodes(Autoscaler *autoscaler, const NodeGroup *group) {
     return GREATER(group->target - group->nodes[NODE_READY] - group->nodes[NODE_UNREADY] -
                        group->long_unregistered,
                    0);
+}
+
+int32_t upcoming_nodes(Autoscaler *autoscaler, const NodeGroup *group) {
+    AnyObject pool;
+    return HOOKED(&autoscaler->process, HOOK_UPCOMING, missing_nodes(autoscaler, group),
+                  copy_pool(autoscaler, (uint32_t)(group - autoscaler->groups), &pool));
 }

@@ -126,7 +126,7 @@ void run_once(Autoscaler *autoscaler) {
         return;
     update_cluster_state(autoscaler);
     remove_old_unregistered(autoscaler);
-    if (!cluster_is_healthy(autoscaler)) {
+    if (!HOOKED(process, HOOK_CLUSTER_HEALTHY, cluster_is_healthy(autoscaler), NULL)) {
         PROBE(process->sim, "autoscaler/too-many-nodes-unready");
         table_clear(&autoscaler->unneeded, arena_of(autoscaler));
         return;

@@ -1,7 +1,7 @@
 #include "model/autoscaler/planner.h"
 
 #include "model/autoscaler/provider.h"
-#include "model/kube/decide.h"
+#include "model/kube/hook.h"
 
 #define MAX_NODE_DELETION_TIME (5 * MINUTE)
 
@@ -46,7 +46,7 @@ static size_t list_candidates(Autoscaler *autoscaler, const Candidate **list, bo
     const Snapshot *snapshot = &autoscaler->snapshot;
     // A rule may make a candidate of any node.
     const Table *nodes =
-        process->policy->rules.count > 0 ? &snapshot->nodes : &snapshot->sets[NODES_UNDERUSED];
+        is_hooked(process, HOOK_CANDIDATE) ? &snapshot->nodes : &snapshot->sets[NODES_UNDERUSED];
     Candidate *candidates = SCRATCH_ARRAY(process->sim, Candidate, snapshot->bins.count);
     size_t count = 0;
     for (uint32_t pool = 0; pool < process->spec->pool_count; pool++) {
@@ -60,8 +60,8 @@ static size_t list_candidates(Autoscaler *autoscaler, const Candidate **list, bo
             ListedNode *listed = snapshot_find(autoscaler, (Name){pool, number});
             if (listed->membership == MEMBER_LISTED && !listed->bin.closed &&
                 !table_has(&autoscaler->unremovable, (Name){pool, number}) &&
-                decide_whether(process, DECIDE_CANDIDATE, &listed->node.meta,
-                               is_candidate(autoscaler, listed)))
+                HOOKED(process, HOOK_CANDIDATE, is_candidate(autoscaler, listed),
+                       &listed->node.meta))
                 candidates[count++] = (Candidate){listed, rank_of(autoscaler, listed)};
         }
     }

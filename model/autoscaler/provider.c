@@ -120,7 +120,7 @@ static ApiError set_size(Process *process, Name name, int32_t size) {
     return error;
 }
 
-ApiError provider_increase_size(Autoscaler *autoscaler, uint32_t pool, int32_t by) {
+static ApiError increase_size(Autoscaler *autoscaler, uint32_t pool, int32_t by) {
     Process *process = &autoscaler->process;
     UPSTREAM(process, "IncreaseSize");
     // The first generation's deletions ignore the mutex, so it is always free there.
@@ -133,12 +133,21 @@ ApiError provider_increase_size(Autoscaler *autoscaler, uint32_t pool, int32_t b
     return error;
 }
 
+ApiError provider_increase_size(Autoscaler *autoscaler, uint32_t pool, int32_t by) {
+    AnyObject copy;
+    return HOOKED(&autoscaler->process, HOOK_INCREASE_SIZE, increase_size(autoscaler, pool, by),
+                  copy_pool(autoscaler, pool, &copy), .number = by);
+}
+
 // Returns false if a rollout lets none of them go.
 static bool pass_rollout_guard(Process *process, Victims *victims) {
     uint32_t index = victims->machines[0].owner;
-    const Pool *pool = cached_pool(process, index);
-    if (pool == NULL || !is_rolling_out(pool))
-        return pool != NULL;
+    AnyObject copy;
+    const Pool *pool = as_pool(lister_copy(process, KIND_POOL, (Name){index, 0}, &copy));
+    MODELS("isRollingUpdateFinished");
+    if (pool->meta.version == 0 ||
+        HOOKED(process, HOOK_ROLLOUT_FINISHED, !is_rolling_out(pool), &pool->meta))
+        return pool->meta.version != 0;
     PROBE(process->sim, "autoscaler/rollout-guards-deletion");
     if (victims->node != NULL || !is_on(process, SWITCH_DELETE_UNREGISTERED_IN_ROLLOUT))
         return false;
@@ -149,41 +158,14 @@ static bool pass_rollout_guard(Process *process, Victims *victims) {
     return victims->count > 0;
 }
 
-// An earlier request, even one that seemed to fail, may have been served and pruned from the list.
-static ApiError drop_leaving_machines(Process *process, Victims *victims) {
-    for (size_t i = victims->count; i > 0; i--) {
-        Machine machine;
-        ApiError error = client_get(process, victims->machines[i - 1], &machine);
-        if (error != API_OK && error != API_NOT_FOUND)
-            return error;
-        if (error == API_NOT_FOUND || machine_is_leaving(process->policy, &machine))
-            victims->machines[i - 1] = victims->machines[--victims->count];
-    }
-    return API_OK;
-}
-
-// A cache that lacks the last update shows no list, but then the next update conflicts.
-static void await_listed_deletions(Process *process, uint32_t index) {
-    for (int second = 0; second < 30; second++) {
-        const Pool *pool = cached_pool(process, index);
-        if (pool == NULL || pool->annotations.shared.trigger_deletion == NULL)
-            return;
-        task_sleep(process->sim, SECOND);
-    }
-}
-
 static ApiError list_and_lower_replicas(Autoscaler *autoscaler, Victims victims) {
     Process *process = &autoscaler->process;
     UPSTREAM(process, "scaleDownMachineDeployment");
     Time began = process_now(process);
     ApiError error = API_OK;
     do {
-        if (is_on(process, SWITCH_AWAIT_LISTED_DELETIONS))
-            await_listed_deletions(process, victims.machines[0].owner);
         Pool pool;
         error = lister_get(process, name_of_owner(victims.machines[0]), &pool);
-        if (error == API_OK && is_on(process, SWITCH_RECHECK_VICTIMS))
-            error = drop_leaving_machines(process, &victims);
         if (error != API_OK)
             continue;
         if (list_for_deletion(&pool, process->policy, arena_of(autoscaler), process_stamp(process),
@@ -226,7 +208,7 @@ static ApiError delete_by_listing(Autoscaler *autoscaler, Victims victims) {
     return error;
 }
 
-ApiError provider_delete_nodes(Autoscaler *autoscaler, Victims victims) {
+static ApiError delete_nodes(Autoscaler *autoscaler, Victims victims) {
     Process *process = &autoscaler->process;
     UPSTREAM(process, "DeleteNodes");
     uint32_t pool = victims.machines[0].owner;
@@ -243,4 +225,11 @@ ApiError provider_delete_nodes(Autoscaler *autoscaler, Victims victims) {
         return delete_by_listing(autoscaler, victims);
     return pass_rollout_guard(process, &victims) ? delete_by_priority(autoscaler, victims)
                                                  : API_OTHER;
+}
+
+ApiError provider_delete_nodes(Autoscaler *autoscaler, Victims victims) {
+    AnyObject pool;
+    return HOOKED(&autoscaler->process, HOOK_DELETE_NODES, delete_nodes(autoscaler, victims),
+                  copy_pool(autoscaler, victims.machines[0].owner, &pool),
+                  .number = (int64_t)victims.count);
 }

@@ -30,8 +30,12 @@ typedef struct {
 static bool may_grow(Autoscaler *autoscaler, uint32_t pool) {
     MODELS("filterValidScaleUpNodeGroups");
     const NodeGroup *group = &autoscaler->groups[pool];
-    return provider_room(autoscaler, pool) > 0 && group_is_healthy(autoscaler, group) &&
-           !group_is_backed_off(autoscaler, group);
+    MODELS("NodeGroupScaleUpSafety");
+    AnyObject copy;
+    return provider_room(autoscaler, pool) > 0 &&
+           HOOKED(&autoscaler->process, HOOK_MAY_GROW,
+                  group_is_healthy(autoscaler, group) && !group_is_backed_off(autoscaler, group),
+                  copy_pool(autoscaler, pool, &copy));
 }
 
 static Match **match_pools(Autoscaler *autoscaler, UnmetDemand demand) {
@@ -102,7 +106,10 @@ static Expansion compute_option(const ScaleUp *up, uint32_t pool, int64_t headro
     Expansion option = estimate(&autoscaler->snapshot.simulation, &template, groups + first,
                                 up->demand.count - first, (size_t)limit);
     // Priorities are no argument, but in a ConfigMap that the expander watches.
-    option.priority = process_pool_limits(&autoscaler->process, pool).priority;
+    AnyObject copy;
+    option.priority = HOOKED(&autoscaler->process, HOOK_EXPANSION_PRIORITY,
+                             process_pool_limits(&autoscaler->process, pool).priority,
+                             copy_pool(autoscaler, pool, &copy), .number = option.nodes);
     return option;
 }
 

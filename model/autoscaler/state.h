@@ -12,6 +12,7 @@
 
 #include "model/autoscaler/packing.h"
 #include "model/kube/client.h"
+#include "model/kube/hook.h"
 #include "model/kube/lister.h"
 #include "model/kube/workqueue.h"
 
@@ -211,6 +212,11 @@ static inline void wake_group(Autoscaler *autoscaler, uint32_t pool) {
 static inline int32_t registered_nodes(const NodeGroup *group) {
     return group->nodes[NODE_READY] + group->nodes[NODE_NOT_STARTED] + group->nodes[NODE_UNREADY] +
            group->nodes[NODE_DELETED];
+}
+
+// For a hook.
+static inline const Object *copy_pool(Autoscaler *autoscaler, uint32_t pool, AnyObject *room) {
+    return lister_copy(&autoscaler->process, KIND_POOL, (Name){pool, 0}, room);
 }
 
 #endif

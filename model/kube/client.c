@@ -1,5 +1,7 @@
 #include "model/kube/client.h"
 
+#include "model/kube/hook.h"
+
 static DeviationKinds possible_deviations(const Request *request) {
     DeviationKinds possible = MAY(DELAY) | MAY(PICK) | MAY(FAIL_BEFORE);
     if (!verb_is_write(request->verb))
@@ -90,9 +92,21 @@ ApiError client_send_unhooked(Process *process, Request *request) {
     return client_send(process->api, limiter, request);
 }
 
+static ApiError send_unlimited(Process *process, Request *request) {
+    return client_send(process->api, NULL, request);
+}
+
+ApiError client_send_unlimited(Process *process, Request *request) {
+    return hooked_request(process, request, send_unlimited);
+}
+
+static ApiError send_limited(Process *process, Request *request) {
+    return hooked_request(process, request, client_send_unhooked);
+}
+
 ApiError client_call(Process *process, Verb verb, Kind kind, Name name, Object *object) {
-    return client_send_unhooked(
-        process, &(Request){.name = name, .object = object, .verb = verb, .kind = kind});
+    return send_limited(process,
+                        &(Request){.name = name, .object = object, .verb = verb, .kind = kind});
 }
 
 ApiError client_call_unmodelled(Process *process, ClusterId cluster) {
@@ -104,7 +118,7 @@ ApiError client_call_unmodelled(Process *process, ClusterId cluster) {
 ApiError client_evict_within(Process *process, Name pod, Duration grace_period) {
     Request request = {
         .name = pod, .grace_period = grace_period, .verb = VERB_EVICT, .kind = KIND_POD};
-    return client_send_unhooked(process, &request);
+    return send_limited(process, &request);
 }
 
 ApiError client_patch_object(Process *process, Object *object, Patch patch) {
@@ -113,5 +127,5 @@ ApiError client_patch_object(Process *process, Object *object, Patch patch) {
                        .patch = patch,
                        .verb = VERB_PATCH,
                        .kind = object->kind};
-    return client_send_unhooked(process, &request);
+    return send_limited(process, &request);
 }

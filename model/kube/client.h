@@ -70,8 +70,6 @@ ApiError client_call_unmodelled(Process *process, ClusterId cluster);
 ApiError client_send(Api *api, RateLimiter *limiter, Request *request);
 
 // For a client whose rate limit is not modelled.
-static inline ApiError client_send_unlimited(Process *process, Request *request) {
-    return client_send(process->api, NULL, request);
-}
+ApiError client_send_unlimited(Process *process, Request *request);
 
 #endif

@@ -60,6 +60,25 @@ Answer hooks_run_after(Process *process, HookCall *call, Answer upstream) {
     return call->answer;
 }
 
+// A read's hook works on a copy, so that the caller's object is as it was unless all ends well.
+ApiError hooks_run_request(Process *process, Request *request, Sender send) {
+    bool reads = request->verb == VERB_GET || request->verb == VERB_CACHE_GET;
+    Object *wanted = request->object;
+    AnyObject room;
+    HookCall call = {wanted, .point = request_point(request->verb, request->kind),
+                     .needs_object = reads && wanted != NULL};
+    if (request->verb != VERB_LIST && (reads || wanted == NULL))
+        call.subject = object_named(&room, process->spec, request->kind, request->name);
+    if (reads)
+        request->object = &room.meta;
+    Answer answer = hooks_run_before(process, &call) ? call.answer : send(process, request);
+    ApiError error = (ApiError)hooks_run_after(process, &call, answer);
+    request->object = wanted;
+    if (call.needs_object && error == API_OK)
+        object_copy(wanted, &room.meta);
+    return error;
+}
+
 int64_t rule_firings(const Api *api, size_t index) {
     int64_t firings = 0;
     for (ProcessId id = 0; id < PROCESS_COUNT; id++)

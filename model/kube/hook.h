@@ -52,6 +52,15 @@ Answer hooks_run_after(Process *process, HookCall *call, Answer upstream);
                                       : hook_answer);                                              \
     })
 
+typedef ApiError (*Sender)(Process *process, Request *request);
+ApiError hooks_run_request(Process *process, Request *request, Sender send);
+
+static inline ApiError hooked_request(Process *process, Request *request, Sender send) {
+    return is_hooked(process, request_point(request->verb, request->kind))
+               ? hooks_run_request(process, request, send)
+               : send(process, request);
+}
+
 // An object of which only the name is known. Its version is 0, which reads as not existing.
 const Object *object_named(AnyObject *room, const ClusterSpec *spec, Kind kind, Name name);
 

@@ -1,5 +1,7 @@
 #include "model/kube/lister.h"
 
+#include "model/kube/hook.h"
+
 static ApiError ordered_error(Process *process, Kind kind, Name name) {
     const Task *task = process->sim->task;
     Request request = {.name = name,
@@ -27,8 +29,23 @@ ApiError lister_get_unhooked(Process *process, Kind kind, Name name, Object *out
     return API_OK;
 }
 
+static ApiError read_cache(Process *process, Request *request) {
+    return lister_get_unhooked(process, request->kind, request->name, request->object);
+}
+
 ApiError lister_get_object(Process *process, Kind kind, Name name, Object *out) {
-    return lister_get_unhooked(process, kind, name, out);
+    if (!is_hooked(process, request_point(VERB_CACHE_GET, kind)))
+        return lister_get_unhooked(process, kind, name, out);
+    Request request = {.name = name, .object = out, .verb = VERB_CACHE_GET, .kind = kind};
+    return hooks_run_request(process, &request, read_cache);
+}
+
+const Object *lister_copy(Process *process, Kind kind, Name name, AnyObject *room) {
+    const Object *cached = store_find(lister_view(process, kind, name), kind, name);
+    if (cached == NULL)
+        return object_named(room, process->spec, kind, name);
+    object_copy(&room->meta, cached);
+    return &room->meta;
 }
 
 void lister_edit(Process *process, const Object *object) {

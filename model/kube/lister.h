@@ -18,6 +18,9 @@ static inline ApiError lister_check(Process *process, Kind kind, Name name) {
     return lister_get_object(process, kind, name, NULL);
 }
 
+// For a hook, which may wait: a copy of the cache's object or, if it has none, only the name.
+const Object *lister_copy(Process *process, Kind kind, Name name, AnyObject *room);
+
 // The cache, for listing and counting. `name`, which may have NAME_ANY, says what the caller is
 // about to look at, so that an explanation can tell what it missed.
 static inline const Store *lister_view(Process *process, Kind kind, Name name) {

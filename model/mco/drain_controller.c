@@ -1,5 +1,5 @@
 // pkg/controller/drain: carries out what a node's daemon asks for in its desiredDrain annotation.
-#include "model/kube/decide.h"
+#include "model/kube/hook.h"
 #include "model/mco/controller.h"
 
 #define REQUEUE_DELAY MINUTE
@@ -41,7 +41,8 @@ static bool drain_node(Controller *controller, const Node *node) {
     const Time *began = table_find(&controller->ongoing_drains, name);
     Duration age = began != NULL ? process_now(process) - *began : 0;
     if (began == NULL || (is_on(process, SWITCH_RECORDON_ON_RETRY) && !node->spec.unschedulable)) {
-        ApiError error = cordon_node(controller, node);
+        ApiError error =
+            HOOKED(process, HOOK_SET_CORDON, cordon_node(controller, node), &node->meta);
         if (error == API_OK)
             *(Time *)table_ensure(&controller->ongoing_drains, arena, name) = process_now(process);
         report_progress(controller);
@@ -52,8 +53,9 @@ static bool drain_node(Controller *controller, const Node *node) {
     ApiError error = kubectl_drain(process, name);
     if (error != API_OK) {
         PROBE(process->sim, "mco/drain-attempt-fails");
+        Duration delay = age > FAILING_THRESHOLD ? FAILING_DELAY : REQUEUE_DELAY;
         queue_add_after(&controller->drains, name,
-                        age > FAILING_THRESHOLD ? FAILING_DELAY : REQUEUE_DELAY);
+                        HOOKED(process, HOOK_DRAIN_RETRY, delay, &node->meta));
     }
     report_progress(controller);
     if (error == API_OK)
@@ -64,11 +66,10 @@ static bool drain_node(Controller *controller, const Node *node) {
 // Whether a drain that has ended well may be reported to the daemon.
 static bool drain_is_complete(Controller *controller, const Node *node) {
     Process *process = &controller->process;
-    const Node *newer =
-        store_node(lister_view(process, KIND_NODE, node->meta.name), node->meta.name);
+    AnyObject newer;
     bool upstream = node->spec.unschedulable || !is_on(process, SWITCH_RECHECK_CORDON);
-    bool complete = decide_whether(process, DECIDE_DRAIN_COMPLETE,
-                                   &(newer != NULL ? newer : node)->meta, upstream);
+    bool complete = HOOKED(process, HOOK_NODE_DRAINED, upstream,
+                           lister_copy(process, KIND_NODE, node->meta.name, &newer));
     if (!upstream)
         PROBE(process->sim, "mco/drained-node-is-open");
     if (upstream && !complete) // no event need follow a rule's refusal
@@ -82,18 +83,6 @@ static void copy_applied_drain(AnyObject *live, const AnyObject *wanted) {
         wanted->node.annotations.mco.applied_drain_config;
 }
 
-static ApiError report_if_still_drained(Controller *controller, Node *live) {
-    Process *process = &controller->process;
-    ApiError error = client_list(process, KIND_POD, NAME_ANY);
-    if (error != API_OK)
-        return error;
-    if (live->spec.unschedulable &&
-        store_node_load(client_answer(process), live->meta.name)->workload_pods == 0)
-        return client_update(process, live);
-    queue_add_after(&controller->drains, live->meta.name, UPDATE_DELAY);
-    return API_OK;
-}
-
 static ApiError report_applied(Controller *controller, const Node *asking) {
     Process *process = &controller->process;
     UPSTREAM(process, "setNodeAnnotations");
@@ -103,9 +92,6 @@ static ApiError report_applied(Controller *controller, const Node *asking) {
         return error;
     live.annotations.mco.applied_drain = asking->annotations.mco.desired_drain;
     live.annotations.mco.applied_drain_config = asking->annotations.mco.desired_drain_config;
-    if (is_on(process, SWITCH_CONFIRM_DRAIN_LIVE) &&
-        live.annotations.mco.applied_drain == DRAIN_VERB_DRAIN)
-        return report_if_still_drained(controller, &live);
     return client_patch(process, &live, copy_applied_drain);
 }
 
@@ -123,36 +109,24 @@ static ApiError sync_drain(Controller *controller, const Node *node) {
 }
 
 static ApiError sync_uncordon(Controller *controller, const Node *node) {
-    ApiError error = uncordon_node(controller, node);
+    ApiError error =
+        HOOKED(&controller->process, HOOK_SET_CORDON, uncordon_node(controller, node), &node->meta);
     report_progress(controller);
     return error != API_OK ? error : report_applied(controller, node);
 }
 
-// The taint follows the live request, so that a late sync cannot leave it behind.
-static ApiError sync_taint(Process *process, Name name) {
-    Node live;
-    ApiError error = client_get(process, name, &live);
-    if (error != API_OK)
-        return error;
-    bool wanted = live.annotations.mco.desired_drain == DRAIN_VERB_DRAIN;
-    if (node_has_taint(&live, TAINT_DRAINED) == wanted)
-        return API_OK;
-    node_set_taint(&live, TAINT_DRAINED, wanted);
-    return client_update(process, &live);
+static ApiError serve_request(Controller *controller, const Node *node) {
+    return node->annotations.mco.desired_drain == DRAIN_VERB_DRAIN
+               ? sync_drain(controller, node)
+               : sync_uncordon(controller, node);
 }
 
 ApiError drain_sync_node(Process *process, Name name) {
     UPSTREAM(process, "syncNode");
     Node node;
     ApiError error = lister_get(process, name, &node);
-    if (error == API_OK && !drain_request_is_applied(&node) &&
-        is_on(process, SWITCH_CONFIRM_DRAIN_LIVE))
-        error = client_get(process, name, &node);
     if (error != API_OK || drain_request_is_applied(&node))
         return ignore_not_found(error);
-    if (is_on(process, SWITCH_TAINT_WHILE_DRAINED) && (error = sync_taint(process, name)) != API_OK)
-        return error;
-    return node.annotations.mco.desired_drain == DRAIN_VERB_DRAIN
-               ? sync_drain(controller_of(process), &node)
-               : sync_uncordon(controller_of(process), &node);
+    return HOOKED(process, HOOK_SYNC_NODE, serve_request(controller_of(process), &node),
+                  &node.meta);
 }

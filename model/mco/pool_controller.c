@@ -1,4 +1,5 @@
 // pkg/controller/node: chooses which of a pool's nodes take its new config next.
+#include "model/kube/hook.h"
 #include "model/mco/controller.h"
 
 typedef enum {
@@ -118,16 +119,11 @@ static Zone first_zone(const ClusterSpec *spec, Zones zones) {
     return first;
 }
 
-// The nodes that may start now: zone by zone, oldest first.
-static Names choose_nodes(Controller *controller, const Pool *pool, const Series *nodes) {
-    MODELS("getAllCandidateMachines");
+// Up to `capacity` of the nodes that could start: zone by zone, oldest first.
+static Names list_candidates(Controller *controller, uint32_t owner, int64_t capacity) {
     Process *process = &controller->process;
-    uint32_t owner = pool->meta.name.owner;
     const PoolIndex *index = &controller->indexes[owner];
-    int32_t limit = scaled_value(pool->spec.max_unavailable, (int32_t)nodes->count, ROUND_DOWN);
-    int64_t capacity = (int64_t)GREATER(limit, 1) - index->unavailable.count - index->failing.count;
-    if (capacity <= 0)
-        return (Names){0};
+    const Series *nodes = lister_owned(process, KIND_NODE, owner);
     Zones zones = 0;
     for (uint32_t zone = 0; zone < index->behind.owners; zone++)
         zones |= table_series(&index->behind, zone)->count > 0 ? ZONE_BIT(zone) : 0;
@@ -145,6 +141,42 @@ static Names choose_nodes(Controller *controller, const Pool *pool, const Series
         }
     }
     return (Names){names, count};
+}
+
+// An insertion sort, so that equals keep their order.
+static Names rank_candidates(Process *process, Names candidates, int64_t capacity) {
+    Name *names = SCRATCH_ARRAY(process->sim, Name, candidates.count);
+    int32_t *ranks = SCRATCH_ARRAY(process->sim, int32_t, candidates.count);
+    for (size_t i = 0; i < candidates.count; i++) {
+        AnyObject node;
+        int32_t rank = HOOKED(process, HOOK_NODE_ORDER, 0,
+                              lister_copy(process, KIND_NODE, candidates.items[i], &node));
+        size_t place = LESSER(i, (size_t)capacity);
+        for (; place > 0 && ranks[place - 1] > rank; place--) {
+            ranks[place] = ranks[place - 1];
+            names[place] = names[place - 1];
+        }
+        ranks[place] = rank;
+        names[place] = candidates.items[i];
+    }
+    return (Names){names, LESSER(candidates.count, (size_t)capacity)};
+}
+
+// The nodes that may start now.
+static Names choose_nodes(Controller *controller, const Pool *pool, const Series *nodes) {
+    MODELS("getAllCandidateMachines");
+    MODELS("maxUnavailable");
+    Process *process = &controller->process;
+    uint32_t owner = pool->meta.name.owner;
+    const PoolIndex *index = &controller->indexes[owner];
+    int32_t limit = scaled_value(pool->spec.max_unavailable, (int32_t)nodes->count, ROUND_DOWN);
+    limit = HOOKED(process, HOOK_POOL_UNAVAILABLE, GREATER(limit, 1), &pool->meta);
+    int64_t capacity = (int64_t)limit - index->unavailable.count - index->failing.count;
+    if (capacity <= 0)
+        return (Names){0};
+    if (!is_hooked(process, HOOK_NODE_ORDER))
+        return list_candidates(controller, owner, capacity);
+    return rank_candidates(process, list_candidates(controller, owner, INT64_MAX), capacity);
 }
 
 // A read without a `patch`.
@@ -213,18 +245,24 @@ static ApiError target_node(Controller *controller, Name name, uint16_t config) 
 }
 
 // The choice is made from the list that the sync began with, however long the taints take.
+static ApiError update_pool(Controller *controller, const Pool *pool) {
+    uint32_t owner = pool->meta.name.owner;
+    const Series *nodes = lister_owned(&controller->process, KIND_NODE, owner);
+    Names chosen = choose_nodes(controller, pool, nodes);
+    if (!is_emulated(&controller->process))
+        update_taints(controller, owner, nodes);
+    ApiError error = API_OK;
+    for (size_t i = 0; i < chosen.count && error == API_OK; i++)
+        error = target_node(controller, chosen.items[i], (uint16_t)pool->spec.template_number);
+    return error;
+}
+
 ApiError pool_sync(Process *process, Name name) {
     UPSTREAM(process, "syncMachineConfigPool");
-    Controller *controller = controller_of(process);
     Pool pool;
     ApiError error = lister_get(process, name, &pool);
     if (error != API_OK || pool.spec.paused || pool.meta.deleted != NO_STAMP)
         return ignore_not_found(error);
-    const Series *nodes = lister_owned(process, KIND_NODE, name.owner);
-    Names chosen = choose_nodes(controller, &pool, nodes);
-    if (!is_emulated(process))
-        update_taints(controller, name.owner, nodes);
-    for (size_t i = 0; i < chosen.count && error == API_OK; i++)
-        error = target_node(controller, chosen.items[i], (uint16_t)pool.spec.template_number);
-    return error;
+    return HOOKED(process, HOOK_CONFIG_POOL, update_pool(controller_of(process), &pool),
+                  &pool.meta);
 }

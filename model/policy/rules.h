@@ -101,23 +101,4 @@ bool rules_reach_ordinary_machines(const Rules *rules, Hook hook);
 // The kinds besides its subject that a predicate, which may be NULL, looks at.
 Kinds predicate_kinds(const Predicate *predicate);
 
-// OLD
-enum { ANSWER_FIRST, ANSWER_NONE, ANSWER_LAST, ANSWER_SKIP, ANSWER_CORDON, ANSWER_TAINT };
-typedef Hook Decision;
-typedef HookInfo DecisionInfo;
-#define decision_info hook_info
-#define DECISION_COUNT HOOK_COUNT
-#define decision_answers(hook) g_strdup(hook_info[hook].words ? hook_info[hook].words : "yes|no")
-#define rules_cover(rules, hook) rules_reach_ordinary_machines(&(rules), hook)
-#define rules_watched_kinds(rules, id) (rules).watched[id]
-#define DECIDE_VICTIM HOOK_VICTIM
-#define DECIDE_COUNTS_AS_REPLICA HOOK_COUNTS_AS_REPLICA
-#define DECIDE_DELETE_MARKED HOOK_DELETE_MARKED
-#define DECIDE_TERMINATE_FAILED HOOK_TERMINATE_FAILED
-#define DECIDE_MARK_FAILED HOOK_MARK_FAILED
-#define DECIDE_CLOSE_NODE HOOK_CLOSE_NODE
-#define DECIDE_UNCORDON HOOK_UNCORDON
-#define DECIDE_DRAIN_COMPLETE HOOK_DRAIN_COMPLETE
-#define DECIDE_CANDIDATE HOOK_CANDIDATE
-
 #endif

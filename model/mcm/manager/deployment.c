@@ -58,23 +58,6 @@ static ApiError sync_sizes(Deployment *d) {
     return error != API_OK ? error : sync_deployment_status(d);
 }
 
-// Neither scaling nor a manual rollout does this.
-static ApiError shrink_marked_sets(const Deployment *d) {
-    int32_t surplus = set_totals(d).wanted - d->pool.spec.replicas;
-    ApiError error = API_OK;
-    for (size_t i = 0; error == API_OK && surplus > 0 && i < set_count(d); i++) {
-        const MachineSet *set = set_at(d, i);
-        const Store *cache = lister_view_owned(d->process, KIND_MACHINE, set->meta.name.owner);
-        const MachineCounts *counts = &store_set_index(cache, set->meta.name)->counts;
-        int32_t size = GREATER(counts->total - counts->marked, set->spec.replicas - surplus);
-        if (size < set->spec.replicas) {
-            surplus -= set->spec.replicas - size;
-            error = resize_set(d, set, size, NULL);
-        }
-    }
-    return error;
-}
-
 static ApiError sync_deployment(Deployment *d) {
     if (!d->pool.meta.finalizer && d->pool.meta.deleted == NO_STAMP)
         set_finalizer(d, true);
@@ -86,12 +69,10 @@ static ApiError sync_deployment(Deployment *d) {
         error = mark_machines_for_deletion(d);
     if (error == API_OK && !d->pool.spec.paused)
         error = sync_newest_set(d, FIND_ONLY); // isScalingEvent does this, and drops what it wrote
-    if (error == API_OK && d->spec->strategy == STRATEGY_IN_PLACE_MANUAL &&
-        is_on(d->process, SWITCH_SHRINK_IN_MANUAL_UPDATE))
-        error = shrink_marked_sets(d);
     if (error != API_OK)
         return error;
-    if (d->pool.spec.paused || is_scaling_event(d))
+    if (d->pool.spec.paused ||
+        HOOKED(d->process, HOOK_SCALING_EVENT, is_scaling_event(d), &d->pool.meta))
         return sync_sizes(d);
     if (d->spec->strategy == STRATEGY_ROLLING)
         return rollout_rolling(d);
@@ -104,7 +85,7 @@ ApiError reconcile_deployment(Process *process, Name name) {
     ApiError error = client_get(process, name, &d.pool);
     if (error != API_OK)
         return ignore_not_found(error);
-    error = sync_deployment(&d);
+    error = HOOKED(process, HOOK_DEPLOYMENT, sync_deployment(&d), &d.pool.meta);
     queue_add_after(&manager_of(process)->deployments, name, RESYNC_PERIOD);
     return error;
 }

@@ -29,8 +29,7 @@ ApiError label_candidates(const Deployment *d) {
     return error;
 }
 
-// Counts a set's selected nodes, and keeps in
-// `waiting` the candidates that are not.
+// Counts a set's selected nodes, and keeps in `waiting` the candidates that are not.
 static ApiError survey(Process *process, const MachineSet *set, int32_t *selected,
                        Members *waiting) {
     MODELS("getMachinesUndergoingUpdate");
@@ -46,7 +45,7 @@ static ApiError survey(Process *process, const MachineSet *set, int32_t *selecte
             return error;
         *selected += node.labels.update_selected;
         if (node.labels.update_candidate && !node.labels.update_selected &&
-            !(members.items[i].preserved && is_on(process, SWITCH_UPDATE_SPARES_PRESERVED)))
+            HOOKED(process, HOOK_SELECTABLE, (bool)true, &node.meta))
             waiting->items[waiting->count++] = members.items[i];
     }
     return API_OK;

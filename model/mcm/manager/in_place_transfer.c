@@ -15,13 +15,10 @@ static ApiError update_cached_node(Process *process, Node *node) {
 
 // Upstream does not ask who cordoned the node.
 static void uncordon(Process *process, Node *node) {
-    const Machine *machine =
-        store_machine(lister_view(process, KIND_MACHINE, node->meta.name), node->meta.name);
-    node_set_taint(node, TAINT_DRAINING, false);
-    bool uncordons = !is_on(process, SWITCH_DRAIN_BY_TAINT);
+    AnyObject machine;
     if (node->spec.unschedulable &&
-        (machine == NULL ? uncordons
-                         : decide_whether(process, DECIDE_UNCORDON, &machine->meta, uncordons)))
+        HOOKED(process, HOOK_UNCORDON, (bool)true,
+               lister_copy(process, KIND_MACHINE, node->meta.name, &machine)))
         node->spec.unschedulable = false;
 }
 
@@ -46,12 +43,6 @@ static ApiError transfer(const Deployment *d, Name name, int32_t *moved) {
     if (!is_updated(&machine.status.conditions, &node) ||
         machine.status.phase == PHASE_IN_PLACE_UPDATING)
         return API_OK;
-    if (is_on(process,
-              SWITCH_TRANSFER_ONCE)) { // the cache may not show that an earlier pass has moved it
-        error = client_get(process, name, &machine);
-        if (error != API_OK || machine.labels.set == d->newest->meta.name.number)
-            return error;
-    }
     machine.labels.set = d->newest->meta.name.number;
     error = client_patch(process, &machine, patch_owner_and_label);
     uncordon(process, &node);

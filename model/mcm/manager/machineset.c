@@ -40,38 +40,54 @@ static ApiError set_finalizer(const SetPass *pass, bool present) {
     return error;
 }
 
+// What the set would have to give up if every machine that may count does.
+static int32_t surplus_at_most(const SetPass *pass, bool terminating_count) {
+    return pass->counts.total - pass->set.spec.replicas -
+           (terminating_count ? 0 : pass->counts.in_phase[PHASE_TERMINATING]);
+}
+
+static bool touches_all(const SetPass *pass, const SetIndex *index) {
+    return index->counts.total > 0 &&
+           (pass->set.meta.deleted != NO_STAMP || index->config == NULL ||
+            !machine_config_equal(index->config, pass->set.spec.config));
+}
+
+// Whether upstream's logic could do anything to a machine that is there.
+static bool may_touch_any(const SetPass *pass, const SetIndex *index) {
+    const MachineCounts *counts = &index->counts;
+    return counts->in_phase[PHASE_FAILED] + counts->marked + counts->auto_preserved +
+                   counts->update_successful >
+               0 ||
+           counts->deleting != counts->in_phase[PHASE_TERMINATING] ||
+           surplus_at_most(pass, counts_terminating(pass->process)) > 0 || touches_all(pass, index);
+}
+
 // How many of the ordinary machines, oldest first, the pass could act on.
 static int32_t ordinary_needed(const SetPass *pass, const SetIndex *index) {
-    const MachineCounts *counts = &index->counts;
-    bool config_differs =
-        index->config == NULL || !machine_config_equal(index->config, pass->set.spec.config);
-    Rules rules = pass->process->policy->rules;
-    if (pass->set.meta.deleted != NO_STAMP || config_differs ||
-        rules_cover(rules, DECIDE_COUNTS_AS_REPLICA))
-        return counts->total;
-    int32_t surplus = counts->total - pass->set.spec.replicas -
-                      (counts_terminating(pass->process) ? 0 : counts->in_phase[PHASE_TERMINATING]);
+    const Rules *rules = &pass->process->policy->rules;
+    if (touches_all(pass, index) || rules_reach_ordinary_machines(rules, HOOK_COUNTS_AS_REPLICA))
+        return index->counts.total;
+    int32_t surplus = surplus_at_most(pass, counts_terminating(pass->process) ||
+                                                is_hooked(pass->process, HOOK_COUNTS_AS_REPLICA));
     if (surplus <= 0)
         return 0;
-    return rules_cover(rules, DECIDE_VICTIM)
-               ? counts->total
+    return rules_reach_ordinary_machines(rules, HOOK_VICTIM)
+               ? index->counts.total
                : LESSER(surplus, BURST_REPLICAS) + 1; // one more, for a tie
 }
 
-static void list_machines(SetPass *pass, const Store *view) {
+// Returns whether upstream's logic could create, delete or change a machine.
+static bool list_machines(SetPass *pass, const Store *view) {
     MODELS("claimMachines");
     uint32_t pool = pass->set.meta.name.owner;
     const SetIndex *index = store_set_index(view, pass->set.meta.name);
-    const MachineCounts *counts = &index->counts;
-    pass->counts = *counts;
+    pass->counts = index->counts;
     pass->listed = (Machines){NULL, 0};
+    bool touches = may_touch_any(pass, index);
+    bool may_act = touches || pass->counts.total - pass->counts.deleting < pass->set.spec.replicas;
+    if (!touches && !is_hooked(pass->process, HOOK_COUNTS_AS_REPLICA))
+        return may_act;
     uint32_t ordinary = (uint32_t)ordinary_needed(pass, index);
-    if (ordinary == 0 &&
-        counts->in_phase[PHASE_FAILED] + counts->marked + counts->auto_preserved +
-                counts->update_successful ==
-            0 &&
-        counts->deleting == counts->in_phase[PHASE_TERMINATING])
-        return;
     size_t most = LESSER(index->unusual.count + ordinary, index->members.count);
     Machine *copies = SCRATCH_ARRAY(pass->process->sim, Machine, most);
     pass->listed.items = SCRATCH_ARRAY(pass->process->sim, Machine *, most);
@@ -83,14 +99,13 @@ static void list_machines(SetPass *pass, const Store *view) {
         *copies = *store_machine(view, (Name){pool, number});
         pass->listed.items[pass->listed.count++] = copies++;
     }
+    return may_act;
 }
 
 static ApiError claim_machines(SetPass *pass) {
     Process *process = pass->process;
     uint32_t pool = pass->set.meta.name.owner;
-    list_machines(pass, lister_view_owned(process, KIND_MACHINE, pool));
-    bool may_act = pass->listed.count > 0 ||
-                   pass->counts.total - pass->counts.deleting < pass->set.spec.replicas;
+    bool may_act = list_machines(pass, lister_view_owned(process, KIND_MACHINE, pool));
     if (!may_act || !is_on(process, SWITCH_CONFIRM_MACHINES))
         return API_OK;
     ApiError error = client_list(process, KIND_MACHINE, pool);
@@ -161,7 +176,8 @@ static ApiError sync_set(SetPass *pass) {
     if (error == API_OK)
         error = sync_config(pass);
     if (error == API_OK)
-        error = manage_auto_preservation(pass);
+        error = HOOKED(pass->process, HOOK_AUTO_PRESERVATION, manage_auto_preservation(pass),
+                       &pass->set.meta);
     if (error != API_OK)
         return error;
 
@@ -184,9 +200,8 @@ ApiError reconcile_machine_set(Process *process, Name name) {
     UPSTREAM(process, "reconcileClusterMachineSet");
     SetPass pass;
     pass.process = process;
-    pass.awaits_replicas = false;
     ApiError error = client_get(process, name, &pass.set);
     if (error != API_OK)
         return ignore_not_found(error);
-    return sync_set(&pass);
+    return HOOKED(process, HOOK_SET, sync_set(&pass), &pass.set.meta);
 }

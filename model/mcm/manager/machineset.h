@@ -19,7 +19,6 @@ typedef struct {
     MachineSet set; // read live
     MachineCounts counts;
     Machines listed;
-    bool awaits_replicas; // its deployment has changed size, and has not scaled it yet
 } SetPass;
 
 // Room for any selection from the pass's machines.

@@ -3,7 +3,7 @@
 #define MODEL_MCM_MANAGER_MANAGER_H
 
 #include "model/kube/client.h"
-#include "model/kube/decide.h"
+#include "model/kube/hook.h"
 #include "model/kube/listener.h"
 #include "model/kube/lister.h"
 #include "model/kube/workqueue.h"

@@ -10,9 +10,8 @@ static uint32_t next_revision(const Deployment *d) {
     return highest + 1;
 }
 
-// An annotation that the deployment has lost
-// stays on the set.
-static void hand_down(const Deployment *d, MachineSet *set) {
+// An annotation that the deployment has lost stays on the set.
+static void copy_settings(const Deployment *d, MachineSet *set) {
     MODELS("SetNewMachineSetAnnotations");
     MODELS("SetNewMachineSetConfig");
     const SharedAnnotations *from = &d->pool.annotations.shared;
@@ -20,9 +19,7 @@ static void hand_down(const Deployment *d, MachineSet *set) {
     if (from->trigger_deletion != NULL && !is_on(d->process, SWITCH_KEEP_LIST_OFF_SETS) &&
         !deletion_lists_equal(from->trigger_deletion, to->trigger_deletion))
         to->trigger_deletion = from->trigger_deletion;
-    bool awaits_replicas = is_on(d->process, SWITCH_SCALER_TIME_WITH_REPLICAS) &&
-                           set->annotations.desired_replicas != d->pool.spec.replicas;
-    if (from->scaler_time != NO_STAMP && !awaits_replicas)
+    if (from->scaler_time != NO_STAMP)
         to->scaler_time = from->scaler_time;
     if (from->effective_creation_seconds != 0)
         to->effective_creation_seconds = from->effective_creation_seconds;
@@ -33,6 +30,11 @@ static void hand_down(const Deployment *d, MachineSet *set) {
         set->spec.config = d->pool.spec.config;
     if (is_on(d->process, SWITCH_PRESERVATION))
         set->spec.auto_preserve_max = d->pool.spec.auto_preserve_max;
+}
+
+static void hand_down(const Deployment *d, MachineSet *set) {
+    (void)HOOKED(d->process, HOOK_SET_ANNOTATIONS, (copy_settings(d, set), 0), &set->meta,
+                 &d->pool.meta);
 }
 
 static ApiError sync_existing(Deployment *d) {

@@ -73,12 +73,16 @@ static ApiError freeze_or_thaw_one_set(Process *process) {
         int32_t machines =
             store_set_index(lister_view_owned(process, KIND_MACHINE, name.owner), name)
                 ->counts.total;
-        if (!set->labels.frozen && machines >= limit) {
+        AnyObject copy;
+        bool is_labelled = set->labels.frozen, was_frozen = is_frozen(set);
+        limit = HOOKED(process, HOOK_FREEZE_LIMIT, limit,
+                       lister_copy(process, KIND_MACHINESET, name, &copy));
+        if (!is_labelled && machines >= limit) {
             ApiError error = freeze_set(process, name);
             return error == API_OK && owned ? freeze_deployment(process, name_of_owner(name))
                                             : error;
         }
-        if (is_frozen(set) && machines <= limit - flag_of(process, FLAG_SAFETY_DOWN)) {
+        if (was_frozen && machines <= limit - flag_of(process, FLAG_SAFETY_DOWN)) {
             ApiError error = owned ? thaw_deployment(process, name_of_owner(name)) : API_OK;
             return error == API_OK ? thaw_set(process, name) : error;
         }

@@ -27,9 +27,10 @@ static void create_machine(void *context, size_t index) {
         batch->error = error;
 }
 
-static ApiError create_machines(const SetPass *pass, size_t count) {
+static ApiError create_machines(const SetPass *pass, int32_t missing) {
     MODELS("slowStartBatch");
     Batch batch = {.pass = pass};
+    size_t count = (size_t)HOOKED(pass->process, HOOK_CREATIONS, missing, &pass->set.meta);
     for (size_t size = 1; count > 0 && batch.error == API_OK; size *= 2) {
         size = LESSER(size, count);
         task_each(pass->process->sim, size, create_machine, &batch);
@@ -79,34 +80,29 @@ static bool is_marked(const SetPass *pass, const Machine *machine) {
 }
 
 static bool counts_as_replica(const SetPass *pass, const Machine *machine) {
-    bool terminating =
-        machine->status.phase == PHASE_TERMINATING ||
-        (machine->meta.deleted != NO_STAMP && is_on(pass->process, SWITCH_SKIP_DELETING));
-    bool counts = terminating
+    bool counts = machine->status.phase == PHASE_TERMINATING
                       ? counts_terminating(pass->process)
                       : is_on(pass->process, SWITCH_COUNT_ALL_MACHINES) ||
                             (machine->status.phase != PHASE_FAILED && !is_marked(pass, machine));
-    return decide_whether(pass->process, DECIDE_COUNTS_AS_REPLICA, &machine->meta, counts);
+    return HOOKED(pass->process, HOOK_COUNTS_AS_REPLICA, counts, &machine->meta, &pass->set.meta);
 }
 
 // The scale-down that marked it has reached the set.
 static bool is_due_for_deletion(const SetPass *pass, const Machine *machine) {
     MODELS("getMachinesMarkedForDeletion");
     Stamp scaler_time = pass->set.annotations.shared.scaler_time;
-    if (pass->awaits_replicas)
-        return false;
     bool due = !is_on(pass->process, SWITCH_COUNT_ALL_MACHINES) ||
                (is_on(pass->process, SWITCH_DELETE_MARKED) &&
                 stamp_is_time(machine->annotations.marked_at) && stamp_is_time(scaler_time) &&
                 machine->annotations.marked_at <= scaler_time);
     return is_marked(pass, machine) &&
-           decide_whether(pass->process, DECIDE_DELETE_MARKED, &machine->meta, due);
+           HOOKED(pass->process, HOOK_DELETE_MARKED, due, &machine->meta, &pass->set.meta);
 }
 
 static bool is_failed_for_good(const SetPass *pass, const Machine *machine) {
     return machine->status.phase == PHASE_FAILED &&
-           decide_whether(pass->process, DECIDE_TERMINATE_FAILED, &machine->meta,
-                          should_terminate_failed(pass, machine));
+           HOOKED(pass->process, HOOK_TERMINATE_FAILED, should_terminate_failed(pass, machine),
+                  &machine->meta, &pass->set.meta);
 }
 
 typedef bool (*MachineTest)(const SetPass *pass, const Machine *machine);
@@ -153,22 +149,8 @@ static bool is_deleted_before_counting(const SetPass *pass, const Machine *machi
            (is_failed_for_good(pass, machine) || is_due_for_deletion(pass, machine));
 }
 
-// Two scale-downs in one second have the same time, so the time alone cannot tell.
-static ApiError check_deployment(SetPass *pass) {
-    Pool pool;
-    if (pass->counts.marked == 0 || !is_on(pass->process, SWITCH_SCALER_TIME_WITH_REPLICAS))
-        return API_OK;
-    ApiError error = client_get(pass->process, name_of_owner(pass->set.meta.name), &pool);
-    pass->awaits_replicas =
-        error == API_OK && pool.spec.replicas != pass->set.annotations.desired_replicas;
-    return error;
-}
-
 ApiError manage_replicas(SetPass *pass) {
     UPSTREAM(pass->process, "manageReplicas");
-    ApiError error = check_deployment(pass);
-    if (error != API_OK)
-        return error;
     if (!is_on(pass->process, SWITCH_COUNT_ALL_MACHINES)) {
         Machines stale = no_machines(pass);
         add_matching(pass, &stale, pass->listed, is_deleted_before_counting);
@@ -191,7 +173,7 @@ ApiError manage_replicas(SetPass *pass) {
         bool may_grow = !pass->set.labels.frozen && !pass->set.annotations.scale_up_disabled;
         if (pass->set.labels.frozen)
             PROBE(pass->process->sim, "mcm/frozen-set-is-short");
-        return may_grow ? create_machines(pass, (size_t)LESSER(-excess, BURST_REPLICAS)) : API_OK;
+        return may_grow ? create_machines(pass, LESSER(-excess, BURST_REPLICAS)) : API_OK;
     }
     if (candidates.count > 0)
         delete_machines(pass, candidates, excess - arrivals);

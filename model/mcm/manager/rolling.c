@@ -73,7 +73,7 @@ ApiError rollout_rolling(Deployment *d) {
     } else if (!shrink_old_sets(d) && deployment_is_complete(&d->pool, &d->pool.status)) {
         error = enable_scale_down(d);
         if (error == API_OK)
-            error = untaint_newest_nodes(d);
+            error = HOOKED(d->process, HOOK_UNTAINT, untaint_newest_nodes(d), &d->newest->meta);
         if (error == API_OK)
             error = delete_empty_old_sets(d);
     }

@@ -61,31 +61,17 @@ void taint_old_nodes(const Deployment *d) {
     }
 }
 
-// Upstream goes by the set's note alone, which a failed request may have left out.
-static bool has_tainted_nodes(const Deployment *d) {
-    if (d->newest->annotations.nodes_tainted || !is_on(d->process, SWITCH_RETRY_UNTAINT))
-        return d->newest->annotations.nodes_tainted;
-    const Series *nodes = lister_owned(d->process, KIND_NODE, d->pool.meta.name.owner);
-    FOR_EACH_NUMBER (number, nodes)
-        if (node_has_taint(series_find(nodes, number), TAINT_PREFER_NO_SCHEDULE))
-            return true;
-    return false;
-}
-
+// It goes by the set's note alone, and drops that even if a node keeps its taint.
 ApiError untaint_newest_nodes(const Deployment *d) {
     UPSTREAM(d->process, "removeTaintNodesBackingMachineSet");
-    if (!has_tainted_nodes(d) || !is_on(d->process, SWITCH_UNTAINT_AFTER_ROLLBACK))
+    if (!d->newest->annotations.nodes_tainted || !is_on(d->process, SWITCH_UNTAINT_AFTER_ROLLBACK))
         return API_OK;
     Members members = list_members(d->process, d->newest);
     for (size_t i = 0; i < members.count; i++) {
         Node node;
-        ApiError error = members.items[i].has_node
-                             ? client_get(d->process, members.items[i].name, &node)
-                             : API_NOT_FOUND;
-        if (error == API_OK)
-            error = node_remove_taint(d->process, &node, TAINT_PREFER_NO_SCHEDULE);
-        if (error != API_OK && error != API_NOT_FOUND && is_on(d->process, SWITCH_RETRY_UNTAINT))
-            return error;
+        if (members.items[i].has_node &&
+            client_get(d->process, members.items[i].name, &node) == API_OK)
+            node_remove_taint(d->process, &node, TAINT_PREFER_NO_SCHEDULE);
     }
     return note_taint(d->process, d->newest->meta.name, false);
 }

@@ -25,21 +25,23 @@ static int32_t max_unavailable(const PoolSpec *spec, const Pool *pool) {
 }
 
 int32_t min_available(const Deployment *d) {
-    return d->pool.spec.replicas - max_unavailable(d->spec, &d->pool);
+    return d->pool.spec.replicas - HOOKED(d->process, HOOK_MAX_UNAVAILABLE,
+                                          max_unavailable(d->spec, &d->pool), &d->pool.meta);
 }
 
 // Upstream counts what the sets report, not what they were told to have.
 static int32_t machines_against_surge(const Deployment *d) {
+    MODELS("GetActualReplicaCountForMachineSets");
     int32_t machines = 0;
     for (size_t i = 0; i < set_count(d); i++) {
         const MachineSet *set = set_at(d, i);
-        int32_t wanted = is_on(d->process, SWITCH_SURGE_FROM_SPEC) ? set->spec.replicas : 0;
-        machines += GREATER(set->status.counts.replicas, wanted);
+        machines +=
+            HOOKED(d->process, HOOK_ACTUAL_REPLICAS, set->status.counts.replicas, &set->meta);
     }
     return machines;
 }
 
-int32_t newest_set_replicas(const Deployment *d, int32_t current) {
+static int32_t replicas_within_surge(const Deployment *d, int32_t current) {
     MODELS("NewISNewReplicas");
     int32_t replicas = d->pool.spec.replicas;
     if (d->spec->strategy == STRATEGY_RECREATE)
@@ -50,12 +52,14 @@ int32_t newest_set_replicas(const Deployment *d, int32_t current) {
     return room <= 0 ? current : LESSER(current + room, replicas);
 }
 
+int32_t newest_set_replicas(const Deployment *d, int32_t current) {
+    return HOOKED(d->process, HOOK_NEW_REPLICAS, replicas_within_surge(d, current), &d->pool.meta,
+                  .number = current);
+}
+
 bool is_scaling_event(const Deployment *d) {
     MODELS("isScalingEvent");
-    bool in_place =
-        d->spec->strategy == STRATEGY_IN_PLACE || d->spec->strategy == STRATEGY_IN_PLACE_MANUAL;
-    if (d->newest == NULL ||
-        (in_place && is_on(d->process, SWITCH_RESIZE_IN_PLACE) && set_totals(d).old_wanted > 0))
+    if (d->newest == NULL)
         return false;
     for (size_t i = 0; i < set_count(d); i++)
         if (set_at(d, i)->spec.replicas > 0 &&
@@ -64,12 +68,11 @@ bool is_scaling_event(const Deployment *d) {
     return set_totals(d).wanted == 0 && d->pool.spec.replicas > 0;
 }
 
-static ApiError scale_set(const Deployment *d, MachineSet *set, int32_t size) {
+static ApiError write_size(const Deployment *d, MachineSet *set, int32_t size) {
     UPSTREAM(d->process, "scaleMachineSet");
     int32_t desired = d->pool.spec.replicas;
     int32_t most = desired + max_surge(d->spec, &d->pool);
-    bool copies_time = is_on(d->process, SWITCH_SCALE_COPIES_SCALER_TIME) ||
-                       is_on(d->process, SWITCH_SCALER_TIME_WITH_REPLICAS);
+    bool copies_time = is_on(d->process, SWITCH_SCALE_COPIES_SCALER_TIME);
     Stamp scaler_time =
         copies_time ? d->pool.annotations.shared.scaler_time : set->annotations.shared.scaler_time;
     if (set->spec.replicas == size && set->annotations.desired_replicas == desired &&
@@ -80,6 +83,11 @@ static ApiError scale_set(const Deployment *d, MachineSet *set, int32_t size) {
     set->annotations.max_replicas = most;
     set->annotations.shared.scaler_time = scaler_time;
     return client_update(d->process, set);
+}
+
+static ApiError scale_set(const Deployment *d, MachineSet *set, int32_t size) {
+    return HOOKED(d->process, HOOK_SCALE_SET, write_size(d, set, size), &set->meta, &d->pool.meta,
+                  size);
 }
 
 ApiError resize_set(const Deployment *d, const MachineSet *set, int32_t replicas,

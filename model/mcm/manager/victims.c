@@ -1,6 +1,9 @@
 // Which machines a set gives up first.
 #include "model/mcm/manager/machineset.h"
 
+// The words of HOOK_VICTIM.
+typedef enum { RANK_FIRST, RANK_USUAL, RANK_LAST, RANK_SKIPPED } Rank;
+
 static int compare(int64_t a, int64_t b) {
     return (a > b) - (a < b);
 }
@@ -26,15 +29,12 @@ static Stamp mark_rank(const Machine *machine) {
 
 // Preservation outranks even priority 1.
 static int victim_order(Process *process, const Machine *a, const Machine *b) {
-    MODELS("Less");
+    MODELS("ActiveMachines.Less");
     // Upstream's map lacks the other phases, which so rank first, with Terminating.
     static const uint8_t phase_rank[PHASE_COUNT] = {
         [PHASE_FAILED] = 1,  [PHASE_CRASH_LOOP] = 2, [PHASE_UNKNOWN] = 3,
         [PHASE_PENDING] = 4, [PHASE_AVAILABLE] = 5,  [PHASE_RUNNING] = 6};
-    int order =
-        is_on(process, SWITCH_MARKED_BEFORE_PRESERVED) ? compare(mark_rank(a), mark_rank(b)) : 0;
-    if (order == 0)
-        order = preservation_order(process, a, b);
+    int order = preservation_order(process, a, b);
     if (order == 0)
         order = compare(a->annotations.priority, b->annotations.priority);
     if (order == 0 && is_on(process, SWITCH_SORT_BY_MARK_TIME))
@@ -63,14 +63,15 @@ void sort_machines(const SetPass *pass, Machines machines, size_t wanted, Machin
 }
 
 void choose_victims(const SetPass *pass, Machines candidates, size_t wanted, Machines *victims) {
-    static const Answer ranks[] = {ANSWER_FIRST, ANSWER_NONE, ANSWER_LAST};
-    Answer *answers = SCRATCH_ARRAY(pass->process->sim, Answer, candidates.count);
+    MODELS("getMachinesToDelete");
+    Rank *ranks = SCRATCH_ARRAY(pass->process->sim, Rank, candidates.count);
     for (size_t i = 0; i < candidates.count; i++)
-        answers[i] = decide(pass->process, DECIDE_VICTIM, &candidates.items[i]->meta);
-    for (size_t rank = 0; rank < COUNT_OF(ranks) && wanted > 0; rank++) {
+        ranks[i] = (Rank)HOOKED(pass->process, HOOK_VICTIM, RANK_USUAL, &candidates.items[i]->meta,
+                                &pass->set.meta);
+    for (Rank rank = RANK_FIRST; rank < RANK_SKIPPED && wanted > 0; rank++) {
         Machines group = {victims->items + victims->count, 0};
         for (size_t i = 0; i < candidates.count; i++)
-            if (answers[i] == ranks[rank])
+            if (ranks[i] == rank)
                 group.items[group.count++] = candidates.items[i];
         sort_machines(pass, group, wanted, victim_order);
         size_t taken = LESSER(wanted, group.count);

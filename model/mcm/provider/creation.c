@@ -17,8 +17,7 @@ static Retry exhausted_retry(const Process *process) {
 static Retry handle_cloud_error(Process *process, const Machine *machine, CloudCode code) {
     UPSTREAM(process, "machineCreateErrorHandler");
     PROBE(process->sim, "mcm/creation-fails");
-    bool timed_out =
-        process_since(process, machine->meta.created) > creation_timeout(process, machine);
+    bool timed_out = is_past_creation_timeout(process, machine);
     MachineStatus current = {.conditions = machine->status.conditions,
                              .updated_at = process_stamp(process),
                              .phase = timed_out ? PHASE_FAILED : PHASE_CRASH_LOOP};
@@ -70,7 +69,8 @@ static Retry run_flow(Process *process, const Machine *machine) {
     else if (code == CLOUD_UNINITIALIZED)
         code = CLOUD_OK;
     if (code != CLOUD_OK)
-        return handle_cloud_error(process, machine, code);
+        return HOOKED(process, HOOK_CREATE_ERROR, handle_cloud_error(process, machine, code),
+                      &machine->meta);
     if (update_labels(process, machine))
         return SHORT_RETRY;
     Phase phase = machine->status.phase;

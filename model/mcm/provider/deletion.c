@@ -65,8 +65,6 @@ static ApiError announce_termination(Process *process, Name name) {
         error = node_set_condition(
             process, name, (NodeCondition){.type = CONDITION_TERMINATING, .status = STATUS_TRUE},
             &node);
-    if (error == API_OK && is_on(process, SWITCH_DRAIN_BY_TAINT))
-        error = node_add_taint(process, name, TAINT_DRAINING);
     return ignore_not_found(error);
 }
 
@@ -77,7 +75,8 @@ static Retry drain(Process *process, const Machine *machine) {
         return advance(process, machine, NEXT_DELETE_VM, SHORT_RETRY);
     Drain attempt =
         plan_drain(process, machine, machine->meta.deleted, machine->labels.force_deletion);
-    ApiError error = announce_termination(process, machine->meta.name);
+    ApiError error = HOOKED(process, HOOK_TERMINATION_CONDITION,
+                            announce_termination(process, machine->meta.name), &machine->meta);
     if (error == API_OK || attempt.force)
         error = run_drain(&attempt, choose_closing(process, machine, CLOSE_BY_CORDON));
     if (attempt.force)
@@ -105,27 +104,8 @@ static Retry delete_attachments(Process *process, const Machine *machine) {
     return any ? SHORT_RETRY : advance(process, machine, NEXT_DELETE_VM, SHORT_RETRY);
 }
 
-// A node that joined after its drain is open, and may have pods.
-static Retry drain_late_node(Process *process, const Machine *machine) {
-    Node node;
-    ApiError error = client_get(process, machine->meta.name, &node);
-    if (error == API_OK)
-        error = client_list(process, KIND_POD, NAME_ANY);
-    if (error != API_OK)
-        return error == API_NOT_FOUND ? CARRY_ON : SHORT_RETRY;
-    bool closed = !node_is_open(process->spec, &node);
-    if (closed && store_node_load(client_answer(process), node.meta.name)->workload_pods == 0)
-        return CARRY_ON;
-    return advance(process, machine, NEXT_DRAIN, SHORT_RETRY);
-}
-
 static Retry delete_vm(Process *process, const Machine *machine) {
     UPSTREAM(process, "deleteVM");
-    Retry retry = machine->labels.has_node && is_on(process, SWITCH_DRAIN_LATE_NODE)
-                      ? drain_late_node(process, machine)
-                      : CARRY_ON;
-    if (retry != CARRY_ON)
-        return retry;
     CloudCode code = cloud_delete_machine(provider_of(process)->cloud, machine->meta.name);
     if (code != CLOUD_OK && code != CLOUD_NOT_FOUND)
         return repeat(process, machine, code, is_transient(code) ? SHORT_RETRY : LONG_RETRY);
@@ -138,11 +118,8 @@ static Retry delete_vm(Process *process, const Machine *machine) {
 // `*found` says whether the cache has the node.
 static ApiError release_node(Process *process, const Machine *machine, bool *found) {
     Node node;
-    ApiError error = API_NOT_FOUND;
-    if (is_on(process, SWITCH_DELETE_NODE_LIVE) && policy_has_target_cluster(process->policy))
-        error = client_get(process, machine->meta.name, &node);
-    else if (machine->labels.has_node)
-        error = lister_get(process, machine->meta.name, &node);
+    ApiError error =
+        machine->labels.has_node ? lister_get(process, machine->meta.name, &node) : API_NOT_FOUND;
     *found = error == API_OK;
     if (!*found)
         return ignore_not_found(error);
@@ -191,6 +168,10 @@ Retry delete_machine_step(Process *process, const Machine *machine) {
     };
     if (!is_ready_to_terminate(process, machine))
         return MEDIUM_RETRY;
-    return steps[machine->status.phase == PHASE_TERMINATING ? machine->status.operation.next
-                                                            : NEXT_NOTHING](process, machine);
+    DeletionStep next =
+        machine->status.phase == PHASE_TERMINATING ? machine->status.operation.next : NEXT_NOTHING;
+    if (next != NEXT_DELETE_VM && next != NEXT_DELETE_NODE)
+        return steps[next](process, machine);
+    Hook hook = next == NEXT_DELETE_VM ? HOOK_DELETE_VM : HOOK_DELETE_NODE;
+    return HOOKED(process, hook, steps[next](process, machine), &machine->meta);
 }

@@ -19,27 +19,28 @@ static bool is_long_broken(const Process *process, const Conditions *conditions)
 // What drainNode, drainNodeForInPlace and drainPreservedNode each begin with.
 Drain plan_drain(Process *process, const Machine *machine, Stamp since, bool force_label) {
     const MachineConfig *config = machine->spec.config;
+    MODELS("getEffectiveDrainTimeout");
+    MODELS("NewDrainOptions");
     Duration timeout = policy_effective(process->policy, config->drain_timeout, FLAG_DRAIN_TIMEOUT);
+    timeout = HOOKED(process, HOOK_DRAIN_TIMEOUT, timeout, &machine->meta);
     int64_t retries =
         policy_effective(process->policy, config->max_evict_retries, FLAG_MAX_EVICT_RETRIES);
     bool out_of_time =
         force_label || (since != NO_STAMP && process_since(process, since) > timeout);
     if (out_of_time)
         PROBE(process->sim, "mcm/drain-forced");
+    bool force = out_of_time || is_long_broken(process, &machine->status.conditions);
     return (Drain){
         .process = process,
         .node = machine->meta.name,
         .timeout = out_of_time ? FORCED_TIMEOUT : timeout,
         .max_evict_retries = LESSER(retries, timeout / EVICTION_RETRY_INTERVAL),
-        .force = out_of_time || is_long_broken(process, &machine->status.conditions),
+        .force = HOOKED(process, HOOK_FORCE_DRAIN, force, &machine->meta),
     };
 }
 
 Closing choose_closing(Process *process, const Machine *machine, Closing upstream) {
-    Answer answer = decide(process, DECIDE_CLOSE_NODE, &machine->meta);
-    if (answer == ANSWER_NONE)
-        return upstream;
-    return answer == ANSWER_TAINT ? CLOSE_BY_PRESERVED_TAINT : CLOSE_BY_CORDON;
+    return HOOKED(process, HOOK_CLOSE_NODE, upstream, &machine->meta);
 }
 
 // Before #1119 this was RunCordonOrUncordon, which took any failed read for a deleted node.
@@ -57,35 +58,41 @@ static ApiError cordon(Process *process, Name name) {
 }
 
 static ApiError close_node(const Drain *drain, Closing closing) {
+    AnyObject node;
     if (closing == CLOSE_BY_PRESERVED_TAINT)
         return node_add_taint(drain->process, drain->node, TAINT_PRESERVED);
-    if (closing == CLOSE_BY_DRAINING_TAINT)
-        return node_add_taint(drain->process, drain->node, TAINT_DRAINING);
-    return cordon(drain->process, drain->node);
+    return HOOKED(drain->process, HOOK_CORDON, cordon(drain->process, drain->node),
+                  lister_copy(drain->process, KIND_NODE, drain->node, &node));
 }
 
-static void add_pods(Drain *drain, const Store *view, bool with_volume) {
-    Process *process = drain->process;
+static ApiError list_cached_pods(const Drain *drain, Pods *pods) {
+    const Store *view = lister_view(drain->process, KIND_POD, EVERY_NAME);
     const NodeLoad *load = store_node_load(view, drain->node);
-    for (uint32_t i = 0; i < load->count; i++) {
-        const Pod *pod = store_pod(view, load->pods[i]);
-        if (!is_daemon_set_pod(process->spec, pod->meta.name) &&
-            (pod->spec.volume != 0 && !drain->force) == with_volume)
+    *pods = (Pods){SCRATCH_ARRAY(drain->process->sim, Pod, load->count), load->count};
+    for (uint32_t i = 0; i < load->count; i++)
+        pods->items[i] = *store_pod(view, load->pods[i]);
+    return API_OK;
+}
+
+static void add_pods(Drain *drain, Pods listed, bool with_volume) {
+    for (const Pod *pod = listed.items; pod < listed.items + listed.count; pod++)
+        if (!pod->spec.shape->daemon_set && (pod->spec.volume != 0 && !drain->force) == with_volume)
             drain->pods[drain->pod_count++] = *pod;
-    }
 }
 
 static ApiError list_pods(Drain *drain) {
     Process *process = drain->process;
     UPSTREAM(process, "getPodsForDeletion");
-    bool live = is_on(process, SWITCH_LIST_PODS_LIVE);
-    if (live && client_list(process, KIND_POD, NAME_ANY) != API_OK)
+    AnyObject node;
+    Pods listed = {0};
+    if (HOOKED(process, HOOK_DRAIN_PODS, list_cached_pods(drain, &listed),
+               lister_copy(drain->process, KIND_NODE, drain->node, &node),
+               .pods = &listed) != API_OK)
         return API_OTHER;
-    const Store *view = live ? client_answer(process) : lister_view(process, KIND_POD, EVERY_NAME);
-    drain->pods = SCRATCH_ARRAY(process->sim, Pod, store_node_load(view, drain->node)->count);
-    add_pods(drain, view, false);
+    drain->pods = SCRATCH_ARRAY(process->sim, Pod, listed.count);
+    add_pods(drain, listed, false);
     drain->plain_count = drain->pod_count;
-    add_pods(drain, view, true);
+    add_pods(drain, listed, true);
     return API_OK;
 }
 
@@ -99,9 +106,9 @@ static void evict(void *context, size_t index) {
 }
 
 static bool is_complete(const Drain *drain) {
-    const Node *node = store_node(lister_view(drain->process, KIND_NODE, drain->node), drain->node);
-    return !drain->failed && (node == NULL || decide_whether(drain->process, DECIDE_DRAIN_COMPLETE,
-                                                             &node->meta, true));
+    AnyObject node;
+    return !drain->failed && HOOKED(drain->process, HOOK_DRAIN_COMPLETE, (bool)true,
+                                    lister_copy(drain->process, KIND_NODE, drain->node, &node));
 }
 
 ApiError run_drain(Drain *drain, Closing closing) {

@@ -20,7 +20,8 @@ typedef struct {
     bool failed;
 } Drain;
 
-typedef enum { CLOSE_BY_CORDON, CLOSE_BY_PRESERVED_TAINT, CLOSE_BY_DRAINING_TAINT } Closing;
+// The words of HOOK_CLOSE_NODE.
+typedef enum { CLOSE_BY_CORDON, CLOSE_BY_PRESERVED_TAINT } Closing;
 
 // `since` is when the drain timeout began, or NO_STAMP; `force_label` is the flow's own label.
 Drain plan_drain(Process *process, const Machine *machine, Stamp since, bool force_label);
@@ -31,9 +32,14 @@ Closing choose_closing(Process *process, const Machine *machine, Closing upstrea
 
 typedef enum { POD_REMOVED, POD_ALREADY_GONE, POD_REFUSED, POD_NEVER_EVICTABLE, POD_ERROR } Removal;
 
+// client-go returns an empty pod with any error, and upstream takes its other UID for a
+// successor's.
+static inline bool read_says_pod_is_gone(ApiError error) {
+    return error != API_OK;
+}
+
 // evict.c
 Removal remove_pod(const Drain *drain, const Pod *pod, bool evict);
-bool read_says_pod_is_gone(const Process *process, ApiError error);
 bool evict_plain_pod(const Drain *drain, const Pod *pod);
 
 // evict_volumes.c

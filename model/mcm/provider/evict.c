@@ -28,12 +28,6 @@ Removal remove_pod(const Drain *drain, const Pod *pod, bool evict) {
     return is_misconfigured(process, pod) ? POD_NEVER_EVICTABLE : POD_REFUSED;
 }
 
-// client-go returns an empty pod with any error, and upstream takes its other UID for a
-// successor's.
-bool read_says_pod_is_gone(const Process *process, ApiError error) {
-    return is_on(process, SWITCH_CONFIRM_POD_GONE) ? error == API_NOT_FOUND : error != API_OK;
-}
-
 // Polls on a ticker, so a slow request does not shift the later ones.
 static bool await_deletion(const Drain *drain, const Pod *pod) {
     Process *process = drain->process;
@@ -46,8 +40,8 @@ static bool await_deletion(const Drain *drain, const Pod *pod) {
         ApiError error = client_call(process, VERB_GET, KIND_POD, pod->meta.name, NULL);
         if (error != API_OK && error != API_NOT_FOUND)
             PROBE(process->sim, "mcm/evicted-pod-unreadable");
-        if (error != API_OK)
-            return read_says_pod_is_gone(process, error);
+        if (read_says_pod_is_gone(error))
+            return true;
         tick += DELETION_POLL * GREATER((process_now(process) - tick) / DELETION_POLL, 1);
         task_sleep_until(process->sim, LESSER(tick, deadline), TURN_WORKER);
         if (process_now(process) >= deadline)

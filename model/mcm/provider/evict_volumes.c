@@ -30,8 +30,6 @@ static ApiError await_detach(const Drain *drain, const Pod *pod) {
     for (Time deadline = within_drain(process, grace + flag_of(process, FLAG_PV_DETACH_TIMEOUT));
          process_now(process) < deadline; task_sleep(process->sim, DETACH_POLL)) {
         ApiError error = client_call(process, VERB_GET, KIND_NODE, drain->node, NULL);
-        if (error != API_OK && error != API_NOT_FOUND && is_on(process, SWITCH_CONFIRM_VOLUME_MOVE))
-            continue;
         const Volume *volume =
             store_volume(client_answer(process), volume_of(pod)); // volumesAttached
         if (error != API_OK || volume == NULL || !name_equal(volume->status.node, drain->node))
@@ -40,26 +38,11 @@ static ApiError await_detach(const Drain *drain, const Pod *pod) {
     return API_DEADLINE;
 }
 
-// An eviction that returned an error may still have taken effect.
-static bool is_leaving(Process *process, const Pod *pod) {
-    while (process_now(process) < process->sim->task->scope.deadline) {
-        Pod live;
-        ApiError error = client_get(process, pod->meta.name, &live);
-        if (error == API_OK || error == API_NOT_FOUND)
-            return error == API_NOT_FOUND || live.meta.deleted != NO_STAMP;
-        task_sleep(process->sim, DETACH_POLL);
-    }
-    return false;
-}
-
 // Returns whether to try the pod again.
 static bool move_pod(Round *round, const Pod *pod, bool evict, AttachmentWorker *worker) {
     const Drain *drain = round->drain;
     Process *process = drain->process;
     Removal removal = remove_pod(drain, pod, evict);
-    if (removal == POD_ERROR && is_on(process, SWITCH_CONFIRM_VOLUME_MOVE) &&
-        is_leaving(process, pod))
-        removal = POD_REMOVED;
     if (removal != POD_REMOVED) {
         round->failed |= removal == POD_NEVER_EVICTABLE;
         return removal == POD_REFUSED || removal == POD_ERROR;
@@ -81,7 +64,6 @@ static void run_round(Round *round, bool evict) {
     while (next < round->count && !round->abandoned) {
         const Pod *pod = &round->pods[next++];
         round->abandoned = process_now(process) >= process->sim->task->scope.deadline;
-        round->failed |= round->abandoned && is_on(process, SWITCH_LATE_ROUND_FAILS);
         if (round->abandoned)
             break;
         AttachmentWorker worker;
@@ -94,7 +76,7 @@ static void run_round(Round *round, bool evict) {
     round->count = round->abandoned ? refused + round->count - next : 0;
     for (size_t i = 0; i < refused && !round->abandoned; i++) {
         ApiError error = client_call(process, VERB_GET, KIND_POD, round->pods[i].meta.name, NULL);
-        if (!read_says_pod_is_gone(process, error))
+        if (!read_says_pod_is_gone(error))
             round->pods[round->count++] = round->pods[i];
     }
 }
@@ -112,7 +94,7 @@ static void shuffle(Process *process, Pod *pods, size_t count) {
     }
 }
 
-static void sort_by_priority(Pod *pods, size_t count) {
+static ApiError sort_by_priority(Pod *pods, size_t count) {
     MODELS("sortPodsByPriority");
     for (size_t i = 1; i < count; i++) {
         Pod moved = pods[i];
@@ -122,28 +104,19 @@ static void sort_by_priority(Pod *pods, size_t count) {
             pods[place] = pods[place - 1];
         pods[place] = moved;
     }
-}
-
-// A drain that was cut short may have left one on its way out.
-static void put_leaving_first(Pod *pods, size_t count) {
-    for (size_t i = 0, front = 0; i < count; i++) {
-        if (pods[i].meta.deleted == NO_STAMP)
-            continue;
-        Pod leaving = pods[i];
-        pods[i] = pods[front];
-        pods[front++] = leaving;
-    }
+    return API_OK;
 }
 
 // With no retries at all upstream waits for ever; we delete the pods.
 bool evict_pods_with_volumes(const Drain *drain, Pod *pods, size_t count) {
     Process *process = drain->process;
     UPSTREAM(process, "evictPodsWithPv");
-    Round round = {drain, pods, count, false, false};
     shuffle(process, pods, count);
-    sort_by_priority(pods, count);
-    if (is_on(process, SWITCH_CONFIRM_VOLUME_MOVE))
-        put_leaving_first(pods, count);
+    Pods sorted = {pods, count};
+    if (HOOKED(process, HOOK_POD_ORDER, sort_by_priority(pods, count), NULL, .pods = &sorted) !=
+        API_OK)
+        return false;
+    Round round = {drain, sorted.items, sorted.count, false, false};
     for (int64_t tries = 0; tries < drain->max_evict_retries; tries++) {
         run_round(&round, true);
         if (round.abandoned || round.count == 0)

@@ -54,7 +54,8 @@ static bool follow_node(Process *process, Machine *clone, const Node *node) {
                                       result == UPDATE_RESULT_FAILED ? PHASE_IN_PLACE_FAILED
                                                                      : PHASE_IN_PLACE_SUCCESSFUL));
     }
-    bool healthy = is_healthy(process, &clone->status.conditions);
+    bool healthy =
+        HOOKED(process, HOOK_HEALTHY, is_healthy(process, &clone->status.conditions), &clone->meta);
     if (healthy && phase != PHASE_RUNNING &&
         !(phase == PHASE_PENDING && node_has_taint(node, TAINT_CRITICAL_COMPONENTS)))
         become_running(process, clone);
@@ -86,30 +87,11 @@ static void await_cache(Process *process, Name name) {
     task_sleep(process->sim, CACHE_POLL + CACHE_GRACE);
 }
 
-static bool is_replacing(const Process *process, MachineCounts counts) {
-    bool overlooks = is_on(process, SWITCH_REPLACE_FAILED_UPDATES);
-    return counts.unsettled > (overlooks ? counts.in_phase[PHASE_IN_PLACE_FAILED] : 0);
-}
-
-// A machine that has gone before its set replaced it leaves nothing unsettled, only a gap.
-static bool is_pool_whole(Process *process, uint32_t index) {
-    Pool pool;
-    if (client_get(process, ((Name){index, 0}), &pool) != API_OK ||
-        client_list(process, KIND_MACHINE, index) != API_OK)
-        return false;
-    MachineCounts counts = store_pool_counts(client_answer(process), index);
-    return !is_replacing(process, counts) && counts.total >= pool.spec.replicas;
-}
-
 static bool may_replace(Process *process, const Machine *machine) {
     MODELS("canMarkMachineFailed");
     uint32_t pool = machine->meta.name.owner;
     const Store *cache = lister_view_owned(process, KIND_MACHINE, pool);
-    bool may = !is_on(process, SWITCH_ONE_REPLACEMENT) ||
-               !is_replacing(process, store_pool_counts(cache, pool));
-    if (may && is_on(process, SWITCH_MARK_FAILED_LIVE))
-        may = is_pool_whole(process, pool);
-    return decide_whether(process, DECIDE_MARK_FAILED, &machine->meta, may);
+    return !is_on(process, SWITCH_ONE_REPLACEMENT) || store_pool_counts(cache, pool).unsettled == 0;
 }
 
 // Success lets the pass go on, with a copy that still says Unknown.
@@ -118,7 +100,9 @@ static Retry try_marking_failed(Process *process, const Machine *machine) {
     Mutex *permit = &provider_of(process)->permits[machine->meta.name.owner];
     if (!mutex_lock(process->sim, permit, PERMIT_TIMEOUT))
         return SHORT_RETRY;
-    bool marked = may_replace(process, machine) && write_failed(process, machine) == API_OK;
+    bool marked =
+        HOOKED(process, HOOK_MARK_FAILED, may_replace(process, machine), &machine->meta) &&
+        write_failed(process, machine) == API_OK;
     if (!marked)
         PROBE(process->sim, "mcm/failure-waits-its-turn");
     if (marked)
@@ -127,15 +111,21 @@ static Retry try_marking_failed(Process *process, const Machine *machine) {
     return marked ? CARRY_ON : SHORT_RETRY;
 }
 
-static bool has_timed_out(const Process *process, const Machine *machine) {
+static Duration health_timeout(Process *process, const Machine *machine) {
+    MODELS("getEffectiveHealthTimeout");
+    Duration timeout = policy_effective(process->policy, machine->spec.config->health_timeout,
+                                        FLAG_HEALTH_TIMEOUT);
+    return HOOKED(process, HOOK_HEALTH_TIMEOUT, timeout, &machine->meta);
+}
+
+static bool has_timed_out(Process *process, const Machine *machine) {
     const MachineConfig *config = machine->spec.config;
     if (machine->status.phase == PHASE_PENDING)
-        return process_since(process, machine->meta.created) > creation_timeout(process, machine);
-    Duration timeout =
-        machine->status.phase == PHASE_IN_PLACE_UPDATING
-            ? policy_effective(process->policy, config->in_place_update_timeout,
-                               FLAG_IN_PLACE_UPDATE_TIMEOUT)
-            : policy_effective(process->policy, config->health_timeout, FLAG_HEALTH_TIMEOUT);
+        return is_past_creation_timeout(process, machine);
+    Duration timeout = machine->status.phase == PHASE_IN_PLACE_UPDATING
+                           ? policy_effective(process->policy, config->in_place_update_timeout,
+                                              FLAG_IN_PLACE_UPDATE_TIMEOUT)
+                           : health_timeout(process, machine);
     return process_since(process, machine->status.updated_at) > timeout;
 }
 

@@ -60,9 +60,7 @@ static Retry drain_for_update(Process *process, const Machine *machine) {
     Drain attempt =
         plan_drain(process, machine, selected ? cached.status.conditions.in_place_since : NO_STAMP,
                    machine->labels.force_drain);
-    Closing closing =
-        is_on(process, SWITCH_DRAIN_BY_TAINT) ? CLOSE_BY_DRAINING_TAINT : CLOSE_BY_CORDON;
-    if (run_drain(&attempt, closing) == API_OK)
+    if (run_drain(&attempt, CLOSE_BY_CORDON) == API_OK)
         return begin_update(process, machine);
     return retry_after(record_operation(
         process, machine, (Operation){OPERATION_DRAIN, STATE_PROCESSING, NEXT_DRAIN, CLOUD_OK},

@@ -13,7 +13,7 @@ bool is_ready_to_terminate(Process *process, const Machine *machine) {
            !table_has(&provider_of(process)->creating, machine->meta.name);
 }
 
-static Retry validate_class(Process *process, const Machine *machine) {
+static Retry check_class(Process *process, const Machine *machine) {
     MODELS("ValidateMachineClass");
     MachineClass machine_class;
     if (lister_get(process, machine_class_name(machine), &machine_class) != API_OK)
@@ -22,6 +22,10 @@ static Retry validate_class(Process *process, const Machine *machine) {
         return CARRY_ON;
     queue_add(&provider_of(process)->classes, machine_class.meta.name);
     return SHORT_RETRY;
+}
+
+static Retry validate_class(Process *process, const Machine *machine) {
+    return HOOKED(process, HOOK_VALIDATE_CLASS, check_class(process, machine), &machine->meta);
 }
 
 static Retry label_node(Process *process, const Machine *machine) {
@@ -35,12 +39,14 @@ static Retry label_node(Process *process, const Machine *machine) {
 }
 
 static Retry tend_node(Process *process, const Machine *machine) {
-    Retry retry = check_health(process, machine);
+    Retry retry = HOOKED(process, HOOK_HEALTH, check_health(process, machine), &machine->meta);
     if (retry == CARRY_ON)
         retry = label_node(process, machine);
     if (retry == CARRY_ON)
         retry = track_update_labels(process, machine);
-    return retry == CARRY_ON ? update_in_place(process, machine) : retry;
+    return retry == CARRY_ON
+               ? HOOKED(process, HOOK_IN_PLACE, update_in_place(process, machine), &machine->meta)
+               : retry;
 }
 
 static Retry tend_machine(Process *process, const Machine *machine) {
@@ -50,12 +56,15 @@ static Retry tend_machine(Process *process, const Machine *machine) {
     if (retry == CARRY_ON && machine->labels.has_node && phase != PHASE_NONE)
         retry = tend_node(process, machine);
     if (retry == CARRY_ON && is_on(process, SWITCH_PRESERVATION))
-        retry = manage_preservation(process, machine);
+        retry = HOOKED(process, HOOK_PRESERVATION, manage_preservation(process, machine),
+                       &machine->meta);
     if (retry != CARRY_ON)
         return retry;
     bool needs_vm =
         !machine->spec.has_provider_id || phase == PHASE_NONE || phase == PHASE_CRASH_LOOP;
-    return needs_vm ? create_machine(process, machine) : LONG_RETRY;
+    return needs_vm
+               ? HOOKED(process, HOOK_CREATION, create_machine(process, machine), &machine->meta)
+               : LONG_RETRY;
 }
 
 // In a cluster that is taken over as it runs, a machine's pass is not due just because time begins.
@@ -63,9 +72,14 @@ static Retry resume_or_tend(Process *process, const Machine *machine) {
     const Time *last =
         process_now(process) == 0 ? process_last_pass(process, machine->meta.name) : NULL;
     if (last == NULL)
-        return tend_machine(process, machine);
+        return HOOKED(process, HOOK_MACHINE, tend_machine(process, machine), &machine->meta);
     Duration period = awaits_timeout(machine->status.phase) ? TIMEOUT_POLL : LONG_RETRY;
     return period - -*last % period;
+}
+
+// A script may let a whole pass carry on, which leaves nothing to go on to.
+static void look_again(WorkQueue *queue, Name name, Retry retry) {
+    queue_add_after(queue, name, retry != CARRY_ON ? retry : LONG_RETRY);
 }
 
 ApiError reconcile_machine(Process *process, Name name) {
@@ -80,7 +94,7 @@ ApiError reconcile_machine(Process *process, Name name) {
         return API_OTHER;
     }
     if (!is_ready_to_terminate(process, &machine))
-        queue_add_after(&provider_of(process)->machines, name, resume_or_tend(process, &machine));
+        look_again(&provider_of(process)->machines, name, resume_or_tend(process, &machine));
     else if (is_on(process, SWITCH_TERMINATION_QUEUE))
         queue_add(termination_queue(process), name);
     else
@@ -96,7 +110,8 @@ ApiError reconcile_termination(Process *process, Name name) {
         return ignore_not_found(error);
     Retry retry = validate_class(process, &machine);
     if (retry == CARRY_ON)
-        retry = delete_machine_step(process, &machine);
-    queue_add_after(termination_queue(process), name, retry);
+        retry =
+            HOOKED(process, HOOK_DELETION, delete_machine_step(process, &machine), &machine.meta);
+    look_again(termination_queue(process), name, retry);
     return API_OK;
 }

@@ -17,14 +17,16 @@ static void add_unclaimed(Process *process, Suspects *names, const Series *all, 
 }
 
 static bool is_orphan(Process *process, Name vm) {
-    Machine machine;
-    ApiError error = lister_get(process, vm, &machine);
-    if (error != API_OK)
-        return error == API_NOT_FOUND;
-    if (machine.meta.deleted != NO_STAMP && is_on(process, SWITCH_SWEEP_SPARES_DELETING))
-        return false;
-    return !machine.spec.has_provider_id && machine.status.phase != PHASE_NONE &&
-           machine.status.phase != PHASE_CRASH_LOOP;
+    AnyObject found;
+    const Machine *machine = &found.machine;
+    ApiError error = lister_get(process, vm, &found.machine);
+    bool orphaned = error != API_OK
+                        ? error == API_NOT_FOUND
+                        : !machine->spec.has_provider_id && machine->status.phase != PHASE_NONE &&
+                              machine->status.phase != PHASE_CRASH_LOOP;
+    return HOOKED(process, HOOK_ORPHAN, orphaned,
+                  error == API_OK ? &found.meta
+                                  : object_named(&found, process->spec, KIND_MACHINE, vm));
 }
 
 static void sweep_class(Process *process, Name class_name) {

@@ -18,7 +18,7 @@ static ApiError carry_out(Process *process, Machine *machine, Verdict verdict) {
     if (machine_preservation_expired(machine, process_now(process)))
         PROBE(process->sim, "mcm/preservation-expires");
     if (verdict == PRESERVE)
-        return preserve_machine(process, machine);
+        return HOOKED(process, HOOK_PRESERVE, preserve_machine(process, machine), &machine->meta);
     return stop_preservation(process, machine,
                              verdict == STOP_AND_FORGET ? REMOVE_ANNOTATIONS : KEEP_ANNOTATIONS);
 }

@@ -7,7 +7,7 @@ ApiError reopen_node(Process *process, const Machine *machine, const Node *node,
     ApiError error = node_remove_taint(process, node, TAINT_PRESERVED);
     bool uncordons = is_due && !is_on(process, SWITCH_PRESERVE_BY_TAINT);
     if (error != API_OK || !node->spec.unschedulable ||
-        !decide_whether(process, DECIDE_UNCORDON, &machine->meta, uncordons))
+        !HOOKED(process, HOOK_UNCORDON, uncordons, &machine->meta))
         return error;
     UPSTREAM(process, "uncordonNodeIfCordoned");
     Node clone = *node;
@@ -36,8 +36,8 @@ static ApiError drain_preserved(Process *process, const Machine *machine) {
     return run_drain(&attempt, choose_closing(process, machine, upstream));
 }
 
-// A drain's error counts only the first time, when it changes the
-// condition; after that the pass goes on as if all were well.
+// A drain's error counts only the first time, when it changes the condition; after that the pass
+// goes on as if all were well.
 static ApiError record_preservation(Process *process, const Machine *machine, Node *node,
                                     ApiError drain_error) {
     MODELS("computeNewNodePreservedCondition");
@@ -50,7 +50,7 @@ static ApiError record_preservation(Process *process, const Machine *machine, No
         if (drain_error != API_OK)
             PROBE(process->sim, "mcm/preserved-drain-fails");
         if (before->preserved_drain == condition.preserved_drain)
-            return is_on(process, SWITCH_RETRY_PRESERVED_DRAIN) ? drain_error : API_OK;
+            return API_OK;
     }
     ApiError error = node_set_condition(process, node->meta.name, condition, node);
     return drain_error != API_OK ? drain_error : error;
@@ -63,11 +63,8 @@ static ApiError preserve_node(Process *process, const Machine *machine) {
         return error;
     bool needs_drain = machine->status.phase == PHASE_FAILED &&
                        node.status.conditions.preserved_drain != PRESERVED_DRAINED;
-    bool recovered = machine->status.phase == PHASE_RUNNING &&
-                     node.status.conditions.preserved_drain == PRESERVED_DRAINED;
     if (condition_status(&node.status.conditions, CONDITION_PRESERVED) == STATUS_TRUE &&
-        !(needs_drain && is_on(process, SWITCH_DRAIN_PRESERVED_ON_FAILURE)) &&
-        !(recovered && is_on(process, SWITCH_DRAIN_AGAIN_AFTER_RECOVERY)))
+        !(needs_drain && is_on(process, SWITCH_DRAIN_PRESERVED_ON_FAILURE)))
         return API_OK;
     if (!node.annotations.scale_down_disabled) { // addCAScaleDownDisabledAnnotationOnNode
         node.annotations.scale_down_disabled = true;
@@ -76,8 +73,10 @@ static ApiError preserve_node(Process *process, const Machine *machine) {
     }
     if (error != API_OK)
         return error;
-    return record_preservation(process, machine, &node,
-                               needs_drain ? drain_preserved(process, machine) : API_OK);
+    if (needs_drain)
+        error = HOOKED(process, HOOK_DRAIN_PRESERVED, drain_preserved(process, machine),
+                       &machine->meta);
+    return record_preservation(process, machine, &node, error);
 }
 
 ApiError preserve_machine(Process *process, Machine *machine) {
@@ -109,12 +108,10 @@ static ApiError release_node(Process *process, Node *node, AnnotationFate fate) 
 
 static ApiError remove_annotations(Process *process, Machine *machine) {
     MODELS("removePreserveAnnotationOnMachine");
-    bool remembers =
-        machine->status.phase == PHASE_FAILED && is_on(process, SWITCH_REMEMBER_EXPIRY);
-    if (!remembers && preserve_is_blank(machine->annotations.preserve) &&
+    if (preserve_is_blank(machine->annotations.preserve) &&
         preserve_is_blank(machine->annotations.last_applied_preserve))
         return API_OK;
-    machine->annotations.preserve = remembers ? PRESERVE_FALSE : PRESERVE_ABSENT;
+    machine->annotations.preserve = PRESERVE_ABSENT;
     machine->annotations.last_applied_preserve = PRESERVE_ABSENT;
     return client_update(process, machine);
 }

@@ -4,7 +4,7 @@
 #define MODEL_MCM_PROVIDER_PROVIDER_H
 
 #include "model/kube/client.h"
-#include "model/kube/decide.h"
+#include "model/kube/hook.h"
 #include "model/kube/listener.h"
 #include "model/kube/lister.h"
 #include "model/kube/workqueue.h"
@@ -74,7 +74,7 @@ void set_phase(Process *process, Machine *machine, Phase phase, OperationType ty
                OperationState state);
 ApiError record_operation(Process *process, const Machine *machine, Operation operation,
                           const MachineStatus *current);
-Duration creation_timeout(const Process *process, const Machine *machine);
+bool is_past_creation_timeout(Process *process, const Machine *machine);
 bool conditions_differ(const Conditions *a, const Conditions *b);
 bool is_transient(CloudCode code);
 

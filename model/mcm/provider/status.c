@@ -30,13 +30,19 @@ ApiError record_operation(Process *process, const Machine *machine, Operation op
     return client_update_status(process, &clone);
 }
 
-Duration creation_timeout(const Process *process, const Machine *machine) {
+static Duration creation_timeout(const Process *process, const Machine *machine) {
     MODELS("getEffectiveCreationTimeout");
     if (machine->annotations.effective_creation_seconds != 0 &&
         is_on(process, SWITCH_EFFECTIVE_CREATION_TIMEOUT))
         return machine->annotations.effective_creation_seconds * SECOND;
     return policy_effective(process->policy, machine->spec.config->creation_timeout,
                             FLAG_CREATION_TIMEOUT);
+}
+
+bool is_past_creation_timeout(Process *process, const Machine *machine) {
+    Duration timeout =
+        HOOKED(process, HOOK_CREATION_TIMEOUT, creation_timeout(process, machine), &machine->meta);
+    return process_since(process, machine->meta.created) > timeout;
 }
 
 bool conditions_differ(const Conditions *a, const Conditions *b) {

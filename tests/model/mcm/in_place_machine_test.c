@@ -41,7 +41,7 @@ TEST(an_update_ends_by_its_result_or_its_timeout) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         g_autoptr(Stand) stand =
-            stand_new(cases[i].pool, "policy: {switches: {replace-failed-updates: on}}");
+            stand_new(cases[i].pool, "policy: {switches: {one-replacement-at-a-time: off}}");
         STAND_EDIT(stand, Node, FIRST, it.labels.update_result = cases[i].result);
         STAND_EDIT(stand, Machine, FIRST, {
             it.status.phase = cases[i].phase;

@@ -1,0 +1,18 @@
+-- A node that joined after its drain is open, and may have pods.
+
+---@param machine machine
+before("deleteVM", {has_node = true}, function(machine)
+  local node, err = api.get("node", machine)
+  if err == "NotFound" then return end
+  local pods = node and api.list("pod", node)
+  if not node or not pods then return "5s" end
+
+  local in_use = node.open
+  for _, pod in ipairs(pods) do
+    in_use = in_use or not pod.daemon_set
+  end
+  if not in_use then return end
+  machine.deletion_step = "drain"
+  machine.operation_state = "Processing"
+  return done(api.update_status(machine))
+end)
