@@ -75,8 +75,8 @@ static bool read_sides(Loader *loader, char **const sides[SIDES], GError **error
     if (!add_policies(base_alone, sides[BASE], BASE, error))
         return false;
     overrides_add_profiles(loader->overrides[WITH], base_alone);
-    return add_policies(loader->overrides[BASE], sides[BASE], BASE, error) &&
-           add_policies(loader->overrides[WITH], sides[WITH], WITH, error);
+    overrides_append(loader->overrides[BASE], base_alone);
+    return add_policies(loader->overrides[WITH], sides[WITH], WITH, error);
 }
 
 static Scenario *keep(Loader *loader, Scenario *scenario) {

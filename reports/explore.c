@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "lang/yaml/vocabulary.h"
+#include "model/checks/violation.h"
 #include "reports/explain.h"
 #include "reports/format/escape.h"
 #include "reports/format/wording.h"
@@ -205,7 +207,8 @@ static void add_finding_to_ci(CiReport *report, const SearchRecord *search,
                            .name = name,
                            .result = finding->status == FINDING_NEW ? CI_FAILED : CI_SKIPPED,
                            .message = message,
-                           .details = details->str});
+                           .details = details->str,
+                           .urgency = (int)FIND_ROW(finding->harm, harm_words, HARM_COUNT)});
 }
 
 // The search is a case of its own, so that a clean one shows too.

@@ -61,12 +61,14 @@ void firings_add_run(Firings *firings, const RunRecord *run) {
 }
 
 static char *describe(const Total *total) {
+    bool is_hook = strstr(total->rule, ".lua:") != NULL; // named by its script's file and line
+    const char *noun = is_hook ? "hook" : "rule", *verb = is_hook ? "ran" : "fired";
     if (total->count > 0)
-        return g_strdup_printf("rule %s fired %" PRId64 " time%s, in %u of %u case%s", total->rule,
-                               total->count, plural((guint64)total->count), total->cases_fired,
-                               total->cases, plural(total->cases));
+        return g_strdup_printf("%s %s %s %" PRId64 " time%s, in %u of %u case%s", noun, total->rule,
+                               verb, total->count, plural((guint64)total->count),
+                               total->cases_fired, total->cases, plural(total->cases));
     return total->remark != NULL ? g_strdup(total->remark)
-                                 : g_strdup_printf("rule %s never fired", total->rule);
+                                 : g_strdup_printf("%s %s never %s", noun, total->rule, verb);
 }
 
 void firings_append_text(GString *out, const Firings *firings, const Palette *palette) {

@@ -33,14 +33,31 @@ static void append_invention(GString *out, const Case *c, const Deviation *inven
     }
 }
 
+// Inventions come first, in order of time.
+static gint story_order(gconstpointer first, gconstpointer second) {
+    const Deviation *a = first, *b = second;
+    Time x = a->kind == DEVIATION_INVENTED ? a->amount : FOREVER;
+    Time y = b->kind == DEVIATION_INVENTED ? b->amount : FOREVER;
+    return (x > y) - (x < y);
+}
+
+static GArray *in_story_order(const Schedule *schedule) {
+    GArray *list = g_array_new(FALSE, FALSE, sizeof(Deviation));
+    g_array_sort(g_array_append_vals(list, schedule->deviations, (guint)schedule->count),
+                 story_order);
+    return list;
+}
+
 char *schedule_describe(const Case *c, const Schedule *schedule) {
     GString *out = g_string_new(NULL);
-    for (size_t i = 0; i < schedule->count; i++) {
-        if (schedule->deviations[i].kind == DEVIATION_INVENTED) {
-            append_invention(out, c, &schedule->deviations[i]);
+    g_autoptr(GArray) list = in_story_order(schedule);
+    for (guint i = 0; i < list->len; i++) {
+        const Deviation *deviation = &g_array_index(list, Deviation, i);
+        if (deviation->kind == DEVIATION_INVENTED) {
+            append_invention(out, c, deviation);
             continue;
         }
-        g_autofree char *line = deviation_describe(c, &schedule->deviations[i]);
+        g_autofree char *line = deviation_describe(c, deviation);
         begin_item(out, "\n");
         g_string_append(out, line);
     }
@@ -68,9 +85,10 @@ static char *describe_mechanism(const Deviation *deviation) {
 
 char *route_describe(const Route *route) {
     GString *out = g_string_new(NULL);
-    for (size_t i = 0; i < route->schedule.count; i++) {
-        g_autofree char *mechanism = describe_mechanism(&route->schedule.deviations[i]);
-        begin_item(out, i + 1 < route->schedule.count ? ", " : " and ");
+    g_autoptr(GArray) list = in_story_order(&route->schedule);
+    for (guint i = 0; i < list->len; i++) {
+        g_autofree char *mechanism = describe_mechanism(&g_array_index(list, Deviation, i));
+        begin_item(out, i + 1 < list->len ? ", " : " and ");
         g_string_append(out, mechanism);
     }
     return g_string_free(g_string_append(out, route->has_fault ? "" : ", with no fault"), FALSE);

@@ -26,29 +26,30 @@ void cause_set_free(CauseSet *set) {
     g_free(set);
 }
 
-static char *name_stored_cause(const RecordedViolation *violation) {
-    bool of_check = violation->line == 0, in_function = *violation->function != '\0';
-    return g_strconcat(violation->check, *violation->reason != '\0' ? "/" : "", violation->reason,
-                       of_check && in_function ? " in " : NULL, violation->function, NULL);
+static CauseInfo stored_cause_info(const RecordedViolation *violation) {
+    Check check = (Check)FIND_ROW(violation->check, check_info, CHECK_COUNT);
+    const char *function = check_has_culprit(check) ? violation->function : NULL;
+    return (CauseInfo){.name = g_strconcat(violation->check, *violation->reason != '\0' ? "/" : "",
+                                           violation->reason,
+                                           function != NULL && *function != '\0' ? " in " : NULL,
+                                           function, NULL),
+                       .check = g_strdup(violation->check),
+                       .reason = violation->reason,
+                       .function = g_strdup(function)};
 }
 
 // Stored results may lack the reason, and know an expectation by its name alone.
-static bool is_stored_as(const CauseInfo *info, const RecordedViolation *stored) {
-    if (info->of_expectation || stored->line != 0)
-        return g_str_equal(info->check, stored->check);
-    const char *function = strstr(info->name, " in ");
-    g_autofree char *reason = g_strconcat("/", stored->reason, " ", NULL);
-    g_autofree char *name = g_strconcat(info->name, " ", NULL);
+static bool is_stored_as(const CauseInfo *info, const CauseInfo *stored) {
     return g_str_equal(info->check, stored->check) &&
-           g_str_equal(function != NULL ? function + strlen(" in ") : "", stored->function) &&
-           (*stored->reason == '\0' || strstr(name, reason) != NULL);
+           g_strcmp0(info->function, stored->function) == 0 &&
+           (*stored->reason == '\0' || g_str_equal(info->reason, stored->reason));
 }
 
 SeenCause *cause_set_find(const CauseSet *set, const SeenCause *seen) {
     for (guint i = 0; i < set->items->len; i++) {
         SeenCause *own = set->items->pdata[i];
-        if (own->stored != NULL    ? is_stored_as(&seen->info, own->stored)
-            : seen->stored != NULL ? is_stored_as(&own->info, seen->stored)
+        if (own->stored != NULL    ? is_stored_as(&seen->info, &own->info)
+            : seen->stored != NULL ? is_stored_as(&own->info, &seen->info)
                                    : own->info.cause == seen->info.cause)
             return own;
     }
@@ -81,10 +82,7 @@ CauseSet *cause_set_new(Runner *runner, const Case *c, uint64_t seed) {
 }
 
 static SeenCause *enter_stored(CauseSet *set, const RecordedViolation *violation) {
-    SeenCause added = {.info = {.name = name_stored_cause(violation),
-                                .check = g_strdup(violation->check),
-                                .of_expectation = violation->line != 0},
-                       .stored = violation};
+    SeenCause added = {.info = stored_cause_info(violation), .stored = violation};
     SeenCause *seen = cause_set_find(set, &added);
     if (seen != NULL)
         cause_info_clear(&added.info);

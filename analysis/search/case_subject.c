@@ -180,7 +180,8 @@ static void run(Subject *base, const Attempt *attempt, Outcome *outcome) {
     add_causes(subject, invented != 0, outcome);
 }
 
-void case_subject_init(CaseSubject *subject, Runner *runner, const Case *c) {
+CaseSubject *case_subject_new(Runner *runner, const Case *c) {
+    CaseSubject *subject = g_new(CaseSubject, 1);
     *subject = (CaseSubject){.subject = {.run = run,
                                          .traits = traits,
                                          .mechanism = mechanism,
@@ -190,11 +191,6 @@ void case_subject_init(CaseSubject *subject, Runner *runner, const Case *c) {
                              .bounds = c->explore,
                              .moves_steps = true,
                              .causes = g_array_new(FALSE, FALSE, sizeof(Cause))};
-}
-
-CaseSubject *case_subject_new(Runner *runner, const Case *c) {
-    CaseSubject *subject = g_new(CaseSubject, 1);
-    case_subject_init(subject, runner, c);
     return subject;
 }
 

@@ -34,7 +34,6 @@ typedef struct {
 
 // Within the case's own bounds. The runner and the case must outlive it.
 CaseSubject *case_subject_new(Runner *runner, const Case *c);
-void case_subject_init(CaseSubject *subject, Runner *runner, const Case *c); // old
 void case_subject_free(CaseSubject *subject);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CaseSubject, case_subject_free)
 

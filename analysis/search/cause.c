@@ -15,13 +15,18 @@ static int own_name_length(const Expectation *expectation) {
     return (int)(numbered ? (size_t)(mark - name) : strlen(name));
 }
 
-// Who last touched an expectation's object says little of why it failed.
 Cause expectation_cause(const Expectation *expectation) {
     return mix_text(mix_text(0, expectation->name, (size_t)own_name_length(expectation)),
                     expectation->text, SIZE_MAX);
 }
 
+bool check_has_culprit(Check check) {
+    return check != CHECK_COUNT && check != CHECK_CONVERGES;
+}
+
 static const char *culprit_of(const Violation *violation) {
+    if (!check_has_culprit(violation->check))
+        return obstacle_info[violation->obstacle.type].name;
     return violation->function != NULL ? violation->function : actor_info[violation->actor].name;
 }
 
@@ -50,7 +55,7 @@ char *cause_name(const Case *c, const Violation *violation) {
                        : g_strdup_printf("%.*s: %s", length, expectation->name, expectation->text);
     }
     const char *culprit = culprit_of(violation);
-    const char *link = violation->function != NULL ? " in " : *culprit != '\0' ? " by " : "";
+    const char *link = *culprit == '\0' ? "" : culprit == violation->function ? " in " : " by ";
     return g_strconcat(violation_name(c, violation), "/", violation_reason(violation), link,
                        culprit, NULL);
 }

@@ -10,6 +10,10 @@
 // Of a run that was cut short, by a livelock for one.
 #define CAUSE_ABORTED ((Cause)1)
 
+// Who last touched an expectation's object, or a pool that is stuck, says little of why. Such a
+// pool has its obstacle in its cause instead.
+bool check_has_culprit(Check check);
+
 Cause violation_cause(const Case *c, const Violation *violation);
 Cause expectation_cause(const Expectation *expectation);
 

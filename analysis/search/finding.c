@@ -13,6 +13,10 @@ CauseInfo cause_info(CaseSubject *subject, const Schedule *schedule, Cause cause
         .cause = cause,
         .name = cause_name(c, violation),
         .check = g_strdup(violation != NULL ? violation_name(c, violation) : ABORTED_CHECK),
+        .reason = of_check ? violation_reason(violation) : "",
+        .function = of_check && check_has_culprit(violation->check)
+                        ? g_strconcat("", violation->function, NULL)
+                        : NULL,
         .of_expectation = violation != NULL && !of_check,
         .allowed = violation != NULL && violation->allowed,
         .harm = of_check ? reason_info[violation->reason].harm : HARM_STUCK};
@@ -21,6 +25,7 @@ CauseInfo cause_info(CaseSubject *subject, const Schedule *schedule, Cause cause
 void cause_info_clear(CauseInfo *info) {
     g_free(info->name);
     g_free(info->check);
+    g_free(info->function);
 }
 
 // Lower is milder: few deviations, then none that is a fault, then the sorts that real clusters

@@ -9,8 +9,10 @@
 // What names a cause, apart from any run.
 typedef struct {
     Cause cause;
-    char *name;  // as from cause_name
-    char *check; // or the expectation's name
+    char *name;         // as from cause_name
+    char *check;        // or the expectation's name
+    const char *reason; // "" for an expectation
+    char *function;     // "" if none was at work, and NULL if that is no part of the cause
     bool of_expectation;
     bool allowed; // by the case
     Harm harm;    // an expectation or a run that does not finish counts as stuck

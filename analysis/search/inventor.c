@@ -87,14 +87,15 @@ static bool is_allowed(const Case *c, uint16_t index) {
            ((move->needs & NEEDS_GARDENER) == 0 || c->policy.defaults == DEFAULTS_GARDENER);
 }
 
-// Swarm testing: a batch leaves out many of the moves, so that the others meet more often.
+// Swarm testing: a batch leaves out an eighth to a half of the moves, so that the others meet more
+// often. Leaving out more than that found fewer causes.
 static uint16_t draw_move(const Drawing *drawing, uint64_t swarm) {
     const CaseInventor *inventor = drawing->inventor;
     uint16_t drawn = inventor->allowed[rng_below(drawing->rng, inventor->count)];
     uint64_t total = 0;
     for (size_t i = 0; i < inventor->count; i++) {
         uint16_t index = inventor->allowed[i];
-        if (rng_mix(swarm + index) % 3 != 0)
+        if (rng_mix(swarm + index) % 8 < 1 + swarm % 4)
             continue;
         total += moves[index].weight;
         if (rng_below(drawing->rng, total) < moves[index].weight)

@@ -61,11 +61,6 @@ static inline const RecordedViolation *finding_violation(const FindingRecord *fi
     return &g_array_index(finding->run->violations, RecordedViolation, finding->violation);
 }
 
-// Old: its run's `scenario`.
-static inline char *finding_name(const SearchRecord *record, const FindingRecord *finding) {
-    return g_strdup(finding->run->scenario);
-}
-
 extern const char *const finding_status_words[FINDING_STATUSES];
 
 #endif

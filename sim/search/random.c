@@ -6,10 +6,15 @@ enum { FIRST_BATCH_RUNS = 64, FIRST_INVENTING_RUNS = 512, LARGEST_BATCH_RUNS = 4
 enum { BATCHES_OF_A_SIZE = 16 };
 
 // A parent has to be surveyed, which costs more than a run, so it gets this many children.
-enum { CHILDREN_PER_PARENT = 32, MAX_PARENTS = 256 };
+enum { CHILDREN_PER_PARENT = 32, CHILDREN_PER_STORY = 16, MAX_PARENTS = 256, RIVALS = 4 };
 
 // Reaching a probe counts as so many new features.
 enum { PROBE_WORTH = 16 };
+
+typedef struct {
+    Schedule schedule;
+    uint32_t promise; // how much it showed that was new, halved with each round that it gets
+} Parent;
 
 typedef struct {
     Batch *batch;
@@ -21,7 +26,7 @@ typedef struct {
     ProbeSet probes;
     Aim aim;
     size_t parents_seen;
-    Schedule parents[MAX_PARENTS]; // the latest ones
+    Parent parents[MAX_PARENTS]; // the latest ones
 } RandomBatch;
 
 // How a round's children differ from their parent.
@@ -73,19 +78,20 @@ static void derive(RandomBatch *state, const Aim *aim, Change change, Schedule *
 }
 
 // A run that went wrong in a new way is no parent: its children would only go wrong likewise.
-static bool is_promising(const RandomBatch *state, const Aim *aim, const Schedule *child,
-                         const Outcome *outcome) {
+static bool is_promising(const RandomBatch *state, const Schedule *child, const Outcome *outcome) {
     const Subject *subject = state->batch->subject;
     for (size_t i = 0; i < outcome->cause_count; i++)
         if (!outcome_shows(&state->batch->plain->survey.outcome, outcome->causes[i]))
             return false;
     size_t inventions = (size_t)__builtin_popcount(schedule_select(child, DEVIATION_INVENTED));
     return state->novelty.fresh > 0 &&
-           child->count - inventions < subject->max_deviations + aim->window_count;
+           child->count - inventions < subject->max_deviations + state->batch->plain->window_count;
 }
 
 static bool run_children(RandomBatch *state, const Aim *aim, Change change) {
-    for (size_t i = 0; i < CHILDREN_PER_PARENT && state->runs_left > 0; i++, state->runs_left--) {
+    size_t count =
+        state->batch->subject->inventor != NULL ? CHILDREN_PER_STORY : CHILDREN_PER_PARENT;
+    for (size_t i = 0; i < count && state->runs_left > 0; i++, state->runs_left--) {
         Schedule child;
         Outcome outcome;
         derive(state, aim, change, &child);
@@ -94,22 +100,30 @@ static bool run_children(RandomBatch *state, const Aim *aim, Change change) {
             return false;
         state->novelty.fresh += PROBE_WORTH * probe_set_join(&state->probes, outcome.probes);
         schedule_filter(&child, outcome.hit & ~outcome.idle);
-        if (is_promising(state, aim, &child, &outcome))
-            schedule_copy(&state->parents[state->parents_seen++ % MAX_PARENTS], &child);
+        if (!is_promising(state, &child, &outcome))
+            continue;
+        Parent *parent = &state->parents[state->parents_seen++ % MAX_PARENTS];
+        schedule_copy(&parent->schedule, &child);
+        parent->promise = state->novelty.fresh;
     }
     return true;
 }
 
-// What was still new late in a batch is rarer, so the later of two wins.
+// What was still new late in a batch is rarer, so the later of two stands against a few rivals.
 static const Aim *draw_parent(RandomBatch *state) {
     size_t count = LESSER(state->parents_seen, MAX_PARENTS);
     if (count == 0)
         return state->batch->plain;
     size_t age = rng_below(&state->rng, count);
     size_t other_age = rng_below(&state->rng, count);
-    const Schedule *parent =
+    Parent *parent =
         &state->parents[(state->parents_seen - 1 - LESSER(age, other_age)) % MAX_PARENTS];
-    aim_prepare_noting(&state->aim, state->batch->subject, parent, &state->novelty);
+    for (int i = 0; i < RIVALS; i++) {
+        Parent *rival = &state->parents[rng_below(&state->rng, count)];
+        parent = rival->promise > parent->promise ? rival : parent;
+    }
+    parent->promise /= 2;
+    aim_prepare_noting(&state->aim, state->batch->subject, &parent->schedule, &state->novelty);
     return &state->aim;
 }
 
@@ -121,7 +135,7 @@ static bool run_round(RandomBatch *state, size_t round) {
                               : run_children(state, draw_parent(state), BY_DEVIATION);
     if (round % ROUNDS_TO_A_FRESH_START == 0)
         return run_children(state, plain, BY_INVENTION);
-    return run_children(state, draw_parent(state), round % 2 == 0 ? BY_INVENTION : BY_DEVIATION);
+    return run_children(state, draw_parent(state), round % 3 == 1 ? BY_DEVIATION : BY_INVENTION);
 }
 
 bool random_batch_run(Batch *batch) {

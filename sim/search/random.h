@@ -1,6 +1,6 @@
 // Random search. Half of the runs add one deviation to the plain run. The others add one to a
 // schedule that showed something new earlier in the same batch. Where the subject invents, nearly
-// all build on such a schedule, and half of them add to its story.
+// all build on such a schedule, and two in three add to its story.
 #ifndef SIM_SEARCH_RANDOM_H
 #define SIM_SEARCH_RANDOM_H
 

@@ -78,7 +78,7 @@ static void note_taken(ChoiceListener *listener, const ChoicePoint *point, const
 }
 
 void schedule_date(Subject *subject, Schedule *schedule, Time times[SCHEDULE_CAPACITY]) {
-    Timing timing = {.listener = {note_taken}, .taken = *schedule, .times = times};
+    Timing timing = {.listener = {.offered = note_taken}, .taken = *schedule, .times = times};
     schedule_filter(&timing.taken, schedule_select(schedule, DEVIATION_INVENTED));
     for (size_t i = 0; i < timing.taken.count; i++)
         times[i] = timing.taken.deviations[i].amount;

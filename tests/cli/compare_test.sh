@@ -164,6 +164,42 @@ END
     cmp out one-job
 }
 
+write_down_up() {
+    cat >down-up.yaml <<'END'
+duration: 15m
+policy: {mcm: v0.61.3}
+pools: [{name: worker, replicas: 3}]
+steps:
+  - {at: 60s, scale-down: {nodes: [worker-2]}}
+  - {at: 61s, scale-up: {pool: worker, by: 1}}
+END
+}
+
+test_it_searches_unless_told_not_to_and_accepts_what_is_known() {
+    write_down_up
+    expect 1 scalerace compare down-up.yaml --with mcm=v0.61.2 --save accepted
+    has out 'new: no-stranded-cordon'
+    expect 0 scalerace compare down-up.yaml --with mcm=v0.61.2 --runs 0
+    expect 0 scalerace compare down-up.yaml --with mcm=v0.61.2 --runs 500 --accept accepted
+    has out 'accepted: no-stranded-cordon'
+}
+
+test_it_reads_pipes_and_its_header_shows_flags_and_rules() {
+    write_shrink
+    expect 0 scalerace compare <(cat shrink.yaml) --base <(cat cordoned.yaml) \
+        --with machine-health-timeout=5m --runs 0
+    has out '+machine-health-timeout=10m +rule cordoned-first -> mcm=pr-1119 +machine-health-timeout=5m'
+}
+
+test_a_script_is_a_difference() {
+    write_shrink
+    echo 'flag("patience", "1m") before("reconcileMachineHealth", function() end)' >idle.lua
+    expect 0 scalerace compare shrink.yaml --with idle.lua --with cordoned.yaml --with patience=2m --runs 20 --bisect
+    has out '+script idle.lua'
+    has out 'due to:  rule cordoned-first'
+    lacks out 'or script'
+}
+
 # Both versions create twice from a stale cache, but the old one only if the scale-up comes late.
 test_a_cause_that_the_base_has_too_is_not_new() {
     expect 0 scalerace compare "$library"/scaling/rapid-scale-down-up.yaml \

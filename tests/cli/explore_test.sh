@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# explore, explain and sweep.
+# explore and explain.
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
 
@@ -89,6 +89,59 @@ test_an_interrupted_search_keeps_what_it_found() {
     expect 1 scalerace run found
 }
 
+test_an_interrupted_search_fails_and_names_what_it_left_out() {
+    echo '{duration: 1m, pools: [{name: a, replicas: 1}], checks: off}' | tee first.yaml >second.yaml
+    scalerace explore first.yaml second.yaml --runs 99999999 --junit junit.xml >out &
+    local -i search=$! status=0
+    until [[ -f scalerace.db ]]; do sleep 0.05; done
+    kill -TERM "$search"
+    wait "$search" || status=$?
+    equal "$status" 143
+    has out 'not searched in full: first'
+    has out 'not searched in full: second'
+    has junit.xml '<error'
+}
+
+test_a_case_that_tests_nothing_fails_search_and_comparison() {
+    echo '{duration: 5m, pools: [{name: a, replicas: 1}], steps: [{at: 1m, fail-node: a-7}]}' >idle.yaml
+    expect 1 scalerace explore idle.yaml --runs 5 --junit junit.xml
+    has out 'a part of it tests nothing'
+    has junit.xml '<failure'
+    expect 1 scalerace compare idle.yaml --with mcm=v0.62.1 --runs 0
+    has out 'VACUOUS idle'
+    expect 1 scalerace sweep idle.yaml --vary pools.a.replicas=1,2
+    has out tests-something
+}
+
+test_an_expectation_is_known_only_from_its_own_scenario() {
+    cat >mine.yaml <<'END'
+duration: 5m
+pools: [{name: a, replicas: 2}]
+steps: [{at: 1m, cordon: a-1}]
+expect:
+  - never: {node: a-2, unschedulable: true}
+  - never: {node: a-1, unschedulable: true}
+END
+    mkdir other
+    cp mine.yaml other/theirs.yaml
+    expect 1 scalerace explore mine.yaml --runs 5 --known other --save found
+    expect 0 scalerace explore mine.yaml --runs 5 --known found
+    sed -i 's/cordon: a-1/cordon: [a-1, a-2]/' mine.yaml
+    expect 1 scalerace explore mine.yaml --runs 5 --known found
+    has out '1 new finding, 1 known'
+}
+
+test_a_finding_that_the_library_has_names_its_file_and_still_fails() {
+    echo '{duration: 5m, world: {preset: bare}, pools: [{name: a, replicas: 2}],
+        explore: {actions: [scale-up]}}' >cluster.yaml
+    expect 1 scalerace explore cluster.yaml --invent --runs 1000 --junit first.xml
+    has out 'library: scenarios/races/create-twice.yaml'
+    has out 'scale-up: {pool: a'
+    expect 1 scalerace explore cluster.yaml --invent --runs 1100 --junit second.xml
+    equal "$(grep -o '<testcase [^>]*' second.xml | sed 's/time="[^"]*"//' | head -2)" \
+        "$(grep -o '<testcase [^>]*' first.xml | sed 's/time="[^"]*"//' | head -2)"
+}
+
 test_bad_budgets_are_refused() {
     write_story
     expect 2 scalerace explore story.yaml --shard 0/4
@@ -96,6 +149,7 @@ test_bad_budgets_are_refused() {
     expect 2 scalerace explore story.yaml --shard 5/4
     expect 2 scalerace explore story.yaml --time 30
     expect 2 scalerace explore story.yaml --depth 1 --runs 5
+    expect 2 scalerace explore story.yaml --depth 1 --invent
     expect 2 scalerace explore story.yaml --known missing
     expect 2 scalerace explore story.yaml --case missing
 }
@@ -120,26 +174,6 @@ test_mermaid_keeps_a_name_as_text() {
     echo 'expect: [{name: "a;b <i>#1 %%", never: {pool: worker, replicas: 2}}]' >>story.yaml
     expect 0 scalerace explain story.yaml --mermaid
     has out 'a#59;b #60;i#62;#35;1 #37;#37;'
-}
-
-test_a_sweep_gives_the_window() {
-    write_forced_story
-    expect 1 scalerace sweep story.yaml --vary steps.up.at=61s..70s/1s
-    has out 'no-stranded-cordon fails at 1m1s..1m3s'
-    expect 1 scalerace sweep story.yaml --vary steps.stall.pause.for=1s,5s --vary policy.mcm=v0.61.2,v0.62.1 --json
-    has out '"at": "v0.61.2"'
-    has out '"from": "5s"'
-    expect 0 scalerace sweep story.yaml --vary steps.up.at=5m,6m
-    has out 'Every check holds'
-    expect 1 scalerace sweep story.yaml --vary delete-marked=off,on
-    has out 'no-stranded-cordon fails at off'
-    echo '{duration: 20m, pools: [{name: a, replicas: 1}], steps: [{at: 1m, fail-node: a-1}],
-        flags: {machine-health-timeout: 1m}, expect: [{never: {machine: a-1, phase: Failed}}]}' >flag.yaml
-    expect 0 scalerace sweep flag.yaml --vary policy.flags.machine-health-timeout=1h,2h
-    expect 2 scalerace sweep story.yaml --vary steps.upp.at=61s..70s
-    expect 2 scalerace sweep story.yaml --vary steps.up.at=70s..61s
-    has err 'ends before it starts'
-    expect 2 scalerace sweep story.yaml --vary steps.up.at=0s..20m/1ms
 }
 
 run_tests "$@"

@@ -1,7 +1,7 @@
 #include "analysis/search/explore.h"
 
-#include "analysis/explain/explanation.h"
 #include "analysis/search/benign.h"
+#include "reports/explanation.h"
 #include "reports/search_record.h"
 #include "tests/lang/story.h"
 #include "tests/test.h"
