@@ -73,8 +73,10 @@ static void muster(Checks *checks, Judgement if_lacking) {
     for (Check check = 0; check < CHECK_COUNT; check++) {
         Monitor **monitor = &checks->monitors[check];
         Evidence lacking = check_info[check].needs & context->lacking;
+        // Whether the autoscaler runs may be the very thing that is not known.
+        bool (*applies)(const CheckContext *context) = checkers[check]->applies;
         if (checks->settings->off[check] ||
-            (checkers[check]->applies != NULL && !checkers[check]->applies(context)))
+            (applies != NULL && (lacking & EVIDENCE_AUTOSCALER) == 0 && !applies(context)))
             continue;
         if (lacking != 0) {
             leave_unjudged(context, check, (Unjudged){.why = if_lacking, .lacking = lacking});

@@ -12,10 +12,11 @@
     X(NODES, "nodes")                                                                              \
     X(PODS, "pods")                                                                                \
     X(BUDGETS, "budgets")                                                                          \
-    X(AUTHORS, "authors")   /* goes by each change: its actor is not ACTOR_NOBODY */               \
-    X(REQUESTS, "requests") /* each write has its Request, and refused ones are told too */        \
-    X(FLAGS, "flags")       /* the Policy has the controllers' true flags */                       \
-    X(CLOUD, "cloud")       /* every VM, with or without a Machine */
+    X(AUTHORS, "authors")       /* goes by each change: its actor is not ACTOR_NOBODY */           \
+    X(REQUESTS, "requests")     /* each write has its Request, and refused ones are told too */    \
+    X(FLAGS, "flags")           /* the Policy has the controllers' true flags */                   \
+    X(CLOUD, "cloud")           /* every VM, with or without a Machine */                          \
+    X(AUTOSCALER, "autoscaler") /* the spec says whether it runs, and has its limits */
 
 typedef enum {
 #define X(id, name) EVIDENCE_INDEX_##id,

@@ -18,9 +18,16 @@ TEST(a_check_without_its_evidence_is_blind_and_the_others_are_not) {
 }
 
 TEST(a_check_that_is_off_or_has_no_subject_is_not_unjudged) {
-    g_autoptr(Stream) s = stream_open_lacking(WORKER("") "checks: {no-leak: off}", ALL_EVIDENCE);
+    g_autoptr(Stream) s = stream_open_lacking(WORKER("") "checks: {no-leak: off}",
+                                              ALL_EVIDENCE ^ EVIDENCE_AUTOSCALER);
     CHECK_TEXT(stream_end(s, CHECK_NO_LEAK), "");
     CHECK_TEXT(stream_end(s, CHECK_NO_STARVED_POD), "");
+}
+
+TEST(an_autoscaler_that_is_not_known_is_not_taken_for_absent) {
+    g_autoptr(Stream) s = stream_open_lacking(WORKER(""), EVIDENCE_AUTOSCALER);
+    CHECK_TEXT(stream_end(s, CHECK_NO_STARVED_POD), "blind");
+    CHECK_TEXT(stream_end(s, CHECK_NO_UNNEEDED_NODE), "blind");
 }
 
 TEST(what_is_open_when_a_history_ends_is_unjudged) {

@@ -224,3 +224,35 @@ TEST(an_expiry_that_is_moved_is_timed_anew) {
     stream_run(s, HOUR);
     CHECK_TEXT(stream_end(s, CHECK_PRESERVATION_EXPIRES), "overdue 40m");
 }
+
+TEST(a_wish_is_a_users_annotation_on_the_machine_or_its_node_seen_or_found) {
+    static const Actor authors[] = {ACTOR_USER, ACTOR_MACHINE};
+    for (int mode = 0; mode < 16; mode++) {
+        bool on_node = mode & 1, in_gap = mode & 2, by_controller = mode & 4, automatic = mode & 8;
+        g_autoptr(Stream) s = stream_open(WORKER(""));
+        checks_note_gap(s->checks, in_gap ? EVIDENCE_POOLS : 0);
+        Machine machine = *store_machine(&s->api->truth, (Name){0, 2});
+        Node node = *store_node(&s->api->truth, (Name){0, 2});
+        machine.annotations.preserve = automatic ? PRESERVE_AUTO : PRESERVE_WHEN_FAILED;
+        node.annotations.preserve = automatic ? PRESERVE_EMPTY : PRESERVE_WHEN_FAILED;
+        api_put(s->api, authors[by_controller], on_node ? &node.meta : &machine.meta);
+        checks_note_gap(s->checks, 0);
+        EDIT(s, MACHINE, Machine, 2, it.status.phase = PHASE_FAILED);
+        DELETE(s, MACHINESET, MACHINE, 2);
+        bool asked = !automatic && (in_gap || !by_controller);
+        CHECK_TEXT(stream_end(s, CHECK_PRESERVATION_HONOURED), asked    ? "user-asked 0s"
+                                                               : in_gap ? "gap"
+                                                                        : "");
+    }
+}
+
+TEST(a_preservation_that_is_prolonged_in_overtime_is_settled) {
+    for (Duration length = 0; length <= HOUR; length += HOUR) {
+        g_autoptr(Stream) s = stream_open(WORKER(""));
+        preserve(s, 2, PRESERVE_NOW, PHASE_FAILED, MINUTE);
+        stream_run(s, 2 * MINUTE);
+        checks_overtime(s->checks);
+        EDIT(s, MACHINE, Machine, 2, it.status.preserved_until = stream_stamp(s, length));
+        CHECK_TEXT(stream_settle(s, CHECK_PRESERVATION_EXPIRES), length == 0 ? "overdue 22m" : "");
+    }
+}

@@ -372,3 +372,9 @@ TEST(a_drain_that_begins_again_has_its_timeout_again) {
          it.status.operation.next = NEXT_DRAIN);
     CHECK_TEXT(stream_settle(s, CHECK_CONVERGES), "terminating 1h45m30s");
 }
+
+TEST(a_scale_down_is_no_rollout) {
+    g_autoptr(Stream) s = stream_open(WORKER(""));
+    DELETE(s, MACHINESET, MACHINE, 2);
+    CHECK_TEXT(stream_end(s, CHECK_ROLLOUT_WITHIN_BOUNDS), "");
+}
