@@ -1,5 +1,6 @@
 #include "reports/issue.h"
 
+#include "lang/script_keys.h"
 #include "reports/explain.h"
 #include "reports/format/clock.h"
 #include "reports/format/escape.h"
@@ -105,6 +106,10 @@ static guint append_remedies(GString *out, const Variants *variants, VariantResu
                 g_string_append_printf(out, " <%s>", info->source);
         }
         g_string_append_c(out, '\n');
+        const char *script =
+            remedy->which != SWITCH_COUNT ? switch_script_text(remedy->which) : NULL;
+        if (script != NULL && result == VARIANT_CURED)
+            escape_code_block(g_string_append_c(out, '\n'), "lua", script);
     }
     return count;
 }

@@ -2,6 +2,9 @@
 
 #include "lang/library.h"
 
+// Each script there is a switch, and is tried as that.
+#define SWITCH_SCRIPTS "scenarios/hardened/"
+
 typedef struct {
     Runner *runner;
     RunPlan plan;
@@ -103,7 +106,7 @@ bool variants_try(Runner *runner, const RunPlan *plan, const RecordedViolation *
                         variants->versions, NULL);
     try_switches(&subject, variants);
     for (const LibraryFile *file = library_files; file->path != NULL; file++)
-        if (g_str_has_suffix(file->path, ".lua"))
+        if (g_str_has_suffix(file->path, ".lua") && !g_str_has_prefix(file->path, SWITCH_SCRIPTS))
             try_variant(&subject,
                         (Variant){g_strconcat(LIBRARY_PREFIX, file->path, NULL), PROFILE_NEVER,
                                   SWITCH_COUNT, 0},
