@@ -35,18 +35,21 @@ Name read_name(Reader *reader, const Doc *doc, Kind kind) {
     return (Name){0, 0};
 }
 
-// Whether the pool is a part of the one that a scenario spread over zones under this name.
-static bool is_zone_of(const PoolSpec *pool, const char *name) {
-    if (pool->node.zone == NO_ZONE || !g_str_has_prefix(pool->name, name))
-        return false;
-    const char *rest = pool->name + strlen(name);
-    return g_str_has_prefix(rest, "-z") &&
-           g_ascii_string_to_unsigned(rest + 2, 10, 1, G_MAXUINT, NULL, NULL);
+size_t pool_stem_length(const PoolSpec *pool) {
+    const char *suffix = pool->node.zone != NO_ZONE ? g_strrstr(pool->name, "-z") : NULL;
+    bool is_part =
+        suffix != NULL && g_ascii_string_to_unsigned(suffix + 2, 10, 1, G_MAXUINT, NULL, NULL);
+    return is_part ? (size_t)(suffix - pool->name) : strlen(pool->name);
+}
+
+bool pool_is_zone_of(const PoolSpec *pool, const char *stem) {
+    return g_str_has_prefix(pool->name, stem) && pool->name[strlen(stem)] != '\0' &&
+           pool_stem_length(pool) == strlen(stem);
 }
 
 static bool covers_owner(const ClusterSpec *spec, Kind kind, uint32_t owner, const char *text) {
     if (!g_str_has_suffix(text, "*"))
-        return kind == KIND_POOL && is_zone_of(&spec->pools[owner], text);
+        return kind == KIND_POOL && pool_is_zone_of(&spec->pools[owner], text);
     NameText all = name_text(spec, kind, (Name){owner, NAME_ANY});
     return strncmp(all.text, text, strlen(text) - 1) == 0;
 }

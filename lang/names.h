@@ -15,6 +15,10 @@ enum { MAX_NAMES = 5000, MAX_STRAY_NAMES = 1000 };
 // The text of a name that the scenario brings in.
 const char *read_object_text(Reader *reader, const Doc *doc);
 
+// Gardener calls a pool's part in each zone STEM-z1, STEM-z2 and so on.
+size_t pool_stem_length(const PoolSpec *pool); // the whole name's, for any other pool
+bool pool_is_zone_of(const PoolSpec *pool, const char *stem);
+
 // One object, without a wildcard.
 Name read_name(Reader *reader, const Doc *doc, Kind kind);
 

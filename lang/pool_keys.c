@@ -108,29 +108,16 @@ static PoolSpec share_pool(const PoolSpec *whole, size_t zone, size_t zones) {
     return part;
 }
 
-// The length of a pool's name without the -z1 that Gardener gives each zone's part.
-static size_t stem_length(const PoolSpec *pool) {
-    const char *suffix = g_strrstr(pool->name, "-z");
-    bool is_part = pool->node.zone != NO_ZONE && suffix != NULL &&
-                   g_ascii_string_to_unsigned(suffix + 2, 10, 1, G_MAXUINT, NULL, NULL);
-    return is_part ? (size_t)(suffix - pool->name) : strlen(pool->name);
-}
-
-static bool is_part_of(const PoolSpec *pool, const char *stem) {
-    return stem_length(pool) == strlen(stem) && pool->name[strlen(stem)] != '\0' &&
-           g_str_has_prefix(pool->name, stem);
-}
-
 static void add_pool(Reader *reader, const Doc *doc, PoolSpec pool) {
     ClusterSpec *spec = reader->spec;
     if (FIND_ROW(pool.name, spec->pools, spec->pool_count) < spec->pool_count)
         reader_fail(reader, doc->place, "there is a pool named '%s' already", pool.name);
     if (!reader_ok(reader))
         return;
-    g_autofree char *stem = g_strndup(pool.name, stem_length(&pool));
+    g_autofree char *stem = g_strndup(pool.name, pool_stem_length(&pool));
     pool.node.pool = spec->pool_count;
-    pool.worker = is_part_of(&pool, stem) ? 0 : spec->pool_count;
-    while (pool.worker < spec->pool_count && !is_part_of(&spec->pools[pool.worker], stem))
+    pool.worker = pool_is_zone_of(&pool, stem) ? 0 : spec->pool_count;
+    while (pool.worker < spec->pool_count && !pool_is_zone_of(&spec->pools[pool.worker], stem))
         pool.worker++;
     if (pool.manager == MANAGER_MCM)
         pool.node = node_shape_labelled(reader->arena, pool.node, LABEL_WORKER_POOL,

@@ -82,9 +82,9 @@ typedef struct {
 
 typedef struct {
     Conditions conditions;
-    uint16_t volumes_attached;
+    uint32_t volumes_attached;
     bool rebooting; // for checks and recordings; no real controller can know it
-    uint8_t spare[sizeof(Conditions) % 8 != 0 ? 1 : 5];
+    uint8_t spare[3];
 } NodeStatus;
 
 typedef struct {

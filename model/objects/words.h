@@ -8,7 +8,7 @@
 enum { NAME_MAX_LENGTH = 253, NAME_MAX_NUMBER = 100000000 };
 
 typedef struct {
-    char text[NAME_MAX_LENGTH + 32];
+    char text[NAME_MAX_LENGTH + 67]; // with a namespace before it, or a suffix
 } NameText;
 
 // The text that it was given, or else: worker, worker-r2, worker-class-2, worker-7, web-12,

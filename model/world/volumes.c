@@ -50,8 +50,7 @@ static void move(World *world, Name name, Name to) {
     api_put(world->api, ACTOR_WORLD, &volume.meta);
     if (stored != NULL && (attaches || stored->status.volumes_attached > 0)) {
         Node node = *stored;
-        node.status.volumes_attached =
-            (uint16_t)(node.status.volumes_attached + (attaches ? 1 : -1));
+        node.status.volumes_attached += attaches ? 1 : (uint32_t)-1;
         api_put(world->api, ACTOR_WORLD, &node.meta);
     }
 }

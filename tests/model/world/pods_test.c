@@ -115,7 +115,7 @@ static Fixture *with_volume(void) {
     return f;
 }
 
-static uint16_t volumes_on(const Fixture *f, uint32_t node) {
+static uint32_t volumes_on(const Fixture *f, uint32_t node) {
     return node_at(f, node)->status.volumes_attached;
 }
 
