@@ -82,9 +82,8 @@ typedef struct {
 
 typedef struct {
     Conditions conditions;
-    uint32_t volumes_attached;
-    bool rebooting; // for checks and recordings; no real controller can know it
-    uint8_t spare[3];
+    unsigned volumes_attached : 24; // more than there can be pods
+    bool rebooting;                 // for checks and recordings; no real controller can know it
 } NodeStatus;
 
 typedef struct {

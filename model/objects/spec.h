@@ -2,6 +2,8 @@
 #ifndef MODEL_OBJECTS_SPEC_H
 #define MODEL_OBJECTS_SPEC_H
 
+#include <glib.h>
+
 #include "model/objects/kinds.h"
 #include "model/objects/name_table.h"
 
@@ -94,6 +96,11 @@ typedef struct {
 } WorldSpec;
 
 typedef struct {
+    Name node;
+    uint32_t next_pool; // the scheduler's, afterwards
+} FirstPlacement;
+
+typedef struct {
     PoolSpec *pools;
     uint32_t pool_count;
     WorkloadSpec *workloads;
@@ -114,6 +121,10 @@ typedef struct {
     // Objects of no pool, such as an orphan VM, have the owner `pool_count`, and numbers up to
     // this. Number 0 is the name of nothing.
     uint32_t stray_count;
+
+    // Only for speed, or NULL: runs of one case may share an array of FirstPlacement, empty at
+    // first, so that nodes are scored for the pods of time 0 only once. No seed moves those.
+    GArray *first_placements;
 } ClusterSpec;
 
 // Defaults, by the production preset, and no pools or workloads.

@@ -110,6 +110,7 @@ struct World {
     Table eased; // the set of nodes that have changed, or lost a pod, since waiting pods were tried
     bool room_grew; // since waiting pods were last tried
     Link waiting;   // the workloads with unscheduled pods, by priority and then the oldest such pod
+    uint32_t first_placed; // how many of the spec's `first_placements` are used
     uint32_t next_pool;    // at which the next sample of a large cluster starts
     Candidate *candidates; // room for one choice of a node
     size_t candidate_capacity;

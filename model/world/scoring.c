@@ -246,7 +246,7 @@ static void gather_all(Choosing *choosing) {
         world->next_pool += tried;
 }
 
-Name scoring_choose(World *world, const Pod *pod) {
+static Name choose(World *world, const Pod *pod) {
     Choosing choosing = {world, pod, pod_selects_by_name(pod->spec.shape),
                          world->spec->world.scheduler == SCHEDULER_FEWEST_PODS, 0};
     gather_all(&choosing);
@@ -259,4 +259,17 @@ Name scoring_choose(World *world, const Pod *pod) {
     Name node = scored && !world->populating ? break_tie(&choosing, best) : best->name;
     check_slowly(pod_fits_in(world->truth, pod, store_node(world->truth, node)));
     return node;
+}
+
+Name scoring_choose(World *world, const Pod *pod) {
+    GArray *known = world->populating ? world->spec->first_placements : NULL;
+    if (known == NULL)
+        return choose(world, pod);
+    if (world->first_placed == known->len) {
+        Name node = choose(world, pod);
+        g_array_append_vals(known, &(FirstPlacement){node, world->next_pool}, 1);
+    }
+    FirstPlacement placement = g_array_index(known, FirstPlacement, world->first_placed++);
+    world->next_pool = placement.next_pool;
+    return placement.node;
 }

@@ -50,7 +50,10 @@ static void move(World *world, Name name, Name to) {
     api_put(world->api, ACTOR_WORLD, &volume.meta);
     if (stored != NULL && (attaches || stored->status.volumes_attached > 0)) {
         Node node = *stored;
-        node.status.volumes_attached += attaches ? 1 : (uint32_t)-1;
+        if (attaches)
+            node.status.volumes_attached++;
+        else
+            node.status.volumes_attached--;
         api_put(world->api, ACTOR_WORLD, &node.meta);
     }
 }
