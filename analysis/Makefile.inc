@@ -1,39 +1,54 @@
 libscalerace_a_SOURCES += \
 	analysis/compare/bisect.c \
 	analysis/compare/bisect.h \
+	analysis/compare/cause_set.c \
+	analysis/compare/cause_set.h \
 	analysis/compare/compare.c \
 	analysis/compare/compare.h \
 	analysis/compare/comparison.c \
 	analysis/compare/comparison.h \
 	analysis/compare/differences.c \
 	analysis/compare/differences.h \
-	analysis/compare/flaws.c \
-	analysis/compare/flaws.h \
 	analysis/compare/measures.c \
 	analysis/compare/measures.h \
 	analysis/compare/statistics.c \
 	analysis/compare/statistics.h \
-	analysis/explain/explanation.c \
+	analysis/drift/changes.c \
+	analysis/drift/changes.h \
+	analysis/drift/drift.c \
+	analysis/drift/drift.h \
+	analysis/explain/clues.c \
+	analysis/explain/clues.h \
 	analysis/explain/explanation.h \
-	analysis/explain/phrase.c \
-	analysis/explain/phrase.h \
 	analysis/explain/trace.c \
 	analysis/explain/trace.h \
+	analysis/explain/variants.c \
+	analysis/explain/variants.h \
 	analysis/search/benign.c \
 	analysis/search/benign.h \
 	analysis/search/case_subject.c \
 	analysis/search/case_subject.h \
-	analysis/search/diagnosis.c \
-	analysis/search/diagnosis.h \
+	analysis/search/cause.c \
+	analysis/search/cause.h \
+	analysis/search/draft.c \
+	analysis/search/draft.h \
 	analysis/search/explore.c \
 	analysis/search/explore.h \
-	analysis/search/findings.c \
-	analysis/search/findings.h \
+	analysis/search/features.c \
+	analysis/search/features.h \
+	analysis/search/finding.c \
+	analysis/search/finding.h \
+	analysis/search/inventor.c \
+	analysis/search/inventor.h \
+	analysis/search/known.c \
+	analysis/search/known.h \
+	analysis/search/moves.c \
+	analysis/search/moves.h \
 	analysis/search/results.c \
 	analysis/search/results.h \
 	analysis/search/steps_form.c \
 	analysis/search/steps_form.h \
-	analysis/search/witness.c \
-	analysis/search/witness.h \
+	analysis/search/story.c \
+	analysis/search/story.h \
 	analysis/sweep/sweep.c \
 	analysis/sweep/sweep.h

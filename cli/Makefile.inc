@@ -8,12 +8,14 @@ scalerace_SOURCES += \
 	cli/commands.def \
 	cli/commands/bench.c \
 	cli/commands/compare.c \
+	cli/commands/drift.c \
 	cli/commands/explain.c \
 	cli/commands/explore.c \
 	cli/commands/import.c \
 	cli/commands/init.c \
 	cli/commands/list.c \
 	cli/commands/merge.c \
+	cli/commands/observe.c \
 	cli/commands/plot.c \
 	cli/commands/report.c \
 	cli/commands/run.c \
@@ -23,9 +25,8 @@ scalerace_SOURCES += \
 	cli/files.h \
 	cli/help.c \
 	cli/help.h \
-	cli/jobs.c \
-	cli/jobs.h \
-	cli/library.h \
+	cli/known.c \
+	cli/known.h \
 	cli/main.c \
 	cli/options.c \
 	cli/options.h \

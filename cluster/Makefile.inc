@@ -1,22 +1,62 @@
 libscalerace_a_SOURCES += \
 	cluster/import/budgets.c \
 	cluster/import/budgets.h \
-	cluster/import/draft.h \
+	cluster/import/controllers.c \
 	cluster/import/import.c \
 	cluster/import/import.h \
 	cluster/import/initial.c \
 	cluster/import/inventory.c \
 	cluster/import/inventory.h \
+	cluster/import/pods.c \
+	cluster/import/pods.h \
 	cluster/import/pools.c \
 	cluster/import/settings.c \
+	cluster/import/sketch.c \
+	cluster/import/sketch.h \
+	cluster/import/steps.c \
+	cluster/import/steps.h \
+	cluster/import/text_tree.h \
 	cluster/import/workloads.c \
+	cluster/manifests/api_kinds.c \
+	cluster/manifests/api_kinds.h \
+	cluster/manifests/authors.c \
+	cluster/manifests/authors.h \
+	cluster/manifests/command_line.c \
+	cluster/manifests/command_line.h \
+	cluster/manifests/decode.c \
+	cluster/manifests/decode.h \
 	cluster/manifests/dump.c \
 	cluster/manifests/dump.h \
+	cluster/manifests/lines.c \
+	cluster/manifests/lines.h \
 	cluster/manifests/manifest.c \
 	cluster/manifests/manifest.h \
-	cluster/manifests/prefilter.c \
-	cluster/manifests/prefilter.h \
-	cluster/manifests/tape.c \
-	cluster/manifests/tape.h \
 	cluster/manifests/wanted.c \
-	cluster/manifests/wanted.h
+	cluster/manifests/wanted.h \
+	cluster/observe/agreement.c \
+	cluster/observe/agreement.h \
+	cluster/observe/capture.c \
+	cluster/observe/capture.h \
+	cluster/observe/coverage.c \
+	cluster/observe/coverage.h \
+	cluster/observe/excerpt.c \
+	cluster/observe/excerpt.h \
+	cluster/observe/inference.c \
+	cluster/observe/logs.c \
+	cluster/observe/logs.h \
+	cluster/observe/observe.c \
+	cluster/observe/observe.h \
+	cluster/observe/order.c \
+	cluster/observe/order.h \
+	cluster/observe/player.h \
+	cluster/observe/pod_replay.c \
+	cluster/observe/replay.c \
+	cluster/observe/replay.h \
+	cluster/observe/retelling.c \
+	cluster/observe/retelling.h \
+	cluster/observe/spool.c \
+	cluster/observe/spool.h \
+	cluster/observe/story.c \
+	cluster/observe/story.h \
+	cluster/observe/timing.c \
+	cluster/observe/timing.h

@@ -6,7 +6,10 @@ libscalerace_a_SOURCES += \
 	model/autoscaler/autoscaler.h \
 	model/autoscaler/cluster_state.c \
 	model/autoscaler/cluster_state.h \
+	model/autoscaler/defaults.c \
 	model/autoscaler/defaults.h \
+	model/autoscaler/demand.c \
+	model/autoscaler/demand.h \
 	model/autoscaler/drain.c \
 	model/autoscaler/drain.h \
 	model/autoscaler/estimator.c \
@@ -16,6 +19,7 @@ libscalerace_a_SOURCES += \
 	model/autoscaler/packing.c \
 	model/autoscaler/packing.h \
 	model/autoscaler/pass.c \
+	model/autoscaler/pass.h \
 	model/autoscaler/planner.c \
 	model/autoscaler/planner.h \
 	model/autoscaler/priorities.c \
@@ -26,47 +30,74 @@ libscalerace_a_SOURCES += \
 	model/autoscaler/scale_up.h \
 	model/autoscaler/snapshot.c \
 	model/autoscaler/snapshot.h \
+	model/autoscaler/state.c \
 	model/autoscaler/state.h \
 	model/autoscaler/steps.c \
 	model/autoscaler/steps.h \
 	model/autoscaler/taints.c \
 	model/autoscaler/taints.h \
+	model/autoscaler/templates.c \
+	model/autoscaler/templates.h \
 	model/autoscaler/writes.c \
 	model/autoscaler/writes.h \
+	model/checks/autoscaling.c \
+	model/checks/autoscaling.h \
 	model/checks/budget.c \
+	model/checks/catalog.def \
 	model/checks/census.c \
 	model/checks/census.h \
 	model/checks/checks.c \
-	model/checks/checks.def \
 	model/checks/checks.h \
 	model/checks/converges.c \
 	model/checks/drained.c \
+	model/checks/evidence.h \
 	model/checks/force.c \
 	model/checks/force.h \
+	model/checks/holdup.c \
+	model/checks/holdup.h \
+	model/checks/input.h \
 	model/checks/leak.c \
-	model/checks/messages.c \
+	model/checks/marks.c \
 	model/checks/monitor.c \
 	model/checks/monitor.h \
 	model/checks/one_replacement.c \
 	model/checks/preservation_expires.c \
 	model/checks/preservation_honoured.c \
+	model/checks/preservation_kept.c \
+	model/checks/preservation_kept.h \
 	model/checks/preserved_drained.c \
-	model/checks/reasons.def \
 	model/checks/rollout_bounds.c \
 	model/checks/scale_down.c \
+	model/checks/starved_pod.c \
 	model/checks/stranded_cordon.c \
+	model/checks/unneeded_node.c \
 	model/checks/user_cordon.c \
+	model/checks/verdict.h \
+	model/checks/violation.c \
+	model/checks/violation.h \
 	model/checks/wasted_machine.c \
+	model/checks/write_loop.c \
 	model/cluster.c \
 	model/cluster.h \
+	model/gardener/availability.c \
+	model/gardener/availability.h \
+	model/gardener/gardener.c \
+	model/gardener/gardener.h \
+	model/gardener/shoot.c \
+	model/gardener/shoot.h \
+	model/gardener/watchdog.c \
+	model/gardener/watchdog.h \
+	model/gardener/worker.c \
+	model/gardener/worker.h \
 	model/kube/api.c \
 	model/kube/api.h \
 	model/kube/client.c \
 	model/kube/client.h \
-	model/kube/decide.c \
-	model/kube/hook.h \
 	model/kube/faults.c \
 	model/kube/faults.h \
+	model/kube/hook.c \
+	model/kube/hook.h \
+	model/kube/life.c \
 	model/kube/listener.c \
 	model/kube/listener.h \
 	model/kube/lister.c \
@@ -75,6 +106,8 @@ libscalerace_a_SOURCES += \
 	model/kube/process.c \
 	model/kube/process.h \
 	model/kube/rate_limiter.h \
+	model/kube/relist.c \
+	model/kube/relist.h \
 	model/kube/request.c \
 	model/kube/request.h \
 	model/kube/watch.c \
@@ -84,6 +117,7 @@ libscalerace_a_SOURCES += \
 	model/mcm/manager/deployment.c \
 	model/mcm/manager/deployment.h \
 	model/mcm/manager/deployment_status.c \
+	model/mcm/manager/history.c \
 	model/mcm/manager/in_place.c \
 	model/mcm/manager/in_place.h \
 	model/mcm/manager/in_place_select.c \
@@ -109,6 +143,8 @@ libscalerace_a_SOURCES += \
 	model/mcm/options.c \
 	model/mcm/options.h \
 	model/mcm/provider/api_check.c \
+	model/mcm/provider/attachments.c \
+	model/mcm/provider/attachments.h \
 	model/mcm/provider/creation.c \
 	model/mcm/provider/deletion.c \
 	model/mcm/provider/drain.c \
@@ -144,27 +180,39 @@ libscalerace_a_SOURCES += \
 	model/objects/field.c \
 	model/objects/field.h \
 	model/objects/field_table.c \
+	model/objects/fit.c \
+	model/objects/fit.h \
 	model/objects/kinds.c \
 	model/objects/kinds.h \
 	model/objects/machine.h \
+	model/objects/metadata.c \
+	model/objects/metadata.h \
 	model/objects/name.h \
+	model/objects/name_table.c \
+	model/objects/name_table.h \
 	model/objects/node.h \
 	model/objects/object.h \
 	model/objects/pool.h \
 	model/objects/predicate.c \
 	model/objects/predicate.h \
+	model/objects/shape.c \
+	model/objects/shape.h \
 	model/objects/spec.c \
 	model/objects/spec.h \
 	model/objects/store.c \
 	model/objects/store.h \
 	model/objects/table.c \
 	model/objects/table.h \
+	model/objects/upstream.c \
+	model/objects/upstream.h \
 	model/objects/words.c \
 	model/objects/words.h \
 	model/objects/workload.h \
 	model/policy/flags.def \
 	model/policy/flags_autoscaler.def \
 	model/policy/flags_mcm.def \
+	model/policy/flags_process.def \
+	model/policy/hooks.def \
 	model/policy/policy.c \
 	model/policy/policy.h \
 	model/policy/rules.c \
@@ -175,8 +223,8 @@ libscalerace_a_SOURCES += \
 	model/policy/switches_mco.def \
 	model/world/agent.c \
 	model/world/alarm.c \
-	model/world/alarm.h \
 	model/world/budget.c \
+	model/world/chance.c \
 	model/world/cloud.c \
 	model/world/cloud.h \
 	model/world/disruption.c \
@@ -185,7 +233,11 @@ libscalerace_a_SOURCES += \
 	model/world/lifecycle.c \
 	model/world/parts.h \
 	model/world/pods.c \
+	model/world/preemption.c \
+	model/world/scale_in.c \
 	model/world/scheduler.c \
+	model/world/scoring.c \
+	model/world/taint_eviction.c \
 	model/world/vacancy.c \
 	model/world/vacancy.h \
 	model/world/volumes.c \

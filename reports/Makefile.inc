@@ -3,16 +3,23 @@ libscalerace_a_SOURCES += \
 	reports/compare.h \
 	reports/compare_json.c \
 	reports/compare_markdown.c \
+	reports/compare_words.c \
+	reports/drift.c \
+	reports/drift.h \
 	reports/error.c \
 	reports/error.h \
 	reports/explain.c \
 	reports/explain.h \
+	reports/explanation.c \
+	reports/explanation.h \
 	reports/explore.c \
 	reports/explore.h \
 	reports/firings.c \
 	reports/firings.h \
 	reports/format/ci.c \
 	reports/format/ci.h \
+	reports/format/clock.c \
+	reports/format/clock.h \
 	reports/format/escape.c \
 	reports/format/escape.h \
 	reports/format/json.c \
@@ -23,16 +30,26 @@ libscalerace_a_SOURCES += \
 	reports/format/terminal.h \
 	reports/format/wording.c \
 	reports/format/wording.h \
+	reports/html/changes.c \
+	reports/html/changes.h \
 	reports/html/comparisons.c \
 	reports/html/comparisons.h \
 	reports/html/entry.c \
 	reports/html/entry.h \
-	reports/html/report.c \
-	reports/html/report.h \
+	reports/html/page.c \
+	reports/html/page.h \
 	reports/html/svg.c \
 	reports/html/svg.h \
+	reports/html/timeline_data.c \
+	reports/html/timeline_data.h \
+	reports/issue.c \
+	reports/issue.h \
+	reports/observation.c \
+	reports/observation.h \
 	reports/output.c \
 	reports/output.h \
+	reports/phrase.c \
+	reports/phrase.h \
 	reports/plot/callouts.c \
 	reports/plot/callouts.h \
 	reports/plot/canvas.c \
@@ -42,6 +59,8 @@ libscalerace_a_SOURCES += \
 	reports/plot/figure.h \
 	reports/plot/gnuplot.c \
 	reports/plot/gnuplot.h \
+	reports/plot/groups.c \
+	reports/plot/groups.h \
 	reports/plot/lanes.c \
 	reports/plot/legend.c \
 	reports/plot/legend.h \
@@ -56,6 +75,8 @@ libscalerace_a_SOURCES += \
 	reports/plot/picture.h \
 	reports/plot/scale.c \
 	reports/plot/scale.h \
+	reports/plot/short_names.c \
+	reports/plot/short_names.h \
 	reports/plot/states.def \
 	reports/plot/sweep_figure.c \
 	reports/plot/sweep_figure.h \
@@ -63,8 +84,11 @@ libscalerace_a_SOURCES += \
 	reports/plot/text.h \
 	reports/plot/timeline.c \
 	reports/plot/timeline.h \
+	reports/plot/timeline_lanes.c \
 	reports/plot/zoom.c \
 	reports/plot/zoom.h \
+	reports/search_record.c \
+	reports/search_record.h \
 	reports/store/comparisons.c \
 	reports/store/comparisons.h \
 	reports/store/database.c \
@@ -83,6 +107,10 @@ libscalerace_a_SOURCES += \
 	reports/store/searches.c \
 	reports/store/searches.h \
 	reports/store/store.h \
+	reports/store/sweeps.c \
+	reports/store/sweeps.h \
+	reports/store/upgrade.c \
+	reports/store/upgrade.h \
 	reports/story.c \
 	reports/story.h \
 	reports/sweep.c \

@@ -4,22 +4,32 @@ libscalerace_a_SOURCES += \
 	sim/arena.c \
 	sim/arena.h \
 	sim/base.h \
+	sim/checkpoint.c \
+	sim/checkpoint.h \
 	sim/choice.c \
 	sim/choice.h \
 	sim/clock.h \
+	sim/cores.c \
+	sim/cores.h \
 	sim/fiber.c \
 	sim/fiber.h \
 	sim/hold.c \
 	sim/hold.h \
+	sim/jobs.c \
+	sim/jobs.h \
 	sim/list.h \
 	sim/loop.h \
+	sim/probe.h \
 	sim/rng.h \
 	sim/sanitizer.h \
 	sim/search/aim.c \
 	sim/search/aim.h \
+	sim/search/batch.c \
 	sim/search/batch.h \
 	sim/search/exhaustive.c \
+	sim/search/exhaustive.h \
 	sim/search/random.c \
+	sim/search/random.h \
 	sim/search/search.c \
 	sim/search/search.h \
 	sim/search/shrink.c \
@@ -32,5 +42,11 @@ libscalerace_a_SOURCES += \
 	sim/search/tally.h \
 	sim/sim.c \
 	sim/sim.h \
+	sim/span.h \
+	sim/stacks.h \
 	sim/task.c \
-	sim/task.h
+	sim/task.h \
+	sim/trunk.c \
+	sim/trunk.h \
+	sim/visits.c \
+	sim/visits.h

@@ -6,12 +6,21 @@ tests_unit_SOURCES += \
 	tests/cluster/import/dump_test.c \
 	tests/cluster/import/importer.c \
 	tests/cluster/import/importer.h \
+	tests/cluster/import/incident_test.c \
+	tests/cluster/import/settings_test.c \
 	tests/edit.h \
+	tests/lang/cluster_keys_test.c \
 	tests/lang/demand_test.c \
 	tests/lang/document_test.c \
 	tests/lang/loader_test.c \
+	tests/lang/metadata_test.c \
 	tests/lang/predicate_test.c \
 	tests/lang/rules_test.c \
+	tests/lang/script/engine_test.c \
+	tests/lang/script/property_test.c \
+	tests/lang/script/sandbox_test.c \
+	tests/lang/script/scripted.c \
+	tests/lang/script/scripted.h \
 	tests/lang/story.c \
 	tests/lang/story.h \
 	tests/lang/syntax_test.c \
@@ -24,10 +33,22 @@ tests_unit_SOURCES += \
 	tests/model/autoscaler/scale_down_test.c \
 	tests/model/autoscaler/scale_up_test.c \
 	tests/model/autoscaler/story_test.c \
+	tests/model/autoscaler/workloads_test.c \
+	tests/model/checks/autoscaling_test.c \
+	tests/model/checks/drain_test.c \
+	tests/model/checks/evidence_test.c \
+	tests/model/checks/overtime_test.c \
 	tests/model/checks/patience_test.c \
+	tests/model/checks/preservation_test.c \
+	tests/model/checks/scaling_test.c \
+	tests/model/checks/stream.c \
+	tests/model/checks/stream.h \
 	tests/model/checks/switches_test.c \
 	tests/model/checks/verdicts_test.c \
+	tests/model/gardener/watchdog_test.c \
+	tests/model/gardener/worker_test.c \
 	tests/model/kube/client_test.c \
+	tests/model/kube/relist_test.c \
 	tests/model/kube/rig.c \
 	tests/model/kube/rig.h \
 	tests/model/kube/store_test.c \
@@ -35,26 +56,33 @@ tests_unit_SOURCES += \
 	tests/model/mcm/deployment_test.c \
 	tests/model/mcm/drain_test.c \
 	tests/model/mcm/error_paths_test.c \
+	tests/model/mcm/health_test.c \
 	tests/model/mcm/in_place_deployment_test.c \
 	tests/model/mcm/in_place_machine_test.c \
 	tests/model/mcm/machine_test.c \
+	tests/model/mcm/machineset_test.c \
 	tests/model/mcm/stand.c \
 	tests/model/mcm/stand.h \
 	tests/model/mcm/zones_test.c \
 	tests/model/mco/mco_test.c \
+	tests/model/objects/field_test.c \
+	tests/model/objects/name_table_test.c \
 	tests/model/world/cloud_test.c \
 	tests/model/world/fixture.c \
 	tests/model/world/fixture.h \
 	tests/model/world/nodes_test.c \
+	tests/model/world/placement_test.c \
 	tests/model/world/pods_test.c \
 	tests/model/world/production_test.c \
 	tests/model/world/property_test.c \
 	tests/recordings/history.c \
 	tests/recordings/history.h \
 	tests/recordings/recordings_test.c \
+	tests/reports/ci_test.c \
 	tests/reports/durability_test.c \
 	tests/reports/escape_test.c \
 	tests/reports/fixture_test.c \
+	tests/reports/meter_test.c \
 	tests/reports/palette_test.c \
 	tests/reports/plot_test.c \
 	tests/reports/sample.c \
@@ -64,7 +92,10 @@ tests_unit_SOURCES += \
 	tests/runner/parting_test.c \
 	tests/runner/run_test.c \
 	tests/runner/steps_test.c \
+	tests/runner/tracker_test.c \
 	tests/sim/agenda_test.c \
+	tests/sim/cores_test.c \
+	tests/sim/probe_test.c \
 	tests/sim/search/search_test.c \
 	tests/sim/search/toy.c \
 	tests/sim/search/toy.h \
@@ -78,10 +109,13 @@ TESTS += tests/unit
 SHELL_TESTS += \
 	tests/cli/compare_test.sh \
 	tests/cli/docs_test.sh \
+	tests/cli/explain_test.sh \
 	tests/cli/explore_test.sh \
 	tests/cli/import_test.sh \
+	tests/cli/observe_test.sh \
 	tests/cli/options_test.sh \
 	tests/cli/plot_test.sh \
+	tests/cli/report_test.sh \
 	tests/cli/run_test.sh \
 	tests/cli/typed_text_test.sh \
 	tests/cli/usage_test.sh

@@ -8,9 +8,9 @@ local patience = flag("lost-vm-timeout", "1m")
 ---@return number?
 local function timeout(usual, machine)
   local waited = now() - machine.phase_since
-  if waited > usual then return end
-  if waited <= patience then return requeue(machine, patience - waited + 1) end
-  if cloud.status(machine) == "NotFound" then return patience end
+  if waited > usual or cloud.status(machine) ~= "NotFound" then return end
+  if waited <= patience then requeue(machine, patience - waited + 1) end
+  return math.min(usual, patience)
 end
 
 after("getEffectiveHealthTimeout", timeout)
