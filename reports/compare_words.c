@@ -1,7 +1,6 @@
 // Puts what a comparison found into the words that are printed and stored.
 #include <inttypes.h>
 
-#include "lang/script_keys.h"
 #include "reports/compare.h"
 #include "reports/search_record.h"
 
@@ -54,14 +53,10 @@ static bool are_equal(const Doc *a, const Doc *b) {
     return g_strcmp0(first, second) == 0;
 }
 
-static void append_own_items(GString *out, const char *word, const Doc *list, const Doc *others) {
-    for (guint i = 0; i < doc_length(list); i++) {
-        const Doc *item = doc_item(list, i), *name = doc_get(item, "name");
-        bool shared = i < doc_length(others) && are_equal(item, doc_item(others, i));
-        if (!shared)
-            g_string_append_printf(out, " +%s %s", word,
-                                   name != NULL ? name->text : script_name(item));
-    }
+static void append_own_rules(GString *out, const Doc *rules, const Doc *others) {
+    for (guint i = 0; i < doc_length(rules); i++)
+        if (i >= doc_length(others) || !are_equal(doc_item(rules, i), doc_item(others, i)))
+            g_string_append_printf(out, " +rule %s", doc_get(doc_item(rules, i), "name")->text);
 }
 
 char *comparison_side_label(const ComparisonRecord *comparison, Side side) {
@@ -82,7 +77,6 @@ char *comparison_side_label(const ComparisonRecord *comparison, Side side) {
             !are_equal(flag, theirs))
             g_string_append_printf(label, " +%s=%s", flag->key, flag->text);
     }
-    append_own_items(label, "rule", doc_get(policy, "rules"), doc_get(others, "rules"));
-    append_own_items(label, "script", doc_get(policy, "scripts"), doc_get(others, "scripts"));
+    append_own_rules(label, doc_get(policy, "rules"), doc_get(others, "rules"));
     return g_string_free(label, FALSE);
 }

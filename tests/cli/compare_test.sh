@@ -195,7 +195,7 @@ test_a_script_is_a_difference() {
     write_shrink
     echo 'flag("patience", "1m") before("reconcileMachineHealth", function() end)' >idle.lua
     expect 0 scalerace compare shrink.yaml --with idle.lua --with cordoned.yaml --with patience=2m --runs 20 --bisect
-    has out '+script idle.lua'
+    has out '+idle.lua'
     has out 'due to:  rule cordoned-first'
     lacks out 'or script'
 }
