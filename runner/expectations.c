@@ -341,6 +341,15 @@ bool expectations_are_open(const Expectations *expectations) {
     return expectations->open > 0;
 }
 
+static bool has_sender(const Api *api, const RequestPattern *pattern) {
+    for (Actor actor = 0; actor < ACTOR_COUNT; actor++) {
+        ProcessId process = actor == ACTOR_DAEMON ? PROCESS_MCO : actor_info[actor].process;
+        if ((pattern->actors >> actor & 1) != 0 && process != PROCESS_NONE && api->processes[process] != NULL)
+            return true;
+    }
+    return false;
+}
+
 // A violated expectation has tested something, but the other names of its list must exist too.
 static void check_subjects(RunState *run, Watcher *watcher) {
     const Condition *condition = watcher->expectation->condition;
@@ -351,6 +360,9 @@ static void check_subjects(RunState *run, Watcher *watcher) {
     const Mention *unmet = trackers_first_unmet(&run->trackers, condition->mentions);
     if (unmet != NULL)
         note_vacuous(watcher, (Vacuity){.type = VACUOUS_NEVER_EXISTED, .mention = unmet});
+    else if (!tested && condition->request != NULL && run->cluster->world != NULL &&
+             !has_sender(&run->cluster->api, condition->request))
+        note_vacuous(watcher, (Vacuity){.type = VACUOUS_NO_SENDER});
 }
 
 const Violation *expectations_finish(Expectations *expectations) {

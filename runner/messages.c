@@ -149,6 +149,8 @@ char *vacuity_message(const Vacuity *vacuity) {
     case VACUOUS_NEVER_JUDGED:
         return g_strdup_printf(
             "%s was never judged, since the step that it counts from did not run", text);
+    case VACUOUS_NO_SENDER:
+        return g_strdup_printf("%s tests nothing, since this cluster runs no such actor", text);
     case VACUOUS_HELD_FROM_START:
         return g_strdup_printf("%s holds from the start, so 'eventually' tests nothing; count from "
                                "a later step or time with 'after'",

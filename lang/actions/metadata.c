@@ -62,11 +62,6 @@ static void read_value(Reader *reader, const Doc *doc, MetadataEdit *edit) {
     }
 }
 
-static const char *without_prefix(const char *name) {
-    const char *slash = strchr(name, '/');
-    return slash != NULL ? slash + 1 : name;
-}
-
 static bool is_spelling_of(const MetadataKey *key, const char *text) {
     return strcmp(text, key->short_name) == 0 || strcmp(text, without_prefix(key->name)) == 0 ||
            strcmp(text, key->name) == 0;

@@ -30,7 +30,7 @@ void refuse_near_miss(Reader *reader, const Doc *doc, const char *what, const ch
     if (FIND_ROW(doc->text, words, count) < count)
         return;
     for (size_t i = 0; i < count; i++)
-        if (is_near_miss(doc->text, words[i]))
+        if (is_near_miss(doc->text, words[i]) || strcmp(doc->text, without_prefix(words[i])) == 0)
             reader_fail(reader, doc->place, "nothing reads the %s '%s'; did you mean '%s'?", what,
                         doc->text, words[i]);
 }

@@ -69,6 +69,11 @@ const char *nearest_word(const char *text, char *const *known) {
     return containers == 1 && least > 1 ? containing : best;
 }
 
+const char *without_prefix(const char *name) {
+    const char *slash = strchr(name, '/');
+    return slash != NULL ? slash + 1 : name;
+}
+
 static char *letters_and_digits(const char *text) {
     GString *kept = g_string_new("");
     for (; *text != '\0'; text++)

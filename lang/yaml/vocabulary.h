@@ -21,7 +21,10 @@ char *words_at(const char *words, uint32_t index);
 // The one of `known`, which ends with NULL, that `text` is likely a slip for; or NULL.
 const char *nearest_word(const char *text, char *const *known);
 
-// Stricter, for places where any word is legal: whether `text` is `word` but for case and
+// What follows the slash in a key such as example.com/owner.
+const char *without_prefix(const char *name);
+
+// Stricter than nearest_word, for places where any word is legal: whether `text` is `word` but for case and
 // punctuation, and a slip of the finger or, in a long word, two.
 bool is_near_miss(const char *text, const char *word);
 

@@ -146,6 +146,8 @@ TEST(what_tests_nothing_fails) {
     CHECK_INT(verdict("{at-end: {node: a-9, exists: false}}"), VACUOUS);
     CHECK_INT(verdict("{never: {machine: a-9, phase: Failed}}"), VACUOUS);
     CHECK_INT(verdict("{never: {request: delete, object: a-9}}"), VACUOUS);
+    CHECK_INT(verdict("{never: {request: evict, actor: autoscaler}}"), VACUOUS);
+    CHECK_INT(verdict("{never: {request: evict, actor: mcm}}"), HOLDS);
     CHECK_INT(verdict("{never: {machine: [a-2, a-9], phase: Failed}}"), VACUOUS);
     CHECK_INT(verdict("{never: {machine: [a-2, a-3], phase: Failed}}"), HOLDS);
     CHECK_INT(verdict("{never: {request: evict, object: [web-1, web-9], result: 429}}"), VACUOUS);
