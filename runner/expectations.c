@@ -344,7 +344,8 @@ bool expectations_are_open(const Expectations *expectations) {
 static bool has_sender(const Api *api, const RequestPattern *pattern) {
     for (Actor actor = 0; actor < ACTOR_COUNT; actor++) {
         ProcessId process = actor == ACTOR_DAEMON ? PROCESS_MCO : actor_info[actor].process;
-        if ((pattern->actors >> actor & 1) != 0 && process != PROCESS_NONE && api->processes[process] != NULL)
+        if ((pattern->actors >> actor & 1) != 0 && process != PROCESS_NONE &&
+            api->processes[process] != NULL)
             return true;
     }
     return false;

@@ -172,6 +172,7 @@ static char *evidence_text(Evidence evidence) {
         [EVIDENCE_INDEX_AUTHORS] = "who wrote (an audit log)",
         [EVIDENCE_INDEX_REQUESTS] = "refused requests (an audit log)",
         [EVIDENCE_INDEX_FLAGS] = "MCM's flags (its log from the start, or its Deployment)",
+        [EVIDENCE_INDEX_AUTOSCALER] = "the autoscaler's limits and flags",
         [EVIDENCE_INDEX_CLOUD] = "the list of VMs, which no source has"};
     GString *text = g_string_new("");
     for (unsigned type = 0; type < COUNT_OF(objects); type++)

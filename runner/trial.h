@@ -15,7 +15,7 @@ typedef enum {
     VACUOUS_NEVER_STRUCK,    // no request matched its fault
     VACUOUS_NEVER_EXISTED,   // an object that a step or an expectation names
     VACUOUS_NEVER_JUDGED,    // the step that an expectation counts from did not run
-    VACUOUS_NO_SENDER, // the cluster runs none of the actors whose requests it is about
+    VACUOUS_NO_SENDER,       // the cluster runs none of the actors whose requests it is about
     VACUOUS_HELD_FROM_START, // an `eventually`
     VACUOUS_NONE_LEFT,       // of the objects of an `at-end`
 } VacuityType;

@@ -24,8 +24,8 @@ const char *nearest_word(const char *text, char *const *known);
 // What follows the slash in a key such as example.com/owner.
 const char *without_prefix(const char *name);
 
-// Stricter than nearest_word, for places where any word is legal: whether `text` is `word` but for case and
-// punctuation, and a slip of the finger or, in a long word, two.
+// Stricter than nearest_word, for places where any word is legal: whether `text` is `word` but for
+// case and punctuation, and a slip of the finger or, in a long word, two.
 bool is_near_miss(const char *text, const char *word);
 
 #endif

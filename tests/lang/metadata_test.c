@@ -66,7 +66,8 @@ TEST(a_word_that_is_far_from_every_known_one_is_legal) {
 }
 
 TEST(a_near_miss_of_a_taint_or_a_condition_is_refused) {
-    CHECK_CONTAINS(story_error(STEP("taint: {node: a-1, key: prefer-no-schedule}")), "io/prefer-no-schedule'?");
+    CHECK_CONTAINS(story_error(STEP("taint: {node: a-1, key: prefer-no-schedule}")),
+                   "io/prefer-no-schedule'?");
     CHECK_CONTAINS(story_error(STEP("taint: {node: a-1, key: ToBeDeletedByClusterAutoscalr}")),
                    "'ToBeDeletedByClusterAutoscaler'?");
     CHECK_CONTAINS(story_error(STEP("set-condition: {node: a-1, type: ready, status: 'True'}")),
