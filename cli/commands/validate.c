@@ -13,6 +13,8 @@ typedef struct {
 
 static bool validate_file(const char *path, const Overrides *overrides, Counts *counts,
                           GError **error) {
+    if (g_str_has_suffix(path, ".d.lua")) // definitions for an editor, as `init` writes
+        return true;
     if (g_str_has_suffix(path, ".lua")) {
         g_autoptr(Overrides) script = overrides_new();
         bool valid = overrides_add_policy(script, path, error);
