@@ -2,6 +2,7 @@
 
 #include "reports/format/escape.h"
 #include "reports/format/wording.h"
+#include "reports/sweep_table.h"
 
 enum { STRIP_WIDTH = 60, MAX_WINDOWS_SHOWN = 8, MAX_VALUES_SHOWN = 8, FIRST_VALUES_SHOWN = 3 };
 
@@ -15,21 +16,13 @@ static const char *value_at(const SweepRecord *record, size_t axis, guint index)
     return record->axes[axis].values->pdata[index];
 }
 
-static guint width_of(const SweepRecord *record) {
-    return record->axes[0].values->len;
-}
-
-static guint height_of(const SweepRecord *record) {
-    return record->axis_count > 1 ? record->axes[1].values->len : 1;
-}
-
 static bool fails_at(Row row, guint x) {
     return sweep_fails(row.record, row.check, x, row.y);
 }
 
 GArray *sweep_windows(const SweepRecord *record, guint check, guint y) {
     GArray *windows = g_array_new(FALSE, FALSE, sizeof(SweepWindow));
-    for (guint x = 0; x < width_of(record); x++) {
+    for (guint x = 0; x < sweep_width(record); x++) {
         if (!sweep_fails(record, check, x, y))
             continue;
         if (x == 0 || !sweep_fails(record, check, x - 1, y))
@@ -41,7 +34,7 @@ GArray *sweep_windows(const SweepRecord *record, guint check, guint y) {
 
 // `#` where every value of a column fails, and `+` where only some do.
 static void append_strip(GString *out, const Palette *palette, Row row) {
-    guint width = width_of(row.record), columns = MIN(width, STRIP_WIDTH);
+    guint width = sweep_width(row.record), columns = MIN(width, STRIP_WIDTH);
     for (guint column = 0; column < columns; column++) {
         guint first = column * width / columns, end = (column + 1) * width / columns, failing = 0;
         for (guint x = first; x < end; x++)
@@ -68,7 +61,7 @@ static void append_windows(GString *out, Row row) {
 }
 
 static bool rows_equal(Row row, guint other_y) {
-    for (guint x = 0; x < width_of(row.record); x++)
+    for (guint x = 0; x < sweep_width(row.record); x++)
         if (fails_at(row, x) != sweep_fails(row.record, row.check, x, other_y))
             return false;
     return true;
@@ -77,8 +70,8 @@ static bool rows_equal(Row row, guint other_y) {
 // Neighbouring rows that are alike share a line.
 static void append_rows(GString *out, const Palette *palette, Row row) {
     const SweepRecord *record = row.record;
-    for (guint last = 0; row.y < height_of(record); row.y = ++last) {
-        while (last + 1 < height_of(record) && rows_equal(row, last + 1))
+    for (guint last = 0; row.y < sweep_height(record); row.y = ++last) {
+        while (last + 1 < sweep_height(record) && rows_equal(row, last + 1))
             last++;
         g_string_append(out, "  ");
         append_strip(out, palette, row);
@@ -103,14 +96,12 @@ static void append_axis(GString *out, const char *direction, const SweepAxis *ax
     g_string_append_printf(out, " (%u value%s)\n", count, plural(count));
 }
 
-void sweep_append_text(GString *out, const Palette *palette, const SweepRecord *record) {
-    g_autofree char *title =
-        case_title_with_policy(record->scenario, record->case_name, record->profiles);
-    terminal_append_coloured(out, palette, palette->bold, title);
-    g_string_append_c(out, '\n');
+static void append_checks(GString *out, const Palette *palette, const SweepRecord *record) {
     append_axis(out, record->axis_count > 1 ? "Across, " : "", &record->axes[0]);
     if (record->axis_count > 1)
         append_axis(out, "Down, ", &record->axes[1]);
+    if (record->seeds > 1)
+        g_string_append_printf(out, "A value fails if one of %u seeds does.\n", record->seeds);
     for (guint check = 0; check < record->checks->len; check++) {
         Row row = {record, check, 0};
         ESCAPE_FILL(out, ESCAPE_TERMINAL, "\n{} fails at", record->checks->pdata[check]);
@@ -124,6 +115,19 @@ void sweep_append_text(GString *out, const Palette *palette, const SweepRecord *
     }
     if (record->checks->len == 0)
         g_string_append(out, "\nEvery check holds at every value.\n");
+}
+
+void sweep_append_text(GString *out, const Palette *palette, const SweepRecord *record) {
+    g_autofree char *title =
+        case_title_with_policy(record->scenario, record->case_name, record->profiles);
+    terminal_append_coloured(out, palette, palette->bold, title);
+    g_string_append_c(out, '\n');
+    if (record->series->len > 0)
+        sweep_append_table(out, palette, record);
+    else
+        append_checks(out, palette, record);
+    for (guint i = 0; i < record->notes->len; i++)
+        ESCAPE_FILL(out, ESCAPE_TERMINAL, "note: {}\n", record->notes->pdata[i]);
 }
 
 static void write_json_windows(Json *json, Row row) {
@@ -143,7 +147,8 @@ static void write_json_windows(Json *json, Row row) {
 void sweep_write_json(Json *json, const SweepRecord *record) {
     json_open_object(json, NULL);
     case_write_json(json, record->scenario, record->case_name, record->profiles);
-    json_integer(json, "runs", record->cells->len);
+    json_integer(json, "runs", (int64_t)record->cells->len * record->seeds);
+    json_integer(json, "seeds", record->seeds);
     json_open_array(json, "axes");
     for (size_t i = 0; i < record->axis_count; i++) {
         json_open_object(json, NULL);
@@ -154,8 +159,10 @@ void sweep_write_json(Json *json, const SweepRecord *record) {
     json_close_array(json);
     json_open_array(json, "windows");
     for (guint check = 0; check < record->checks->len; check++)
-        for (guint y = 0; y < height_of(record); y++)
+        for (guint y = 0; y < sweep_height(record); y++)
             write_json_windows(json, (Row){record, check, y});
     json_close_array(json);
+    sweep_write_points(json, record);
+    json_strings(json, "notes", record->notes);
     json_close_object(json);
 }

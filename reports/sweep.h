@@ -1,8 +1,8 @@
-// The windows in which each check of a sweep fails.
+// A sweep as text and JSON: the windows in which each check fails, or the table of its measures.
 #ifndef REPORTS_SWEEP_H
 #define REPORTS_SWEEP_H
 
-#include "analysis/sweep/sweep.h"
+#include "analysis/sweep/record.h"
 #include "reports/format/json.h"
 #include "reports/format/terminal.h"
 

@@ -23,6 +23,7 @@ typedef struct {
     int64_t level;
     Time since;      // when the level last changed or, for a time, last rose from 0
     int64_t reading; // so far, in milliseconds where time is a factor
+    int64_t in_time; // of a sum, the same without overtime
 } Gauge;
 
 typedef struct {
@@ -35,6 +36,7 @@ struct Meter {
     Api *api;
     Duration duration;
     const Time *last_step;
+    Time settled; // when all pools last came to their size and revision
     Census census;
     Table forced; // the set of nodes whose drain was forced
     Account all, *pools, *workloads;
@@ -46,11 +48,13 @@ static void gauge_move(const Meter *meter, MeasureId measure, Gauge *gauge, int6
     const int64_t before = gauge->level;
     gauge->level += amount;
     if (reading == READ_AREA) {
-        gauge->reading += before * (LESSER(now, meter->duration) - gauge->since);
-        gauge->since = LESSER(now, meter->duration);
+        gauge->reading += before * (now - gauge->since);
+        gauge->in_time += before * GREATER(LESSER(now, meter->duration) - gauge->since, 0);
+        gauge->since = now;
     } else if (reading == READ_LAST || reading == READ_PEAK) {
+        gauge->reading = GREATER(gauge->reading, gauge->level);
         if (now <= meter->duration)
-            gauge->reading = GREATER(gauge->reading, gauge->level);
+            gauge->in_time = gauge->reading;
     } else if (before == 0) {
         gauge->since = now;
     } else if (gauge->level == 0) {
@@ -92,6 +96,8 @@ static void review_pool(Meter *meter, uint32_t index, bool lost_node) {
     const bool outdated = pool != NULL && (counts->outdated_nodes > 0 ||
                                            census_outdated_machines(&meter->census, index) > 0);
     const bool unsettled = outdated || counts->settled_since == UNSETTLED;
+    if (!unsettled && account->gauges[MEASURE_TIME_TO_CONVERGE].level > 0)
+        meter->settled = meter->api->sim->now;
     set(meter, MEASURE_TIME_TO_CONVERGE, account, unsettled);
     latch(meter, MEASURE_ROLLOUT_TIME, account, outdated, unsettled);
     latch(meter, MEASURE_RECOVERY_TIME, account, lost_node,
@@ -184,6 +190,13 @@ Meter *meter_new(Api *api, Duration duration, const Time *last_step) {
     return meter;
 }
 
+// Without the work that overtime finished, the slowest setting would seem the cheapest.
+static bool includes_overtime(const Meter *meter, MeasureId measure) {
+    return measure_info[measure].reading >= READ_TIME ||
+           (!measure_grows_at_rest(measure) && meter->settled > meter->duration &&
+            meter->all.gauges[MEASURE_TIME_TO_CONVERGE].level == 0);
+}
+
 static MeasureValues read_account(const Meter *meter, const Account *account) {
     MeasureValues read;
     for (MeasureId measure = 0; measure < MEASURE_COUNT; measure++) {
@@ -191,9 +204,10 @@ static MeasureValues read_account(const Meter *meter, const Account *account) {
         Gauge gauge = account->gauges[measure];
         if (info->reading == READ_AREA)
             gauge_move(meter, measure, &gauge, 0);
+        const int64_t reading = includes_overtime(meter, measure) ? gauge.reading : gauge.in_time;
         read.values[measure] = info->reading >= READ_TIME && gauge.level > 0
                                    ? NAN
-                                   : (double)gauge.reading / (double)info->unit;
+                                   : (double)reading / (double)info->unit;
     }
     return read;
 }

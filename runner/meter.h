@@ -9,8 +9,9 @@
 #include "runner/record.h"
 
 // How a gauge, which is a count that changes over time, becomes one number. The first three end at
-// the run's duration. The others are times in seconds: they go on through overtime, and have no
-// value (NAN) if the count is still above 0 at the end.
+// the run's duration, unless the pools come to their size and revision in overtime. The others are
+// times in seconds: they go on through overtime, and have no value (NAN) if the count is still
+// above 0 at the end.
 typedef enum {
     READ_LAST,
     READ_PEAK,
@@ -54,6 +55,11 @@ typedef struct {
 } MeasureInfo;
 
 extern const MeasureInfo measure_info[MEASURE_COUNT];
+
+// These always end at the duration, since they compare only between runs of one length.
+static inline bool measure_grows_at_rest(MeasureId measure) {
+    return measure == MEASURE_NODE_HOURS || measure == MEASURE_API_REQUESTS;
+}
 
 typedef struct {
     double values[MEASURE_COUNT];

@@ -4,6 +4,7 @@
 
 #include "reports/plot/legend.h"
 #include "reports/plot/scale.h"
+#include "reports/sweep_charts.h"
 #include "reports/sweep.h"
 
 enum {
@@ -93,11 +94,9 @@ static void draw_strip(Canvas *canvas, const SweepRecord *sweep, guint check) {
 }
 
 static bool fail_alike(const SweepRecord *sweep, guint a, guint b) {
-    for (guint i = 0; i < sweep->cells->len; i++) {
-        const uint64_t cell = g_array_index(sweep->cells, uint64_t, i);
-        if ((cell >> a & 1) != (cell >> b & 1))
+    for (guint cell = 0; cell < sweep->cells->len; cell++)
+        if ((sweep_violations(sweep, a, cell) > 0) != (sweep_violations(sweep, b, cell) > 0))
             return false;
-    }
     return true;
 }
 
@@ -149,8 +148,7 @@ static void draw_map(Canvas *canvas, const SweepRecord *sweep, guint check) {
     draw_first_axis(canvas, sweep);
 }
 
-void sweep_figure_draw(Canvas *canvas, const SweepRecord *sweep) {
-    canvas_heading(canvas, sweep->case_name, sweep->profiles);
+static void draw_checks(Canvas *canvas, const SweepRecord *sweep) {
     if (sweep->axis_count == 1 || sweep->checks->len == 0) {
         for (guint check = 0; check < MAX(sweep->checks->len, 1); check++)
             draw_strip(canvas, sweep, check);
@@ -162,4 +160,15 @@ void sweep_figure_draw(Canvas *canvas, const SweepRecord *sweep) {
     const LegendEntry entries[] = {{SWATCH_AREA, COLOUR_HOLDS, "holds"},
                                    {SWATCH_AREA, COLOUR_VIOLATION, "violated"}};
     legend_draw(canvas, entries, sweep->checks->len > 0 ? 2 : 1);
+}
+
+void sweep_figure_draw(Canvas *canvas, const SweepRecord *sweep) {
+    canvas_heading(canvas, sweep->case_name, sweep->profiles);
+    if (sweep->series->len > 0)
+        sweep_charts_draw(canvas, sweep);
+    if (sweep->series->len == 0 || sweep->checks->len > 0)
+        draw_checks(canvas, sweep);
+    for (guint i = 0; i < sweep->notes->len; i++)
+        canvas_paragraph(canvas, sweep->notes->pdata[i],
+                         (TextStyle){FONT_LABEL, COLOUR_MUTED, ALIGN_LEFT}, 2);
 }

@@ -1,8 +1,8 @@
-// A sweep as a picture: for one value a strip for each check, and for two a map.
+// A sweep as a picture: charts of its measures; and for each check a strip, or with two axes a map.
 #ifndef REPORTS_PLOT_SWEEP_FIGURE_H
 #define REPORTS_PLOT_SWEEP_FIGURE_H
 
-#include "analysis/sweep/sweep.h"
+#include "analysis/sweep/record.h"
 #include "reports/plot/canvas.h"
 
 // Draws one case's sweep below what the canvas holds.

@@ -2,7 +2,7 @@
 #ifndef REPORTS_STORE_SWEEPS_H
 #define REPORTS_STORE_SWEEPS_H
 
-#include "analysis/sweep/sweep.h"
+#include "analysis/sweep/record.h"
 #include "reports/store/store.h"
 
 // With its points, in one transaction.
@@ -11,6 +11,6 @@ bool results_save_sweep(Results *results, const SweepRecord *sweep, GError **err
 // Of SweepRecord, which the array owns.
 GPtrArray *results_load_sweeps(Results *results, int64_t invocation_id, GError **error);
 
-extern const Layout sweep_layout, sweep_point_layout;
+extern const Layout sweep_layout, sweep_point_layout, sweep_violation_layout, sweep_measure_layout;
 
 #endif

@@ -62,7 +62,7 @@ TEST(a_rollout_that_never_finishes_has_no_time) {
     CHECK_INT(of(run, MEASURE_TIME_TO_CONVERGE, "b"), 0);
 }
 
-TEST(times_go_on_through_overtime_and_sums_do_not) {
+TEST(work_that_overtime_finishes_is_counted_but_its_node_hours_are_not) {
     g_autoptr(RunRecord) whole =
         story_run("{duration: 1h, " TWO_POOLS "steps: [{at: 1m, rollout: a}]}");
     g_autoptr(RunRecord) cut =
@@ -70,6 +70,7 @@ TEST(times_go_on_through_overtime_and_sums_do_not) {
     CU_ASSERT(cut->overtime > 0 &&
               of(cut, MEASURE_ROLLOUT_TIME, "") == of(whole, MEASURE_ROLLOUT_TIME, ""));
     CU_ASSERT_DOUBLE_EQUAL(of(cut, MEASURE_NODE_HOURS, "b"), 90.0 / 3600, 1e-9);
-    CHECK_INT(of(cut, MEASURE_MACHINES_CREATED, ""), 1);
+    CHECK_INT(of(cut, MEASURE_MACHINES_CREATED, ""), 2);
+    CHECK_INT(of(cut, MEASURE_EVICTIONS, ""), of(whole, MEASURE_EVICTIONS, ""));
     CHECK_INT(run_record_changes_until(cut, cut->duration), cut->changes->len);
 }

@@ -317,9 +317,10 @@ static SweepRecord *sweep_of(guint columns, guint rows) {
                 sweep->axes[axis].values,
                 g_string_chunk_insert(sweep->strings, time_label(MINUTE + 250 * i).text));
     }
-    g_ptr_array_add(sweep->checks, g_string_chunk_insert(sweep->strings, "no-stranded-cordon"));
+    g_array_set_size(sweep->cells, columns * rows);
     for (guint cell = 0; cell < columns * rows; cell++)
-        g_array_append_vals(sweep->cells, &(uint64_t){cell % columns < columns / 2}, 1);
+        if (cell % columns < columns / 2)
+            sweep_add_violations(sweep, cell, "no-stranded-cordon", 1);
     return sweep;
 }
 
