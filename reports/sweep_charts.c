@@ -127,8 +127,8 @@ static void draw_values(Canvas *canvas, Box box, const SweepRecord *sweep) {
     double widest = 0;
     for (guint x = 0; x < width; x++)
         widest = MAX(widest, MIN(text_width(sweep_value(sweep, x, 0), FONT_SMALL), WIDEST_VALUE));
-    const guint stride = (guint)round_interval(
-        (int64_t)ceil((widest + 12) * width / (box.right - box.left)), 1);
+    const guint stride =
+        (guint)round_interval((int64_t)ceil((widest + 12) * width / (box.right - box.left)), 1);
     for (guint x = 0; x < width; x += stride) {
         const double at = column_x(box, sweep, x, (sweep_height(sweep) - 1) / 2.0);
         if (at + widest / 2 <= box.right + 16)

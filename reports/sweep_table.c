@@ -93,9 +93,9 @@ static GPtrArray *make_columns(const SweepRecord *record, guint first_series) {
     for (size_t axis = 0; axis < record->axis_count; axis++) {
         GPtrArray *column = add_column(columns, record->axes[axis].name);
         for (guint row = 0; row < record->cells->len; row++)
-            g_ptr_array_add(column,
-                            escape_text(ESCAPE_TERMINAL,
-                                        sweep_value(record, cell_of_row(record, row), axis)));
+            g_ptr_array_add(
+                column,
+                escape_text(ESCAPE_TERMINAL, sweep_value(record, cell_of_row(record, row), axis)));
         pad(column);
     }
     for (guint i = first_series; i < MIN(first_series + SERIES_A_TABLE, record->series->len); i++) {

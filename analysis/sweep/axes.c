@@ -104,17 +104,17 @@ bool sweep_add_axes(SweepRecord *record, char *const *arguments, GError **error)
     return true;
 }
 
-static const char *without_prefix(const char *text, const char *prefix) {
+static const char *after(const char *text, const char *prefix) {
     return g_str_has_prefix(text, prefix) ? text + strlen(prefix) : text;
 }
 
 // The flag that a path means, in any of its three places or by its bare name; or NULL. A word that
 // looks like a flag is taken for one, so that the loader offers the nearest.
 static const char *flag_of(const Case *c, const char *path) {
-    const char *within = without_prefix(without_prefix(path, "policy."), "autoscaler.");
+    const char *within = after(after(path, "policy."), "autoscaler.");
     if (g_str_has_prefix(within, "flags."))
-        return without_prefix(within, "flags.");
-    const char *bare = without_prefix(without_prefix(path, "mcm."), "provider.");
+        return after(within, "flags.");
+    const char *bare = after(after(path, "mcm."), "provider.");
     const bool looks_so = strchr(bare, '.') == NULL && strchr(bare, '-') != NULL &&
                           FIND_ROW(bare, switch_info, SWITCH_COUNT) == SWITCH_COUNT;
     return looks_so || is_flag_name(path) || doc_get(script_flags(&c->policy), path) != NULL ? path
@@ -124,8 +124,8 @@ static const char *flag_of(const Case *c, const char *path) {
 // A switch and a component may go by their bare names, as for --policy. Of the two places for
 // `defaults`, the top has the last word.
 static char *whole_path(const char *path) {
-    const char *within = without_prefix(path, "policy.");
-    const char *name = without_prefix(within, "switches.");
+    const char *within = after(path, "policy.");
+    const char *name = after(within, "switches.");
     if (FIND_ROW(name, switch_info, SWITCH_COUNT) < SWITCH_COUNT)
         return g_strconcat("policy.switches.", name, NULL);
     if (FIND_ROW(path, component_names, COMPONENT_COUNT) < COMPONENT_COUNT)

@@ -73,7 +73,8 @@ static inline const SweepSeries *sweep_series(const SweepRecord *record, guint s
     return &g_array_index(record->series, SweepSeries, series);
 }
 
-static inline const SampleMean *sweep_estimate(const SweepRecord *record, size_t cell, guint series) {
+static inline const SampleMean *sweep_estimate(const SweepRecord *record, size_t cell,
+                                               guint series) {
     return &g_array_index(record->estimates, SampleMean, cell * record->series->len + series);
 }
 

@@ -32,8 +32,8 @@ SampleMean sample_mean(const Observations *sample) {
     const double margin =
         runs > 1 ? student_t(runs - 1) * sqrt(sample->squares / (runs - 1) / runs) : 0;
     return (SampleMean){.mean = sample->mean,
-                      .low = fmax(sample->mean - margin, 0),
-                      .high = sample->mean + margin,
-                      .min = sample->min,
-                      .max = sample->max};
+                        .low = fmax(sample->mean - margin, 0),
+                        .high = sample->mean + margin,
+                        .min = sample->min,
+                        .max = sample->max};
 }

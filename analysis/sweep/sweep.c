@@ -39,9 +39,9 @@ typedef struct {
     GArray *first_placements; // that the loaded case's runs share
 
     // For collecting.
-    Observations *samples;       // of the current cell, one for each series
-    GHashTable *subjects; // of the remarks so far, and the rules that have fired
-    GPtrArray *idle;      // of GStrv: a rule that was idle in some run, and why
+    Observations *samples; // of the current cell, one for each series
+    GHashTable *subjects;  // of the remarks so far, and the rules that have fired
+    GPtrArray *idle;       // of GStrv: a rule that was idle in some run, and why
     size_t runs, runs_in_overtime;
 } Sweeping;
 

@@ -284,7 +284,8 @@ void entry_add_sweep(HtmlPage *page, const LatestResult *result) {
                                                      .badges = badges->str});
     g_autoptr(Canvas) canvas = canvas_new();
     sweep_figure_draw(canvas, sweep);
-    svg_append_figure(out, canvas, sweep->series->len > 0 ? "Measures by setting" : "Where each check fails");
+    svg_append_figure(out, canvas,
+                      sweep->series->len > 0 ? "Measures by setting" : "Where each check fails");
     sweep_append_text(text, &no_colour, sweep);
     HTML(out, "<pre>{}</pre><h3>Replay</h3><pre class=command>{}</pre>\n", text->str,
          result->invocation->command_line);

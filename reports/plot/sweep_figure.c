@@ -4,8 +4,8 @@
 
 #include "reports/plot/legend.h"
 #include "reports/plot/scale.h"
-#include "reports/sweep_charts.h"
 #include "reports/sweep.h"
+#include "reports/sweep_charts.h"
 
 enum {
     STRIP_HEIGHT = 26,

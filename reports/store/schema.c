@@ -6,9 +6,17 @@
 #include "runner/meter.h"
 
 const Layout *const layouts_of_invocation[] = {
-    &bad_file_layout,   &search_layout,         &finding_layout,
-    &comparison_layout, &compared_cause_layout, &measure_layout,
-    &sweep_layout,      &sweep_point_layout,    &sweep_violation_layout, &sweep_measure_layout, NULL,
+    &bad_file_layout,
+    &search_layout,
+    &finding_layout,
+    &comparison_layout,
+    &compared_cause_layout,
+    &measure_layout,
+    &sweep_layout,
+    &sweep_point_layout,
+    &sweep_violation_layout,
+    &sweep_measure_layout,
+    NULL,
 };
 
 void schema_append_column(GString *sql, const Layout *layout, const Column *column) {

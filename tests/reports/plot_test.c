@@ -1,5 +1,7 @@
 #include <string.h>
 
+#include <math.h>
+
 #include "reports/plot/callouts.h"
 #include "reports/plot/figure.h"
 #include "reports/plot/gnuplot.h"
@@ -332,6 +334,28 @@ TEST(a_sweep_names_its_window_and_stays_legible) {
         sweep_figure_draw(canvas, sweep);
         check_legible(canvas);
         CHECK_INT(find_label(canvas, "1m to 1m1s") != NULL, i == 0);
+    }
+}
+
+TEST(a_sweeps_charts_stay_legible) {
+    const guint shapes[][2] = {{1, 1}, {6, 4}, {200, 1}, {30, 30}};
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        g_autoptr(SweepRecord) sweep = sweep_of(shapes[i][0], shapes[i][1]);
+        const SweepSeries series[] = {{"rollout-time", MEASURE_ROLLOUT_TIME, "", ""},
+                                      {"evictions", MEASURE_EVICTIONS, "", ""}};
+        g_array_append_vals(sweep->series, series, COUNT_OF(series));
+        for (guint cell = 0; cell < sweep->cells->len; cell++) {
+            Observations times = {0}, counts = {0};
+            sample_add(&times, cell % 7 == 3 ? NAN : 9000.0 / (cell + 1));
+            sample_add(&counts, cell);
+            g_array_append_vals(sweep->estimates,
+                                (SampleMean[]){sample_mean(&times), sample_mean(&counts)}, 2);
+        }
+        sweep_mark_best(sweep);
+        g_autoptr(Canvas) canvas = canvas_new();
+        sweep_figure_draw(canvas, sweep);
+        check_legible(canvas);
+        CHECK_INT(find_label(canvas, "unfinished") != NULL, i > 0);
     }
 }
 

@@ -48,8 +48,10 @@ static SweepRecord *random_sweep(Rng *rng) {
 
 static bool is_beaten(const SweepRecord *sweep, guint cell) {
     for (guint other = 0; other < sweep->cells->len; other++) {
-        const double x = sweep_estimate(sweep, other, 0)->mean - sweep_estimate(sweep, cell, 0)->mean;
-        const double y = sweep_estimate(sweep, other, 1)->mean - sweep_estimate(sweep, cell, 1)->mean;
+        const double x =
+            sweep_estimate(sweep, other, 0)->mean - sweep_estimate(sweep, cell, 0)->mean;
+        const double y =
+            sweep_estimate(sweep, other, 1)->mean - sweep_estimate(sweep, cell, 1)->mean;
         if (sweep_is_sound(sweep, other) && x <= 0 && y <= 0 && x + y < 0)
             return true;
     }
