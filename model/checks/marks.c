@@ -79,7 +79,8 @@ static bool has_purpose(const CheckContext *context, Name name, Mark mark) {
     if (mark == MARK_PRIORITY)
         return rolling || (node != NULL && !node_is_open(context->spec, node));
     if (mark == MARK_SOFT_TAINT)
-        return !context->spec->autoscaler || autoscaling_may_have_stopped(context) ||
+        return !context->spec->autoscaler || node_has_taint(node, TAINT_TO_BE_DELETED) ||
+               autoscaling_may_have_stopped(context) ||
                autoscaling_candidacy(context, node) != NO_CANDIDATE;
     return rolling || (mark == MARK_SCALE_DOWN_DISABLED && machine_is_preserved(machine));
 }

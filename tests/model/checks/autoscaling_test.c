@@ -382,3 +382,11 @@ TEST(the_soft_taint_may_stay_while_the_autoscaler_has_stopped) {
         CHECK_TEXT(stream_settle(s, CHECK_NO_LEFTOVER_MARK), verdicts[mode]);
     }
 }
+
+TEST(the_soft_taint_of_a_node_with_the_hard_one_is_not_reported_as_well) {
+    g_autoptr(Stream) s = stream_open(SCALED("", FREE, "requests: {cpu: 3}"));
+    mark(s, REASON_LEFT_SOFT_TAINT);
+    EDIT(s, AUTOSCALER, Node, 2, node_set_taint(&it, TAINT_TO_BE_DELETED, true));
+    CHECK_TEXT(stream_settle(s, CHECK_NO_LEFTOVER_MARK), "");
+    CHECK_TEXT(stream_settle(s, CHECK_NO_STRANDED_CORDON), "never-marked 15m");
+}
