@@ -251,6 +251,7 @@ bool dump_read(FILE *file, const char *name, DumpSink *sink, GError **error) {
     bool is_json =
         text_starts_json(head) ||
         (sink->take_text != NULL && !g_str_has_prefix(head, "apiVersion:") && is_log(head));
+    sink->was_empty = head[strspn(head, " \t\r\n")] == '\0';
     if (is_json)
         read_json(&dump);
     if (dump.error == NULL && (!is_json || dump.line.length > 0)) {

@@ -19,6 +19,8 @@ struct DumpSink {
     // and the second of each record that is cut off or garbled. Without them, those are errors.
     void (*take_text)(DumpSink *sink, const char *text);
     void (*note_damage)(DumpSink *sink, Place place);
+
+    bool was_empty; // dump_read sets it
 };
 
 // `name` is for messages. A file with no sign of Kubernetes gives INPUT_ERROR_FOREIGN.

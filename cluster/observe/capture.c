@@ -332,7 +332,7 @@ static void note_damage(DumpSink *sink, Place place) {
 
 bool capture_read(Capture *capture, FILE *file, const char *name, GError **error) {
     g_autoptr(GString) key = g_string_new("");
-    CaptureReader reader = {.sink = {take, take_text, note_damage},
+    CaptureReader reader = {.sink = {take, take_text, note_damage, false},
                             .capture = capture,
                             .first_entry = capture->entries->len,
                             .key = key};
@@ -344,9 +344,11 @@ bool capture_read(Capture *capture, FILE *file, const char *name, GError **error
         g_propagate_error(error, g_steal_pointer(&failure));
         return false;
     }
-    if (reader.records + reader.log_lines + reader.damaged == 0) {
+    if (reader.sink.was_empty) { // as the watch of a kind is that has no objects
+        g_ptr_array_add(capture->notes, g_strdup_printf("%s is empty", name));
+    } else if (reader.records + reader.log_lines + reader.damaged == 0) {
         input_error(error, INPUT_ERROR_FOREIGN, (Place){.file = g_intern_string(name)},
-                    "this is empty, or neither a watch stream, an audit log, a dump nor MCM's log");
+                    "this is neither a watch stream, an audit log, a dump nor MCM's log");
         return false;
     }
     // A dump that lacks its end would pass for a smaller cluster.

@@ -107,7 +107,7 @@ I0101 05:53:00.000000       1 trace.go:236] Trace {"not": "an event"' audit >pre
         judge 1 "$folder" log
         equal "$(violations)" "$disrupted"
         [[ $folder == shuffled ]] || lacks out garbled
-        has out 'README.md: this is empty, or neither a watch stream'
+        has out 'README.md: this is neither a watch stream'
         is_unjudged converges false
     done
     expect 2 scalerace observe plain/README.md
@@ -133,7 +133,8 @@ test_no_secret_reaches_any_output() {
 
 test_a_part_can_be_cut_out() {
     unpack uncordon-mid-drain
-    judge 0 watches audit log --to 30s
+    touch budgets
+    judge 0 watches audit log budgets --to 30s
     judge 1 watches audit log --from 05:53:20 --pool worker -o late.yaml
     has late.yaml 'delete-machine: {machine: shoot--dev--app-worker-z1-7b687-lglwq, since:'
     sed 's/shoot--dev--app/shoot--dev--other/g' watches | grep machine.sapcloud.io/v1alpha1 >neighbour
