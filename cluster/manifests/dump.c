@@ -78,6 +78,17 @@ static size_t count_leading(Line line, const char *bytes) {
     return count;
 }
 
+static size_t indent_of(Line line) {
+    static const char blanks[] = "        ";
+    size_t indent = 0;
+    while (line.length - indent >= strlen(blanks) &&
+           memcmp(line.text + indent, blanks, strlen(blanks)) == 0)
+        indent += strlen(blanks);
+    while (indent < line.length && line.text[indent] == ' ')
+        indent++;
+    return indent;
+}
+
 static bool has_at(Line line, size_t offset, const char *text) {
     return line.length - offset >= strlen(text) && line.text[offset] == *text &&
            memcmp(line.text + offset, text, strlen(text)) == 0;
@@ -97,9 +108,7 @@ static bool is_bulk(Dump *dump, Line line) {
         "k:{", "f:status:", "f:containers:", "env:", "images:", "volumeMounts:"};
     if (line.place.column > 1 || line.place.line <= TYPED_LINES)
         return dump->cut_below > 0;
-    size_t indent = 0;
-    while (indent < line.length && line.text[indent] == ' ')
-        indent++;
+    size_t indent = indent_of(line);
     skip(&line, indent);
     bool is_item = has_at(line, 0, "- ");
     if (dump->cut_below > 0 && (indent + is_item >= dump->cut_below || line.length <= 2))
@@ -212,6 +221,8 @@ static void read_json(Dump *dump) {
             pass_prefix(dump, &line);
         }
         join_pieces(dump->line, &line);
+        if (line.place.column == 1) // only for speed: kubectl's JSON is mostly indentation
+            skip(&line, indent_of(line));
         is_lost = is_between && line.length == 0;
         json_reader_feed(reader, line.text, line.length, line.place);
         end = line.place;

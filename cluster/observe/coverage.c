@@ -196,7 +196,7 @@ static bool has_flags(const Logs *logs, ProcessId process) {
 
 CaptureCoverage coverage_of(const Capture *capture) {
     CaptureCoverage coverage = {.span = find_span(capture),
-                                .lacking = EVIDENCE_CLOUD,
+                                .lacking = EVIDENCE_CLOUD | EVIDENCE_AUTOSCALER,
                                 .gaps = g_array_new(FALSE, FALSE, sizeof(Gap))};
     if (coverage.span.from == 0)
         return coverage;

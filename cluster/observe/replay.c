@@ -91,7 +91,7 @@ static void take_removal(Player *player, Live *live, Kind kind, guint index, con
 
 // A pod on a node of no pool still counts for its budget.
 static void take_object(Player *player, Live *live, AnyObject *object, Write write, bool is_bound) {
-    write.before = stored_of(player, live, object->meta.kind);
+    write.before = store_find(&player->api->truth, object->meta.kind, live->name);
     write.after = &object->meta;
     keep_bookkeeping(player, write.before, object);
     if (object->meta.kind != KIND_POD || is_bound == pod_is_bound(&object->pod))
