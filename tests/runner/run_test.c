@@ -41,7 +41,7 @@ static void collect(ChoiceListener *listener, const ChoicePoint *point, const De
 }
 
 static GArray *choice_points(Runner *runner, const Case *c) {
-    Collector collector = {{collect}, g_array_new(FALSE, FALSE, sizeof(ChoicePoint))};
+    Collector collector = {{.offered = collect}, g_array_new(FALSE, FALSE, sizeof(ChoicePoint))};
     runner_try(runner, &(RunPlan){.c = c, .listener = &collector.listener});
     return collector.points;
 }
