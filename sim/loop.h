@@ -2,7 +2,8 @@
 #ifndef SIM_LOOP_H
 #define SIM_LOOP_H
 
-#include "sim/task.h"
+typedef struct Sim Sim;
+typedef struct Task Task;
 
 // Lets everything else run until the current task's timer fires.
 void loop_block(Sim *sim);

@@ -43,6 +43,37 @@ struct Timer {
     EventId cause;
 };
 
+// `index` tells the tasks of one task_each apart.
+typedef void (*TaskBody)(void *context, size_t index);
+
+// Tasks that die together.
+typedef struct {
+    Link tasks;
+} TaskGroup;
+
+// What a task's children inherit.
+typedef struct {
+    TaskGroup *group;
+    const char *function; // the modelled function in progress, for explanations
+    Time deadline;        // as of a Go context; the kernel itself does not act on it
+    uint16_t actor;
+} TaskScope;
+
+// What the loop switches between. task.h has the operations.
+struct Task {
+    Timer wake;
+    TaskScope scope;
+    Link member;  // of its group
+    Link waiting; // for a signal
+    struct Stack *stack;
+    TaskBody body;
+    void *context;
+    size_t index;
+    Task *parent;    // waits in task_each
+    size_t children; // that it waits for
+    struct Scratch *scratch;
+};
+
 typedef enum {
     SIM_OK,
     SIM_LIVELOCK, // millions of events in one instant

@@ -3,7 +3,10 @@
 #define SIM_STACKS_H
 
 #include "sim/fiber.h"
-#include "sim/task.h"
+
+typedef struct Stack Stack;
+typedef struct Stacks Stacks;
+typedef struct Task Task;
 
 struct Stack {
     Fiber *fiber;

@@ -2,6 +2,8 @@
 
 #include "sim/loop.h"
 
+typedef struct Scratch Scratch;
+
 struct Scratch {
     Scratch *next;
     size_t size;

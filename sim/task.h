@@ -7,17 +7,6 @@
 
 #include "sim/sim.h"
 
-typedef struct Stack Stack;
-typedef struct Scratch Scratch;
-
-// `index` tells the tasks of one task_each apart.
-typedef void (*TaskBody)(void *context, size_t index);
-
-// Tasks that die together.
-typedef struct {
-    Link tasks;
-} TaskGroup;
-
 // Somewhere for tasks to wait. Zeroed, it is ready for use.
 typedef struct {
     Link waiters;
@@ -28,28 +17,6 @@ typedef struct {
     Signal released;
     bool held;
 } Mutex;
-
-// What a task's children inherit.
-typedef struct {
-    TaskGroup *group;
-    const char *function; // the modelled function in progress, for explanations
-    Time deadline;        // as of a Go context; the kernel itself does not act on it
-    uint16_t actor;
-} TaskScope;
-
-struct Task {
-    Timer wake;
-    TaskScope scope;
-    Link member;  // of its group
-    Link waiting; // for a signal
-    Stack *stack;
-    TaskBody body;
-    void *context;
-    size_t index;
-    Task *parent;    // waits in task_each
-    size_t children; // that it waits for
-    Scratch *scratch;
-};
 
 void task_group_init(TaskGroup *group);
 

@@ -6,7 +6,7 @@
 
 G_DEFINE_QUARK(search - error - quark, search_error)
 
-enum { RUNS_BETWEEN_ORPHAN_CHECKS = 256 };
+enum { RUNS_BETWEEN_ORPHAN_CHECKS = 16 };
 
 static void count(_Atomic uint64_t *counter) {
     atomic_store_explicit(counter, atomic_load_explicit(counter, memory_order_relaxed) + 1,

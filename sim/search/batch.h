@@ -6,7 +6,8 @@
 #include <sys/types.h>
 
 #include "sim/search/aim.h"
-#include "sim/search/search.h"
+#include "sim/search/plan.h"
+#include "sim/search/tally.h"
 
 enum { CACHE_LINE = 64 };
 
