@@ -175,8 +175,8 @@ static bool same_means(const SweepRecord *sweep, guint a, guint b) {
            sweep_estimate(sweep, a, 1)->mean == sweep_estimate(sweep, b, 1)->mean;
 }
 
-// Beside its point, unless another label is there. `taken` is of Box.
-static void label_best(Canvas *canvas, const SweepRecord *sweep, guint cell, Point at,
+// On a side of its point where no other label is. `taken` is of Box.
+static void label_best(Canvas *canvas, Box chart, const SweepRecord *sweep, guint cell, Point at,
                        GArray *taken) {
     guint alike = 0;
     for (guint other = 0; other < sweep->cells->len; other++) {
@@ -192,14 +192,19 @@ static void label_best(Canvas *canvas, const SweepRecord *sweep, guint cell, Poi
     if (alike > 0)
         g_string_append_printf(text, " and %u alike", alike);
     const double width = MIN(text_width(text->str, FONT_STRONG), 2 * WIDEST_VALUE);
-    const double left = MIN(at.x + 8, canvas->page_right - width);
-    const Box box = {left, at.y - 18, left + width, at.y - 3};
-    for (guint i = 0; i < taken->len; i++)
-        if (boxes_overlap(box, g_array_index(taken, Box, i)))
-            return;
-    g_array_append_val(taken, box);
-    canvas_text(canvas, (Point){left, at.y - 11}, text->str,
-                (TextStyle){FONT_STRONG, COLOUR_INK, ALIGN_LEFT}, 2 * WIDEST_VALUE);
+    const double lefts[] = {at.x + 8, at.x - 8 - width};
+    for (size_t side = 0; side < COUNT_OF(lefts); side++) {
+        const Box box = {lefts[side], at.y - 18, lefts[side] + width, at.y - 3};
+        bool clear = box.left >= chart.left && box.right <= canvas->page_right;
+        for (guint i = 0; clear && i < taken->len; i++)
+            clear = !boxes_overlap(box, g_array_index(taken, Box, i));
+        if (!clear)
+            continue;
+        g_array_append_val(taken, box);
+        canvas_text(canvas, (Point){box.left, at.y - 11}, text->str,
+                    (TextStyle){FONT_STRONG, COLOUR_INK, ALIGN_LEFT}, 2 * WIDEST_VALUE);
+        return;
+    }
 }
 
 static void draw_trade_off(Canvas *canvas, Box box, const SweepRecord *sweep) {
@@ -224,7 +229,7 @@ static void draw_trade_off(Canvas *canvas, Box box, const SweepRecord *sweep) {
                         (Point){at.x, y_of(box, up, y->high)}, pen);
         draw_marker(canvas, sweep, cell, at);
         if (sweep_cell(sweep, cell)->best)
-            label_best(canvas, sweep, cell, at, taken);
+            label_best(canvas, box, sweep, cell, at, taken);
     }
 }
 
