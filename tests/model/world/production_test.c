@@ -232,3 +232,21 @@ TEST(without_the_controller_manager_nothing_answers_and_its_clocks_start_anew) {
     CHECK_BEGINS(f, HOUR + 45 * SECOND, !node_is_ready(node_at(f, 2)));
     CHECK_BEGINS(f, HOUR + 5 * MINUTE, is_terminating(f, 1));
 }
+
+TEST(a_returning_kubelet_starts_a_pod_whose_volume_is_there) {
+    Fixture *f = stateful_set(0);
+    world_fail_node(f->world, NTH(1));
+    world_scale_workload(f->world, 0, 1);
+    run_to(f, 30 * SECOND);
+    world_recover_node(f->world, NTH(1));
+    CHECK_BEGINS(f, 40 * SECOND, pod_at(f, 1)->status.ready);
+}
+
+TEST(nodes_that_turn_not_ready_at_the_very_start_take_turns) {
+    Fixture *f = production_fixture(5, 5);
+    fixture_populate(f);
+    set_condition(f, NTH(1), CONDITION_READY, STATUS_FALSE);
+    set_condition(f, NTH(2), CONDITION_READY, STATUS_FALSE);
+    CHECK_BEGINS(f, 300 * SECOND, is_terminating(f, 1));
+    CHECK_BEGINS(f, 310 * SECOND, is_terminating(f, 2));
+}
