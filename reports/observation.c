@@ -72,6 +72,20 @@ static void append_verdicts(GString *out, const Retelling *retelling, const RunR
     }
 }
 
+void parting_append_text(GString *out, const RunRecord *history, const Parting *parting,
+                         const Palette *palette) {
+    if (parting == NULL) {
+        g_string_append_printf(out, "  the model follows the cluster within %s\n",
+                               duration_text(history_leeway.delay).text);
+        return;
+    }
+    g_autofree char *real = parting_describe(parting, 0), *simulated = parting_describe(parting, 1);
+    g_string_append(out, palette->warning);
+    ESCAPE_FILL(out, ESCAPE_TERMINAL, "  they part at {}:\n    cluster: {}\n    model:   {}",
+                clock_text(history->origin, parting->time).text, real, simulated);
+    g_string_append_printf(out, "%s\n", palette->reset);
+}
+
 void retelling_append_text(GString *out, const Retelling *retelling, const RunRecord *history,
                            const Palette *palette) {
     const Agreement *agreement = &retelling->agreement;
@@ -84,36 +98,29 @@ void retelling_append_text(GString *out, const Retelling *retelling, const RunRe
     else
         g_string_append_printf(out, "; in the model %d and %d\n", agreement->ends[1].machines,
                                agreement->ends[1].cordoned_nodes);
-    if (!agreement->parts) {
-        g_string_append_printf(out, "  the model follows the cluster within %s\n",
-                               duration_text(history_leeway.delay).text);
-        return;
-    }
-    g_autofree char *real = parting_describe(&agreement->parting, 0),
-                    *simulated = parting_describe(&agreement->parting, 1);
-    g_string_append(out, palette->warning);
-    ESCAPE_FILL(out, ESCAPE_TERMINAL, "  they part at {}:\n    cluster: {}\n    model:   {}",
-                clock_text(history->origin, agreement->parting.time).text, real, simulated);
-    g_string_append_printf(out, "%s\n", palette->reset);
+    parting_append_text(out, history, agreement->parts ? &agreement->parting : NULL, palette);
+}
+
+void parting_write_json(Json *json, const Parting *parting) {
+    static const char *const sides[] = {"cluster", "model"};
+    json_open_object(json, "parting");
+    json_integer(json, "time_ms", parting->time);
+    json_string(json, "kind", parting->kind);
+    json_string(json, "object", parting->name);
+    json_string(json, "field", parting->field);
+    for (size_t side = 0; side < COUNT_OF(sides); side++)
+        json_string(json, sides[side], parting->values[side]);
+    json_close_object(json);
 }
 
 void retelling_write_json(Json *json, const char *key, const Retelling *retelling) {
-    static const char *const sides[] = {"cluster", "model"};
     const Agreement *agreement = &retelling->agreement;
     json_open_object(json, key);
     json_string(json, "path", retelling->run->path);
     json_string(json, "profiles", retelling->run->profiles);
     json_boolean(json, "same_verdicts", agreement->other_verdicts == 0);
     json_boolean(json, "same_end", agreement_ends_alike(agreement));
-    if (agreement->parts) {
-        json_open_object(json, "parting");
-        json_integer(json, "time_ms", agreement->parting.time);
-        json_string(json, "kind", agreement->parting.kind);
-        json_string(json, "object", agreement->parting.name);
-        json_string(json, "field", agreement->parting.field);
-        for (size_t side = 0; side < COUNT_OF(sides); side++)
-            json_string(json, sides[side], agreement->parting.values[side]);
-        json_close_object(json);
-    }
+    if (agreement->parts)
+        parting_write_json(json, &agreement->parting);
     json_close_object(json);
 }

@@ -11,6 +11,11 @@ void observation_append_text(GString *out, const Observation *observation, bool 
 void retelling_append_text(GString *out, const Retelling *retelling, const RunRecord *history,
                            const Palette *palette);
 
+// `parting` is NULL if they do not part.
+void parting_append_text(GString *out, const RunRecord *history, const Parting *parting,
+                         const Palette *palette);
+void parting_write_json(Json *json, const Parting *parting); // an object under "parting"
+
 // An object under the key.
 void retelling_write_json(Json *json, const char *key, const Retelling *retelling);
 

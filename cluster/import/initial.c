@@ -226,6 +226,7 @@ static void write_set(Writer *writer, const SketchPool *pool, uint32_t number) {
         replicas += (set == pool->new_set) == (number == 2) ? set->replicas : 0;
     }
     const SketchSet *set = pool->sets->pdata[number - 1];
+    assert(set != NULL);
     MachineSet before = {.meta = {.name = {pool->index, number}, .kind = KIND_MACHINESET}},
                after = before;
     if (set->source != NULL)

@@ -26,11 +26,13 @@ static void check_one_cluster(GTree *objects, ApiKind kind, const Doc *object, G
 
 // Of 5,000 nodes and their machines, these would take more room than all the pods.
 static void trim(Doc *object) {
-    static const char *const unread[] = {"uid", "resourceVersion", "managedFields"};
+    static const char *const unread[] = {"uid", "resourceVersion"};
     static const char *const routine[] = {"MemoryPressure", "PIDPressure", "DiskPressure", NULL};
     Doc *conditions = doc_get(doc_get(object, "status"), "conditions");
-    for (size_t i = 0; i < COUNT_OF(unread) - is_true_at(object, "spec.unschedulable"); i++)
+    for (size_t i = 0; i < COUNT_OF(unread); i++)
         doc_remove(doc_get(object, "metadata"), unread[i]);
+    if (!is_true_at(object, "spec.unschedulable"))
+        doc_remove(doc_get(object, "metadata"), "managedFields");
     for (guint i = items_of(conditions) != NULL ? conditions->count : 0; i-- > 0;)
         if (is_text_at(conditions->items[i], "status", "False") &&
             g_strv_contains(routine, text_at(conditions->items[i], "type")))

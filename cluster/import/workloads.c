@@ -69,7 +69,7 @@ static Group *group_for(Grouper *grouper, const PodSort *sort) {
                                                              : "",
                                        NULL);
     if (budgets.second != NULL &&
-        g_hash_table_add(grouper->sketch->workloads, (Doc *)budgets.second)) {
+        !g_hash_table_contains(grouper->sketch->workloads, budgets.second)) {
         g_hash_table_insert(grouper->sketch->workloads, (Doc *)budgets.second, NULL);
         sketch_omit(grouper->sketch, 1, "A pod's second budget, which forbids its eviction");
     }

@@ -275,7 +275,7 @@ bool dump_read(FILE *file, const char *name, DumpSink *sink, GError **error) {
         if (is_json)
             (void)forgives(&dump, dump.line.place);
     }
-    if (g_error_matches(dump.error, INPUT_ERROR, INPUT_ERROR_INVALID) && !dump.has_records &&
+    if (dump.error != NULL && dump.error->code == INPUT_ERROR_INVALID && !dump.has_records &&
         !g_regex_match_simple("apiVersion|kind:", head, G_REGEX_RAW, 0))
         dump.error->code = INPUT_ERROR_FOREIGN;
     if (dump.error != NULL)

@@ -115,13 +115,14 @@ static void hand_over(DocBuilder *builder, Doc *document) {
 static void finish(DocBuilder *builder, Doc *value, bool is_document) {
     Level *level = &builder->levels[builder->depth];
     level->awaits_key = level->is_map;
-    if (value == NULL || has_failed(builder)) {
+    // A list whose items have been handed over is of no more use.
+    bool is_spent =
+        !is_document && (level->doc == NULL || (level->next_is_listed && !level->is_map));
+    if (value == NULL || has_failed(builder) || is_spent) {
         doc_free(value);
     } else if (is_document) {
         g_clear_pointer(&level->key, g_free);
         hand_over(builder, value);
-    } else if (level->doc == NULL || (level->next_is_listed && !level->is_map)) {
-        doc_free(value); // a list whose items have been handed over
     } else {
         doc_append(level->doc, value)->key = g_steal_pointer(&level->key);
         value->key_place = level->is_map ? level->key_place : value->key_place;
@@ -250,7 +251,8 @@ void builder_alias(DocBuilder *builder, const Mark *mark) {
                     mark->anchor);
     if (awaits_value(builder, mark->place))
         finish(builder,
-               wanted != NULL && afford(builder, doc_size(original), mark->place)
+               wanted != NULL && original != NULL &&
+                       afford(builder, doc_size(original), mark->place)
                    ? copy_wanted(original, wanted)
                    : NULL,
                next_is_document(builder));
@@ -288,7 +290,7 @@ void builder_close(DocBuilder *builder, Place place) {
         merge_into(builder, value, doc_get(value, "<<"));
         doc_remove(value, "<<");
     }
-    if (level->anchor != NULL) {
+    if (value != NULL && level->anchor != NULL) {
         value = keep_anchored(builder, value, level->anchor);
         g_free(level->anchor);
     }

@@ -14,6 +14,7 @@ unpack() {
 
 # judge STATUS ARGUMENT...
 judge() { expect "$1" scalerace observe --no-db --json "${@:2}"; }
+# shellcheck disable=SC2016 # the variable is jq's
 violations() { json '[.origin_ms as $o | .cases[0].violations[] | [.check, .actor, (($o + .time_ms) / 1000 | floor | strftime("%T"))]]'; }
 is_unjudged() { equal "$(json "[.cases[0].unjudged[].check] | index(\"$1\") != null")" "${2-true}"; }
 

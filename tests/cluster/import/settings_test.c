@@ -56,6 +56,16 @@ TEST(what_is_left_out_is_worked_out_from_the_input) {
               !strstr(text, ".note"));
 }
 
+TEST(a_second_budget_is_listed_once) {
+#define BUDGET(name)                                                                               \
+    "{kind: PodDisruptionBudget, metadata: {name: " name                                           \
+    "}, spec: {minAvailable: 1, selector: {}}}\n---\n"
+    const char *text =
+        imported(NODES BUDGET("a") BUDGET("b") DEPLOYMENT("x", "") DEPLOYMENT("y", ""));
+    CHECK_CONTAINS(text, "second budget, which forbids its eviction\n");
+    CHECK_LACKS(text, "protect no pod");
+}
+
 TEST(command_lines_give_flags_limits_and_the_version) {
     const char *text = imported(
         "{kind: MachineDeployment, metadata: {name: w}, spec: {replicas: 2}}\n---\n" DEPLOYMENT(
