@@ -194,6 +194,20 @@ static bool has_flags(const Logs *logs, ProcessId process) {
     return false;
 }
 
+// An audit log of the seed alone has no evictions.
+static bool audits_pods(const Capture *capture) {
+    bool do_pods_change = false;
+    for (guint i = 0; i < capture->entries->len; i++) {
+        const Entry *entry = entry_at(capture, i);
+        if (resource_of(capture, entry)->kind != API_POD)
+            continue;
+        if (entry->timing == TIMED_BY_AUDIT)
+            return true;
+        do_pods_change |= entry->is_deleting && is_change(entry);
+    }
+    return !do_pods_change;
+}
+
 CaptureCoverage coverage_of(const Capture *capture) {
     CaptureCoverage coverage = {.span = find_span(capture),
                                 .lacking = EVIDENCE_CLOUD | EVIDENCE_AUTOSCALER,
@@ -210,7 +224,7 @@ CaptureCoverage coverage_of(const Capture *capture) {
             cover_kind(capture, &coverage, kind, audited);
     if (!is_mco && !has_flags(&capture->logs, PROCESS_PROVIDER))
         coverage.lacking |= EVIDENCE_FLAGS;
-    if (capture->audit.from == 0) {
+    if (capture->audit.from == 0 || !audits_pods(capture)) {
         coverage.lacking |= EVIDENCE_REQUESTS;
     } else {
         add_gap(&coverage, span.from, audited.from, EVIDENCE_REQUESTS);
@@ -223,6 +237,29 @@ CaptureCoverage coverage_of(const Capture *capture) {
     }
     g_array_sort(coverage.gaps, compare_starts);
     return coverage;
+}
+
+// A dump lists all objects, but tells the start only if nothing is written before it, and if it is
+// not from long before.
+void coverage_start_at(CaptureCoverage *coverage, const Capture *capture, WallTime start) {
+    g_autofree bool *is_known = g_new0(bool, capture->resources->len);
+    WallTime listed_at = 0; // by the nodes' heartbeats
+    for (guint i = 0; i < capture->entries->len; i++) {
+        const Entry *entry = entry_at(capture, i);
+        ApiKind kind = resource_of(capture, entry)->kind;
+        if (entry->effect != EFFECT_VERSION)
+            continue;
+        if (kind == API_NODE && entry->is_listed)
+            listed_at = MAX(listed_at, entry->time);
+        if (!is_known[entry->resource] && is_change(entry) && entry->time > start &&
+            !entry->is_added && entry->verb != VERB_CREATE)
+            coverage->partial |= evidence_of[kind];
+        is_known[entry->resource] = true;
+    }
+    bool is_stale = listed_at != 0 && listed_at < coverage->span.from - 2 * HEARTBEAT;
+    for (ApiKind kind = 0; is_stale && kind < API_KIND_COUNT; kind++)
+        coverage->partial |=
+            coverage->is_watched[kind] || !is_audited(capture, kind) ? 0 : evidence_of[kind];
 }
 
 void coverage_clear(CaptureCoverage *coverage) {

@@ -21,6 +21,9 @@ typedef struct {
 
 // Of a capture whose entries are in order.
 CaptureCoverage coverage_of(const Capture *capture);
+// Completes `partial`, for a history that starts at this time.
+void coverage_start_at(CaptureCoverage *coverage, const Capture *capture, WallTime start);
+
 void coverage_clear(CaptureCoverage *coverage);
 
 // A log's time as a true one.

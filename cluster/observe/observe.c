@@ -115,6 +115,7 @@ Observation *observe(Capture *capture, const ObserveSettings *settings, GError *
     order_entries(capture);
     CaptureCoverage coverage = coverage_of(capture);
     Excerpt excerpt = {capture, &coverage, .period = choose_period(&coverage, settings, &failure)};
+    coverage_start_at(&coverage, capture, excerpt.period.from);
     if (failure == NULL && excerpt_open(&excerpt, settings->pool, &failure) &&
         (observation->inventory = excerpt_inventory(&excerpt, &failure)) != NULL &&
         (observation->sketch = import_sketch(observation->inventory, &failure)) != NULL &&

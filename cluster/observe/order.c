@@ -56,9 +56,10 @@ static bool is_same_write(const Entry *a, const Entry *b) {
 }
 
 // A request that changes nothing is answered with the version that was there, so the earliest
-// counts, and none that came after the watch event.
-static void merge(Entry *kept, const Entry *other) {
-    bool is_echo = kept->timing == TIMED_BY_ARRIVAL && other->time > kept->time + SKEW,
+// counts, and none that came after the watch event, or long after an object was first listed so.
+static void merge(Entry *kept, const Entry *other, bool is_first) {
+    bool is_echo = (kept->timing == TIMED_BY_ARRIVAL || (kept->is_listed && is_first)) &&
+                   other->time > kept->time + SKEW,
          was_echo = other->timing == TIMED_BY_ARRIVAL && kept->time > other->time + SKEW;
     if (was_echo || (other->timing > kept->timing && !is_echo))
         take_request(kept, other);
@@ -175,7 +176,7 @@ static size_t merge_resource(Capture *capture, Entries raw, Entry *out, GArray *
     for (; next < raw.count && raw.items[next].version != 0; next++) {
         Entry *last = versions.count > 0 ? &out[versions.count - 1] : NULL;
         if (last != NULL && is_same_write(last, &raw.items[next]))
-            merge(last, &raw.items[next]);
+            merge(last, &raw.items[next], versions.count == 1);
         else
             out[versions.count++] = raw.items[next];
     }

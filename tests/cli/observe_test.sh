@@ -61,6 +61,19 @@ test_a_forced_drain_is_no_false_alarm() {
     has out 'was forced, since the drain timeout was over'
     judge 0 watches audit
     is_unjudged budget-respected
+    jq -c 'select(.objectRef.apiGroup == "machine.sapcloud.io")' audit >seed
+    judge 0 watches seed log
+    is_unjudged budget-respected
+}
+
+test_only_a_dump_of_the_start_completes_an_audit_log() {
+    unpack user-cordon-v0.62.0
+    jq -sc 'unique_by(.object.metadata.uid)[].object | select(.metadata.creationTimestamp < "2027-01-01T05:53:28Z")' watches >start
+    jq -sc 'reverse | unique_by(.object.metadata.uid)[].object' watches >end
+    judge 1 audit start
+    is_unjudged converges false
+    judge 1 audit end
+    is_unjudged converges
 }
 
 test_a_broken_watch_is_a_gap_unless_the_audit_log_covers_it() {
@@ -176,6 +189,39 @@ test_a_reboot_under_pods_is_seen_in_mcos_objects() {
     judge 1 watches -o incident.yaml
     equal "$(json '[.cases[0].violations[] | [.check, .object, .time_ms]]')" '[["drained-before-disruption","w1",80000]]'
     has incident.yaml '{at: 10s, rollout: worker}'
+}
+
+# machine SECONDS NAME PHASE [REST]
+machine() {
+    event "$1" Machine "$2" "{metadata: {ownerReferences: [{name: \"w-a\"}]}, status: {currentStatus: {phase: \"$3\"}}} * ${4:-{\}}"
+}
+
+test_the_clouds_refusals_and_a_change_of_settings_become_steps() {
+    local -r born='{metadata: {creationTimestamp: "2027-01-15T08:00:21Z"}}'
+    {
+        event 0 MachineDeployment w '{spec: {replicas: 1}}'
+        machine 0 w-a-old Running
+        event 20 MachineDeployment w '{spec: {replicas: 2, template: {spec: {drainTimeout: "5m"}}}}'
+        machine 21 w-a-new '' "$born"
+        machine 22 w-a-new CrashLoopBackOff "$born * {status: {lastOperation: {type: \"Create\", state: \"Failed\",
+            errorCode: \"ResourceExhausted\", lastUpdateTime: \"2027-01-15T08:00:22Z\"}}}"
+        machine 200 w-a-old Running
+    } >watches
+    judge 0 watches -o incident.yaml
+    has incident.yaml '{at: 20s, scale: {pool: w, replicas: 2}}'
+    has incident.yaml '{at: 20s, configure: {pool: w, drainTimeout: 5m}}'
+    has incident.yaml 'cloud-fault: {call: create, error: ResourceExhausted, pool: w'
+    expect 0 scalerace run incident.yaml -v
+    has out CrashLoopBackOff
+}
+
+# Here the controller seems to have answered at once, so no pause explains the race.
+test_search_finds_a_race_that_shows_no_stall() {
+    gzip -dc "$race"/*s.jsonl.gz | jq -c 'if .time > 1798781946 and .time < 1798781948 then .time -= 2.85 else . end' >watches
+    judge 1 watches --checks no-stranded-cordon=3m -o incident.yaml
+    equal "$(json .scenario.same_verdicts)" true
+    has incident.yaml 'schedule:'
+    expect 0 scalerace run incident.yaml
 }
 
 test_a_long_log_waits_in_a_temporary_file() {
