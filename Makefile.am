@@ -15,9 +15,10 @@ tests_unit_SOURCES =
 scalerace_SOURCES =
 SHELL_TESTS =
 TESTS =
-EXTRA_DIST = quickstart scripts
-CLEANFILES =
-BUILT_SOURCES =
+ASSETS =
+EXTRA_DIST = quickstart scripts $(ASSETS:.inc=)
+CLEANFILES = $(ASSETS)
+BUILT_SOURCES = $(ASSETS)
 
 include sim/Makefile.inc
 include model/Makefile.inc
@@ -29,12 +30,25 @@ include reports/Makefile.inc
 include cli/Makefile.inc
 include tests/Makefile.inc
 
+# Files that are compiled in: FILE.inc lists the bytes of FILE.
+$(ASSETS): %.inc: %
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+
 # The library: every scenario in a folder there is installed and distributed.
 nobase_dist_pkgdata_DATA = $(library_files)
 
 # The manual is installed as it lies in the tree, so that its links hold.
 manual = README.md CHANGELOG.md $(shell cd $(srcdir) && find docs -type f | LC_ALL=C sort)
 nobase_dist_doc_DATA = $(manual)
+
+# One file that runs on any Linux of its architecture. The linker warns of glibc's look-ups of users
+# and hosts, which the libraries refer to.
+STATIC_PROGRAM = scalerace-linux-$(shell $(CC) -dumpmachine | cut -d- -f1)
+CLEANFILES += scalerace-linux-*
+.PHONY: dist-binary
+dist-binary: $(scalerace_OBJECTS) libscalerace.a
+	$(AM_V_CCLD)$(CCLD) $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -static -s -o $(STATIC_PROGRAM) \
+	    $^ $(STATIC_LIBS) $(LIBS)
 
 .PHONY: update-docs
 update-docs: scalerace$(EXEEXT)

@@ -1,4 +1,4 @@
-AC_INIT([scalerace], [0.1.0])
+AC_INIT([scalerace], [0.2.0])
 AC_CONFIG_SRCDIR([sim/sim.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
@@ -18,22 +18,44 @@ PKG_PROG_PKG_CONFIG
 for lua in lua5.4 lua-5.4 lua54 lua; do
   PKG_CHECK_EXISTS([$lua >= 5.4 $lua < 5.5], [break])
 done
-PKG_CHECK_MODULES([DEPS], [glib-2.0 >= 2.68 yaml-0.1 sqlite3 >= 3.35 yajl >= 2 zlib libevent_extra libevent_core $lua >= 5.4])
+modules="glib-2.0 >= 2.68 yaml-0.1 sqlite3 >= 3.35 yajl >= 2 zlib libevent_extra libevent_core"
+modules="$modules $lua >= 5.4 $lua < 5.5"
+PKG_CHECK_MODULES([DEPS], [$modules])
+# For `make dist-binary`. Only yajl's archive has another name than its shared library.
+AC_SUBST([STATIC_LIBS], [`$PKG_CONFIG --static --libs "$modules" 2>/dev/null | sed 's/-lyajl/&_s/'`])
 PKG_CHECK_MODULES([CUNIT], [cunit], [], [AC_MSG_WARN([CUnit is missing: `make check' will not build])])
 AC_SEARCH_LIBS([sqrt], [m])
 
-# Tasks switch 50 times faster through Boost.Context than through swapcontext. Its static archive
-# needs no C++ library.
+# Tasks switch 50 times faster through Boost.Context than through swapcontext. Only its static
+# archive exports the C names, and only a path makes every linker take the archive.
 AC_ARG_WITH([boost-context],
-  [AS_HELP_STRING([--without-boost-context], [switch tasks with swapcontext, which is far slower])],
+  [AS_HELP_STRING([--with-boost-context=ARCHIVE], [the path of libboost_context.a])
+AS_HELP_STRING([--without-boost-context], [switch tasks with swapcontext, which is far slower])],
   [], [with_boost_context=check])
-AS_IF([test "$with_boost_context" != no],
-  [AC_CHECK_LIB([:libboost_context.a], [jump_fcontext],
-    [LIBS="-l:libboost_context.a $LIBS"
-     AC_DEFINE([HAVE_FCONTEXT], [1], [Define if Boost.Context's jump_fcontext links.])],
-    [AS_IF([test "$with_boost_context" = yes],
-      [AC_MSG_ERROR([libboost_context.a was not found])],
-      [AC_MSG_WARN([libboost_context.a was not found: simulations will be several times slower])])])])
+AS_CASE([$with_boost_context],
+  [no], [set --],
+  [yes|check], [set -- "`$CC $LDFLAGS -print-file-name=libboost_context.a 2>/dev/null`" \
+    "${HOMEBREW_PREFIX-/opt/homebrew}/lib/libboost_context.a" \
+    /usr/local/lib/libboost_context.a /usr/lib/libboost_context.a],
+  [set -- "$with_boost_context"])
+AC_MSG_CHECKING([for Boost.Context's archive])
+boost_context=no
+saved_LIBS=$LIBS
+for archive; do
+  test -f "$archive" || continue
+  LIBS="$archive $saved_LIBS"
+  AC_LINK_IFELSE([AC_LANG_CALL([], [jump_fcontext])], [boost_context=$archive; break], [LIBS=$saved_LIBS])
+done
+AC_MSG_RESULT([$boost_context])
+AS_IF([test "$boost_context" != no],
+  [AC_DEFINE([HAVE_FCONTEXT], [1], [Define if Boost.Context's jump_fcontext links.])],
+  [AS_CASE([$with_boost_context],
+    [no], [],
+    [check], [AC_MSG_WARN([libboost_context.a was not found: simulations will be several times slower])],
+    [AC_MSG_ERROR([libboost_context.a was not found, or does not link])])
+   # musl declares swapcontext, but does not define it.
+   AC_SEARCH_LIBS([swapcontext], [ucontext], [],
+     [AC_MSG_ERROR([this C library has no swapcontext: install libboost_context.a or libucontext])])])
 
 # The event loop crosses many small files, so inlining between them pays.
 AC_ARG_ENABLE([lto],

@@ -19,7 +19,6 @@ libscalerace_a_SOURCES += \
 	analysis/drift/drift.h \
 	analysis/explain/clues.c \
 	analysis/explain/clues.h \
-	analysis/explain/explanation.h \
 	analysis/explain/trace.c \
 	analysis/explain/trace.h \
 	analysis/explain/variants.c \
@@ -50,5 +49,13 @@ libscalerace_a_SOURCES += \
 	analysis/search/steps_form.h \
 	analysis/search/story.c \
 	analysis/search/story.h \
+	analysis/sweep/axes.c \
+	analysis/sweep/axes.h \
+	analysis/sweep/record.c \
+	analysis/sweep/record.h \
+	analysis/sweep/sample.c \
+	analysis/sweep/sample.h \
+	analysis/sweep/series.c \
+	analysis/sweep/series.h \
 	analysis/sweep/sweep.c \
 	analysis/sweep/sweep.h

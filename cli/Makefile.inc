@@ -16,6 +16,7 @@ scalerace_SOURCES += \
 	cli/commands/list.c \
 	cli/commands/merge.c \
 	cli/commands/observe.c \
+	cli/commands/play.c \
 	cli/commands/plot.c \
 	cli/commands/report.c \
 	cli/commands/run.c \

@@ -59,4 +59,36 @@ libscalerace_a_SOURCES += \
 	cluster/observe/story.c \
 	cluster/observe/story.h \
 	cluster/observe/timing.c \
-	cluster/observe/timing.h
+	cluster/observe/timing.h \
+	cluster/play/director.c \
+	cluster/play/director.h \
+	cluster/play/form.c \
+	cluster/play/form.h \
+	cluster/play/journal.c \
+	cluster/play/journal.h \
+	cluster/play/loop.c \
+	cluster/play/loop.h \
+	cluster/play/mirror.c \
+	cluster/play/mirror.h \
+	cluster/play/orders.c \
+	cluster/play/orders.h \
+	cluster/play/performance.c \
+	cluster/play/performance.h \
+	cluster/play/playable.c \
+	cluster/play/playable.h \
+	cluster/play/playground.c \
+	cluster/play/playground.h \
+	cluster/play/preparation.c \
+	cluster/play/preparation.h \
+	cluster/play/proxy.c \
+	cluster/play/proxy.h \
+	cluster/play/rehearsal.c \
+	cluster/play/rehearsal.h \
+	cluster/play/relay.c \
+	cluster/play/relay.h \
+	cluster/play/roster.c \
+	cluster/play/roster.h \
+	cluster/play/round.c \
+	cluster/play/round.h \
+	cluster/play/wire.c \
+	cluster/play/wire.h

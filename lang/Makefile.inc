@@ -100,6 +100,9 @@ libscalerace_a_SOURCES += \
 	lang/yaml/vocabulary.c \
 	lang/yaml/vocabulary.h
 
+ASSETS += lang/script/prelude.lua.inc
+lang/script/sandbox.$(OBJEXT): lang/script/prelude.lua.inc
+
 # The folders count too, so that removing a scenario is noticed.
 library_files = $(shell cd $(srcdir) && find scenarios -name '*.yaml' -o -name '*.csv' -o -name '*.lua' | LC_ALL=C sort)
 nodist_libscalerace_a_SOURCES = library_files.c

@@ -50,6 +50,8 @@ libscalerace_a_SOURCES += \
 	reports/output.h \
 	reports/phrase.c \
 	reports/phrase.h \
+	reports/play.c \
+	reports/play.h \
 	reports/plot/callouts.c \
 	reports/plot/callouts.h \
 	reports/plot/canvas.c \
@@ -115,18 +117,16 @@ libscalerace_a_SOURCES += \
 	reports/story.h \
 	reports/sweep.c \
 	reports/sweep.h \
+	reports/sweep_charts.c \
+	reports/sweep_charts.h \
+	reports/sweep_table.c \
+	reports/sweep_table.h \
 	reports/topics.c \
 	reports/topics.h \
 	reports/verdict.c \
 	reports/verdict.h \
 	reports/verdict_json.c
 
-# The page's style sheet and script are compiled in, as lists of bytes.
-PAGE_ASSETS = reports/html/report.css.inc reports/html/report.js.inc
-EXTRA_DIST += $(PAGE_ASSETS:.inc=)
-BUILT_SOURCES += $(PAGE_ASSETS)
-CLEANFILES += $(PAGE_ASSETS)
-
-reports/html/report.$(OBJEXT): $(PAGE_ASSETS)
-$(PAGE_ASSETS): %.inc: %
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+PAGE_ASSETS = reports/html/report.css.inc reports/html/report.js.inc reports/html/timeline.js.inc
+ASSETS += $(PAGE_ASSETS)
+reports/html/page.$(OBJEXT): $(PAGE_ASSETS)

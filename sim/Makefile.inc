@@ -28,6 +28,7 @@ libscalerace_a_SOURCES += \
 	sim/search/batch.h \
 	sim/search/exhaustive.c \
 	sim/search/exhaustive.h \
+	sim/search/plan.h \
 	sim/search/random.c \
 	sim/search/random.h \
 	sim/search/search.c \

@@ -1,7 +1,11 @@
 tests_unit_SOURCES += \
 	tests/analysis/compare/differences_test.c \
 	tests/analysis/compare/statistics_test.c \
+	tests/analysis/search/branch_test.c \
 	tests/analysis/search/explore_test.c \
+	tests/analysis/search/invent_test.c \
+	tests/analysis/search/library_probes_test.c \
+	tests/analysis/sweep/record_test.c \
 	tests/cluster/import/cluster_test.c \
 	tests/cluster/import/dump_test.c \
 	tests/cluster/import/importer.c \
@@ -66,7 +70,9 @@ tests_unit_SOURCES += \
 	tests/model/mcm/zones_test.c \
 	tests/model/mco/mco_test.c \
 	tests/model/objects/field_test.c \
+	tests/model/objects/fit_test.c \
 	tests/model/objects/name_table_test.c \
+	tests/model/objects/store_test.c \
 	tests/model/world/cloud_test.c \
 	tests/model/world/fixture.c \
 	tests/model/world/fixture.h \
@@ -100,6 +106,7 @@ tests_unit_SOURCES += \
 	tests/sim/search/toy.c \
 	tests/sim/search/toy.h \
 	tests/sim/task_test.c \
+	tests/sim/trunk_test.c \
 	tests/test.h
 tests_unit_CPPFLAGS = $(AM_CPPFLAGS) $(CUNIT_CFLAGS) -DSOURCE_DIR='"$(abs_top_srcdir)"'
 tests_unit_LDADD = libscalerace.a $(DEPS_LIBS) $(CUNIT_LIBS)
@@ -117,6 +124,7 @@ SHELL_TESTS += \
 	tests/cli/plot_test.sh \
 	tests/cli/report_test.sh \
 	tests/cli/run_test.sh \
+	tests/cli/sweep_test.sh \
 	tests/cli/typed_text_test.sh \
 	tests/cli/usage_test.sh
 TESTS += $(SHELL_TESTS)
@@ -127,5 +135,5 @@ SH_LOG_COMPILER = bash
 AM_TESTS_ENVIRONMENT = export SCALERACE='$(abs_top_builddir)/scalerace';
 
 # Fixtures, and whatever else the lists above leave out.
-EXTRA_DIST += $(shell cd $(srcdir) && find tests -type f ! -name '*.[oh]' ! -name '*.log' ! -name '*.trs' \
-	! -name unit ! -path '*/.*' | LC_ALL=C sort)
+EXTRA_DIST += $(shell cd $(srcdir) && find tests -name node_modules -prune -o -type f ! -name '*.[oh]' \
+	! -name '*.log' ! -name '*.trs' ! -name unit ! -path '*/.*' -print | LC_ALL=C sort)
