@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "reports/format/clock.h"
 #include "reports/format/escape.h"
 #include "reports/observation.h"
 #include "reports/verdict.h"
@@ -60,15 +59,7 @@ void round_append_text(GString *out, const Round *round, const Palette *palette)
     if (round->lateness > 0)
         g_string_append_printf(out, "  kubectl had done each step within %s\n",
                                duration_text(round->lateness).text);
-    if (round->parts) {
-        g_autofree char *real = parting_describe(&round->parting, 0),
-                        *simulated = parting_describe(&round->parting, 1);
-        ESCAPE_FILL(out, ESCAPE_TERMINAL, "  they part at {}:\n    cluster: {}\n    model:   {}\n",
-                    clock_text(history->origin, round->parting.time).text, real, simulated);
-    } else {
-        g_string_append_printf(out, "  the cluster follows the model within %s\n",
-                               duration_text(history_leeway.delay).text);
-    }
+    parting_append_text(out, history, round->parts ? &round->parting : NULL, palette);
     append_commands(out, round->misses);
     terminal_append_coloured(out, palette,
                              round->verdict == CONFIRMED        ? palette->bad
@@ -118,15 +109,7 @@ void round_write_json(Json *json, const Round *round) {
     json_open_array(json, "cases");
     verdict_write_json(json, round->observation->history, (Detail){0});
     json_close_array(json);
-    if (round->parts) {
-        json_open_object(json, "parting");
-        json_integer(json, "time_ms", round->parting.time);
-        json_string(json, "kind", round->parting.kind);
-        json_string(json, "object", round->parting.name);
-        json_string(json, "field", round->parting.field);
-        json_string(json, "cluster", round->parting.values[0]);
-        json_string(json, "model", round->parting.values[1]);
-        json_close_object(json);
-    }
+    if (round->parts)
+        parting_write_json(json, &round->parting);
     json_close_object(json);
 }

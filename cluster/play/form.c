@@ -371,7 +371,7 @@ Form *form_find(const Case *c, const Venue *venue, bool may_move, GError **error
     make_list(form->document, "steps");
     make_list(form->document, "schedule");
     Search search = {form, c, venue, runner, "", 0, 0};
-    Hits hits = {{note_hit}, &c->schedule, {0}};
+    Hits hits = {{.offered = note_hit}, &c->schedule, {0}};
     choose_finding(&search, &hits);
     if (!retell_schedule(&search, &hits, error) || !replace_pauses(&search, error))
         return NULL;

@@ -20,14 +20,33 @@ static Doc *audit_event(const char *verb, Period period) {
     return with_time(event, "stageTimestamp", period.to);
 }
 
+// `object` is NULL for a deletion.
+static char *write_key(ApiKind kind, const char *name, const Doc *object) {
+    return g_strjoin(" ", api_kinds[kind].name, name, text_at(object, "metadata.resourceVersion"),
+                     NULL);
+}
+
+static void note_arrival(Journal *journal, char *key, WallTime now) {
+    if (g_hash_table_contains(journal->arrivals, key))
+        g_free(key);
+    else
+        g_hash_table_insert(journal->arrivals, key, g_memdup2(&now, sizeof now));
+}
+
 void journal_add_event(Journal *journal, const Listed *listed, const char *type, WallTime now) {
+    const char *name = name_of(listed->manifest);
+    if (listed->kind <= API_NODE) // steps write to no other
+        note_arrival(journal, write_key(listed->kind, name, listed->manifest), now);
+    if (listed->kind <= API_NODE && (listed->is_gone || is_deleting(listed->manifest)))
+        note_arrival(journal, write_key(listed->kind, name, NULL), now);
     Doc *event = with_time(with_string(NULL, "type", type), "time", now);
     copy_field(event, "object", listed->manifest);
     append_line(journal->events, event);
 }
 
 Journal journal_new(const Roster *roster, WallTime now) {
-    Journal journal = {g_string_new(""), g_string_new("")};
+    Journal journal = {g_string_new(""), g_string_new(""),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     append_line(journal.requests, audit_event("list", (Period){now, now}));
     for (size_t k = 0; k < WATCHED_KIND_COUNT; k++) {
         g_autoptr(GPtrArray) present = roster_present(roster, watched_kinds[k]);
@@ -40,6 +59,7 @@ Journal journal_new(const Roster *roster, WallTime now) {
 void journal_clear(Journal *journal) {
     g_string_free(journal->events, TRUE);
     g_string_free(journal->requests, TRUE);
+    g_hash_table_unref(journal->arrivals);
 }
 
 // As `observe` tells them apart.
@@ -59,6 +79,11 @@ Doc *journal_add_request(Journal *journal, const Roster *roster, const ApiCall *
     const Listed *listed = roster_find(roster, call->kind, call->namespace, call->name);
     if ((listed == NULL || !listed->is_member) && !roster_covers(roster, call->kind, object))
         return NULL;
+    g_autofree char *key = write_key(call->kind, call->name, object);
+    const WallTime *arrival = period.from == 0 ? g_hash_table_lookup(journal->arrivals, key) : NULL;
+    if (period.from == 0)
+        period.from = period.to =
+            arrival != NULL && *arrival > period.to - MINUTE ? *arrival : period.to;
     Doc *event = audit_event(call->verb == VERB_EVICT           ? "create"
                              : call->verb == VERB_UPDATE_STATUS ? "update"
                                                                 : verb_words[call->verb],
@@ -97,5 +122,8 @@ Capture *journal_finish(Journal *journal, WallTime now, GError **error) {
         if (!hand_over(capture, files[i], i == 0 ? "the watches" : "the proxy's log", error))
             return NULL;
     }
+    // Nothing is missing here, so a kind without events has no objects.
+    for (size_t i = 0; i < WATCHED_KIND_COUNT; i++)
+        capture->is_dumped[watched_kinds[i]] = capture->is_audited[watched_kinds[i]] = true;
     return g_steal_pointer(&capture);
 }

@@ -9,6 +9,7 @@
 
 typedef struct {
     GString *events, *requests;
+    GHashTable *arrivals; // when the watch showed each write
 } Journal;
 
 // Begins with what the roster has.
@@ -17,7 +18,8 @@ void journal_clear(Journal *journal);
 
 void journal_add_event(Journal *journal, const Listed *listed, const char *type, WallTime now);
 
-// `answer` is JSON, or empty. Returns the object in it for the caller to free; or NULL.
+// A period from 0 is kubectl's, which ends long after its write: that gets the time of its watch
+// event. `answer` is JSON, or empty. Returns the object in it for the caller to free; or NULL.
 Doc *journal_add_request(Journal *journal, const Roster *roster, const ApiCall *call, Actor actor,
                          Period period, int status, Bytes answer);
 

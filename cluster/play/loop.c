@@ -6,6 +6,9 @@
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 static char *read_back(FILE *file) {
     GString *text = g_string_new("");
@@ -83,6 +86,9 @@ bool loop_fail(Loop *loop, const char *format, ...) {
 
 static void lead_own_group(void *data) {
     setpgid(0, 0);
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGTERM); // should play itself be killed
+#endif
 }
 
 Child *child_start(Loop *loop, char *const *argv) {

@@ -71,7 +71,7 @@ static void take_answer(OrderListener *listener, const Order *order, const char 
                     NULL};
     WallTime now = wall_now();
     g_autoptr(Doc) object = journal_add_request(
-        &performer->journal, playground->roster, &call, order->actor, (Period){now, now}, HTTP_OK,
+        &performer->journal, playground->roster, &call, order->actor, (Period){0, now}, HTTP_OK,
         (Bytes){answer, order->verb != VERB_DELETE ? strlen(answer) : 0});
     performer->performance.lateness =
         MAX(performer->performance.lateness, now - g_array_index(performer->due, WallTime, 0));
@@ -231,6 +231,13 @@ static void strip(Director *director) {
         c->checks.off[check] = true;
 }
 
+static bool is_expectation(const Case *c, const char *name) {
+    for (size_t i = 0; i < c->expectation_count; i++)
+        if (g_str_equal(c->expectations[i].name, name))
+            return true;
+    return false;
+}
+
 static void list_misses(const Performer *performer) {
     const Performance *performance = &performer->performance;
     const Case *c = performance->director.c;
@@ -239,7 +246,8 @@ static void list_misses(const Performer *performer) {
         const RecordedRemark *remark =
             &g_array_index(performance->record->remarks, RecordedRemark, i);
         if (remark->type == REMARK_VACUOUS && remark->fails)
-            g_ptr_array_add(misses, g_strdup(remark->message));
+            g_ptr_array_add(is_expectation(c, remark->subject) ? performance->doubts : misses,
+                            g_strdup(remark->message));
     }
     for (const Step *step = c->steps; step != NULL && step < c->steps + c->step_count; step++) {
         const Arguments *arguments = step->arguments;
@@ -289,7 +297,8 @@ Performance *perform_in(Playground *playground, const Rehearsal *rehearsal, GErr
                                            .ordered = take_orders,
                                            .is_live = true,
                                            .translation.origin = origin},
-                              .misses = g_ptr_array_new_with_free_func(g_free)},
+                              .misses = g_ptr_array_new_with_free_func(g_free),
+                              .doubts = g_ptr_array_new_with_free_func(g_free)},
                              playground,
                              rehearsal,
                              .stage = {populate, launch, .is_live = true},
@@ -306,7 +315,9 @@ Performance *perform_in(Playground *playground, const Rehearsal *rehearsal, GErr
     performer->journal = journal_new(playground->roster, origin);
     run(performer);
     WallTime end = wall_now();
-    performance->absent = absent_process(playground);
+    if (absent_process(playground) != NULL)
+        g_ptr_array_add(performance->misses, g_strdup_printf("the process %s was gone at the end",
+                                                             absent_process(playground)));
     playground_end_faults(playground);
     if (playground->loop->failure != NULL)
         g_propagate_error(error, g_error_copy(playground->loop->failure));
@@ -321,5 +332,6 @@ void performance_free(Performance *performance) {
     g_clear_pointer(&performance->record, run_record_free);
     g_clear_pointer(&performance->capture, capture_free);
     g_ptr_array_unref(performance->misses);
+    g_ptr_array_unref(performance->doubts);
     g_free(performance);
 }

@@ -14,9 +14,10 @@ typedef struct {
     Director director; // its case has the real names
     RunRecord *record; // of the expectations
     Capture *capture;
-    GPtrArray *misses;  // sentences: what was to happen, and did not
-    const char *absent; // a process that was gone at the end, or NULL
-    Duration lateness;  // the longest time from a step until kubectl had done it
+    GPtrArray *misses; // sentences: what was to happen, and did not
+    GPtrArray *doubts; // likewise, of expectations that tested nothing
+
+    Duration lateness; // the longest time from a step until kubectl had done it
 } Performance;
 
 // The playground has been prepared. Afterwards its faults are over, whatever happens.

@@ -104,7 +104,7 @@ static char *pool_why_unready(const Playground *playground, const ClusterSpec *s
     }
     int32_t wanted = spec->pools[pool].replicas;
     return count.all != wanted || count.ready != wanted
-               ? g_strdup_printf("%s to have %d healthy machines and no others", name, wanted)
+               ? g_strdup_printf("%s to settle at %d, with only healthy machines", name, wanted)
                : NULL;
 }
 

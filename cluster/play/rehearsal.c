@@ -79,7 +79,7 @@ static bool run_through(Rehearsal *rehearsal, bool wants_cues, GError **error) {
     Prompter prompter = {{.begins = begin_step,
                           .ordered = wants_cues ? NULL : take_orders,
                           .translation.origin = wall_now() / SECOND * SECOND},
-                         {take_choice},
+                         {.offered = take_choice},
                          rehearsal,
                          visits,
                          wants_cues};
@@ -138,6 +138,7 @@ Rehearsal *rehearse(const Case *c, const Case *unfixed, const Overrides *overrid
         return NULL;
     g_autoptr(Rehearsal) rehearsal = g_new(Rehearsal, 1);
     *rehearsal = (Rehearsal){c->scenario->path,
+                             c->name,
                              is_fix ? overrides : NULL,
                              venue,
                              form,

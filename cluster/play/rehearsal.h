@@ -22,7 +22,7 @@ typedef struct {
 } ScriptLine;
 
 typedef struct {
-    const char *path;
+    const char *path, *case_name;
     const Overrides *overrides; // for the run in the cluster
     const Venue *venue;
     Form *form;

@@ -95,17 +95,27 @@ static bool shows_finding(const RunRecord *history, const Form *form) {
     return shows;
 }
 
-// Without its controllers, a cluster violates much, and that proves nothing.
-static PlayVerdict decide(Round *round, const Form *form, const char *absent) {
+// A violation without the finding's faults, or without the controllers, is some other story.
+static PlayVerdict decide(Round *round, const Form *form, const GPtrArray *doubts) {
     const RunRecord *history = round->observation->history;
-    if (absent != NULL)
-        g_ptr_array_add(round->misses,
-                        g_strdup_printf("the process %s was gone at the end", absent));
-    else if (shows_finding(history, form))
+    if (round->misses->len == 0 && shows_finding(history, form))
         return CONFIRMED;
-    else if (form->finding != NULL && record_leaves_unjudged(history, form->finding))
+    for (guint i = 0; i < doubts->len; i++)
+        g_ptr_array_add(round->misses, g_strdup(doubts->pdata[i]));
+    if (form->finding != NULL && record_leaves_unjudged(history, form->finding))
         g_ptr_array_add(round->misses, g_strdup_printf("%s is unjudged", form->finding));
+    if (form->finding != NULL && round->lateness > form->window / 2)
+        g_ptr_array_add(round->misses, g_strdup("kubectl was too slow for this window"));
     return round->misses->len > 0 ? NOT_REACHED : NOT_REPRODUCED;
+}
+
+// Where the verdicts differ, a brief difference may be the reason.
+static bool find_parting(Round *round) {
+    const RunRecord *history = round->observation->history;
+    return runs_part(history, round->simulated, &round->parting) ||
+           (history->violations->len == 0 && round->simulated->violations->len > 0 &&
+            runs_part_beyond(history, round->simulated,
+                             (Leeway){HARMLESS_DELAY, history_leeway.ignored}, &round->parting));
 }
 
 Round *play_round(Playground *playground, const Rehearsal *rehearsal, GError **error) {
@@ -139,8 +149,10 @@ Round *play_round(Playground *playground, const Rehearsal *rehearsal, GError **e
         return NULL;
     RunRecord *history = round->observation->history;
     add_expectations(history, performance, &scenario->cases[0]);
-    round->verdict = decide(round, rehearsal->form, performance->absent);
-    round->parts = runs_part(history, round->simulated, &round->parting);
+    history->case_name = run_record_intern(history, rehearsal->case_name);
+    round->simulated->case_name = run_record_intern(round->simulated, rehearsal->case_name);
+    round->verdict = decide(round, rehearsal->form, performance->doubts);
+    round->parts = find_parting(round);
     return g_steal_pointer(&round);
 }
 
