@@ -61,8 +61,14 @@ const Deviation *choices_offer(Choices *choices, const ChoicePoint *point) {
             taken = deviation;
         }
     }
-    if (choices->listener != NULL)
-        choices->listener->offered(choices->listener, point, taken);
+    ChoiceListener *listener = choices->listener;
+    if (listener == NULL)
+        return taken;
+    static const Deviation other_way = {.kind = DEVIATION_PICK};
+    if (taken == NULL && listener->breaks_tie != NULL && (point->possible & MAY(PICK)) != 0 &&
+        listener->breaks_tie(listener, point))
+        taken = &other_way;
+    listener->offered(listener, point, taken);
     return taken;
 }
 

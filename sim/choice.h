@@ -63,6 +63,8 @@ typedef struct {
 typedef struct ChoiceListener {
     void (*offered)(struct ChoiceListener *listener, const ChoicePoint *point,
                     const Deviation *taken);
+    // May be NULL. Asked where the schedule says nothing and a tie could break the other way.
+    bool (*breaks_tie)(struct ChoiceListener *listener, const ChoicePoint *point);
 } ChoiceListener;
 
 typedef struct {
