@@ -8,7 +8,7 @@
 #include "reports/format/terminal.h"
 #include "sim/base.h"
 
-static const char purpose[] = "simulate cluster scaling and find its races";
+static const char tagline[] = "simulate cluster scaling and find its races";
 
 static const char introduction[] =
     "scalerace runs YAML scenarios against a deterministic model of Gardener's\n"
@@ -22,6 +22,22 @@ static const char *const status_meanings[] = {
     [STATUS_ENVIRONMENT] = "The environment failed, as with a full disk or without gnuplot.",
 };
 
+// What a reader comes to do, and the commands for it.
+typedef struct {
+    const char *title;
+    const Command *commands[5]; // ends with NULL
+} Purpose;
+
+static const Purpose purposes[] = {
+    {"Guard a race in CI", {&init_command, &run_command, &validate_command, &list_command}},
+    {"Review a policy change", {&compare_command, &drift_command}},
+    {"Make a picture", {&plot_command, &report_command}},
+    {"Look into an incident", {&observe_command, &import_command}},
+    {"Choose settings", {&sweep_command}},
+    {"Find new races", {&explore_command, &explain_command, &play_command, &merge_command}},
+    {"Measure scalerace", {&bench_command}},
+};
+
 static char *option_label(const GOptionEntry *option) {
     GString *label = g_string_new(NULL);
     if (option->short_name != '\0')
@@ -33,10 +49,12 @@ static char *option_label(const GOptionEntry *option) {
 }
 
 void help_print_program(FILE *out) {
-    fprintf(out, "Usage: scalerace COMMAND [ARGUMENT...] [OPTION...]\n\n%s\nCommands:\n",
-            introduction);
-    for (const Command *const *command = commands; *command != NULL; command++)
-        fprintf(out, "  %-9s %s\n", (*command)->name, (*command)->summary);
+    fprintf(out, "Usage: scalerace COMMAND [ARGUMENT...] [OPTION...]\n\n%s", introduction);
+    for (size_t i = 0; i < COUNT_OF(purposes); i++) {
+        fprintf(out, "\n%s:\n", purposes[i].title);
+        for (const Command *const *command = purposes[i].commands; *command != NULL; command++)
+            fprintf(out, "  %-9s %s\n", (*command)->name, (*command)->summary);
+    }
     fputs("\nExit status:\n", out);
     for (size_t i = 0; i < COUNT_OF(status_meanings); i++)
         fprintf(out, "  %zu  %s\n", i, status_meanings[i]);
@@ -98,7 +116,7 @@ static void print_manual_entry(const Command *command) {
 }
 
 void help_print_manual(void) {
-    printf(".TH SCALERACE 1 \"\" \"" PACKAGE_STRING "\"\n.SH NAME\nscalerace \\- %s\n", purpose);
+    printf(".TH SCALERACE 1 \"\" \"" PACKAGE_STRING "\"\n.SH NAME\nscalerace \\- %s\n", tagline);
     puts(".SH SYNOPSIS\n.B scalerace\n.I COMMAND\n.RI [ ARGUMENT ...]\n.RI [ OPTION ...]\n.SH "
          "DESCRIPTION");
     print_troff(introduction);
@@ -130,7 +148,7 @@ void help_print_completion(void) {
             printf("%s--%s", i > 0 ? " " : "", g_array_index(options, GOptionEntry, i).long_name);
         puts("' ;;");
     }
-    puts("        esac\n    fi\n    mapfile -t COMPREPLY < <(compgen -W \"$choices\" -- "
-         "\"$word\")\n}\n"
+    // Not mapfile, which macOS's bash 3.2 lacks.
+    puts("        esac\n    fi\n    COMPREPLY=($(compgen -W \"$choices\" -- \"$word\"))\n}\n"
          "complete -o default -F _scalerace scalerace");
 }

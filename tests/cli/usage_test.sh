@@ -3,7 +3,7 @@
 # shellcheck source=tests/cli/lib.sh
 source "$(dirname "$0")/lib.sh"
 
-commands() { scalerace --help | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'; }
+commands() { scalerace --help | sed -n 's/^  \([a-z][a-z]*\) .*/\1/p'; }
 
 test_every_command_has_help_with_an_example() {
     local command
@@ -22,7 +22,7 @@ test_version() {
 
 test_no_command_is_bad_usage() {
     expect 2 scalerace
-    has err Commands:
+    has err 'Guard a race in CI:'
 }
 
 test_a_typo_gets_a_suggestion() {
@@ -63,7 +63,7 @@ test_the_manual_page_and_completion_know_every_option() {
     # shellcheck source=/dev/null
     source completion
     complete_after ''
-    equal "${COMPREPLY[*]}" "--help --version $(commands | paste -sd ' ')"
+    equal "$(printf '%s\n' "${COMPREPLY[@]}" | sort)" "$({ printf -- '--%s\n' help version && commands; } | sort)"
     for command in $(commands); do
         has manual ".SS \"$command "
         complete_after "$command" --
