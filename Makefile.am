@@ -16,7 +16,7 @@ scalerace_SOURCES =
 SHELL_TESTS =
 TESTS =
 ASSETS =
-EXTRA_DIST = quickstart scripts $(ASSETS:.inc=)
+EXTRA_DIST = quickstart scripts packaging action.yml Containerfile $(ASSETS:.inc=)
 CLEANFILES = $(ASSETS)
 BUILT_SOURCES = $(ASSETS)
 

@@ -12,6 +12,8 @@ tests_unit_SOURCES += \
 	tests/cluster/import/importer.h \
 	tests/cluster/import/incident_test.c \
 	tests/cluster/import/settings_test.c \
+	tests/cluster/play/proxy_test.c \
+	tests/cluster/play/wire_test.c \
 	tests/edit.h \
 	tests/lang/cluster_keys_test.c \
 	tests/lang/demand_test.c \
@@ -121,6 +123,8 @@ SHELL_TESTS += \
 	tests/cli/import_test.sh \
 	tests/cli/observe_test.sh \
 	tests/cli/options_test.sh \
+	tests/cli/packaging_test.sh \
+	tests/cli/play_test.sh \
 	tests/cli/plot_test.sh \
 	tests/cli/report_test.sh \
 	tests/cli/run_test.sh \

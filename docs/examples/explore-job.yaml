@@ -14,9 +14,10 @@ spec:
   template:
     spec:
       restartPolicy: Never
+      securityContext: {fsGroup: 65532} # the image's user may then write to the claim
       containers:
         - name: explore
-          image: scalerace # your own image, with scalerace on the PATH
+          image: scalerace # built from the Containerfile
           workingDir: /work
           command:
             - sh

@@ -1,5 +1,5 @@
-# A nightly search in four GitHub Actions jobs. It fails only on causes that known/ does not show.
-# It assumes scalerace's source in scalerace/, a submodule for one, and your stories in scenarios/.
+# A nightly search of scenarios/ in four GitHub Actions jobs. It fails only on causes that known/ does
+# not show. Replace OWNER with the account that you take scalerace from.
 name: explore
 on:
   schedule:
@@ -9,20 +9,7 @@ permissions:
   contents: read
 
 jobs:
-  build:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v4
-        with: {submodules: true}
-      - run: |
-          sudo apt-get update
-          sudo apt-get install -y automake libglib2.0-dev libyaml-dev libsqlite3-dev libboost-context-dev
-          cd scalerace && autoreconf -i && ./configure && make -j"$(nproc)"
-      - uses: actions/upload-artifact@v4
-        with: {name: program, path: scalerace/scalerace}
-
   explore:
-    needs: build
     runs-on: ubuntu-latest
     strategy:
       fail-fast: false
@@ -30,15 +17,13 @@ jobs:
         shard: [1, 2, 3, 4]
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
-        with: {name: program, path: bin}
+      - uses: OWNER/scalerace@v0.2.0
       - env:
           SHARD: ${{ matrix.shard }}
           SHARDS: ${{ strategy.job-total }}
         run: |
-          chmod +x bin/scalerace
           mkdir -p known
-          bin/scalerace explore scenarios/ --runs 2000000 --seed "$GITHUB_RUN_NUMBER" \
+          scalerace explore scenarios/ --runs 2000000 --seed "$GITHUB_RUN_NUMBER" \
             --shard "$SHARD/$SHARDS" --known known/ --save "found-$SHARD" --db "shard-$SHARD.db"
       - uses: actions/upload-artifact@v4
         if: always()
@@ -53,10 +38,9 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     steps:
+      - uses: OWNER/scalerace@v0.2.0
       - uses: actions/download-artifact@v4
         with: {merge-multiple: true}
-      - run: |
-          chmod +x scalerace
-          ./scalerace merge shard-*.db --db all.db
+      - run: scalerace merge shard-*.db --db all.db
       - uses: actions/upload-artifact@v4
         with: {name: results, path: all.db}
