@@ -173,7 +173,8 @@ void infer_vm(Player *player, const Write *write) {
         return;
     }
     // The set controller may overwrite the step, so only a VM's first sign counts.
-    if (after->spec.has_provider_id && (before == NULL || !before->spec.has_provider_id))
+    if (vm == NULL && after->spec.has_provider_id &&
+        (before == NULL || !before->spec.has_provider_id))
         api_put(player->api, write->index != NO_ENTRY ? ACTOR_MACHINE : ACTOR_WORLD,
                 &(Vm){.meta = {.name = name, .kind = KIND_VM}, .spec.pool = name.owner}.meta);
     report_cloud_error(player, before, after);

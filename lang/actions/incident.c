@@ -134,14 +134,14 @@ const Action incident_actions[] = {
     {"add-machine", KEYS(POOL, SINCE("How long ago it was created."),
                          MAY_HAVE("vm", key_choice, choice, "Whether the cloud has made its VM; by default it has.", .words = "created|missing")),
      ACTS_ON_EACH, add_machine, .needs_mcm = true,
-     .meaning = "For `initial`: the newest set has one more machine, which has not joined. It never will if it is overdue by half."},
+     .only_initial = true, .meaning = "For `initial`: the newest set has one more machine, which has not joined. It never will if it is overdue by half."},
     {"add-terminating-pod", KEYS(NODE, {"workload", NULL, .meaning = "Whose it is.", .required = true}, SINCE("How long ago it was evicted.")),
      ACTS_ON_EACH, add_pod, .read_rest = read_workload,
-     .meaning = "For `initial`: a pod that is shutting down. If that is overdue, it takes its whole grace period."},
+     .only_initial = true, .meaning = "For `initial`: a pod that is shutting down. If that is overdue, it takes its whole grace period."},
     {"set-updated", KEYS(NODE), ACTS_ON_EACH, set_updated,
-     .meaning = "For `initial`, after `rollout`: the node has the new template already."},
+     .only_initial = true, .meaning = "For `initial`, after `rollout`: the node has the new template already."},
     {"set-reconciled", KEYS(MACHINE, SINCE("How long ago.")), ACTS_ON_EACH, set_reconciled, .needs_mcm = true,
-     .meaning = "For `initial`: the provider next looks at the machine when its period ends, not at once."},
+     .only_initial = true, .meaning = "For `initial`: the provider next looks at the machine when its period ends, not at once."},
     {0},
 };
 // clang-format on
