@@ -183,7 +183,9 @@ Doc *with_duration(Doc *map, const char *key, Duration duration) {
 }
 
 Doc *ensure_map(Doc *map, const char *key) {
-    return doc_get(map, key) != NULL ? doc_get(map, key) : doc_set(map, key, doc_new(DOC_MAP));
+    Doc *present = doc_get(map, key);
+    return present != NULL && present->type == DOC_MAP ? present
+                                                       : doc_set(map, key, doc_new(DOC_MAP));
 }
 
 Doc *resources_to_doc(Resources resources) {

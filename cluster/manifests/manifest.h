@@ -73,7 +73,7 @@ Doc *with_text(Doc *map, const char *key, const char *text);
 Doc *with_count(Doc *map, const char *key, int64_t count);
 Doc *with_duration(Doc *map, const char *key, Duration duration);
 
-// The map under the key, which is added if need be.
+// The map under the key, which takes the place of anything else there.
 Doc *ensure_map(Doc *map, const char *key);
 
 // Sets the key to a copy of the value, unless that is NULL. The copy keeps its place in the dump.
