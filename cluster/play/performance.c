@@ -8,6 +8,9 @@
 // The run's clock is at most this far behind the wall's.
 #define TICK ((Duration)10)
 
+// A process that is alive has renewed a watch by then.
+#define REWATCH (5 * SECOND)
+
 typedef struct {
     bool is_armed;
     uint32_t visits;
@@ -284,6 +287,7 @@ static void run(Performer *performer) {
     while (performer->due->len > 0 && playground_serve(playground, TICK))
         continue;
     roster_listen(playground->roster, NULL);
+    proxy_set_gate(playground->proxy, NULL);
 }
 
 Performance *perform_in(Playground *playground, const Rehearsal *rehearsal, GError **error) {
@@ -315,6 +319,9 @@ Performance *perform_in(Playground *playground, const Rehearsal *rehearsal, GErr
     performer->journal = journal_new(playground->roster, origin);
     run(performer);
     WallTime end = wall_now();
+    while (absent_process(playground) != NULL && wall_now() < end + REWATCH &&
+           playground_serve(playground, TICK))
+        continue;
     if (absent_process(playground) != NULL)
         g_ptr_array_add(performance->misses, g_strdup_printf("the process %s was gone at the end",
                                                              absent_process(playground)));

@@ -18,6 +18,9 @@ struct Proxy {
     char secret[2 * SECRET_BYTES + 1];
     Gate *gate;
     GQueue exchanges;
+    // What was still held when its watch broke off. MCM's last a minute; the next gets the same
+    // events again, and they must be as late as before.
+    GQueue undelivered[PROXIED_COUNT];
 };
 
 typedef struct {
@@ -72,6 +75,9 @@ static void lose_client(struct evhttp_connection *connection, void *data) {
     struct evhttp_request *request = g_steal_pointer(&exchange->request);
     if (evhttp_request_get_connection(request) == NULL) // otherwise it goes with that
         evhttp_request_free(request);
+    while (exchange->frames.head != NULL)
+        g_queue_push_tail(&exchange->proxy->undelivered[exchange->call.process],
+                          g_queue_pop_head(&exchange->frames));
     if (exchange->state != AWAITS_ANSWER || exchange->call.api.verb == VERB_WATCH)
         exchange_free(exchange);
 }
@@ -145,22 +151,40 @@ static gint compare_merged_name(gconstpointer frame, gconstpointer name) {
     return g_strcmp0(((const Frame *)frame)->merged_name, name);
 }
 
-static void queue_frame(Exchange *exchange, Bytes bytes) {
+static gint compare_bytes(gconstpointer frame, gconstpointer bytes) {
+    return g_bytes_compare(((const Frame *)frame)->bytes, bytes);
+}
+
+static Frame *take_frame(GQueue *frames, gconstpointer key, GCompareFunc compare) {
+    GList *link = g_queue_find_custom(frames, key, compare);
+    Frame *frame = link != NULL ? link->data : NULL;
+    if (link != NULL)
+        g_queue_delete_link(frames, link);
+    return frame;
+}
+
+static Frame *frame_new(Exchange *exchange, Bytes bytes) {
     Gate *gate = exchange->proxy->gate;
     g_auto(GStrv) parts = gate != NULL ? frame_parse(encoding_of_answer(exchange), bytes) : NULL;
     Hold hold = parts != NULL && *parts[FRAME_NAME] != '\0'
                     ? gate->hold(gate, &exchange->call, parts[FRAME_NAMESPACE], parts[FRAME_NAME])
                     : (Hold){0};
-    Frame frame = {g_bytes_new(bytes.data, bytes.length), .due = wall_now() + hold.delay};
-    if (hold.merges && g_str_equal(parts[FRAME_TYPE], "MODIFIED")) {
-        char *name = frame.merged_name = g_strjoinv("/", parts);
-        GList *earlier = g_queue_find_custom(&exchange->frames, name, compare_merged_name);
-        if (earlier != NULL) {
-            frame_free(earlier->data);
-            g_queue_delete_link(&exchange->frames, earlier);
-        }
-    }
-    g_queue_push_tail(&exchange->frames, g_memdup2(&frame, sizeof frame));
+    bool merges = hold.merges && g_str_equal(parts[FRAME_TYPE], "MODIFIED");
+    Frame frame = {g_bytes_new(bytes.data, bytes.length), merges ? g_strjoinv("/", parts) : NULL,
+                   wall_now() + hold.delay};
+    return g_memdup2(&frame, sizeof frame);
+}
+
+static void queue_frame(Exchange *exchange, Bytes bytes) {
+    g_autoptr(GBytes) key = g_bytes_new_static(bytes.data, bytes.length);
+    Frame *frame =
+        take_frame(&exchange->proxy->undelivered[exchange->call.process], key, compare_bytes);
+    frame = frame != NULL ? frame : frame_new(exchange, bytes);
+    Frame *replaced = frame->merged_name != NULL
+                          ? take_frame(&exchange->frames, frame->merged_name, compare_merged_name)
+                          : NULL;
+    g_clear_pointer(&replaced, frame_free);
+    g_queue_push_tail(&exchange->frames, frame);
 }
 
 static void stream(Exchange *exchange) {
@@ -324,6 +348,7 @@ Proxy *proxy_new(Loop *loop, char *const *sockets) {
 void proxy_free(Proxy *proxy) {
     while (proxy->exchanges.head != NULL)
         finish(proxy->exchanges.head->data);
+    proxy_set_gate(proxy, NULL);
     evhttp_free(proxy->server);
     g_free(proxy);
 }
@@ -335,6 +360,8 @@ char *proxy_url(const Proxy *proxy, ProcessId process, ClusterId cluster) {
 
 void proxy_set_gate(Proxy *proxy, Gate *gate) {
     proxy->gate = gate;
+    for (size_t i = 0; i < PROXIED_COUNT; i++)
+        g_queue_clear_full(&proxy->undelivered[i], frame_free);
     for (GList *link = proxy->exchanges.head; gate == NULL && link != NULL; link = link->next) {
         Exchange *exchange = link->data;
         if (evtimer_pending(exchange->timer, NULL))

@@ -41,6 +41,8 @@ static RunRecord *simulate(const Round *round, const Rehearsal *rehearsal, const
     for (size_t i = 0; i < COUNT_OF(measured); i++)
         copy_field(ensure_map(document, "world"), measured[i],
                    doc_get(doc_get(sketch->scenario, "world"), measured[i]));
+    if (rehearsal->overrides != NULL) // those of a fix
+        doc_remove(document, "violates");
     g_auto(Director) director = {0};
     if (!director_load(&director, document, rehearsal->path, rehearsal->overrides,
                        live->translation.venue, error))
@@ -58,7 +60,8 @@ static RunRecord *simulate(const Round *round, const Rehearsal *rehearsal, const
         }
     }
     g_autoptr(Runner) runner = runner_new();
-    return runner_record(runner, &(RunPlan){.c = director.c}, KEEP_CHANGES);
+    // With its trace, since a picture would repeat it under the scenario's own names.
+    return runner_record(runner, &(RunPlan){.c = director.c}, KEEP_TRACE);
 }
 
 static gint compare_times(gconstpointer left, gconstpointer right) {
@@ -150,7 +153,7 @@ Round *play_round(Playground *playground, const Rehearsal *rehearsal, GError **e
     RunRecord *history = round->observation->history;
     add_expectations(history, performance, &scenario->cases[0]);
     history->case_name = run_record_intern(history, rehearsal->case_name);
-    round->simulated->case_name = run_record_intern(round->simulated, rehearsal->case_name);
+
     round->verdict = decide(round, rehearsal->form, performance->doubts);
     round->parts = find_parting(round);
     return g_steal_pointer(&round);

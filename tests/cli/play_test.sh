@@ -179,13 +179,22 @@ test_cluster_a_round_is_played_judged_and_stored() {
     expect 0 scalerace plot --run 1 -o round.svg
 }
 
-test_cluster_a_fault_that_nothing_meets_is_not_reached() {
+test_cluster_steps_take_effect_and_a_fault_that_nothing_meets_is_not_reached() {
     playground two
-    story 1s '{at: 0s, api-fault: {verb: evict}}' >story.yaml
-    start_play two
+    story 1s '{at: 0s, api-fault: {verb: evict}}' \
+        '{at: 0s, set-condition: {node: worker-1, type: KernelDeadlock, status: "True"}}' \
+        '{at: 0s, taint: {node: worker-1, key: a, value: b, effect: NoExecute}}' \
+        '{at: 0s, untaint: {node: worker-1, key: a}}' '{at: 0s, delete-node: worker-2}' \
+        '{at: 0s, scale-up: {pool: worker, by: 1}}' '{at: 0s, scale-up: {pool: worker, by: 1}}' \
+        '{at: 0s, configure: {pool: worker, drainTimeout: 90s}}' '{at: 0s, rollout: worker}' >story.yaml
+    start_play two --class large --target-context also-test
     await_play 3
     has out "nothing met the step 'api-fault"
     has out 'not reached'
+    has out 'kubectl --context also-test delete nodes node-two-b'
+    expect 0 kube -n two get machinedeployment/two node/node-two-{a,b} --ignore-not-found -o json
+    equal "$(json '[.items[].spec | .replicas // .], .items[0].spec.template.spec, [.items[1].status.conditions[].type]')" \
+        $'[4,{}]\n{"class":{"name":"large"},"drainTimeout":"90s"}\n["KernelDeadlock","Ready"]'
 }
 
 test_cluster_an_interruption_ends_the_faults_and_lists_the_changes() {
@@ -212,10 +221,16 @@ test_cluster_an_interruption_ends_the_faults_and_lists_the_changes() {
     eventually awk '/three-b/ { n++ } END { exit n != 2 }' mcm.seen
 }
 
-test_cluster_play_stops_once_the_label_is_gone() {
+test_cluster_an_outage_hits_one_cluster_and_play_stops_without_the_label() {
     playground four
-    story 1h '{at: 30m, delete-machine: worker-1}' >story.yaml
+    story 1h '{at: 0s, api-outage: {cluster: target, for: 10m}}' '{at: 30m, delete-machine: worker-1}' >story.yaml
     start_play four
+    local url
+    url=$(grep -o 'http://[^"]*' mcm-target.kubeconfig)
+    eventually grep -q api-outage err
+    curl -s --noproxy '*' "$url/version" >answer
+    has answer ServiceUnavailable
+    curl -fs --noproxy '*' "${url/mcm-target/mcm-control}/version"
     kube -n four label machinedeployment four scalerace.dev/playground-
     await_play 3
     has err 'no longer labelled'

@@ -64,7 +64,7 @@ kind: Config
 current-context: missing
 clusters: [{name: test, cluster: {server: "https://127.0.0.1:$port", certificate-authority: apiserver.crt}}]
 users: [{name: test, user: {token: "$TOKEN"}}]
-contexts: [{name: test, context: {cluster: test, user: test}}]
+contexts: [{name: test, context: &test {cluster: test, user: test}}, {name: also-test, context: *test}]
 END
     eventually curl -fsk --noproxy '*' -H "Authorization: Bearer $TOKEN" "https://127.0.0.1:$port/readyz"
     { crd MachineDeployment machinedeployments && crd MachineSet machinesets && crd Machine machines; } |

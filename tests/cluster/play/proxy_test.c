@@ -267,12 +267,23 @@ TEST(a_late_event_holds_back_those_behind_it_and_a_pause_merges_modifications) {
     }
 }
 
-TEST(a_watch_ends_with_its_client) {
+TEST(a_watch_ends_with_its_client_and_what_it_held_is_late_in_the_next) {
     g_autoptr(Bench) bench = bench_new();
+    bench->hold = (Hold){.delay = HOUR};
     int client = ask(bench, "GET", "/api/v1/nodes?watch=true", "\r\n"),
-        server = answer(bench, JSON_HEAD, NULL);
+        server = answer(bench, JSON_HEAD EVENT("ADDED", "a", "1"), NULL);
     g_free(get(bench, client, "\r\n\r\n"));
+    await_gate(bench, "asked a ");
     close(client);
     g_free(get(bench, server, NULL));
     CU_ASSERT(!proxy_is_watching(bench->proxy, PROCESS_PROVIDER, API_NODE));
+    bench->hold = (Hold){0};
+    client = ask(bench, "GET", "/api/v1/nodes?watch=true", "\r\n");
+    close(answer(bench, JSON_HEAD EVENT("ADDED", "a", "1") EVENT("ADDED", "b", "2"), NULL));
+    g_free(get(bench, client, "\r\n\r\n"));
+    await_gate(bench, "asked a asked b ");
+    CU_ASSERT(!is_readable(bench, client, GLANCE));
+    proxy_set_gate(bench->proxy, NULL);
+    g_autofree char *events = get(bench, client, NULL);
+    CHECK_TEXT(events, EVENT("ADDED", "a", "1") EVENT("ADDED", "b", "2"));
 }
