@@ -47,6 +47,8 @@ static const char *request_why_unseen(const RequestPattern *pattern) {
              1) != 0)
             return "the proxy cannot tell a process's controllers apart; name mcm or provider";
     }
+    if (pattern->verbs == 1U << VERB_CREATE && pattern->mentions.count > 0)
+        return "an object has no name yet when it is created; leave 'object' out";
     return pattern->function != NULL ? "the proxy cannot tell which function sent a request"
            : !has_kind || !has_actor || (pattern->verbs & of_api) == 0
                ? "the proxy sees only MCM's requests about pools, sets, machines, nodes and pods"
@@ -57,9 +59,15 @@ const char *condition_why_unseen(const Condition *condition) {
     if (condition->request != NULL)
         return request_why_unseen(condition->request);
     bool is_all_seen = is_seen(condition->predicate.kind);
-    for (size_t i = 0; i < condition->predicate.term_count; i++)
-        is_all_seen &= is_seen(condition->predicate.terms[i].kind);
-    return is_all_seen ? NULL : "play watches no VMs, volumes, classes or tokens";
+    for (size_t i = 0; i < condition->predicate.term_count; i++) {
+        static const char *const unread[] = {"volumes", "has-volume", "disruptions-allowed", NULL};
+        const Term *term = &condition->predicate.terms[i];
+        is_all_seen &= is_seen(term->kind) && !term->field->truth_only &&
+                       !g_strv_contains(unread, term->field->name);
+    }
+    return is_all_seen ? NULL
+                       : "play sees no VMs, volumes, budgets, classes or tokens, nor what only the "
+                         "model knows";
 }
 
 static bool has_any(const Doc *entry, const char *const *keys) {

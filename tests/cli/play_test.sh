@@ -46,6 +46,7 @@ test_what_cannot_be_played_is_refused_before_kubectl_runs() {
 {at: 1m, api-fault: {verb: cache-get}}|only requests about objects
 {at: 1m, pause: {controller: autoscaler, for: 1s}}|two processes
 {when: {vm: worker-1, exists: false}, cordon: worker-2}|no VMs
+{when: {node: worker-1, cordoned-by: user}, cordon: worker-2}|only the model knows
 {when: {request: delete, actor: machineset}, cordon: worker-2}|name mcm or provider
 END
     expect 2 scalerace play "$SOURCE_DIR/scenarios/races/scale-down-preserved.yaml" --case forced --context test
