@@ -4,8 +4,8 @@
 #include "sim/search/shrink.h"
 #include "sim/search/survey.h"
 
-// About a second. It is counted in events so that every machine stops at the same point.
-enum { SHRINKING_EVENTS = 10000000, EVENTS_TO_READ_A_VALUE = 20 };
+// A fraction of a second. It is counted in events so that every machine stops at the same point.
+enum { SHRINKING_EVENTS = 5000000, EVENTS_TO_READ_A_VALUE = 20 };
 
 // NULL if the document does not load.
 static Draft *open_draft(const CaseSubject *origin, const Doc *document, Cause cause) {

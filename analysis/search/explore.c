@@ -9,7 +9,8 @@
 #include "sim/search/shrink.h"
 
 enum {
-    ROUTES_OF_A_FINDING = 8,
+    MOST_ROUTES = 8,        // of a finding
+    ROUTE_EVENTS = 200000,  // over a run's events, gives how many a long case gets
     RUNS_TO_CONFIRM = 12, // what a finding that is not shrunk at all costs, in plain runs
     SHARE_TO_SHRINK = 4,  // a part of the time
 };
@@ -50,8 +51,9 @@ Tally *case_search(CaseSubject *subject, const SearchPlan *plan, Coverage *cover
 
 static void add_finding(Exploration *exploration, CaseSubject *subject, const CauseTally *tally) {
     KnownCauses *known = exploration->plan.known;
-    Finding *finding = finding_new(subject, tally->cause,
-                                   routes_shrink(&subject->subject, tally, ROUTES_OF_A_FINDING));
+    uint64_t affordable = ROUTE_EVENTS / MAX(exploration->own_run->events_simulated, 1);
+    GArray *routes = routes_shrink(&subject->subject, tally, CLAMP(affordable, 1, MOST_ROUTES));
+    Finding *finding = finding_new(subject, tally->cause, routes);
     finding->runs = tally->runs;
     if (known != NULL && known_causes_find(known, exploration->c, &finding->info) != NULL)
         finding->status = FINDING_KNOWN;

@@ -181,7 +181,12 @@ GArray *routes_shrink(Subject *subject, const CauseTally *tally, size_t most) {
         Route route = tally->routes[i];
         if (i > 0 && (subject_is_out_of_time(subject) || is_accounted_for(routes, &route)))
             continue;
-        schedule_shrink(subject, &route.schedule, tally->cause);
+        Shrinker shrinker = {subject, &route.schedule, tally->cause};
+        drop_needless(&shrinker);
+        route = route_of(subject, &route.schedule);
+        if (is_accounted_for(routes, &route))
+            continue;
+        soften_all(&shrinker);
         route = route_of(subject, &route.schedule);
         if (is_accounted_for(routes, &route))
             continue;
