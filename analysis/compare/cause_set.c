@@ -58,10 +58,10 @@ SeenCause *cause_set_find(const CauseSet *set, const SeenCause *seen) {
 
 // The schedule must show the cause.
 static SeenCause *enter(CauseSet *set, Cause cause, const Schedule *schedule) {
-    SeenCause *seen = cause_set_find(set, &(SeenCause){.info.cause = cause});
-    if (seen != NULL)
-        return seen;
-    seen = g_new(SeenCause, 1);
+    for (guint i = 0; i < set->items->len; i++)
+        if (((SeenCause *)set->items->pdata[i])->info.cause == cause)
+            return set->items->pdata[i];
+    SeenCause *seen = g_new(SeenCause, 1);
     *seen = (SeenCause){.info = cause_info(set->subject, schedule, cause), .schedule = *schedule};
     g_ptr_array_add(set->items, seen);
     return seen;

@@ -46,8 +46,8 @@ const Violation *trial_find_cause(const Trial *trial, const Case *c, Cause cause
 char *cause_name(const Case *c, const Violation *violation) {
     if (violation == NULL)
         return g_strdup(ABORTED_CHECK);
-    const Expectation *expectation = violation_expectation(c, violation);
-    if (expectation != NULL) {
+    if (!violation_is_of_check(violation)) {
+        const Expectation *expectation = violation_expectation(c, violation);
         int length = own_name_length(expectation);
         bool unnamed = strncmp(expectation->text, expectation->name, (size_t)length) == 0 &&
                        expectation->text[length] == ' ';

@@ -142,7 +142,7 @@ static void print_summary(const Comparer *comparer) {
 }
 
 static Status compare(const Options *options, GError **error) {
-    ComparePlan plan;
+    ComparePlan plan = {0};
     if (!read_plan(options, &plan, error))
         return STATUS_BAD_INPUT;
     g_autoptr(Runner) runner = runner_new();

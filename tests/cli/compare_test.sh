@@ -200,6 +200,22 @@ test_a_script_is_a_difference() {
     lacks out 'or script'
 }
 
+test_a_new_route_to_a_cause_of_both_is_a_regression() {
+    cat >drain.yaml <<'END'
+duration: 5m
+world: {preset: bare}
+policy: {mcm: hardened, switches: {list-pods-live: off}}
+pools: [{name: worker, replicas: 2}]
+workloads: [{name: web, replicas: 2}]
+steps:
+  - {at: 50s, scale-workload: {name: web, replicas: 4}}
+  - {at: 60s, delete-machine: worker-1}
+END
+    expect 1 scalerace compare drain.yaml --with mcm=pr-1119 --runs 3000
+    has out 'worse: drained-before-disruption/pod-missed'
+    has out 'the base has this cause too, but not by such deviations'
+}
+
 # Both versions create twice from a stale cache, but the old one only if the scale-up comes late.
 test_a_cause_that_the_base_has_too_is_not_new() {
     expect 0 scalerace compare "$library"/scaling/rapid-scale-down-up.yaml \
