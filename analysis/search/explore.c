@@ -9,10 +9,10 @@
 #include "sim/search/shrink.h"
 
 enum {
-    MOST_ROUTES = 8,        // of a finding
-    ROUTE_EVENTS = 200000,  // over a run's events, gives how many a long case gets
-    RUNS_TO_CONFIRM = 12, // what a finding that is not shrunk at all costs, in plain runs
-    SHARE_TO_SHRINK = 4,  // a part of the time
+    MOST_ROUTES = 8,       // of a finding
+    ROUTE_EVENTS = 200000, // over a run's events, gives how many a long case gets
+    RUNS_TO_CONFIRM = 12,  // what a finding that is not shrunk at all costs, in plain runs
+    SHARE_TO_SHRINK = 4,   // a part of the time
 };
 #define MOST_TIME_TO_SHRINK MINUTE
 

@@ -202,16 +202,17 @@ test_a_script_is_a_difference() {
 
 test_a_new_route_to_a_cause_of_both_is_a_regression() {
     cat >drain.yaml <<'END'
-duration: 5m
+duration: 6m
 world: {preset: bare}
-policy: {mcm: hardened, switches: {list-pods-live: off}}
+policy: {mcm: pr-1119, switches: {confirm-pod-gone: on}}
 pools: [{name: worker, replicas: 2}]
-workloads: [{name: web, replicas: 2}]
+workloads: [{name: web, replicas: 0, shutdownTime: 4m, terminationGracePeriod: 5m}]
 steps:
-  - {at: 50s, scale-workload: {name: web, replicas: 4}}
+  - {at: 59s, scale-workload: {name: web, replicas: 2}}
   - {at: 60s, delete-machine: worker-1}
+explore: {deviations: [delay, fail], max-deviations: 1}
 END
-    expect 1 scalerace compare drain.yaml --with mcm=pr-1119 --runs 3000
+    expect 1 scalerace compare drain.yaml --with confirm-pod-gone=off --runs 10000
     has out 'worse: drained-before-disruption/pod-missed'
     has out 'the base has this cause too, but not by such deviations'
 }
