@@ -1,8 +1,9 @@
 # One fragment a top folder. Everything but the command line goes into a library that the tests share.
 
-# Callbacks often ignore a parameter.
+# Callbacks often ignore a parameter. Constants are enums, and newer clangs object to sums with them.
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes \
-	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wno-unused-parameter
+	-Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wno-unused-parameter \
+	-Wno-enum-enum-conversion -Wno-enum-float-conversion
 AM_CPPFLAGS = -I$(top_srcdir) $(DEPS_CFLAGS:-I%=-isystem %)
 AM_CFLAGS = -std=c11 $(WARNINGS) $(WERROR_CFLAGS) $(LTO_CFLAGS)
 ARFLAGS = cr
