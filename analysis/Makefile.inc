@@ -58,4 +58,6 @@ libscalerace_a_SOURCES += \
 	analysis/sweep/series.c \
 	analysis/sweep/series.h \
 	analysis/sweep/sweep.c \
-	analysis/sweep/sweep.h
+	analysis/sweep/sweep.h \
+	analysis/sweep/ties.c \
+	analysis/sweep/ties.h

@@ -1,5 +1,6 @@
 #include "analysis/sweep/axes.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "lang/script_keys.h"
@@ -22,7 +23,10 @@ static bool refuse(GError **error, const char *argument, const char *problem) {
 static bool parse_bound(const char *text, bool is_duration, int64_t *value) {
     if (is_duration)
         return parse_duration(text, value) == NULL && *value >= 0 && *value <= MAX_DURATION;
-    return g_ascii_string_to_signed(text, 10, 0, INT32_MAX, value, NULL);
+    gint64 number = 0;
+    bool is_number = g_ascii_string_to_signed(text, 10, 0, INT32_MAX, &number, NULL);
+    *value = number;
+    return is_number;
 }
 
 static int64_t round_step(int64_t length, int64_t most_steps) {
@@ -61,7 +65,7 @@ static void add_value(SweepRecord *record, SweepAxis *axis, const char *text) {
 static void add_range(SweepRecord *record, SweepAxis *axis, Range range) {
     for (int64_t value = range.from; value <= range.to; value += range.step) {
         g_autofree char *text = range.of_durations ? g_strdup(duration_text(value).text)
-                                                   : g_strdup_printf("%" G_GINT64_FORMAT, value);
+                                                   : g_strdup_printf("%" PRId64, value);
         add_value(record, axis, text);
     }
 }

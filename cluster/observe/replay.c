@@ -319,7 +319,9 @@ RunRecord *replay(Runner *runner, const Excerpt *excerpt, Sketch *sketch, Observ
     Case *c = &sketch->loaded->cases[0];
     g_autofree Live *lives = g_new0(Live, excerpt->capture->resources->len);
     g_autoptr(GArray) restarts = excerpt_restarts(excerpt);
-    Player player = {.stage = {populate, launch, lacking_in(excerpt->coverage, &c->policy)},
+    Player player = {.stage = {.populate = populate,
+                               .launch = launch,
+                               .lacking = lacking_in(excerpt->coverage, &c->policy)},
                      .excerpt = excerpt,
                      .sketch = sketch,
                      .spec = &c->spec,

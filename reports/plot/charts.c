@@ -1,4 +1,5 @@
 // A panel's charts: counts over time.
+#include <inttypes.h>
 #include <math.h>
 
 #include "reports/plot/panel.h"
@@ -47,7 +48,7 @@ static int64_t highest(const GArray *samples) {
 
 static void draw_level(Canvas *canvas, Frame frame, int64_t level) {
     const double y = frame_y(frame, (double)level);
-    g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT, level);
+    g_autofree char *text = g_strdup_printf("%" PRId64, level);
     canvas_box(canvas, (Box){canvas->plot_left, y - 0.5, canvas->plot_right, y + 0.5}, COLOUR_GRID,
                LAYER_GROUND);
     canvas_text(canvas, (Point){canvas->plot_left - 8, y}, text,
