@@ -120,14 +120,28 @@ static void read_diff(DiffReader *reader, char *diff) {
 }
 
 GArray *checkout_changes(const char *checkout, const char *base, GError **error) {
-    g_autofree char *diff = ask_git(
-        checkout,
-        (const char *[]){"diff", "--no-ext-diff", "--no-textconv", "--no-color", "--no-relative",
-                         "--find-renames", "--ignore-all-space", "--unified=1000000",
-                         "--src-prefix=a/", "--dst-prefix=b/", "--end-of-options", base, "--",
-                         ":(top)*.go", ":(top,exclude)*_test.go", ":(top,exclude)*vendor/*",
-                         ":(top,exclude)*zz_generated*", NULL},
-        0, error);
+    g_autofree char *diff = ask_git(checkout,
+                                    (const char *[]){"diff",
+                                                     "--no-ext-diff",
+                                                     "--no-textconv",
+                                                     "--no-color",
+                                                     "--no-relative",
+                                                     "--find-renames",
+                                                     "--ignore-all-space",
+                                                     "--unified=1000000",
+                                                     "--src-prefix=a/",
+                                                     "--dst-prefix=b/",
+                                                     "--end-of-options",
+                                                     base,
+                                                     "--",
+                                                     ":(top)*.go",
+                                                     ":(top,exclude)*_test.go",
+                                                     ":(top,exclude)*vendor/*",
+                                                     ":(top,exclude)*_generated*",
+                                                     ":(top,glob,exclude)**/test/**",
+                                                     ":(top,glob,exclude)**/fake*/**",
+                                                     NULL},
+                                    0, error);
     if (diff == NULL)
         return NULL;
     g_autoptr(GRegex) heading =

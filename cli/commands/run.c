@@ -1,5 +1,6 @@
 // `scalerace run`: each case against what its file says.
 #include "analysis/search/benign.h"
+#include "analysis/sweep/ties.h"
 #include "cli/cases.h"
 #include "cli/session.h"
 #include "reports/firings.h"
@@ -35,6 +36,7 @@ static RunRecord *run_case(const Suite *suite, const Case *c, double *seconds) {
         run_record_free(record);
         record = runner_record_schedules(suite->runner, &plan, KEEP_CHANGES);
     }
+    ties_remark(suite->runner, &plan, record);
     *seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     return record;
 }

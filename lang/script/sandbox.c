@@ -29,10 +29,10 @@ void sandbox_spend(lua_State *lua, int64_t instructions) {
     Sandbox *sandbox = sandbox_of(lua);
     sandbox->credit -= instructions;
     if (sandbox->cpu_since == 1)
-        sandbox->cpu_since = clock() + 2;
+        sandbox->cpu_since = (int64_t)clock() + 2;
     else if (sandbox->cpu_since == 0) // most calls end before a second look
         sandbox->cpu_since = 1;
-    else if (clock() - sandbox->cpu_since > LONGEST_STRETCH)
+    else if ((int64_t)clock() - sandbox->cpu_since > LONGEST_STRETCH)
         sandbox->credit = -1;
     if (sandbox->credit < 0)
         luaL_error(lua, "the script passes the limit of %d instructions; does a loop never end?",

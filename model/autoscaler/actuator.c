@@ -85,8 +85,9 @@ static bool taint_nodes(Autoscaler *autoscaler, const Removal *nodes, size_t cou
     return !batch.failed;
 }
 
-// deleteAsyncEmpty or deleteAsyncDrain
 static bool start_batch(Autoscaler *autoscaler, const Removal *batch, size_t count) {
+    MODELS("deleteAsyncEmpty");
+    MODELS("deleteAsyncDrain");
     if (count > 0 && !taint_nodes(autoscaler, batch, count))
         return false;
     for (size_t i = 0; i < count; i++) {

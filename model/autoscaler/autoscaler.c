@@ -33,8 +33,9 @@ static void pass_at_once(Autoscaler *autoscaler) {
     queue_add(&autoscaler->loop, SINGLE_KEY);
 }
 
-// LoopTrigger.Wait. It looks back over two passes, so two follow one that has scaled.
+// It looks back over two passes, so two follow one that has scaled.
 static bool skips_sleep(Autoscaler *autoscaler) {
+    MODELS("LoopTrigger.Wait");
     if (flag_of(&autoscaler->process, FLAG_FREQUENT_LOOPS) &&
         GREATER(autoscaler->last_scale_up, autoscaler->last_scale_down) == autoscaler->now)
         autoscaler->hurried = 2;

@@ -2,8 +2,8 @@
 
 #include "model/autoscaler/provider.h"
 
-// generateInstanceStatus
 static bool cloud_refused(const Machine *machine) {
+    MODELS("generateInstanceStatus");
     Operation last = machine->status.operation;
     return last.type == OPERATION_CREATE && last.state == STATE_FAILED &&
            last.error == CLOUD_RESOURCE_EXHAUSTED;
@@ -40,8 +40,8 @@ void list_instances(Autoscaler *autoscaler, uint32_t pool) {
     group->instances_valid = true;
 }
 
-// IsNodeGroupScalingUp
 static bool is_scaling_up(const NodeGroup *group) {
+    MODELS("IsNodeGroupScalingUp");
     return group->request.increase > 0 && group->target > group->provisioned;
 }
 
@@ -52,8 +52,9 @@ void register_scale_up(Autoscaler *autoscaler, NodeGroup *group, int32_t increas
     group->request.expected = process_now(process) + group->options.max_node_provision_time;
 }
 
-// exponentialBackoff.Backoff. Failures within one back-off prolong it without doubling it.
+// Failures within one back-off prolong it without doubling it.
 void back_off(Autoscaler *autoscaler, NodeGroup *group) {
+    MODELS("exponentialBackoff.Backoff");
     const Process *process = &autoscaler->process;
     Backoff *backoff = &group->backoff;
     Time now = autoscaler->now;
@@ -103,8 +104,9 @@ static int32_t review_instances(Autoscaler *autoscaler, uint32_t pool) {
     return refused;
 }
 
-// updateScaleRequests and handleInstanceCreationErrorsForNodeGroup
 static void review_request(Autoscaler *autoscaler, NodeGroup *group, int32_t refused) {
+    MODELS("updateScaleRequests");
+    MODELS("handleInstanceCreationErrorsForNodeGroup");
     ScaleUpRequest *request = &group->request;
     if (!is_scaling_up(group)) {
         request->increase = 0;

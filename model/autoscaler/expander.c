@@ -1,5 +1,7 @@
 #include "model/autoscaler/expander.h"
 
+#include "model/objects/upstream.h"
+
 static double wasted_share(int64_t capacity, int32_t nodes, int64_t requested) {
     double available = (double)capacity * nodes;
     return capacity == 0 ? 0 : (available - (double)requested) / available;
@@ -33,6 +35,7 @@ static double worse_by(Expander expander, const Expansion *a, const Expansion *b
 
 // chainStrategy.BestOption, up to its last resort, which is chance.
 size_t expander_filter(Expander expander, Expansion *options, size_t count) {
+    MODELS("chainStrategy.BestOption");
     size_t ties = 1;
     for (size_t i = 1; i < count; i++) {
         double difference = worse_by(expander, &options[i], &options[0]);

@@ -66,8 +66,8 @@ static bool delete_refused_instances(Autoscaler *autoscaler) {
     return deleted;
 }
 
-// isScaleDownInCooldown
 static bool is_cooling_down(Autoscaler *autoscaler) {
+    MODELS("isScaleDownInCooldown");
     const Process *process = &autoscaler->process;
     return !is_due(autoscaler,
                    autoscaler->last_scale_up + flag_of(process, FLAG_DELAY_AFTER_ADD)) ||

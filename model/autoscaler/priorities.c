@@ -2,8 +2,8 @@
 
 #include "model/autoscaler/writes.h"
 
-// updateAnnotationOnMachine
 static ApiError write_priority(Process *process, Name name, int32_t priority) {
+    MODELS("updateAnnotationOnMachine");
     Machine machine;
     ApiError error = lister_get(process, name, &machine);
     if (error != API_OK || machine.annotations.priority == priority)

@@ -61,9 +61,10 @@ static void cordon_listed_nodes(Autoscaler *autoscaler, const DeletionList *list
     }
 }
 
-// checkMCMAvailableReplicas. Both of MCM's processes are containers of one pod. Its Deployment is
+// Both of MCM's processes are containers of one pod. Its Deployment is
 // no object here, so this is the one thing that the autoscaler learns without a cache.
 static bool mcm_is_available(const Process *process) {
+    MODELS("checkMCMAvailableReplicas");
     return !process_sees_down(process, PROCESS_MCM) &&
            !process_sees_down(process, PROCESS_PROVIDER);
 }
@@ -186,8 +187,10 @@ static bool is_spared(const Process *process, const Machine *machine, const Node
            (node != NULL && node->annotations.scale_down_disabled);
 }
 
-// ForceDeleteNodes and deleteMachines. Machines are judged before the wait for the mutex.
+// Machines are judged before the wait for the mutex.
 static ApiError delete_by_listing(Autoscaler *autoscaler, Victims victims) {
+    MODELS("ForceDeleteNodes");
+    MODELS("deleteMachines");
     Process *process = &autoscaler->process;
     size_t kept = 0;
     for (size_t i = 0; i < victims.count; i++)

@@ -1,5 +1,7 @@
 #include "model/autoscaler/writes.h"
 
+#include "model/objects/upstream.h"
+
 void mark_to_be_deleted(Node *node, Stamp now) {
     if (node_has_taint(node, TAINT_TO_BE_DELETED))
         return;
@@ -7,13 +9,14 @@ void mark_to_be_deleted(Node *node, Stamp now) {
     node->spec.to_be_deleted_at = now;
 }
 
-// isMachineFailedOrTerminating
 bool machine_is_leaving(const Policy *policy, const Machine *machine) {
+    MODELS("isMachineFailedOrTerminating");
     return (policy_is_on(policy, SWITCH_SPARE_DELETING) && machine->meta.deleted != NO_STAMP) ||
            (policy_is_on(policy, SWITCH_SPARE_FAILED) && machine->status.phase == PHASE_FAILED);
 }
 
 bool entry_is_understood(const Policy *policy, const DeletionEntry *entry) {
+    MODELS("getMachineNamesTriggeredForDeletion");
     return entry->marked_at == NO_STAMP || policy_is_on(policy, SWITCH_STAMP_DELETIONS);
 }
 
@@ -48,6 +51,7 @@ static void insert_entry(DeletionList *list, size_t first, DeletionEntry entry) 
 
 size_t list_for_deletion(Pool *pool, const Policy *policy, Arena *arena, Stamp now, Name *machines,
                          size_t count) {
+    MODELS("computeScaleDownData");
     const DeletionList *old = pool->annotations.shared.trigger_deletion;
     size_t added = move_unlisted_to_front(policy, old, machines, count);
     if (added == 0 || (int64_t)added > pool->spec.replicas)

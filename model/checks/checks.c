@@ -181,6 +181,6 @@ const Verdict *checks_finish(Checks *checks) {
         if (monitor_has_suspected(checks->all.items[i]))
             monitor_leave_open(checks->all.items[i]);
     for (const Violation *each = verdict->violations; each != NULL; each = each->next)
-        verdict->unjudged[each->check] = (Unjudged){JUDGED};
+        verdict->unjudged[each->check] = (Unjudged){.why = JUDGED};
     return verdict;
 }

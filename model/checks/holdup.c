@@ -141,7 +141,7 @@ static Time diagnose_nodes(const CheckContext *context, Violation *violation) {
 Time holdup_diagnose(const CheckContext *context, Violation *violation, Time made_before) {
     violation->other_kind = 0;
     violation->other = (Name){0, 0};
-    violation->obstacle = (Obstacle){OBSTACLE_NONE};
+    violation->obstacle = (Obstacle){.type = OBSTACLE_NONE};
     return is_managed_by_mcm(context->spec, violation->name)
                ? diagnose_machines(context, violation, made_before)
                : diagnose_nodes(context, violation);

@@ -141,7 +141,12 @@ void kept_note_machine(Monitor *monitor, Table *news, const Change *change) {
 
 void kept_start(Monitor *monitor, Table *news) {
     *news = TABLE_OF(News);
-    FOR_EACH_OBJECT (Machine, machine, monitor->context->truth)
-        if (machine_is_preserved(machine) && is_named(monitor->context, machine))
-            news_to_change(monitor, news, machine->meta.name)->given_up = true;
+    FOR_EACH_OBJECT (Machine, machine, monitor->context->truth) {
+        if (!machine_is_preserved(machine))
+            continue;
+        News *first = news_to_change(monitor, news, machine->meta.name);
+        first->given_up = is_named(monitor->context, machine);
+        if (monitor->context->lacking != 0) // a history, which may begin just after it
+            first->preserved_at = monitor_clock(monitor);
+    }
 }

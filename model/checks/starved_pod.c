@@ -44,7 +44,7 @@ static Obstacle find_obstacle(const CheckContext *context, const Pod *pod) {
     for (uint32_t pool = 0; pool < context->spec->pool_count; pool++)
         if (context->census.pools[pool].joining > 0 && autoscaling_would_help(context, pool, pod))
             return (Obstacle){.type = OBSTACLE_AWAITED_NODE, .kind = KIND_POOL, .name = {pool, 0}};
-    return (Obstacle){OBSTACLE_NONE};
+    return (Obstacle){.type = OBSTACLE_NONE};
 }
 
 // Returns since when a pool could have grown for one of the workload's pods, or FOREVER.

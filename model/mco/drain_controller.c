@@ -6,8 +6,8 @@
 #define FAILING_THRESHOLD (10 * MINUTE)
 #define FAILING_DELAY (5 * MINUTE)
 
-// handleNodeEvent
 void drain_handle_node(Controller *controller, const Node *before, const Node *after) {
+    MODELS("handleNodeEvent");
     if (after == NULL)
         return;
     if (before == NULL ||

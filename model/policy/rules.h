@@ -46,7 +46,7 @@ typedef struct {
 extern const HookInfo hook_info[HOOK_COUNT];
 
 // A Hook, or one of the points that model/kube/hook.h numbers after them.
-typedef uint16_t HookPoint;
+typedef unsigned HookPoint;
 
 typedef enum { RUNS_AFTER, RUNS_BEFORE, RUNS_INSTEAD } Timing;
 

@@ -260,4 +260,12 @@ END
     has err 'patience.lua:2'
 }
 
+test_run_says_when_its_verdict_hangs_on_a_tie() {
+    expect 0 scalerace run "$SOURCE_DIR"/scenarios/*/batch-scale-down-in-the-loop.yaml --case plain
+    has out 'note: the verdict hangs on a tie: in another order, scale-down-removes-chosen is violated'
+    both_cases >race.yaml
+    expect 0 scalerace run race.yaml
+    lacks out 'tie'
+}
+
 run_tests "$@"

@@ -4,6 +4,7 @@
 #include "model/mcm/manager/deployment.h"
 
 SetTotals set_totals(const Deployment *d) {
+    MODELS("GetPreservedFailedReplicaCountForMachineSets");
     SetTotals totals = {0};
     for (size_t i = 0; i < set_count(d); i++) {
         const MachineSet *set = set_at(d, i);

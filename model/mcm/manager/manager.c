@@ -3,9 +3,12 @@
 
 #include "model/mcm/options.h"
 
-// addMachineSetToDeployment and its kin. resolveDeploymentControllerRef reads the owner live, so an
+// resolveDeploymentControllerRef reads the owner live, so an
 // event is lost if that read fails.
 static void set_to_deployment(Process *process, const Object *before, const Object *after) {
+    MODELS("addMachineSetToDeployment");
+    MODELS("updateMachineSetToDeployment");
+    MODELS("deleteMachineSetToDeployment");
     UPSTREAM(process, "resolveDeploymentControllerRef");
     Name pool = name_of_owner((after != NULL ? after : before)->name);
     if (client_call(process, VERB_GET, KIND_POOL, pool, NULL) == API_OK)
@@ -30,8 +33,10 @@ static void machine_to_deployment(Process *process, const Object *before, const 
     queue_add(&manager_of(process)->deployments, pool);
 }
 
-// addMachineToMachineSet and its kin
 static void queue_owning_set(ControllerManager *manager, const Machine *machine) {
+    MODELS("addMachineToMachineSet");
+    MODELS("updateMachineToMachineSet");
+    MODELS("deleteMachineToMachineSet");
     if (lister_check(&manager->process, KIND_MACHINESET, machine_set_name(machine)) == API_OK)
         queue_add(&manager->sets, machine_set_name(machine));
 }

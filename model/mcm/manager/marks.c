@@ -42,6 +42,7 @@ static ApiError mark(Process *process, Machine *machine, Stamp time) {
 // An entry with a time is the name of no machine here, and so is pruned.
 static ApiError mark_by_name(const Deployment *d) {
     UPSTREAM(d->process, "setMachinePriorityAnnotationAndUpdateTriggeredForDeletion");
+    MODELS("GetMachineNamesTriggeredForDeletion");
     const DeletionList *list = d->pool.annotations.shared.trigger_deletion;
     DeletionList *kept = draft_list(d);
     for (size_t i = 0; i < list->count; i++) {
@@ -81,6 +82,7 @@ static ApiError add_missing_times(Deployment *d) {
 static ApiError mark_with_times(const Deployment *d) {
     UPSTREAM(d->process, "updateMachineAndMachineDeploymentDeletionAnnotations");
     MODELS("computeMachineTriggerDeletionData");
+    MODELS("GetMachineNamesWithDeletionTimesTriggeredForDeletion");
     const DeletionList *list = d->pool.annotations.shared.trigger_deletion;
     DeletionList *kept = draft_list(d);
     Machine *machines = SCRATCH_ARRAY(d->process->sim, Machine, list->count);

@@ -9,6 +9,7 @@ typedef struct {
 } Batch;
 
 static void create_machine(void *context, size_t index) {
+    MODELS("getMachinesAnnotationSet");
     MODELS("GetMachineFromTemplate");
     Batch *batch = context;
     Process *process = batch->pass->process;
@@ -80,6 +81,9 @@ static bool is_marked(const SetPass *pass, const Machine *machine) {
 }
 
 static bool counts_as_replica(const SetPass *pass, const Machine *machine) {
+    MODELS("IsMachineActive");
+    MODELS("IsMachineFailedOrTerminating");
+    MODELS("isMachinePreservedAndFailed");
     bool counts = machine->status.phase == PHASE_TERMINATING
                       ? counts_terminating(pass->process)
                       : is_on(pass->process, SWITCH_COUNT_ALL_MACHINES) ||

@@ -17,6 +17,7 @@ static void add_annotation(Machine *machine) {
 }
 
 static void remove_annotation(Machine *machine) {
+    MODELS("removeAutoPreserveAnnotationFromMachine");
     machine->annotations.preserve = PRESERVE_ABSENT;
 }
 

@@ -3,6 +3,8 @@
 #include "model/mcm/provider/drain.h"
 
 static Retry note_step(Process *process, const Machine *machine, Operation operation, Retry retry) {
+    MODELS("updateStatusForNodeDeletion");
+    MODELS("updateMachineStatusForDrain");
     ApiError error = record_operation(process, machine, operation, &machine->status);
     return error != API_OK ? retry_after(error) : retry;
 }

@@ -18,6 +18,7 @@ static bool is_long_broken(const Process *process, const Conditions *conditions)
 
 // What drainNode, drainNodeForInPlace and drainPreservedNode each begin with.
 Drain plan_drain(Process *process, const Machine *machine, Stamp since, bool force_label) {
+    MODELS("getEffectiveMaxEvictRetries");
     const MachineConfig *config = machine->spec.config;
     MODELS("getEffectiveDrainTimeout");
     MODELS("NewDrainOptions");
@@ -58,6 +59,7 @@ static ApiError cordon(Process *process, Name name) {
 }
 
 static ApiError close_node(const Drain *drain, Closing closing) {
+    MODELS("RunCordonOrUncordon");
     AnyObject node;
     if (closing == CLOSE_BY_PRESERVED_TAINT)
         return node_add_taint(drain->process, drain->node, TAINT_PRESERVED);

@@ -65,6 +65,7 @@ static bool follow_node(Process *process, Machine *clone, const Node *node) {
 }
 
 static ApiError write_failed(Process *process, const Machine *machine) {
+    MODELS("updateMachineToFailedState");
     Machine clone = *machine;
     set_phase(process, &clone, PHASE_FAILED, machine->status.operation.type, STATE_FAILED);
     return client_update_status(process, &clone);

@@ -20,6 +20,8 @@ static void patch_finalizer(AnyObject *live, const AnyObject *wanted) {
 }
 
 ApiError set_node_finalizer(Process *process, const Node *node, bool present) {
+    MODELS("addNodeFinalizers");
+    MODELS("removeNodeFinalizers");
     UPSTREAM(process, "updateNodeFinalizers");
     Node clone = *node;
     clone.meta.finalizer = present;
@@ -47,6 +49,8 @@ static bool concerns_machine(const Process *process, const Machine *machine, con
 }
 
 static void handle_update(Process *process, const Node *before, const Node *after) {
+    MODELS("hasNodeFinalizerBeenRemoved");
+    MODELS("addedOrRemovedEssentialTaints");
     UPSTREAM(process, "updateNode");
     Provider *provider = provider_of(process);
     Name name = after->meta.name;
@@ -70,6 +74,8 @@ static void handle_update(Process *process, const Node *before, const Node *afte
 }
 
 void handle_node_change(Process *process, const Object *before, const Object *after) {
+    MODELS("addNode");
+    MODELS("deleteNode");
     if (after != NULL)
         handle_update(process, as_node(before), as_node(after));
     else

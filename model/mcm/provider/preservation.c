@@ -5,6 +5,8 @@
 typedef enum { PRESERVE, STOP, STOP_AND_FORGET } Verdict;
 
 static Verdict judge(const Process *process, const Machine *machine, Preserve value) {
+    MODELS("IsMachinePreservationExpired");
+    MODELS("IsPositivePreserveValue");
     if (!preserve_is_positive(value))
         return STOP;
     if (machine_preservation_expired(machine, process_now(process)))
@@ -33,6 +35,8 @@ static ApiError reopen_cached_node(Process *process, const Machine *machine) {
 
 // The Machine remembers the Node's value, and loses its own.
 static void adopt_node_value(Machine *machine, Preserve node_value) {
+    MODELS("getEffectivePreservationAnnotations");
+    MODELS("GetEffectivePreservationAnnotations");
     machine->annotations.preserve = PRESERVE_ABSENT;
     machine->annotations.last_applied_preserve =
         node_value == PRESERVE_ABSENT ? PRESERVE_EMPTY : node_value;
@@ -90,6 +94,10 @@ static ApiError manage_bound_machine(Process *process, const Machine *machine, P
 }
 
 Retry manage_preservation(Process *process, const Machine *machine) {
+    MODELS("getPreserveStateInfo");
+    MODELS("GetPreserveStateInfo");
+    MODELS("getNodePreserveAnnotationValue");
+    MODELS("updatePreserveAnnotationOnMachine");
     UPSTREAM(process, "manageMachinePreservation");
     Node node;
     ApiError error =

@@ -57,6 +57,8 @@ static ApiError record_preservation(Process *process, const Machine *machine, No
 }
 
 static ApiError preserve_node(Process *process, const Machine *machine) {
+    MODELS("addCAScaleDownDisabledAnnotationOnNode");
+    MODELS("shouldPreservedNodeBeDrained");
     Node node;
     ApiError error = lister_get(process, machine->meta.name, &node);
     if (error != API_OK)
@@ -66,7 +68,7 @@ static ApiError preserve_node(Process *process, const Machine *machine) {
     if (condition_status(&node.status.conditions, CONDITION_PRESERVED) == STATUS_TRUE &&
         !(needs_drain && is_on(process, SWITCH_DRAIN_PRESERVED_ON_FAILURE)))
         return API_OK;
-    if (!node.annotations.scale_down_disabled) { // addCAScaleDownDisabledAnnotationOnNode
+    if (!node.annotations.scale_down_disabled) {
         node.annotations.scale_down_disabled = true;
         node.annotations.scale_down_disabled_by_mcm = true;
         error = client_update(process, &node);
@@ -80,6 +82,7 @@ static ApiError preserve_node(Process *process, const Machine *machine) {
 }
 
 ApiError preserve_machine(Process *process, Machine *machine) {
+    MODELS("getEffectiveMachinePreserveTimeout");
     UPSTREAM(process, "preserveMachine");
     ApiError error = API_OK;
     if (!machine_is_preserved(machine)) {
@@ -90,8 +93,8 @@ ApiError preserve_machine(Process *process, Machine *machine) {
     return error == API_OK && machine->labels.has_node ? preserve_node(process, machine) : error;
 }
 
-// Ends the condition, and then does removePreservationRelatedAnnotationsOnNode.
 static ApiError release_node(Process *process, Node *node, AnnotationFate fate) {
+    MODELS("removePreservationRelatedAnnotationsOnNode");
     ApiError error = node_set_condition(
         process, node->meta.name,
         (NodeCondition){.type = CONDITION_PRESERVED, .status = STATUS_FALSE}, node);

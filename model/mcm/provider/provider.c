@@ -34,10 +34,11 @@ static bool is_out_of_range(const Machine *machine) {
 }
 
 static void handle_machine(Provider *provider, const Machine *before, const Machine *after) {
+    MODELS("updateMachineToSafety");
+    MODELS("deleteMachineToSafety");
     if (before == NULL || after == NULL) // machineToMachineClassAdd
         queue_add(&provider->classes, machine_class_name(after != NULL ? after : before));
     queue_machine(provider, before, after);
-    // deleteMachineToSafety, updateMachineToSafety
     if (after == NULL || (before != NULL && is_out_of_range(after) && !is_out_of_range(before)))
         queue_add(&provider->orphans, SINGLE_KEY);
 }

@@ -31,6 +31,7 @@ ApiError record_operation(Process *process, const Machine *machine, Operation op
 }
 
 static Duration creation_timeout(const Process *process, const Machine *machine) {
+    MODELS("GetEffectiveMachineCreationTimeout");
     MODELS("getEffectiveCreationTimeout");
     if (machine->annotations.effective_creation_seconds != 0 &&
         is_on(process, SWITCH_EFFECTIVE_CREATION_TIMEOUT))

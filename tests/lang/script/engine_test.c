@@ -152,8 +152,8 @@ TEST(hooks_that_do_nothing_change_nothing) {
     static const char *const stories[] = {
         SHRINKS, FAILS, THREE ", steps: [{at: 60s, rollout: worker}]",
         "pools: [{name: worker, manager: mco, replicas: 2}], steps: [{at: 10s, rollout: worker}]",
-        "autoscaler: {flags: {scale-down-unneeded-time: 1m, scale-down-delay-after-add: 1m}}, "
-        "pools: [{name: worker, replicas: 2, min: 1, max: 3}]"};
+        ("autoscaler: {flags: {scale-down-unneeded-time: 1m, scale-down-delay-after-add: 1m}}, "
+         "pools: [{name: worker, replicas: 2, min: 1, max: 3}]")};
     g_autoptr(GString) lua = g_string_new("watch('mcm', 'pod') watch('mco', 'machine')\n");
     for (HookPoint point = 0; point < PERIODIC_POINT; point++)
         if (*point_name(point).text != '\0')
