@@ -6,6 +6,7 @@
 #include "lang/script/definitions.h"
 #include "model/checks/checks.h"
 #include "model/objects/metadata.h"
+#include "reports/store/columns.h"
 #include "runner/meter.h"
 
 static Listing *list_policies(void) {
@@ -187,6 +188,14 @@ static Listing *list_measures(void) {
     return listing;
 }
 
+static Listing *list_database(void) {
+    static const char *const headings[] = {"table", "columns", "meaning", NULL};
+    Listing *listing = listing_new(headings);
+    for (const ColumnMeaning *row = column_meanings; row->table != NULL; row++)
+        LISTING_ADD(listing, row->table, row->columns, row->meaning);
+    return listing;
+}
+
 const Topic topics[] = {
     {"policies", list_policies},
     {"switches", list_switches},
@@ -200,5 +209,6 @@ const Topic topics[] = {
     {"keys", list_keys},
     {"metadata", list_metadata},
     {"measures", list_measures},
+    {"database", list_database},
     {0},
 };

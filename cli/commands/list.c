@@ -71,8 +71,8 @@ const Command list_command = {
     .most_arguments = 1,
     .summary = "Show the words that scenarios and policies may use",
     .description = "TOPIC is policies, switches, flags, decisions, hooks, script-api, checks,\n"
-                   "actions, fields, keys, metadata (labels and annotations) or measures.\n"
-                   "Without it, all are shown.",
+                   "actions, fields, keys, metadata (labels and annotations), measures or\n"
+                   "database. Without it, all are shown.",
     .examples = "scalerace list checks\n"
                 "scalerace list switches --component mcm --markdown\n",
     .shared = OPTION_JSON,

@@ -1,5 +1,4 @@
-// The tables and views of the results database, made from the layouts. docs/database.md describes
-// them.
+// The tables and views of the results database, made from the layouts. columns.c describes them.
 #ifndef REPORTS_STORE_SCHEMA_H
 #define REPORTS_STORE_SCHEMA_H
 
