@@ -197,18 +197,11 @@ static Listing *list_database(void) {
 }
 
 const Topic topics[] = {
-    {"policies", list_policies},
-    {"switches", list_switches},
-    {"flags", list_flags},
-    {"decisions", list_decisions},
-    {"hooks", list_hooks},
-    {"script-api", list_script_api},
-    {"checks", list_checks},
-    {"actions", list_actions},
-    {"fields", list_fields},
-    {"keys", list_keys},
-    {"metadata", list_metadata},
-    {"measures", list_measures},
-    {"database", list_database},
-    {0},
+    {"policies", list_policies}, {"switches", list_switches},
+    {"flags", list_flags},       {"decisions", list_decisions},
+    {"hooks", list_hooks},       {"script-api", list_script_api},
+    {"checks", list_checks},     {"actions", list_actions},
+    {"fields", list_fields},     {"keys", list_keys},
+    {"metadata", list_metadata}, {"measures", list_measures},
+    {"database", list_database}, {0},
 };
