@@ -144,6 +144,12 @@ test_the_manual_is_short() {
     (($(tail -n 1 out | cut -d ' ' -f 1) <= 14000)) || fail "more than 14,000 words of prose"
 }
 
+test_the_readme_counts_its_races() {
+    local -i count
+    count=$(grep -oE '\]\(scenarios/[^)]+\)' "$SOURCE_DIR/README.md" | sort -u | wc -l)
+    has "$SOURCE_DIR/README.md" "[$count races]"
+}
+
 test_the_readme_lists_every_page() {
     local page
     for page in "$SOURCE_DIR"/docs/*.md; do
