@@ -20,7 +20,7 @@
 #ifdef SLOW_CHECKS
 #define check_slowly(condition) assert(condition)
 #else
-#define check_slowly(condition) ((void)sizeof(condition))
+#define check_slowly(condition) ((void)(0 && (condition)))
 #endif
 
 #endif

@@ -19,6 +19,9 @@ enum {
     FRESH_EVENTS = 20000000,
     FRESH_RUNS_PER_SIMILAR = 4,
 
+    // So many in one search and none in two happens by chance once in 81 times.
+    LEAST_RUNS_OF_A_FIX = 4,
+
     LEAST_SAMPLES = 100, // for the normal interval to hold
     MOST_SAMPLES = 5000,
 };
@@ -111,7 +114,9 @@ static bool is_beyond_search(Comparer *comparer, const SeenCause *seen) {
 }
 
 static void judge_loss(Comparer *comparer, const SeenCause *seen, ComparedCause *cause) {
+    bool too_rare = !seen->plain && seen->runs < LEAST_RUNS_OF_A_FIX;
     cause->basis = has_new_vacuity(comparer->comparison) ? BASIS_VACUOUS
+                   : too_rare                            ? BASIS_TOO_RARE
                    : is_beyond_search(comparer, seen)    ? BASIS_BEYOND_SEARCH
                                                          : BASIS_FRESH_SEARCH;
     cause->fate = cause->basis == BASIS_FRESH_SEARCH ? FATE_FIXED : FATE_UNTESTED;
@@ -292,6 +297,7 @@ static Shift shift_of(const ComparisonRecord *comparison, bool sampled) {
             return SHIFT_REGRESSED;
         explained |= cause->fate == FATE_FIXED && cause->plain[BASE] && is_of_check(cause);
         fixed |= cause->fate == FATE_FIXED;
+        unfixed |= cause->fate == FATE_ACCEPTED;
         unfixed |= cause->fate != FATE_FIXED && cause->plain[BASE] &&
                    !(explained && cause->fate == FATE_RARER && !is_of_check(cause));
         changed |= cause->fate != FATE_KEPT;

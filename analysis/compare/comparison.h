@@ -33,6 +33,7 @@ typedef enum {
     BASIS_NONE,
     BASIS_VACUOUS,       // a part of the story did not take place
     BASIS_BEYOND_SEARCH, // only a saved schedule showed it, which now misses
+    BASIS_TOO_RARE,      // under the base, for its absence to tell anything
     BASIS_NEW_ROUTE,
     BASIS_FRESH_SEARCH, // its subject is another cause of the same check, if any is left
     BASIS_ACCEPTED,     // its subject is the file

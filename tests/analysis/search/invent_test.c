@@ -62,7 +62,7 @@ TEST(every_option_of_every_move_makes_a_scenario_that_loads) {
             g_autoptr(GError) error = NULL;
             g_autoptr(Scenario) loaded =
                 scenario_from_document(document, "story.yaml", NULL, &error);
-            CHECK_TEXT(error != NULL ? error->message : moves[i].text, moves[i].text);
+            CHECK_TEXT(loaded == NULL ? error->message : moves[i].text, moves[i].text);
         }
     }
 }
