@@ -1,6 +1,7 @@
 # https://github.com/gardener/machine-controller-manager/blob/54caf546e/pkg/controller/deployment_inplace.go
 # transferMachinesFromOldToNewMachineSet works from the cache, so a second pass moves the same machine
-# and lowers the old set again. Read from source; not yet confirmed on the real controllers.
+# and lowers the old set again. With a short lag it is the old set that goes by its cache, and deletes
+# the moved machine; `second-pass` has that mended. Read from source; not yet confirmed on the real controllers.
 name: transferred-twice
 description: An in-place update replaces a machine that it should have updated.
 duration: 20m
@@ -19,4 +20,10 @@ expect:
 cases:
   - {name: plain, skip-steps: [lag]}
   - {name: forced, violates: [none-replaced], may-violate: [no-wasted-machine]}
+  - name: second-pass
+    policy: {switches: {confirm-machines: on, transfer-once: off}}
+    skip-steps: [lag]
+    add-steps: [{at: 2m, lag: {process: mcm, kind: machine, by: 2s, for: 2m}}]
+    violates: [none-replaced]
+    may-violate: [no-wasted-machine]
   - {name: hardened, policy: {mcm: hardened}}
