@@ -115,3 +115,12 @@ double run_record_measure(const RunRecord *record, const char *name, const char 
     }
     return NAN;
 }
+
+const char *run_record_script_error(const RunRecord *record) {
+    for (guint i = 0; i < record->remarks->len; i++) {
+        const RecordedRemark *remark = &g_array_index(record->remarks, RecordedRemark, i);
+        if (remark->type == REMARK_ABORTED && g_str_equal(remark->subject, SCRIPT_FAILED))
+            return remark->message;
+    }
+    return NULL;
+}

@@ -178,6 +178,12 @@ guint run_record_changes_until(const RunRecord *record, Time time);
 // Of a pool or workload or, with "", of the whole cluster. NAN if there is no such value.
 double run_record_measure(const RunRecord *record, const char *name, const char *object);
 
+// The subject of the REMARK_ABORTED that holds `failure`.
+#define SCRIPT_FAILED "script"
+
+// What a policy script that failed in the run did wrong, or NULL. That is bad input.
+const char *run_record_script_error(const RunRecord *record);
+
 static inline bool run_record_is_history(const RunRecord *record) {
     return record->origin != 0;
 }

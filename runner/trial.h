@@ -47,9 +47,6 @@ typedef struct {
     const int64_t *firings; // for each of the policy's rules
 } Trial;
 
-// The subject of the REMARK_ABORTED that holds `failure`.
-#define SCRIPT_FAILED "script"
-
 // NULL for a check's.
 static inline const Expectation *violation_expectation(const Case *c, const Violation *violation) {
     return violation_is_of_check(violation) ? NULL : &c->expectations[violation->expectation];

@@ -206,7 +206,9 @@ static Status explain_files(Explaining *explaining, const Options *options, GErr
         g_autoptr(RunRecord) run = runner_record_schedules(
             explaining->runner, &(RunPlan){.c = list.cases->pdata[i], .seed = options->seed},
             KEEP_VERDICTS);
-        if (!explain_run(explaining, run, error))
+        if (run_record_script_error(run) != NULL)
+            fail_input(error, "%s", run_record_script_error(run));
+        if (*error != NULL || !explain_run(explaining, run, error))
             return STATUS_BAD_INPUT;
     }
     return session.status;

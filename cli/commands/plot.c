@@ -220,13 +220,21 @@ static bool write_files(const Options *options, const char *path, Canvas *canvas
     return true;
 }
 
+static bool scripts_ran(const GPtrArray *records, GError **error) {
+    for (guint i = 0; i < records->len; i++)
+        if (run_record_script_error(records->pdata[i]) != NULL)
+            return fail_input(error, "%s", run_record_script_error(records->pdata[i]));
+    return true;
+}
+
 static Status plot(const Options *options, GError **error) {
     const char *path = given.output != NULL ? given.output : "timeline.svg";
     g_autoptr(Runner) runner = runner_new();
     g_autoptr(GPtrArray) records = g_ptr_array_new_with_free_func((GDestroyNotify)run_record_free);
     if (!picture_check(path, error) ||
-        !(given.run_ids != NULL ? load_stored(options, records, error)
-                                : run_scenario(runner, options, records, error)))
+        !(given.run_ids != NULL
+              ? load_stored(options, records, error)
+              : run_scenario(runner, options, records, error) && scripts_ran(records, error)))
         return STATUS_BAD_INPUT;
     g_autoptr(Canvas) canvas = draw(runner, records, error);
     return canvas != NULL && write_files(options, path, canvas, error) ? STATUS_OK

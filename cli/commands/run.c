@@ -43,11 +43,8 @@ static RunRecord *run_case(const Suite *suite, const Case *c, double *seconds) {
 
 static bool report_case(Suite *suite, RunRecord *record, double seconds, GError **error) {
     Session *session = suite->session;
-    for (guint i = 0; i < record->remarks->len; i++) {
-        const RecordedRemark *remark = &g_array_index(record->remarks, RecordedRemark, i);
-        if (remark->type == REMARK_ABORTED && strcmp(remark->subject, SCRIPT_FAILED) == 0)
-            status_raise(&session->status, STATUS_BAD_INPUT);
-    }
+    if (run_record_script_error(record) != NULL)
+        status_raise(&session->status, STATUS_BAD_INPUT);
     if (session->results != NULL && !results_save(session->results, record, error))
         return false;
     Detail detail = {.changes = given.verbose, .requests = given.requests};
