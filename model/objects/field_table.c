@@ -97,6 +97,7 @@ static int64_t named(Name name) {
     SCALABLE(F, MachineSet) \
     F(MachineSet, machines, "machines", store_set_index(store, it->meta.name)->counts.total, "How many Machine objects it has.", COUNT, .counted = KIND_BIT(KIND_MACHINE)) \
     F(MachineSet, desired, "desired-replicas", it->annotations.desired_replicas, "Its pool's replicas, when that last scaled it.", COUNT) \
+    F(MachineSet, scale_up_disabled, "scale-up-disabled", it->annotations.scale_up_disabled, "An in-place update has labelled it so.", BOOLEAN, SETS(MachineSet, annotations.scale_up_disabled)) \
     F(MachineSet, auto_preserved, "auto-preserved", it->status.auto_preserved, "Auto-preserved machines, by its status.", COUNT)
 
 #define MACHINECLASS_FIELDS(F) \

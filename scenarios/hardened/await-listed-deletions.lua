@@ -1,5 +1,6 @@
 -- MCM serves one list at a time. A cache that lacks the last update shows no list, but then the
 -- next update conflicts.
+-- Cost: a scale-down may wait 30 s.
 
 ---@param pool pool
 before("MachineDeploymentLister.Get", {within = "scaleDownMachineDeployment"}, function(pool)

@@ -1,4 +1,5 @@
 -- A write that returned an error may have taken effect, and upstream cleans only the other nodes.
+-- Cost: a read after a failed taint.
 local HARD = "ToBeDeletedByClusterAutoscaler"
 
 ---@param err Error?

@@ -1,4 +1,5 @@
 -- The drain controller acts on a live read, and reports a drain complete only if it still holds.
+-- Cost: a read in each sync of a drain, and a list at its end.
 
 ---@param cached node
 after("NodeLister.Get", {within = "syncNode"}, function(_, cached)

@@ -1,4 +1,6 @@
 -- A set spares a Failed machine until its expiry, and reads the Node live before deleting any other.
+-- Cost: a read for each Failed machine. Removing an annotation frees a machine only once the
+-- provider has seen that.
 local PRESERVING = {now = true, ["when-failed"] = true, ["auto-preserved"] = true}
 
 ---@param machine machine

@@ -1,4 +1,5 @@
 -- Pods with volumes leave one at a time, even across a failed request or a restart.
+-- Cost: a read after a failed eviction of a pod with a volume.
 
 ---Reads until there is an answer, or the drain's time is up.
 ---@param kind "pod"|"node"

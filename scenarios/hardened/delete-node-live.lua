@@ -1,4 +1,5 @@
 -- Upstream takes a node that its cache lacks for deleted.
+-- Cost: a read in each deletion.
 
 ---@param node node
 instead("NodeLister.Get", {within = "deleteNodeObject"}, function(node)

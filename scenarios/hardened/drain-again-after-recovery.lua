@@ -1,4 +1,5 @@
 -- The node's condition goes on saying that it is drained, so a second failure drains nothing.
+-- Cost: two requests a recovery.
 
 ---@param err Error?
 ---@param machine machine

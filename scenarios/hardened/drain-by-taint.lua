@@ -1,4 +1,5 @@
 -- `kubectl uncordon` does not lift a taint, so a node stays closed for as long as it is drained.
+-- Cost: two requests a deletion. A node being updated in place no longer shows as cordoned.
 local DRAINING = "node.machine.sapcloud.io/draining"
 
 ---@param object machine|node

@@ -1,4 +1,5 @@
 -- A node that joined after its drain is open, and may have pods.
+-- Cost: a read and a list in each deletion. No VM is deleted while the target cluster is down.
 
 ---@param machine machine
 before("deleteVM", {has_node = true}, function(machine)

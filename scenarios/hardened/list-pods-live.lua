@@ -1,4 +1,5 @@
 -- The cache may lack a pod that was bound just before the cordon.
+-- Cost: a list in each drain attempt.
 
 ---@param node node
 instead("getPodsForDeletion", function(node)

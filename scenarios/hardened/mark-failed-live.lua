@@ -1,5 +1,6 @@
 -- The cache may not show the last failure yet. And a machine that has gone before its set replaced
 -- it leaves nothing that is being replaced, only a gap.
+-- Cost: a read and a list a failure. A pool that is short, as when frozen, fails no machine.
 
 ---@param may boolean
 ---@param machine machine

@@ -1,5 +1,6 @@
 -- An earlier attempt, even one that seemed to fail, may have been served and pruned from the list.
 -- Lowering the replicas for that machine again would cost another.
+-- Cost: a read for each machine that is scaled down.
 
 ---@param pool pool
 before("MachineDeployments.Update", {within = "scaleDownMachineDeployment"}, function(pool)

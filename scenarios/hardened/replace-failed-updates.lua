@@ -1,4 +1,5 @@
 -- A machine whose in-place update failed counts as a replacement under way, and so blocks its own.
+-- Cost: a failed update's machine is replaced after the health timeout, unless that is disabled.
 
 ---@param machine machine
 before("canMarkMachineFailed", function(machine)

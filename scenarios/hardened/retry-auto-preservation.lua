@@ -1,4 +1,5 @@
 -- Upstream only logs a failure to annotate a machine, and goes on to delete it.
+-- Cost: while that write fails, the set neither creates nor deletes.
 local STEP = "manageAutoPreservationOfFailedMachines"
 
 ---@type table<string, table<string, Error>> by set and machine, for the pass in progress

@@ -1,5 +1,6 @@
 -- A set deletes the machines that were marked by its scaler time. So that time must reach it
 -- together with the lower replicas, or it replaces what it deletes.
+-- Cost: a read in each pass of a set with a marked machine. It saves a write and a conflict.
 
 ---@param set machineset
 ---@param pool pool

@@ -1,5 +1,6 @@
 -- `kubectl uncordon` does not lift a taint. It follows the live request, so that a late sync cannot
 -- leave it behind.
+-- Cost: a read in each sync, and two writes an update.
 
 ---@param cached node
 before("syncNode", function(cached)

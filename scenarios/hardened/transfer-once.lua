@@ -1,4 +1,5 @@
 -- The cache may not show that an earlier pass has moved the machine, and has lowered its old set.
+-- Cost: a read for each machine updated in place.
 local UPDATED = {within = "transferMachinesFromOldToNewMachineSet", in_place_update = "UpdateSuccessful"}
 
 ---@param cached machine
