@@ -10,7 +10,7 @@
 // Fills in the note, and the causes' deviations and evidence, of a comparison that was just made.
 void comparison_put_in_words(ComparisonRecord *comparison, const Case *c);
 
-// A side's profiles, switches and scripts, and the flags and rules that the other lacks. For the
+// A side's profiles, switches, rules and scripts, and the flags that the other lacks. For the
 // caller to free.
 char *comparison_side_label(const ComparisonRecord *comparison, Side side);
 

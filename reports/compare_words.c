@@ -54,12 +54,6 @@ static bool are_equal(const Doc *a, const Doc *b) {
     return g_strcmp0(first, second) == 0;
 }
 
-static void append_own_rules(GString *out, const Doc *rules, const Doc *others) {
-    for (guint i = 0; i < doc_length(rules); i++)
-        if (i >= doc_length(others) || !are_equal(doc_item(rules, i), doc_item(others, i)))
-            g_string_append_printf(out, " +rule %s", doc_get(doc_item(rules, i), "name")->text);
-}
-
 char *comparison_side_label(const ComparisonRecord *comparison, Side side) {
     const RunRecord *own = comparison->runs[side],
                     *other = comparison->runs[side == BASE ? WITH : BASE];
@@ -78,6 +72,5 @@ char *comparison_side_label(const ComparisonRecord *comparison, Side side) {
             !are_equal(flag, theirs))
             g_string_append_printf(label, " +%s=%s", flag->key, flag->text);
     }
-    append_own_rules(label, doc_get(policy, "rules"), doc_get(others, "rules"));
     return g_string_free(label, FALSE);
 }

@@ -188,7 +188,7 @@ test_it_reads_pipes_and_its_header_shows_flags_and_rules() {
     write_shrink
     expect 0 scalerace compare <(cat shrink.yaml) --base <(cat cordoned.yaml) \
         --with machine-health-timeout=5m --runs 0
-    has out '+machine-health-timeout=10m +rule cordoned-first -> mcm=pr-1119 +machine-health-timeout=5m'
+    has out '+rule:cordoned-first +machine-health-timeout=10m -> mcm=pr-1119 +machine-health-timeout=5m'
 }
 
 test_a_script_is_a_difference() {
