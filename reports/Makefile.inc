@@ -91,6 +91,8 @@ libscalerace_a_SOURCES += \
 	reports/plot/zoom.h \
 	reports/search_record.c \
 	reports/search_record.h \
+	reports/store/columns.c \
+	reports/store/columns.h \
 	reports/store/comparisons.c \
 	reports/store/comparisons.h \
 	reports/store/database.c \

@@ -118,6 +118,7 @@ TESTS += tests/unit
 SHELL_TESTS += \
 	tests/cli/compare_test.sh \
 	tests/cli/docs_test.sh \
+	tests/cli/drift_test.sh \
 	tests/cli/explain_test.sh \
 	tests/cli/explore_test.sh \
 	tests/cli/import_test.sh \
@@ -128,6 +129,7 @@ SHELL_TESTS += \
 	tests/cli/plot_test.sh \
 	tests/cli/report_test.sh \
 	tests/cli/run_test.sh \
+	tests/cli/script_test.sh \
 	tests/cli/sweep_test.sh \
 	tests/cli/typed_text_test.sh \
 	tests/cli/usage_test.sh
