@@ -137,7 +137,7 @@ const Command sweep_command = {
     .arguments = "FILE",
     .least_arguments = 1,
     .most_arguments = 1,
-    .summary = "Vary one or two settings: where do checks fail, and what does each cost?",
+    .summary = "Vary one or two settings, to see where checks fail and what each costs",
     .description =
         "Runs the scenario for each value, and gives the windows in which checks and\n"
         "expectations fail. A path names a step by its id or position, and pools or\n"
