@@ -6,7 +6,7 @@
 #include "runner/run.h"
 
 // The run's clock is at most this far behind the wall's.
-#define TICK ((Duration)10)
+#define TICK ((Duration)2)
 
 // A process that is alive has renewed a watch by then.
 #define REWATCH (5 * SECOND)

@@ -91,8 +91,10 @@ static char *pool_why_unready(const Playground *playground, const ClusterSpec *s
     const Roster *roster = playground->roster;
     const char *name = playground->venue.pools[pool];
     g_autoptr(GPtrArray) machines = roster_present(roster, API_MACHINE);
-    const char *class =
-        template_name_of(roster_find(roster, API_MACHINE_DEPLOYMENT, "", name)->manifest);
+    const Doc *deployment = roster_find(roster, API_MACHINE_DEPLOYMENT, "", name)->manifest;
+    const char *class = template_name_of(deployment);
+    if (*label_of(deployment, "freeze") != '\0')
+        return g_strdup_printf("MCM to unfreeze %s", name);
     Count count = {0};
     for (guint i = 0; i < machines->len; i++) {
         const Listed *machine = machines->pdata[i], *node = roster_node_of(roster, machine);
