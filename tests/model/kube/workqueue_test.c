@@ -85,3 +85,19 @@ TEST(a_process_that_is_scaled_to_zero_stays_down_until_it_is_scaled_up) {
     sim_run(sim, MINUTE + 6 * SECOND);
     CHECK_INT(rig->process.state, PROCESS_RUNNING);
 }
+
+// A delay holds the whole queue, as a pause does.
+TEST(a_schedule_delays_a_reconcile_or_only_gives_it_the_last_turn) {
+    for (int delays = false; delays <= true; delays++) {
+        Deviation deviation = {
+            .kind = delays ? DEVIATION_DELAY : DEVIATION_PICK,
+            .site = site_of(ACTOR_MACHINESET, VERB_RECONCILE, KIND_MACHINE, (Name){0, 1}),
+            .occurrence = 1,
+            .amount = delays ? 500 : 0};
+        Schedule schedule = {.count = 1, .deviations = {deviation}};
+        g_autoptr(KubeRig) rig = kube_rig_new(work_for_a_while, &schedule);
+        kube_rig_put(rig, 0, 1, 3);
+        kube_rig_put(rig, 200, 2, 3);
+        check_log(rig, delays ? "1@510 2@510 " : "1@10 2@210 ");
+    }
+}

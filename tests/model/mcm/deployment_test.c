@@ -43,3 +43,24 @@ TEST(a_scale_down_in_mid_rollout_keeps_the_sets_in_proportion) {
     CHECK_INT(stand_set(stand, 1)->spec.replicas, 4);
     CHECK_INT(stand_set(stand, 2)->spec.replicas, 2);
 }
+
+// scale and IsSaturated. The pool is paused, so that no rollout takes the old set down.
+TEST(old_sets_go_to_zero_only_once_the_new_one_is_saturated) {
+    enum { NOTHING, ANNOTATION, AVAILABLE };
+    for (int short_of = NOTHING; short_of <= AVAILABLE; short_of++) {
+        g_autoptr(Stand) stand = stand_new("replicas: 3, maxSurge: 1", "");
+        stand_add_set(stand, 2);
+        STAND_EDIT(stand, MachineSet, NUMBER(1), it.spec.replicas = 1);
+        STAND_EDIT(stand, MachineSet, NUMBER(2), {
+            it.spec.replicas = 2;
+            it.annotations.desired_replicas = short_of == ANNOTATION ? 1 : 2;
+            it.status.counts.available = short_of == AVAILABLE ? 1 : 2;
+        });
+        STAND_EDIT(stand, Pool, POOL_NAME, {
+            it.spec.replicas = 2;
+            it.spec.paused = true;
+        });
+        stand_manage(stand, reconcile_deployment);
+        CHECK_INT(stand_set(stand, 1)->spec.replicas, short_of != NOTHING);
+    }
+}

@@ -77,3 +77,32 @@ TEST(the_sweep_disowns_a_node_without_a_machine_only_after_the_creation_timeout)
         CU_ASSERT_FALSE(stand_node(stand, 1)->annotations.not_managed);
     }
 }
+
+// reconcileMachineHealth
+TEST(a_missing_node_makes_a_running_machine_unknown_only_if_it_has_conditions) {
+    for (int has_conditions = false; has_conditions <= true; has_conditions++) {
+        g_autoptr(Stand) stand = stand_new("replicas: 1", "");
+        STAND_EDIT(stand, Node, FIRST, it.meta.finalizer = false);
+        api_delete(stand->api, ACTOR_USER, KIND_NODE, FIRST);
+        if (!has_conditions)
+            STAND_EDIT(stand, Machine, FIRST, it.status.conditions = (Conditions){0});
+        CHECK_INT(phase_after_check(stand), has_conditions ? PHASE_UNKNOWN : PHASE_RUNNING);
+    }
+}
+
+static Retry reconcile_its_node(Process *process, const Machine *machine) {
+    return carry_on_unless(reconcile_node(process, machine->meta.name));
+}
+
+// reconcileClusterNodeKey
+TEST(the_node_of_a_machine_that_is_being_deleted_gets_no_finalizer) {
+    for (int deleting = false; deleting <= true; deleting++) {
+        g_autoptr(Stand) stand = stand_new("replicas: 1", "");
+        faults_pause(&stand->api->faults, ACTOR_TERMINATION, DAY);
+        STAND_EDIT(stand, Node, FIRST, it.meta.finalizer = false);
+        if (deleting)
+            api_delete(stand->api, ACTOR_USER, KIND_MACHINE, FIRST);
+        stand_tend(stand, reconcile_its_node);
+        CHECK_INT(stand_node(stand, 1)->meta.finalizer, !deleting);
+    }
+}

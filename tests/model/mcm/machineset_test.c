@@ -149,3 +149,24 @@ TEST(a_deployment_loses_a_freeze_label_that_none_of_its_sets_has) {
     stand_manage(stand, reconcile_overshoot);
     CU_ASSERT_FALSE(store_pool(&stand->api->truth, POOL_NAME)->labels.frozen);
 }
+
+// updateMachineSetFinalizers, with finalizerUpdateRetries
+TEST(a_pass_tries_twice_to_add_the_finalizer) {
+    for (int32_t failures = 1; failures <= 2; failures++) {
+        g_autoptr(Stand) stand = stand_new("replicas: 1", "");
+        STAND_EDIT(stand, MachineSet, FIRST, it.meta.finalizer = false);
+        fail_requests(stand->api, VERB_UPDATE, KIND_MACHINESET, API_CONFLICT, failures);
+        stand_manage(stand, reconcile_first_set);
+        CHECK_INT(stand_set(stand, 1)->meta.finalizer, failures == 1);
+    }
+}
+
+TEST(a_set_confirms_its_machines_only_when_it_has_something_to_do) {
+    g_autoptr(Stand) stand = stand_new("replicas: 2", "policy: {switches: {confirm-machines: on}}");
+    stand_manage(stand, reconcile_first_set); // the informers list too
+    int lists = stand->served[VERB_LIST][KIND_MACHINE];
+    stand_manage(stand, reconcile_first_set);
+    CHECK_INT(stand->served[VERB_LIST][KIND_MACHINE], lists);
+    next_victim(stand);
+    CHECK_INT(stand->served[VERB_LIST][KIND_MACHINE], lists + 1);
+}

@@ -247,3 +247,12 @@ TEST(a_daemon_repeats_a_failed_write_and_ends_with_its_node) {
     g_autoptr(RunRecord) run = story_run(UPDATE("{at: 15.5s, delete-node: worker-1}"));
     CHECK_INT(story_requests(run, "daemon", "patch", "worker-1", NULL), 0);
 }
+
+// updateNode queues the pool for any change of taints, and the sync that comes 5 s later puts the
+// taint back on a node that still waits for its turn.
+TEST(the_pool_controller_restores_a_taint_that_a_user_lifts) {
+    g_autoptr(RunRecord) run = story_run(LARGE_UPDATE(
+        "replicas: 3", "{at: 100s, untaint: {node: worker-3, key: UpdateInProgress}}"));
+    CHECK_TEXT(story_value(run, "node", "worker-3", "taints", 104 * SECOND), "");
+    CHECK_TEXT(story_value(run, "node", "worker-3", "taints", 106 * SECOND), "UpdateInProgress");
+}

@@ -191,3 +191,17 @@ TEST(gardener_needs_a_live_kubelet) {
     CHECK_BEGINS(f, HOUR + 5 * SECOND, node_at(f, 1)->spec.taints == 0);
     CHECK_BEGINS(f, HOUR + 2 * MINUTE, node_at(f, 1)->labels.update_result != UPDATE_RESULT_NONE);
 }
+
+// MonitorNodes judges the node as it is at the pass.
+TEST(the_cloud_controller_spares_a_node_that_is_ready_again_by_its_pass) {
+    Fixture *f = fixture(2, 0);
+    f->spec.world.cloud_controller_manager = true;
+    fixture_populate(f);
+    run_to(f, SECOND);
+    world_lose_vm(f->world, NTH(1));
+    run_to(f, 43 * SECOND);
+    CU_ASSERT_FALSE(node_is_ready(node_at(f, 1)));
+    set_condition(f, NTH(1), CONDITION_READY, STATUS_TRUE);
+    run_to(f, 46 * SECOND);
+    CHECK_INT(node_at(f, 1)->meta.deleted, NO_STAMP);
+}

@@ -158,6 +158,8 @@ TEST(deleting_an_attachment_forces_the_detach) {
     Fixture *f = with_stuck_volume();
     CHECK_INT(request(f, VERB_DELETE, KIND_VOLUME, NTH(1)), API_OK);
     CU_ASSERT_TRUE(store_volume(&f->api.truth, NTH(1))->status.detaching);
+    run_to(f, 65 * SECOND);
+    CHECK_INT(request(f, VERB_DELETE, KIND_VOLUME, NTH(1)), API_OK); // and does not start anew
     CHECK_BEGINS(f, 70 * SECOND, volumes_on(f, 1) == 0);
     CHECK_INT(request(f, VERB_DELETE, KIND_VOLUME, NTH(1)), API_NOT_FOUND);
     CHECK_BEGINS(f, 90 * SECOND, first_workload(f)->status.ready == 1);
