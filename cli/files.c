@@ -19,17 +19,15 @@ static int compare_names(gconstpointer a, gconstpointer b) {
 }
 
 static bool is_yaml(const char *name) {
-    const char *ending = strrchr(name, '.');
-    return ending != NULL &&
-           (g_ascii_strcasecmp(ending, ".yaml") == 0 || g_ascii_strcasecmp(ending, ".yml") == 0);
+    return path_ends_in(name, ".yaml") || path_ends_in(name, ".yml");
 }
 
 static bool is_of_sort(const char *name, FileSort sort) {
     g_autofree char *unpacked =
-        g_strndup(name, strlen(name) - (g_str_has_suffix(name, ".gz") ? strlen(".gz") : 0));
+        g_strndup(name, strlen(name) - (path_ends_in(name, ".gz") ? strlen(".gz") : 0));
     return is_yaml(name) || sort == FILES_OF_ANY_NAME ||
-           (sort == FILES_OF_SCENARIOS_AND_SCRIPTS && g_str_has_suffix(name, ".lua")) ||
-           (sort == FILES_OF_DUMPS && (is_yaml(unpacked) || g_str_has_suffix(unpacked, ".json")));
+           (sort == FILES_OF_SCENARIOS_AND_SCRIPTS && path_ends_in(name, ".lua")) ||
+           (sort == FILES_OF_DUMPS && (is_yaml(unpacked) || path_ends_in(unpacked, ".json")));
 }
 
 bool files_check_ending(const char *option, const char *path, GError **error) {

@@ -130,7 +130,7 @@ static bool add_script(Overrides *overrides, const char *path, GError **error) {
 }
 
 bool overrides_add_policy(Overrides *overrides, const char *argument, GError **error) {
-    if (g_str_has_suffix(argument, ".lua") &&
+    if (path_ends_in(argument, ".lua") &&
         (strchr(argument, '=') == NULL || g_file_test(argument, G_FILE_TEST_EXISTS)))
         return add_script(overrides, argument, error);
     if (strchr(argument, '=') != NULL && !g_file_test(argument, G_FILE_TEST_EXISTS))

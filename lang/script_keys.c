@@ -41,7 +41,7 @@ static void check_scripts(Reader *reader, const Doc *doc, const Key *key, void *
         if (strlen(source.text) > LONGEST_SCRIPT)
             reader_fail(reader, script->place, "%s passes the limit of %d KiB for a script",
                         source.file, LONGEST_SCRIPT >> 10);
-        if (!g_str_has_suffix(source.file, ".lua"))
+        if (!path_ends_in(source.file, ".lua"))
             reader_fail(reader, script->place, "a script's name must end in .lua");
         if (find_script(doc, script_name(script)) < i)
             reader_fail(reader, script->place, "there is a script named '%s' already",
@@ -57,7 +57,7 @@ static Doc *load_script(Reader *reader, const Doc *name) {
     g_autofree char *path = g_path_is_absolute(name->text) || strcmp(folder, ".") == 0
                                 ? g_strdup(name->text)
                                 : g_build_filename(folder, name->text, NULL);
-    if (!g_str_has_suffix(path, ".lua"))
+    if (!path_ends_in(path, ".lua"))
         reader_fail(reader, name->place, "a script's name must end in .lua");
     else if (library_text(path) == NULL && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
         reader_fail(reader, name->place, "there is no script '%s'", path);

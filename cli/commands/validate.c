@@ -15,7 +15,7 @@ static bool validate_file(const char *path, const Overrides *overrides, Counts *
                           GError **error) {
     if (g_str_has_suffix(path, ".d.lua")) // definitions for an editor, as `init` writes
         return true;
-    if (g_str_has_suffix(path, ".lua")) {
+    if (path_ends_in(path, ".lua")) {
         g_autoptr(Overrides) script = overrides_new();
         bool valid = overrides_add_policy(script, path, error);
         counts->policies += valid;

@@ -70,6 +70,11 @@ static GString *read_bytes(Place place, GError **error) {
     return NULL;
 }
 
+bool path_ends_in(const char *path, const char *ending) {
+    const char *dot = strrchr(path, '.');
+    return dot != NULL && g_ascii_strcasecmp(dot, ending) == 0;
+}
+
 bool input_is_utf16(const char *bytes) {
     return g_str_has_prefix(bytes, "\xFF\xFE") || g_str_has_prefix(bytes, "\xFE\xFF");
 }

@@ -29,6 +29,9 @@ Place place_at(const char *file, const char *text, size_t offset);
 void input_error(GError **error, InputError code, Place place, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
 
+// In either case, as in FIX.LUA. `ending` has its dot.
+bool path_ends_in(const char *path, const char *ending);
+
 // Whether the bytes start with UTF-16's byte order mark.
 bool input_is_utf16(const char *bytes);
 

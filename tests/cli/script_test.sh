@@ -7,9 +7,9 @@ cure() { echo 'after("getMachinesMarkedForDeletion", function(_, machine) return
 
 test_a_script_changes_the_verdict_and_is_stored_whole() {
     race 'policy: {mcm: v0.61.2}' >race.yaml
-    cure >fix.lua
+    cure | sed 's/$/\r/' >'My Fix.LUA'
     expect 1 scalerace run race.yaml
-    expect 0 scalerace run race.yaml --policy fix.lua
+    expect 0 scalerace run race.yaml --policy 'My Fix.LUA'
     sqlite3 scalerace.db .dump >dump
     has dump 'return machine.priority == 1'
 }
