@@ -41,6 +41,7 @@ libscalerace_a_SOURCES += \
 	sim/search/survey.h \
 	sim/search/tally.c \
 	sim/search/tally.h \
+	sim/section.h \
 	sim/sim.c \
 	sim/sim.h \
 	sim/span.h \

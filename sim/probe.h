@@ -10,6 +10,7 @@
 #define SIM_PROBE_H
 
 #include "sim/base.h"
+#include "sim/section.h"
 
 typedef struct {
     const char *name;
@@ -22,21 +23,13 @@ typedef struct {
     uint64_t words[MAX_PROBES / 64];
 } ProbeSet;
 
-#ifdef __APPLE__
-#define PROBE_PLACEMENT section("__DATA,probes"), no_sanitize("address")
-extern Probe probes_begin[] __asm__("section$start$__DATA$probes");
-extern Probe probes_end[] __asm__("section$end$__DATA$probes");
-#else
-#define PROBE_PLACEMENT section("probes")
-extern Probe probes_begin[] __asm__("__start_probes") __attribute__((weak));
-extern Probe probes_end[] __asm__("__stop_probes") __attribute__((weak));
-#endif
+SECTION_ARRAY(Probe, probes);
 
 // A statement, for a .c file. `text` is a literal that no other probe has:
 // "component/what-happens".
 #define PROBE(sim, text)                                                                           \
     do {                                                                                           \
-        static Probe probe_here __attribute__((used, PROBE_PLACEMENT)) = {text};                   \
+        static Probe probe_here IN_SECTION(probes) = {text};                                       \
         probe_set_add(&(sim)->probes, probe_index(&probe_here));                                   \
     } while (0)
 

@@ -6,8 +6,8 @@
 #define MODEL_OBJECTS_UPSTREAM_H
 
 #include "sim/base.h"
+#include "sim/section.h"
 
-// The alignment keeps the section an array, whatever padding a compiler likes.
 typedef struct {
     _Alignas(32) const char *name; // a method's is without its receiver
     const char *file;              // ours, whose folder tells the component
@@ -15,20 +15,12 @@ typedef struct {
     bool reached;                  // since `drift` last cleared it; nothing else reads it
 } UpstreamFunction;
 
-#ifdef __APPLE__
-#define UPSTREAM_PLACEMENT section("__DATA,upstream"), no_sanitize("address")
-extern UpstreamFunction upstream_begin[] __asm__("section$start$__DATA$upstream");
-extern UpstreamFunction upstream_end[] __asm__("section$end$__DATA$upstream");
-#else
-#define UPSTREAM_PLACEMENT section("upstream")
-extern UpstreamFunction upstream_begin[] __asm__("__start_upstream") __attribute__((weak));
-extern UpstreamFunction upstream_end[] __asm__("__stop_upstream") __attribute__((weak));
-#endif
+SECTION_ARRAY(UpstreamFunction, upstream);
 
 #define UPSTREAM_NOTE(text, is_traced)                                                             \
     do {                                                                                           \
-        static UpstreamFunction function_here                                                      \
-            __attribute__((used, UPSTREAM_PLACEMENT)) = {text, __FILE__, is_traced, false};        \
+        static UpstreamFunction function_here IN_SECTION(upstream) = {text, __FILE__, is_traced,   \
+                                                                      false};                      \
         function_here.reached = true;                                                              \
     } while (0)
 
