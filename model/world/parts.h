@@ -27,6 +27,7 @@ typedef enum {
     ALARM_CRITICAL_COMPONENTS,
     ALARM_ZONE_OUTAGE,
     ALARM_LEASE,
+    ALARM_GARBAGE,
     ALARM_MONITOR_GRACE, // from here on kube-controller-manager's, which wait while it is down
     ALARM_CONDITION_TAINTS,
     ALARM_TAINT_PACE,
@@ -161,6 +162,9 @@ Duration chance_up_to(const World *world, const char *purpose, Name name, Durati
 
 // cloud.c
 void cloud_vm_changed(World *world, const Vm *before, const Vm *after);
+
+// garbage.c: for a change to a pool, a set or a machine.
+void garbage_changed(World *world, const Change *change);
 
 // kubelet.c: a kubelet is silent while it has any of these reasons.
 typedef enum BYTE_SIZED {

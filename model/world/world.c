@@ -44,9 +44,12 @@ static void pod_changed(World *world, const Pod *before, const Pod *after) {
 }
 
 static void changed(Reactor *reactor, const Change *change) {
+    World *world = CONTAINER_OF(reactor, World, reactor);
+    if (world->production && (change->kind == KIND_POOL || change->kind == KIND_MACHINESET ||
+                              change->kind == KIND_MACHINE))
+        garbage_changed(world, change);
     if (change->kind != KIND_NODE && change->kind != KIND_POD && change->kind != KIND_VM)
         return;
-    World *world = CONTAINER_OF(reactor, World, reactor);
     world_enter(world);
     if (change->kind == KIND_NODE)
         node_changed(world, change->name, as_node(change->before), as_node(change->after));

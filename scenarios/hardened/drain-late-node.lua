@@ -17,3 +17,16 @@ before("deleteVM", {has_node = true}, function(machine)
   machine.operation_state = "Processing"
   return done(api.update_status(machine))
 end)
+
+-- One that joins while its VM is being deleted is closed before it takes any.
+---@param cached node
+after("NodeLister.Get", {within = "reconcileClusterNodeKey", unschedulable = false}, function(_, cached)
+  local machine = cache.get("machine", cached)
+  if not machine or machine.deletion_step ~= "delete-vm" then return end
+  local node, err = api.get("node", cached)
+  if node then
+    node.unschedulable = true
+    err = api.update(node)
+  end
+  return err
+end)
