@@ -256,3 +256,12 @@ TEST(the_pool_controller_restores_a_taint_that_a_user_lifts) {
     CHECK_TEXT(story_value(run, "node", "worker-3", "taints", 104 * SECOND), "");
     CHECK_TEXT(story_value(run, "node", "worker-3", "taints", 106 * SECOND), "UpdateInProgress");
 }
+
+// updateNode queues the pool for its own write of desiredConfig, a second before the daemon
+// answers.
+TEST(a_sync_follows_five_seconds_after_a_node_is_chosen) {
+    const char *text = UPDATE_OF("bare", "maxUnavailable: 2", "",
+                                 "{at: 1s, cordon: worker-3}, {at: 18s, uncordon: worker-3}");
+    CHECK_INT(when(text, "", "worker-1", "desired-config", "2") / SECOND, 15);
+    CHECK_INT(when(text, "", "worker-2", "desired-config", "2") / SECOND, 20);
+}

@@ -21,3 +21,14 @@ TEST(a_template_node_carries_only_the_daemon_sets_that_would_run_there) {
     node_info_add(&node, &workloads[1].pod, 1);
     CHECK_INT(pod_room(&workloads[2].pod, &node), 2);
 }
+
+TEST(shapes_are_equal_if_their_labels_are_in_any_order) {
+    static const NodeLabel labels[][2] = {{{"a", "1"}, {"b", "2"}},
+                                          {{"b", "2"}, {"a", "1"}},
+                                          {{"a", "1"}, {"b", "3"}},
+                                          {{"a", "1"}, {"c", "2"}}};
+    for (size_t i = 0; i < COUNT_OF(labels); i++)
+        CHECK_INT(node_shapes_equal(&(NodeShape){.labels = labels[0], .label_count = 2},
+                                    &(NodeShape){.labels = labels[i], .label_count = 2}),
+                  i < 2);
+}
