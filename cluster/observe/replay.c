@@ -62,7 +62,10 @@ static void perform(Player *player, Write write, bool changes) {
     if (is_request) {
         request.verb = entry->verb;
         request.result = entry->result;
-        request.function = entry->user != 0 ? capture_of(player)->users->pdata[entry->user] : NULL;
+        // A record does not copy a function's name, and outlives the capture.
+        request.function = entry->user != 0
+                               ? g_intern_string(capture_of(player)->users->pdata[entry->user])
+                               : NULL;
         player->api->serving = &request;
     }
     if (changes && write.after != NULL)
