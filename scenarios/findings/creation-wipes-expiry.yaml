@@ -22,3 +22,8 @@ cases:
   - name: hardened
     policy: {mcm: hardened}
     add-steps: [{at: 70s, annotate: {machine: worker-2, preserve: now}}]
+  - name: hardened-refused
+    policy: {mcm: hardened}
+    add-steps:
+      - {at: 1m, cloud-fault: {call: create, error: Unavailable, for: 2m}}
+      - {at: 70s, annotate: {machine: worker-2, preserve: now}}

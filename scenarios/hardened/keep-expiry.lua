@@ -1,4 +1,5 @@
 -- These functions write a new status that lacks the expiry time. If the cache is stale, they conflict.
+-- Cost: a short preservation may now run out while creation still fails.
 
 ---@param machine machine
 local function keep(machine)
@@ -6,5 +7,6 @@ local function keep(machine)
   if cached then machine.preserved_until = cached.preserved_until end
 end
 
-before("Machines.UpdateStatus", {within = "triggerCreationFlow"}, keep)
-before("Machines.UpdateStatus", {within = "updateMachineStatusAndNodeCondition"}, keep)
+for _, writer in ipairs({"triggerCreationFlow", "machineCreateErrorHandler", "updateMachineStatusAndNodeCondition"}) do
+  before("Machines.UpdateStatus", {within = writer}, keep)
+end
