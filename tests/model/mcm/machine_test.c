@@ -113,3 +113,23 @@ TEST(without_a_target_cluster_no_node_is_deleted) {
     check_step(stand, NEXT_REMOVE_FINALIZER, STATE_PROCESSING);
     CU_ASSERT_PTR_NOT_NULL(stand_node(stand, 1));
 }
+
+// machineCreateErrorHandler
+TEST(a_failed_write_of_a_creation_error_decides_the_retry) {
+    static const struct {
+        ApiError write;
+        Retry retry;
+    } rows[] = {
+        {API_OK, MEDIUM_RETRY}, {API_CONFLICT, CONFLICT_RETRY}, {API_INTERNAL, SHORT_RETRY}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        g_autoptr(Stand) stand = stand_new("replicas: 0", "");
+        Machine fresh = {.meta = {.name = FIRST, .kind = KIND_MACHINE, .finalizer = true},
+                         .spec = {.config = &stand->api->spec->pools->config, .class_number = 1}};
+        api_put(stand->api, ACTOR_WORLD, &fresh.meta);
+        cloud_fault_in(world_cloud(stand->cluster->world), WHOLE_CLOUD, VERB_CLOUD_CREATE,
+                       CLOUD_INTERNAL, HOUR);
+        if (rows[i].write != API_OK)
+            stand_fail(stand, VERB_UPDATE_STATUS, KIND_MACHINE, rows[i].write);
+        CHECK_INT(stand_tend(stand, create_machine), rows[i].retry);
+    }
+}

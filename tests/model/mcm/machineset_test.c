@@ -170,3 +170,27 @@ TEST(a_set_confirms_its_machines_only_when_it_has_something_to_do) {
     next_victim(stand);
     CHECK_INT(stand->served[VERB_LIST][KIND_MACHINE], lists + 1);
 }
+
+// manageReplicas expects the informer to show a machine whose creation timed out.
+TEST(a_creation_that_times_out_does_not_end_the_slow_start) {
+    g_autoptr(Stand) stand = stand_new("replicas: 0", "");
+    STAND_EDIT(stand, MachineSet, FIRST, it.spec.replicas = 7);
+    STAND_EDIT(stand, Pool, POOL_NAME, it.spec.replicas = 7);
+    fail_requests(stand->api, VERB_CREATE, KIND_MACHINE, API_TIMEOUT, 1);
+    CHECK_INT(stand_manage(stand, reconcile_first_set), API_OK);
+    CHECK_INT(stand->served[VERB_CREATE][KIND_MACHINE], 6);
+}
+
+// updateMachineToMachineSet
+TEST(a_machine_that_changes_its_owner_wakes_the_old_set) {
+    g_autoptr(Stand) stand = stand_new("replicas: 1", "");
+    stand_add_set(stand, 2);
+    STAND_EDIT(stand, MachineSet, NUMBER(2), it.spec.replicas = 0);
+    faults_pause(&stand->api->faults, ACTOR_MACHINEDEPLOYMENT, DAY);
+    cluster_launch(stand->cluster);
+    sim_run(stand->api->sim, MINUTE);
+    CHECK_INT(stand->served[VERB_CREATE][KIND_MACHINE], 0);
+    STAND_EDIT(stand, Machine, FIRST, it.labels.set = 2);
+    sim_run(stand->api->sim, MINUTE + SECOND);
+    CHECK_INT(stand->served[VERB_CREATE][KIND_MACHINE], 1);
+}

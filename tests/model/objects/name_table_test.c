@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+#include "model/objects/words.h"
 #include "sim/rng.h"
 #include "tests/test.h"
 
@@ -41,4 +42,15 @@ TEST(a_text_means_its_own_kind_before_one_that_shares_names) {
     CU_ASSERT_TRUE(name_table_find(&table, KIND_MACHINE, "x", &found) && found.number == 1);
     CU_ASSERT_TRUE(name_table_find(&table, KIND_NODE, "x", &found) && found.number == 2);
     arena_destroy(&arena);
+}
+
+TEST(a_numbered_name_needs_its_kinds_infix_and_no_leading_zero) {
+    PoolSpec pool = pool_spec_default(MANAGER_MCM);
+    pool.name = "worker";
+    ClusterSpec spec = {.pools = &pool, .pool_count = 1};
+    Name name;
+    CU_ASSERT_TRUE(name_parse_numbered(&spec, KIND_MACHINESET, "worker-r12", &name));
+    CHECK_INT(name.number, 12);
+    CU_ASSERT_FALSE(name_parse_numbered(&spec, KIND_MACHINESET, "worker-12", &name));
+    CU_ASSERT_FALSE(name_parse_numbered(&spec, KIND_MACHINESET, "worker-r012", &name));
 }
