@@ -24,7 +24,7 @@ static bool is_under_way(const CheckContext *context, Name failed) {
 
 static void declare_failed(Monitor *monitor, const Change *change, Replacement *replacement) {
     Name first = {change->name.owner, replacement->machine};
-    if (is_under_way(monitor->context, first)) {
+    if (!name_equal(first, change->name) && is_under_way(monitor->context, first)) {
         Reason reason = store_machine(monitor->context->truth, first) != NULL
                             ? REASON_FAILED_TOGETHER
                             : REASON_FAILED_BEFORE_REPLACEMENT;
