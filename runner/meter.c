@@ -42,7 +42,8 @@ struct Meter {
     Account all, *pools, *workloads;
 };
 
-static void gauge_move(const Meter *meter, MeasureId measure, Gauge *gauge, int64_t amount) {
+// Inlined for speed: most callers name the measure, which settles its reading.
+static inline void gauge_move(const Meter *meter, MeasureId measure, Gauge *gauge, int64_t amount) {
     const Reading reading = measure_info[measure].reading;
     const Time now = meter->api->sim->now;
     const int64_t before = gauge->level;
@@ -71,7 +72,7 @@ static Account *account_of(const Meter *meter, Kind kind, Name name) {
     return &(kind_belongs_to_workload(kind) ? meter->workloads : meter->pools)[name.owner];
 }
 
-static void move(Meter *meter, MeasureId measure, Account *account, int64_t amount) {
+static inline void move(Meter *meter, MeasureId measure, Account *account, int64_t amount) {
     if (amount == 0)
         return;
     gauge_move(meter, measure, &meter->all.gauges[measure], amount);

@@ -79,6 +79,10 @@ static void move(Matches *matches, int gain, Blame blame, const TrackedObject *t
     }
 }
 
+static bool may_include(const Matches *matches, const TrackedObject *tracked) {
+    return !matches->is_keyed || tracked->values[0].number == matches->key;
+}
+
 static void reassess(const Api *api, View *view, Name name, const Change *change) {
     TrackedObject *tracked = assess(api, view, name);
     if (tracked == NULL)
@@ -89,7 +93,9 @@ static void reassess(const Api *api, View *view, Name name, const Change *change
         (Blame){tracked->blame.object, change->actor,
                 change->request != NULL ? change->request->function : NULL, api->sim->cause};
     for (Matches *matches = view->matches; matches != NULL; matches = matches->next) {
-        int gain = matches_include(matches, tracked) - matches_include(matches, before);
+        int gain = may_include(matches, tracked) || may_include(matches, before)
+                       ? matches_include(matches, tracked) - matches_include(matches, before)
+                       : 0;
         if (gain != 0 || came_or_went)
             move(matches, gain, tracked->blame, tracked);
     }
@@ -268,6 +274,10 @@ static void start_matches(Trackers *trackers, Matches *matches, const Condition 
     }
     *matches = (Matches){view->matches, condition, view, .latest.object.kind = KIND_COUNT};
     view->matches = matches;
+    const Predicate *predicate = &condition->predicate;
+    Tests first = predicate->term_count > 0 ? predicate->terms[0].tests : (Tests){0};
+    matches->is_keyed = first.count == 1 && first.items->comparison == COMPARE_EQUAL;
+    matches->key = matches->is_keyed ? first.items->operand.number : 0;
     list_init(&matches->trackers);
     const TrackedObject *tracked = NULL;
     FOR_EACH_ENTRY (name, tracked, &view->objects)

@@ -51,6 +51,8 @@ typedef struct Matches {
     int64_t count;
     int64_t slack; // by so much the count may move before any tracker need hear of it
     Blame latest;
+    bool is_keyed; // only for speed: the first term passes for no value but `key`
+    int64_t key;
 } Matches;
 
 // Embedded in its owner, and zeroed but for `condition` and `moved`.

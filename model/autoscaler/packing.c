@@ -129,13 +129,22 @@ size_t bins_seek(const Bins *bins, Name name) {
     return low;
 }
 
+// Where a pool's bins begin. Pods come workload by workload, so the last answer is a good guess.
+static size_t start_of_pool(const Bins *bins, uint32_t pool, size_t guess) {
+    bool right = guess <= bins->count &&
+                 (guess == 0 || bins->items[guess - 1]->node.name.owner < pool) &&
+                 (guess == bins->count || bins->items[guess]->node.name.owner >= pool);
+    return right ? guess : bins_seek(bins, (Name){pool, 0});
+}
+
 // Unlike the scheduler, it passes over a cordoned node whatever the pod tolerates.
 bool bins_place(Simulation *simulation, Bins *bins, SimulatedPod *pod) {
     MODELS("RunFiltersUntilPassingNode");
     PoolSpan span = simulation_pools_for(simulation, pod);
-    size_t first = span.first == 0 ? 0 : bins_seek(bins, (Name){span.first, 0});
-    size_t end = span.end == simulation->spec->pool_count ? bins->count
-                                                          : bins_seek(bins, (Name){span.end, 0});
+    size_t first = bins->first = span.first == 0 ? 0 : start_of_pool(bins, span.first, bins->first);
+    size_t end = bins->end = span.end == simulation->spec->pool_count
+                                 ? bins->count
+                                 : start_of_pool(bins, span.end, bins->end);
     size_t from = bins->backwards ? bins->count - end : first;
     Zones zones = simulation_zones_for(simulation, pod);
     for (size_t tried = 0; tried < end - first; tried++) {

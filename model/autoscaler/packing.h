@@ -32,6 +32,7 @@ typedef struct {
     size_t count;
     size_t cursor; // each search starts behind the last one's find
     bool backwards;
+    size_t first, end; // only for speed: where the last search was confined to
 } Bins;
 
 // Pools from `first` up to, but without, `end`.

@@ -1,7 +1,5 @@
 #include "model/kube/lister.h"
 
-#include "model/kube/hook.h"
-
 static ApiError ordered_error(Process *process, Kind kind, Name name) {
     const Task *task = process->sim->task;
     Request request = {.name = name,

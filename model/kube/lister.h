@@ -2,21 +2,16 @@
 #ifndef MODEL_KUBE_LISTER_H
 #define MODEL_KUBE_LISTER_H
 
-#include "model/kube/process.h"
+#include <string.h>
 
-// Copies one object to `*out`, whose type gives the kind. Fails with API_NOT_FOUND, or with what a
+#include "model/kube/hook.h"
+
+// Copies one object to `*out`, unless that is NULL. Fails with API_NOT_FOUND, or with what a
 // scenario's `cache-get` fault orders.
-#define lister_get(process, name, out)                                                             \
-    lister_get_object((process), KIND_OF(out), (name), &(out)->meta)
 ApiError lister_get_object(Process *process, Kind kind, Name name, Object *out);
 
 // The same, past any policy's hooks.
 ApiError lister_get_unhooked(Process *process, Kind kind, Name name, Object *out);
-
-// The same, where it only matters whether the object is there.
-static inline ApiError lister_check(Process *process, Kind kind, Name name) {
-    return lister_get_object(process, kind, name, NULL);
-}
 
 // For a hook, which may wait: a copy of the cache's object or, if it has none, only the name.
 const Object *lister_copy(Process *process, Kind kind, Name name, AnyObject *room);
@@ -29,7 +24,28 @@ static inline const Store *lister_view(Process *process, Kind kind, Name name) {
     return &process->cache;
 }
 
-// The same for all of one pool's or workload's objects of a kind.
+// Only for speed: lister_get_object, inlined where no hook and no fault has a say.
+static inline ApiError lister_get_sized(Process *process, Kind kind, Name name, void *out,
+                                        size_t size) {
+    if (UNLIKELY(is_hooked(process, request_point(VERB_CACHE_GET, kind)) ||
+                 process->api->faults.requests != NULL))
+        return lister_get_object(process, kind, name, out);
+    const Object *cached = store_find(lister_view(process, kind, name), kind, name);
+    if (cached != NULL && out != NULL)
+        memcpy(out, cached, size);
+    return cached != NULL ? API_OK : API_NOT_FOUND;
+}
+
+// The type of `*out` gives the kind.
+#define lister_get(process, name, out)                                                             \
+    lister_get_sized((process), KIND_OF(out), (name), (out), sizeof *(out))
+
+// Where it only matters whether the object is there.
+static inline ApiError lister_check(Process *process, Kind kind, Name name) {
+    return lister_get_sized(process, kind, name, NULL, 0);
+}
+
+// The cache, for all of one pool's or workload's objects of a kind.
 static inline const Store *lister_view_owned(Process *process, Kind kind, uint32_t owner) {
     return lister_view(process, kind, (Name){owner, NAME_ANY});
 }

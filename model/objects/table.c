@@ -124,12 +124,14 @@ void table_free(Table *table, Arena *arena) {
 }
 
 void *table_seek(const Table *table, Name *name) {
-    for (; name->owner < table->owners; *name = (Name){name->owner + 1, 0}) {
-        if (table->series[name->owner].count == 0)
+    for (Name at = *name; at.owner < table->owners; at = (Name){at.owner + 1, 0}) {
+        if (table->series[at.owner].count == 0)
             continue;
-        name->number = series_next(&table->series[name->owner], name->number);
-        if (name->number != SERIES_END)
-            return table_find(table, *name);
+        at.number = series_next(&table->series[at.owner], at.number);
+        if (at.number != SERIES_END) {
+            *name = at;
+            return table_find(table, at);
+        }
     }
     return NULL;
 }
