@@ -25,6 +25,7 @@ typedef struct {
     Stage *stage;
 
     bool measured;       // whether a Trial needs its measures
+    bool unmeasured;     // for speed: a record gets no measures, since nobody will see them
     Time excerpt_before; // if not 0, a record keeps only the latest changes before this time
     Period traced;       // if set, a trace covers only this period
 } RunPlan;

@@ -83,7 +83,7 @@ static Meter *set_up(RunState *run, const RunPlan *plan) {
         recorder_start(run->recorder, api);
     if (plan->observer != NULL)
         api_observe(api, plan->observer);
-    Meter *meter = plan->measured || run->recorder != NULL
+    Meter *meter = plan->measured || (run->recorder != NULL && !plan->unmeasured)
                        ? meter_new(api, run->c->duration, &run->last_step)
                        : NULL;
     CheckInput input = {.sim = run->sim,

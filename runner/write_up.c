@@ -147,7 +147,8 @@ void write_up(Recorder *recorder, const RunPlan *plan, const Trial *trial) {
     write_heading(record, plan);
     record->events_simulated = trial->events;
     record->passed = trial->passed;
-    measures_record(&trial->measures, &plan->c->spec, record);
+    if (!plan->unmeasured)
+        measures_record(&trial->measures, &plan->c->spec, record);
     for (size_t i = 0; i < trial->violation_count; i++)
         write_violation(recorder, &trial->violations[i]);
     for (const Vacuity *vacuity = trial->vacuities; vacuity != NULL; vacuity = vacuity->next)

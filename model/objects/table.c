@@ -95,8 +95,10 @@ Series *table_series_to_change(Table *table, Arena *arena, uint32_t owner) {
         uint32_t count = GREATER(owner + 1, table->owners * 2);
         table->series = arena_grow(arena, table->series, table->owners * sizeof(Series),
                                    count * sizeof(Series));
+        // First pages that lie together save many owners a cache miss in each look-up.
         for (; table->owners < count; table->owners++)
-            table->series[table->owners].item_size = table->item_size;
+            table->series[table->owners] = (Series){
+                .pages = ARENA_NEW(arena, Page), .page_count = 1, .item_size = table->item_size};
     }
     return &table->series[owner];
 }
