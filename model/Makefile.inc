@@ -228,6 +228,7 @@ libscalerace_a_SOURCES += \
 	model/world/cloud.c \
 	model/world/cloud.h \
 	model/world/disruption.c \
+	model/world/garbage.c \
 	model/world/kubelet.c \
 	model/world/lease.c \
 	model/world/lifecycle.c \

@@ -31,7 +31,7 @@ END
 
 test_counting_all_machines_fixes_one_race_and_starts_another() {
     expect 1 scalerace compare "$library"/scaling/{scale-down-creates-machine,rapid-scale-down-up}.yaml \
-        --base mcm=v0.61.0 --with mcm=v0.61.2 --bisect --save found --junit junit.xml
+        --base mcm=v0.61.0 --with mcm=v0.61.2 --bisect --save found --junit junit.xml --runs 200
     has out 'FIXED scale-down-creates-machine  mcm=v0.61.0 -> mcm=v0.61.2'
     has out 'REGRESSED rapid-scale-down-up'
     has out '1 regressed, 1 fixed, 0 changed, 0 same'
@@ -45,14 +45,14 @@ test_counting_all_machines_fixes_one_race_and_starts_another() {
 
 test_preserving_by_taint_keeps_the_users_cordon() {
     expect 0 scalerace compare "$library"/preservation/user-cordon-across-preservation.yaml \
-        --base mcm=v0.62.1 --with mcm=pr-1119 --bisect
+        --base mcm=v0.62.1 --with mcm=pr-1119 --bisect --runs 200
     has out 'FIXED user-cordon-across-preservation'
     equal "$(fate_of user-cordon-across-preservation user-cordon-kept)" 'fixed|preserve-by-taint=on'
 }
 
 test_a_yaml_policy_changes_which_machine_is_deleted() {
     write_shrink
-    expect 0 scalerace compare shrink.yaml --with cordoned.yaml --bisect --json
+    expect 0 scalerace compare shrink.yaml --with cordoned.yaml --bisect --json --runs 200
     equal "$(json '.comparisons[0].verdict')" changed
     equal "$(json '.comparisons[0].parting.due_to[0]')" 'rule cordoned-first'
     equal "$(json '.rules[0].cases')" 1
@@ -66,7 +66,7 @@ test_a_rule_serves_a_folder_and_an_idle_one_is_reported() {
     expect 0 scalerace run . --policy cordoned.yaml
     has out 'in 1 of 2 cases'
     sed -i 's/worker\*/wroker-3/' cordoned.yaml
-    expect 0 scalerace compare shrink.yaml --with cordoned.yaml
+    expect 0 scalerace compare shrink.yaml --with cordoned.yaml --runs 200
     has out 'rule cordoned-first never fired'
     has out "did you mean 'worker-3'"
     sed -i 's/node.unschedulable: true/node.cordoned-by: user/' cordoned.yaml
@@ -84,26 +84,26 @@ rules:
   - {name: not-two, decide: machineset.victim, if: {machine: worker-2}, then: last}
 END
     echo 'expect: [{name: three-stays, at-end: {machine: worker-3, exists: true}}]' >>shrink.yaml
-    expect 1 scalerace compare shrink.yaml --with two.yaml --bisect
+    expect 1 scalerace compare shrink.yaml --with two.yaml --bisect --runs 200
     has out 'due to:  rule not-one and rule not-two together'
     expect 0 scalerace compare "$library"/preservation/preserved-then-fails.yaml \
-        --base mcm=v0.62.1 --with mcm=pr-1119 --bisect
+        --base mcm=v0.62.1 --with mcm=pr-1119 --bisect --runs 200
     has out 'preserve-by-taint=on and drain-preserved-on-failure=on together'
 }
 
 test_cases_that_differ_only_by_policy_are_compared_once() {
     both_cases >race.yaml
-    expect 1 scalerace compare race.yaml --base mcm=v0.61.3 --with mcm=v0.61.2
+    expect 1 scalerace compare race.yaml --base mcm=v0.61.3 --with mcm=v0.61.2 --runs 200
     has out '1 regressed, 0 fixed, 0 changed, 0 same'
     has out 'a shrunk scenario for no-stranded-cordon'
-    expect 1 scalerace compare race.yaml --with mcm=v0.61.2
+    expect 1 scalerace compare race.yaml --with mcm=v0.61.2 --runs 200
     has out 'REGRESSED race/after'
     has out '1 regressed, 0 fixed, 0 changed, 1 same'
 }
 
 test_the_new_policy_starts_from_the_bases_profiles_alone() {
     race >race.yaml
-    expect 1 scalerace compare race.yaml --base 'mcm=v0.61.3 sort-by-mark-time=off' --with delete-marked=off
+    expect 1 scalerace compare race.yaml --base 'mcm=v0.61.3 sort-by-mark-time=off' --with delete-marked=off --runs 200
     has out 'mcm=v0.61.3 +sort-by-mark-time=off -> mcm=v0.61.3 +delete-marked=off'
 }
 
@@ -113,17 +113,17 @@ test_what_a_fresh_search_brings_back_is_not_fixed() {
     sed -i 's/at: 10s/at: 59s/' shrink.yaml
     echo 'expect: [{name: three-goes, at-end: {machine: worker-3, exists: false}}]' >>shrink.yaml
     echo 'explore: {deviations: [pick]}' >>shrink.yaml
-    expect 0 scalerace compare shrink.yaml --with cordoned.yaml
+    expect 0 scalerace compare shrink.yaml --with cordoned.yaml --runs 200
     has out 'FIXED shrink'
     sed -i '/^explore/d; s/at: 59s/at: 59s..70s/' shrink.yaml
-    expect 0 scalerace compare shrink.yaml --with cordoned.yaml
+    expect 0 scalerace compare shrink.yaml --with cordoned.yaml --runs 200
     has out 'CHANGED shrink'
     has out 'rarer: three-goes'
 }
 
 test_a_story_that_no_longer_happens_is_not_fixed() {
     expect 1 scalerace compare "$library"/preservation/user-cordon-across-preservation.yaml \
-        --base mcm=v0.62.1 --with preservation=off
+        --base mcm=v0.62.1 --with preservation=off --runs 200
     equal "$(fate_of user-cordon-across-preservation user-cordon-kept)" 'untested|'
 }
 
@@ -142,7 +142,7 @@ rules:
   - {name: eager, decide: machineset.counts-as-replica, if: {machine: worker-2, phase: Unknown}, then: no}
 END
     echo '  - {at: 11m, recover-node: worker-2}' >>drain.yaml
-    expect 1 scalerace compare drain.yaml --with eager.yaml
+    expect 1 scalerace compare drain.yaml --with eager.yaml --runs 200
     equal "$(fate_of drain no-wasted-machine | sort | tr '\n' ' ')" 'kept| new| '
 }
 
@@ -266,7 +266,7 @@ test_the_base_can_be_stored_results() {
 
 test_every_output_keeps_names_as_text() {
     race | sed "1c name: '<b>a|b</b>'" >race.yaml
-    local -a compare=(scalerace compare race.yaml --base mcm=v0.61.3 --with mcm=v0.61.2)
+    local -a compare=(scalerace compare race.yaml --base mcm=v0.61.3 --with mcm=v0.61.2 --runs 200)
     GITHUB_ACTIONS=true GITHUB_STEP_SUMMARY=summary.md expect 1 "${compare[@]}" --markdown
     has out '### scalerace compare: 1 regressed'
     has out '<summary>regressed: &lt;b&gt;'
