@@ -30,6 +30,7 @@ static RunRecord *run_case(const Suite *suite, const Case *c, double *seconds) {
     Keep keep = given.requests                              ? KEEP_TRACE
                 : given.verbose || session->results != NULL ? KEEP_CHANGES
                                                             : KEEP_VERDICTS;
+    plan.unmeasured = keep == KEEP_VERDICTS && !session->options->json;
     RunRecord *record = runner_record_schedules(suite->runner, &plan, keep);
     if (!record->passed && keep == KEEP_VERDICTS) { // a failure is shown with its last changes
         plan.excerpt_before = verdict_time_of_failure(record) + 1;
