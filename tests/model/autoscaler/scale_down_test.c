@@ -273,3 +273,17 @@ TEST(pods_go_to_the_last_nodes_rather_than_to_the_next_candidate) {
         CHECK_INT(snapshot_find(rig->autoscaler, (Name){0, node})->bin.node.pods,
                   node <= 2 ? 1 : 2);
 }
+
+// The broadcaster's sink has one event under way at a time.
+TEST(a_new_event_waits_behind_the_one_that_is_being_sent) {
+    g_autoptr(Rig) rig = empty_nodes(0);
+    rig_run(rig, SECOND);
+    record_events(rig->autoscaler, 1);
+    rig_run(rig, 1);
+    CHECK_INT(rig->autoscaler->events, 0);
+    record_events(rig->autoscaler, 1);
+    rig_run(rig, 1);
+    CHECK_INT(rig->autoscaler->events, 1);
+    rig_run(rig, rig->spec.world.api_latency);
+    CHECK_INT(rig->autoscaler->events, 0);
+}

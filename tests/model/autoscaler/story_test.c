@@ -116,3 +116,15 @@ TEST(the_scale_down_step_can_take_a_pools_last_machine_in_any_generation) {
         CHECK_INT(story_when(run, "pool", "a", "replicas", "0"), 5 * SECOND);
     }
 }
+
+TEST(gardener_raises_the_unready_limit_only_for_auto_preservation) {
+    for (int most = 0; most <= 1; most++) {
+        g_autofree char *text =
+            g_strdup_printf("{duration: 1m, autoscaler: true, pools: [{name: a, replicas: 2, "
+                            "autoPreserveFailedMachineMax: %d}]}",
+                            most);
+        g_autoptr(Scenario) scenario = scenario_parse(text, "story.yaml", NULL, NULL);
+        CHECK_INT(scenario->cases->policy.flags[FLAG_MAX_TOTAL_UNREADY_PERCENTAGE],
+                  most ? 100 : 45);
+    }
+}

@@ -92,3 +92,10 @@ TEST(the_autoscaler_and_the_node_controller_stop_too) {
               when_process(run, "mcm", "down") / SECOND);
     CHECK_TEXT(story_final(run, "node", "worker-3", "ready"), "true");
 }
+
+// Upstream's probes go on for ever. The model leaves out those that cannot change anything.
+TEST(the_prober_rests_once_it_has_let_the_controllers_go) {
+    g_autoptr(RunRecord) run = run_with(2, TWO_FAIL ", {at: 5m, recover-node: 'worker-*'}");
+    CU_ASSERT(when_process(run, "mcm", "down") < 5 * MINUTE);
+    CU_ASSERT(story_requests(run, "watchdog", "discover", NULL, NULL) < 10); // of some 28
+}

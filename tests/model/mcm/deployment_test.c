@@ -64,3 +64,30 @@ TEST(old_sets_go_to_zero_only_once_the_new_one_is_saturated) {
         CHECK_INT(stand_set(stand, 1)->spec.replicas, short_of != NOTHING);
     }
 }
+
+// syncMachineDeploymentStatus
+TEST(a_status_with_failed_machines_is_written_only_when_it_changes) {
+    g_autoptr(Stand) stand = stand_new("replicas: 2", "");
+    STAND_EDIT(stand, Pool, POOL_NAME, it.spec.paused = true);
+    stand_manage(stand, reconcile_deployment); // which notes the pause
+    STAND_EDIT(stand, MachineSet, FIRST, it.status.counts.failed_machines = 7);
+    stand_manage(stand, reconcile_deployment);
+    CHECK_INT(store_pool(&stand->api->truth, POOL_NAME)->status.counts.failed_machines, 7);
+    int writes = stand->served[VERB_UPDATE_STATUS][KIND_POOL];
+    stand_manage(stand, reconcile_deployment);
+    CHECK_INT(stand->served[VERB_UPDATE_STATUS][KIND_POOL], writes);
+}
+
+// deleteMachineToMachineDeployment
+TEST(only_under_recreate_does_a_machine_that_goes_make_the_pool_list_its_sets) {
+    for (int recreate = false; recreate <= true; recreate++) {
+        g_autoptr(Stand) stand =
+            stand_new(recreate ? "replicas: 2, strategy: Recreate" : "replicas: 2", "");
+        stand_manage(stand, reconcile_deployment);
+        int lists = stand->served[VERB_LIST][KIND_MACHINESET];
+        STAND_EDIT(stand, Machine, FIRST, it.meta.finalizer = false);
+        api_delete(stand->api, ACTOR_USER, KIND_MACHINE, FIRST);
+        sim_run(stand->api->sim, stand->api->sim->now + SECOND);
+        CHECK_INT(stand->served[VERB_LIST][KIND_MACHINESET], lists + recreate);
+    }
+}

@@ -183,3 +183,13 @@ TEST(the_nodes_of_old_sets_become_candidates) {
     CU_ASSERT(stand_node(stand, 1)->labels.update_candidate &&
               !stand_node(stand, 2)->labels.update_candidate);
 }
+
+// reconcileOldMachineSetsInPlace. The surge leaves room for more to be unavailable.
+TEST(no_node_is_selected_once_those_under_way_will_fill_the_new_set) {
+    for (int under_way = 0; under_way <= 1; under_way++) {
+        g_autoptr(Stand) stand = two_sets(FULL(2), FULL(2));
+        label_nodes(stand, 2, under_way);
+        stand_manage(stand, select_nodes);
+        CHECK_INT(selected_nodes(stand), 1);
+    }
+}

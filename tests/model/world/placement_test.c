@@ -260,3 +260,19 @@ TEST(a_large_cluster_spreads_each_workload_too) {
         CHECK_TEXT(story_final(run, "node", name, "pods"), "3");
     }
 }
+
+// pickOneNodeForPreemption: a broken budget weighs more than the victim's priority.
+TEST(a_pod_preempts_where_it_breaks_no_budget) {
+    for (int kept = 0; kept <= 1; kept++) {
+        g_autofree char *text = g_strdup_printf(
+            "{duration: 2m, checks: off, pools: [{name: w, manager: mco, replicas: 2, "
+            "podsPerNode: 1}], workloads: [{name: low, replicas: 1, pdb: {minAvailable: %d}},"
+            " {name: middle, replicas: 1, priority: 1, preemptionPolicy: Never},"
+            " {name: high, replicas: 0, priority: 2}],"
+            " steps: [{at: 1s, scale-workload: {name: high, replicas: 1}}]}",
+            kept);
+        g_autoptr(RunRecord) run = story_run(text);
+        CHECK_TEXT(story_final(run, "workload", "low", "ready"), kept ? "1" : "0");
+        CHECK_TEXT(story_final(run, "workload", "middle", "ready"), kept ? "0" : "1");
+    }
+}
