@@ -8,8 +8,8 @@ static const char *describe_basis(ComparisonRecord *comparison, const ComparedCa
     static const char *const words[] = {
         [BASIS_NONE] = "",
         [BASIS_VACUOUS] = "a part of the story did not take place",
-        [BASIS_BEYOND_SEARCH] = "its schedule no longer applies, and a fresh search is not known "
-                                "to find it even under the base",
+        [BASIS_BEYOND_SEARCH] = ("its schedule no longer applies, and a fresh search is not known "
+                                 "to find it even under the base"),
         [BASIS_TOO_RARE] = "the base shows it too rarely to call it fixed; more --runs may tell",
         [BASIS_NEW_ROUTE] = "the base has this cause too, but not by such deviations"};
     if (cause->basis == BASIS_ACCEPTED)

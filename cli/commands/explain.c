@@ -113,8 +113,9 @@ static char *text_of_bug(const RunRecord *run, const Case *c) {
     const Case *written = own != NULL ? scenario_find_case(own, run->case_name) : NULL;
     g_autoptr(Doc) policy = written != NULL ? policy_to_document(written) : NULL;
     g_autofree char *policy_text = policy != NULL ? doc_to_yaml(policy) : NULL;
-    g_autoptr(Doc) bug = doc_copy(
-        written != NULL && g_str_equal(policy_text, run->policy) ? written->document : c->document);
+    g_autoptr(Doc) bug =
+        doc_copy(written != NULL && g_strcmp0(policy_text, run->policy) == 0 ? written->document
+                                                                             : c->document);
     if (doc_get(c->document, "schedule") != NULL)
         doc_set(bug, "schedule", doc_copy(doc_get(c->document, "schedule")));
     if (run->seed != 0)

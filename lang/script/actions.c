@@ -26,6 +26,7 @@ static Doing enter(lua_State *lua) {
     Process *process = host_process(lua);
     if (process->sim->task == NULL)
         luaL_error(lua, "upstream cannot wait at this hook, so it can only read the cache");
+    assert(process->sim->task != NULL); // luaL_error does not return
     TaskScope *scope = &process->sim->task->scope;
     Doing doing = {lua, process, scope->function, process_now(process)};
     scope->function = sandbox_line_text(lua);

@@ -144,6 +144,7 @@ static int call_hook(lua_State *lua) {
     if (info->number != NULL)
         lua_pushinteger(lua, call->number);
     lua_call(lua, lua_gettop(lua) - RESULT, 2);
+    assert(call->subject != NULL || !(info->edits || call->needs_object));
     if (info->edits)
         object_copy((Object *)call->subject, lua_touserdata(lua, SUBJECT));
     // What a request returns serves as an answer: its result, or nil and its error.

@@ -12,8 +12,8 @@ struct HeapBlock {
 enum { STEP = 16, STEPS = 32 };
 
 static unsigned class_of(size_t size) {
-    size_t steps = (size + STEP - 1) / STEP;
-    return (unsigned)(steps <= STEPS ? steps - 1 : STEPS - 1 + g_bit_storage((steps - 1) / STEPS));
+    size_t step = (size - 1) / STEP;
+    return (unsigned)(step < STEPS ? step : STEPS - 1 + g_bit_storage(step / STEPS));
 }
 
 static size_t size_of_class(unsigned size_class) {

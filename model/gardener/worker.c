@@ -154,7 +154,7 @@ static ApiError delete_unwanted(const Pass *pass) {
     ApiError error = API_OK;
     for (size_t i = 0; error == API_OK && i < pass->unwanted.count; i++)
         error = ignore_not_found(client_delete(pass->process, KIND_POOL, pass->unwanted.items[i]));
-    if (error != API_OK || pass->unwanted.count == 0 || pass->shoot->stopped[PART_MCM])
+    if (error != API_OK || pass->shoot->stopped[PART_MCM])
         return error;
     return await_unwanted_deployments(pass->process, pass->shoot);
 }

@@ -74,7 +74,7 @@ ApiError hooks_run_request(Process *process, Request *request, Sender send) {
     Answer answer = hooks_run_before(process, &call) ? call.answer : send(process, request);
     ApiError error = (ApiError)hooks_run_after(process, &call, answer);
     request->object = wanted;
-    if (call.needs_object && error == API_OK)
+    if (reads && wanted != NULL && error == API_OK)
         object_copy(wanted, &room.meta);
     return error;
 }

@@ -13,10 +13,10 @@ typedef struct {
 
 static Search invent(const char *text, uint64_t runs) {
     Search search = {scenario_parse(text, "story.yaml", NULL, NULL), runner_new(), NULL};
-    CU_ASSERT_FATAL(search.scenario != NULL);
+    g_assert(search.scenario != NULL);
     search.exploration = explore_case(search.runner, search.scenario->cases,
                                       &(ExplorePlan){.search.runs = runs, .invents = true}, NULL);
-    CU_ASSERT_FATAL(search.exploration != NULL);
+    g_assert(search.exploration != NULL);
     return search;
 }
 
@@ -51,7 +51,7 @@ TEST(every_option_of_every_move_makes_a_scenario_that_loads) {
         "{duration: 1h, pools: [{name: a, manager: mco, replicas: 3}]}"};
     g_autoptr(Scenario) mcm = scenario_parse(clusters[0], "mcm.yaml", NULL, NULL);
     g_autoptr(Scenario) mco = scenario_parse(clusters[1], "mco.yaml", NULL, NULL);
-    CU_ASSERT_FATAL(mcm != NULL && mco != NULL);
+    g_assert(mcm != NULL && mco != NULL);
     Rng rng = {0};
     for (uint16_t i = 0; i < move_count(); i++) {
         const Case *c = (moves[i].needs & NEEDS_MCO) != 0 ? mco->cases : mcm->cases;

@@ -33,8 +33,9 @@ TEST(an_update_from_a_stale_copy_conflicts_and_ignores_status) {
 
 static ApiError rewrite(Process *process, Name key) {
     Machine machine;
-    lister_get(process, key, &machine);
-    kube_rig_log(process, api_error_words[client_update(process, &machine)]);
+    ApiError error = lister_get(process, key, &machine);
+    kube_rig_log(process,
+                 api_error_words[error == API_OK ? client_update(process, &machine) : error]);
     return API_OK;
 }
 
