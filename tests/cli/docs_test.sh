@@ -13,12 +13,12 @@ source "$(dirname "$0")/lib.sh"
 
 # shows_in_order SHOWN-OUTPUT: looks in `out` and `err`.
 shows_in_order() {
-    local shown printed
+    local shown line
     cat out err >printed
     while read -r shown; do
         [[ -n $shown && $shown != ... ]] || continue
-        while read -r printed <&3; do
-            has_parts "$printed" "$shown" && continue 2
+        while read -r line <&3; do
+            has_parts "$line" "$shown" && continue 2
         done
         fail "not printed, or not here: $shown"
     done <<<"$1" 3<printed

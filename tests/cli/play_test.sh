@@ -156,8 +156,8 @@ test_cluster_a_round_is_played_judged_and_stored() {
     lacks provider-target.kubeconfig "$TOKEN"
     local url patch='{"metadata": {"annotations": {"cluster-autoscaler.kubernetes.io/scale-down-disabled": "true"}}}'
     url=$(grep -o 'http://[^"]*' provider-target.kubeconfig)
-    as_provider get nodes -o name >nodes
-    has nodes node-one-a
+    as_provider get nodes -o name >listed
+    has listed node-one-a
     eventually grep -q 'cordon: worker-2' err
     as_provider -n one create secret generic hush --from-literal=key=hushhushhush
     local -a request=(curl -s --noproxy '*' -X PATCH -H 'Content-Type: application/merge-patch+json' -d "$patch")
