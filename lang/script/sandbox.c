@@ -14,7 +14,7 @@ enum {
 };
 
 // One instruction may copy or compare much, so their count alone does not bound the time.
-#define LONGEST_STRETCH (CLOCKS_PER_SEC / 2)
+#define LONGEST_STRETCH ((int64_t)CLOCKS_PER_SEC / 2)
 
 static const char prelude[] = {
 #include "lang/script/prelude.lua.inc"

@@ -277,6 +277,7 @@ void snapshot_update(Autoscaler *autoscaler) {
     FOR_EACH_NAME (name, &snapshot->sets[NODES_CHANGED])
         update_node(autoscaler, name, store_node(nodes, name));
     assert(snapshot->bins.count == nodes->counts[KIND_NODE]);
-    check_slowly(is_up_to_date(autoscaler, nodes));
+    // Not in a trace, which would show its reads.
+    check_slowly(api_wants_notes(process->api) || is_up_to_date(autoscaler, nodes));
     list_waiting_pods(autoscaler);
 }
