@@ -20,7 +20,7 @@ jobs:
       - run: make --directory build dist-binary
       - run: sudo packaging/try-alone build/scalerace-linux-*
       - if: runner.arch == 'X64'
-        run: make --directory build dist
+        run: make --directory build distcheck
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}
