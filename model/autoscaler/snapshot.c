@@ -277,7 +277,6 @@ void snapshot_update(Autoscaler *autoscaler) {
     FOR_EACH_NAME (name, &snapshot->sets[NODES_CHANGED])
         update_node(autoscaler, name, store_node(nodes, name));
     assert(snapshot->bins.count == nodes->counts[KIND_NODE]);
-    // Not in a trace, which would show its reads.
-    check_slowly(api_wants_notes(process->api) || is_up_to_date(autoscaler, nodes));
+    check_slowly(lister_is_observed(process) || is_up_to_date(autoscaler, nodes));
     list_waiting_pods(autoscaler);
 }

@@ -24,6 +24,11 @@ static inline const Store *lister_view(Process *process, Kind kind, Name name) {
     return &process->cache;
 }
 
+// Whether reads are noted, so that an assertion should make none.
+static inline bool lister_is_observed(const Process *process) {
+    return api_wants_notes(process->api);
+}
+
 // Only for speed: lister_get_object, inlined where no hook and no fault has a say.
 static inline ApiError lister_get_sized(Process *process, Kind kind, Name name, void *out,
                                         size_t size) {
