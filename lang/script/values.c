@@ -178,13 +178,9 @@ static void push_value(lua_State *lua, const ClusterSpec *spec, const Field *fie
         lua_pushinteger(lua, value.number);
         break;
     case VALUE_WORD:
-        lua_pushstring(lua, field->words[value.number]);
-        break;
     case VALUE_ACTOR:
-        lua_pushstring(lua, actor_info[value.number].name);
-        break;
     case VALUE_PRESERVE:
-        lua_pushstring(lua, spec->preserve_values[value.number]);
+        lua_pushstring(lua, value_word(spec, field, value));
         break;
     case VALUE_STAMP:
         if (stamp_is_time((Stamp)value.number))

@@ -94,6 +94,15 @@ static void append_deletions(GString *out, const ClusterSpec *spec, const Deleti
     }
 }
 
+const char *value_word(const ClusterSpec *spec, const Field *field, Value value) {
+    if (field->type == VALUE_ACTOR)
+        return actor_info[value.number].name;
+    if (field->type == VALUE_PRESERVE)
+        return spec->preserve_values[value.number];
+    assert(field->type == VALUE_WORD);
+    return field->words[value.number];
+}
+
 void value_append(GString *out, const ClusterSpec *spec, const Field *field, Value value) {
     switch (field->type) {
     case VALUE_BOOLEAN:
@@ -103,13 +112,9 @@ void value_append(GString *out, const ClusterSpec *spec, const Field *field, Val
         g_string_append_printf(out, "%" PRId64, value.number);
         break;
     case VALUE_WORD:
-        g_string_append(out, field->words[value.number]);
-        break;
     case VALUE_ACTOR:
-        g_string_append(out, actor_info[value.number].name);
-        break;
     case VALUE_PRESERVE:
-        g_string_append(out, spec->preserve_values[value.number]);
+        g_string_append(out, value_word(spec, field, value));
         break;
     case VALUE_STAMP:
         append_stamp(out, (Stamp)value.number);

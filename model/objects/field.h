@@ -99,6 +99,9 @@ static inline bool taint_is_kubernetes(const ClusterSpec *spec, Taint taint) {
 
 bool value_equal(const Field *field, Value a, Value b);
 
+// For a field of VALUE_WORD, VALUE_ACTOR or VALUE_PRESERVE.
+const char *value_word(const ClusterSpec *spec, const Field *field, Value value);
+
 // As results and recordings spell it.
 void value_append(GString *out, const ClusterSpec *spec, const Field *field, Value value);
 
