@@ -66,20 +66,8 @@ static void add_lease(Inventory *inventory, const Doc *lease) {
         inventory->provider_start = time_at(lease, "spec.acquireTime");
 }
 
-// A mistyped kind would silently lose its object.
-static void check_kind(const Doc *kind, GError **error) {
-    for (size_t i = 0; i < API_KIND_COUNT; i++) {
-        const char *known = api_kinds[i].name;
-        if (g_ascii_strcasecmp(kind->text, known) == 0 && strcmp(kind->text, known) != 0)
-            fail_at(error, kind, "Kubernetes has no kind '%s'; write '%s'", kind->text, known);
-    }
-    if (kind->text[strspn(kind->text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-")] != '\0')
-        fail_at(error, kind, "'%s' is no kind; a kind is one word of ASCII, such as Node",
-                kind->text);
-}
-
 static void pass_over(Inventory *inventory, const Doc *object, GError **error) {
-    check_kind(doc_get(object, "kind"), error);
+    api_kind_check(object, error);
     const char *version = text_at(object, "apiVersion"), *slash = strchr(version, '/');
     g_autofree char *kind = g_strdup_printf("%s%s%.*s", text_at(object, "kind"), slash ? "." : "",
                                             slash != NULL ? (int)(slash - version) : 0, version);
@@ -147,5 +135,11 @@ void inventory_free(Inventory *inventory) {
 }
 
 bool inventory_read(Inventory *inventory, FILE *file, const char *name, GError **error) {
-    return dump_read(file, name, &inventory->sink, error);
+    if (!dump_read(file, name, &inventory->sink, error))
+        return false;
+    // kubectl prints a list even of no objects. The rest would pass for a smaller cluster.
+    if (inventory->sink.content == CONTENT_NONE)
+        input_error(error, INPUT_ERROR_FOREIGN, (Place){.file = g_intern_string(name)},
+                    "this is empty, as after kubectl has failed; dump again, or leave it out");
+    return inventory->sink.content != CONTENT_NONE;
 }

@@ -37,8 +37,8 @@ static void write_deployment(Sketch *sketch, const Doc *source, Doc *entry) {
                        g_ascii_strcasecmp(text_at(bounds, "orchestrationType"), "Manual") == 0);
     else
         copy_field(entry, "strategy", field_at(strategy, "type"));
-    copy_field(entry, "maxSurge", field_at(bounds, "maxSurge"));
-    copy_field(entry, "maxUnavailable", field_at(bounds, "maxUnavailable"));
+    copy_amount(entry, "maxSurge", field_at(bounds, "maxSurge"));
+    copy_amount(entry, "maxUnavailable", field_at(bounds, "maxUnavailable"));
     for (size_t i = 0; i < COUNT_OF(machine_settings); i++)
         copy_field(entry, machine_settings[i].key,
                    field_at(machine, machine_settings[i].of_deployment));
@@ -241,7 +241,7 @@ static Doc *pool_entry(Sketch *sketch, const SketchPool *pool) {
         doc_set(entry, "zone", doc_new_text(pool->zone));
     write_limits(sketch, pool, entry);
     if (by_mco)
-        copy_field(entry, "maxUnavailable", field_at(pool->source, "spec.maxUnavailable"));
+        copy_amount(entry, "maxUnavailable", field_at(pool->source, "spec.maxUnavailable"));
     else if (pool->worker != NULL &&
              strcmp(text_at(pool->source, "kind"), "MachineDeployment") != 0)
         write_worker(sketch, pool, entry);

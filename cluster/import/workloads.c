@@ -230,8 +230,8 @@ static void write_budget(const Doc *budget, Doc *entry) {
         return;
     Doc *pdb = ensure_map(entry, "pdb");
     pdb->place = budget->place;
-    copy_field(pdb, "minAvailable", least);
-    copy_field(pdb, "maxUnavailable", most);
+    copy_amount(pdb, "minAvailable", least);
+    copy_amount(pdb, "maxUnavailable", most);
     if (is_text_at(budget, "spec.unhealthyPodEvictionPolicy", "AlwaysAllow"))
         with_text(pdb, "unhealthyPodEvictionPolicy", "AlwaysAllow");
 }
@@ -254,8 +254,19 @@ static bool select_label(Sketch *sketch, const char *key) {
     return is_told;
 }
 
+static void set_places(Doc *doc, Place place) {
+    doc->place = doc->key_place = place;
+    for (guint i = 0; i < doc->count; i++)
+        set_places(doc->items[i], place);
+}
+
 static void write_constraints(Sketch *sketch, const PodSort *sort, Doc *entry) {
-    g_autoptr(Doc) keys = doc_parse(sort->constraints, sort->owner, &sketch->error);
+    // Alike pods share one sort, which has no place in the dump.
+    g_autofree char *pods = g_strconcat("the pods of ", sort->namespace, "/", sort->owner, NULL);
+    g_autoptr(Doc) keys = doc_parse(sort->constraints, pods, &sketch->error);
+    if (keys == NULL)
+        return;
+    set_places(keys, (Place){.file = g_intern_string(pods)});
     Doc *selector = doc_get(keys, "nodeSelector"), *affinity = doc_get(keys, "affinity");
     bool is_told = true;
     for (guint i = selector != NULL ? selector->count : 0; i-- > 0;)

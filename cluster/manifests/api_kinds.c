@@ -44,3 +44,15 @@ ApiKind api_kind_of_resource(const char *resource, const char *group) {
         kind++;
     return kind;
 }
+
+void api_kind_check(const Doc *object, GError **error) {
+    const Doc *kind = doc_get(object, "kind");
+    for (size_t i = 0; i < API_KIND_COUNT; i++) {
+        const char *known = api_kinds[i].name;
+        if (g_ascii_strcasecmp(kind->text, known) == 0 && strcmp(kind->text, known) != 0)
+            fail_at(error, kind, "Kubernetes has no kind '%s'; write '%s'", kind->text, known);
+    }
+    if (kind->text[strspn(kind->text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "-")] != '\0')
+        fail_at(error, kind, "'%s' is no kind; a kind is one word of ASCII, such as Node",
+                kind->text);
+}

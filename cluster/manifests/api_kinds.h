@@ -34,6 +34,9 @@ extern const ApiKindInfo api_kinds[API_KIND_COUNT];
 ApiKind api_kind_of(const Doc *object);
 ApiKind api_kind_of_resource(const char *resource, const char *group);
 
+// For an object of any other kind: fails if that is mistyped, which would silently lose the object.
+void api_kind_check(const Doc *object, GError **error);
+
 static inline bool api_kind_is_mcm(ApiKind kind) {
     return kind >= API_MACHINE_DEPLOYMENT && kind <= API_MACHINE_CLASS;
 }

@@ -111,16 +111,24 @@ static bool is_bulk(Dump *dump, Line line) {
     size_t indent = indent_of(line);
     skip(&line, indent);
     bool is_item = has_at(line, 0, "- ");
-    if (dump->cut_below > 0 && (indent + is_item >= dump->cut_below || line.length <= 2))
+    if (dump->cut_below > 0 && (indent + is_item >= dump->cut_below || line.length <= 1))
         return true;
     dump->cut_below = 0;
-    if (line.length < strlen("env:\n") ||
-        !(has_at(line, line.length - 2, ":\n") || has_at(line, line.length - 3, ":\r\n")))
+    if (line.length < strlen("env:\n") || !has_at(line, line.length - 2, ":\n"))
         return false;
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (has_at(line, is_item ? 2 : 0, keys[i]))
             dump->cut_below = indent + (is_item ? 2 : 0) + 1;
     return dump->cut_below > 0 && !is_item;
+}
+
+// `kubectl get ... 2>&1` prints what it could get, and then why it could not get the rest.
+static bool is_kubectl_error(Dump *dump, Line line) {
+    if (line.place.column > 1 || !has_at(line, 0, "Error from server"))
+        return false;
+    input_error(&dump->error, INPUT_ERROR_INVALID, line.place,
+                "kubectl failed here, so the dump is not whole; dump again, or remove this line");
+    return true;
 }
 
 static size_t supply_yaml(YamlSource *source, char *bytes, size_t size) {
@@ -135,7 +143,7 @@ static size_t supply_yaml(YamlSource *source, char *bytes, size_t size) {
             memcpy(bytes + length, dump->line.text, part);
             skip(&dump->line, part);
             length += part;
-        } else if (!lines_next(dump->lines, &dump->line)) {
+        } else if (!lines_next(dump->lines, &dump->line) || is_kubectl_error(dump, dump->line)) {
             break;
         } else if (is_bulk(dump, dump->line)) {
             dump->blank_lines = dump->line.text[dump->line.length - 1] == '\n';
@@ -147,7 +155,7 @@ static size_t supply_yaml(YamlSource *source, char *bytes, size_t size) {
 
 // Between two records: cuts what a log collector has put before the next, or all of a line of text.
 static void pass_text(Dump *dump, Line *line) {
-    size_t start = count_leading(*line, " \t\r\n[");
+    size_t start = count_leading(*line, " \t\n[");
     g_string_truncate(dump->prefix, 0);
     if (start == line->length || line->text[start] == '{' || dump->sink->take_text == NULL)
         return;
@@ -249,6 +257,19 @@ static bool is_log(const char *head) {
         head, G_REGEX_MULTILINE | G_REGEX_RAW, 0);
 }
 
+// What a terminal shows before a dump: the command, and kubectl's warnings. Returns what follows.
+static const char *pass_preamble(Dump *dump, const char *head) {
+    g_autoptr(GRegex) chatter = g_regex_new("^(\\$ |//|Warning: |[IWEF]\\d{4} [0-9:.]{15} ).*\\n",
+                                            G_REGEX_RAW | G_REGEX_NEWLINE_LF, 0, NULL);
+    for (Line line; g_regex_match(chatter, head, 0, NULL) && lines_next(dump->lines, &line);) {
+        head = strchr(head, '\n') + 1;
+        dump->blank_lines++;
+        if (dump->sink->take_text != NULL)
+            pass_text(dump, &line);
+    }
+    return head;
+}
+
 bool dump_read(FILE *file, const char *name, DumpSink *sink, GError **error) {
     g_autoptr(Lines) lines = lines_open(file, name);
     g_autoptr(GString) prefix = g_string_new("");
@@ -259,15 +280,19 @@ bool dump_read(FILE *file, const char *name, DumpSink *sink, GError **error) {
                  .lines = lines,
                  .prefix = prefix};
     g_autoptr(DocBuilder) builder = dump.builder = builder_new(&dump.documents, &dump.error);
+    const char *body = pass_preamble(&dump, head);
     bool is_json =
-        text_starts_json(head) ||
-        (sink->take_text != NULL && !g_str_has_prefix(head, "apiVersion:") && is_log(head));
-    sink->was_empty = head[strspn(head, " \t\r\n")] == '\0';
+        text_starts_json(body) ||
+        (sink->take_text != NULL && !g_str_has_prefix(body, "apiVersion:") && is_log(head));
+    sink->content = head[strspn(head, " \t\n")] != '\0' ? CONTENT_TEXT
+                    : lines_failure(lines) != NULL      ? CONTENT_BINARY
+                                                        : CONTENT_NONE;
     if (is_json)
         read_json(&dump);
     if (dump.error == NULL && (!is_json || dump.line.length > 0)) {
-        dump.blank_lines = MAX(dump.line.place.line - 1, 0);
-        builder_read_yaml(builder, &dump.yaml, &dump.error);
+        dump.blank_lines = MAX(dump.line.place.line - 1, dump.blank_lines);
+        if (!is_kubectl_error(&dump, dump.line))
+            builder_read_yaml(builder, &dump.yaml, &dump.error);
     }
     if (lines_failure(lines) != NULL && !dump.is_refused) {
         g_clear_error(&dump.error);

@@ -9,6 +9,8 @@
 
 typedef enum { RECORD_OBJECT, RECORD_WATCH_EVENT, RECORD_AUDIT_EVENT } RecordSort;
 
+typedef enum { CONTENT_NONE, CONTENT_TEXT, CONTENT_BINARY } Content;
+
 typedef struct DumpSink DumpSink;
 struct DumpSink {
     // Takes ownership of the record, which is a map; an object has a `kind`. `prefix` is what a log
@@ -20,7 +22,7 @@ struct DumpSink {
     void (*take_text)(DumpSink *sink, const char *text);
     void (*note_damage)(DumpSink *sink, Place place);
 
-    bool was_empty; // dump_read sets it
+    Content content; // dump_read sets it
 };
 
 // `name` is for messages. A file with no sign of Kubernetes gives INPUT_ERROR_FOREIGN.

@@ -16,6 +16,7 @@ struct Lines {
     GString *text;
     size_t at; // in `text`
     bool has_ended;
+    bool is_after_return; // the last byte read was a carriage return
     char *head;
     Place place; // of `at`
     GError *failure;
@@ -44,12 +45,41 @@ static void convert(Lines *lines) {
     lines->has_ended = true;
 }
 
+// CR LF, and CR alone, become LF, as YAML reads them.
+static void unify_line_breaks(Lines *lines, size_t from) {
+    GString *text = lines->text;
+    char *to = text->str + from;
+    const char *at = to, *end = text->str + text->len;
+    while (at < end) {
+        at += lines->is_after_return && *at == '\n';
+        const char *found = memchr(at, '\r', (size_t)(end - at));
+        size_t length = (size_t)((found != NULL ? found : end) - at);
+        if (to != at)
+            memmove(to, at, length);
+        to += length;
+        at += length;
+        if ((lines->is_after_return = found != NULL)) {
+            *to++ = '\n';
+            at++;
+        }
+    }
+    g_string_truncate(text, (size_t)(to - text->str));
+}
+
 static void refill(Lines *lines) {
-    g_string_erase(lines->text, 0, (gssize)lines->at);
+    size_t kept = g_string_erase(lines->text, 0, (gssize)lines->at)->len;
     lines->at = 0;
     read_block(lines, lines->mark != 0 ? lines->raw : lines->text);
     if (lines->mark != 0)
         convert(lines);
+    unify_line_breaks(lines, kept);
+}
+
+// Files that `cat` has joined each bring one.
+static void pass_byte_order_mark(Lines *lines) {
+    const char *start = lines->text->str + lines->at;
+    if (start[0] == '\xEF' && start[1] == '\xBB' && start[2] == '\xBF')
+        lines->at += strlen("\xEF\xBB\xBF");
 }
 
 Lines *lines_open(FILE *file, const char *name) {
@@ -58,15 +88,22 @@ Lines *lines_open(FILE *file, const char *name) {
                      .raw = g_string_new(""),
                      .text = g_string_new(""),
                      .place = {g_intern_string(name), 1, 1}};
-    refill(lines);
+    read_block(lines, lines->text);
     if (input_is_utf16(lines->text->str)) {
         lines->mark = lines->text->str[0];
         g_string_append_len(lines->raw, lines->text->str, (gssize)lines->text->len);
         g_string_truncate(lines->text, 0);
         convert(lines);
     }
-    if (g_str_has_prefix(lines->text->str, "\xEF\xBB\xBF"))
-        lines->at = strlen("\xEF\xBB\xBF");
+    size_t first_line = strcspn(lines->text->str, "\n");
+    if (first_line < lines->text->len && lines->text->str[first_line] == '\0') {
+        input_error(&lines->failure, INPUT_ERROR_FOREIGN, (Place){.file = lines->place.file},
+                    "this is not text; unpack an archive, and save text as UTF-8");
+        g_string_truncate(lines->text, 0);
+        lines->has_ended = true;
+    }
+    unify_line_breaks(lines, 0);
+    pass_byte_order_mark(lines);
     lines->head = g_strdup(lines->text->str + lines->at);
     return lines;
 }
@@ -91,6 +128,8 @@ bool lines_next(Lines *lines, Line *line) {
         refill(lines);
         end = memchr(text->str, '\n', text->len);
     }
+    if (lines->place.column == 1)
+        pass_byte_order_mark(lines);
     const char *start = text->str + lines->at;
     *line = (Line){start, end != NULL ? (size_t)(end + 1 - start) : text->len - lines->at,
                    lines->place};

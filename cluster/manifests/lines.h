@@ -1,4 +1,5 @@
-// A file of any size as lines of UTF-8, whether it is plain or gzipped, UTF-8 or UTF-16.
+// A file of any size as lines of UTF-8, whether it is plain or gzipped, UTF-8 or UTF-16. Every
+// line break comes as LF.
 #ifndef CLUSTER_MANIFESTS_LINES_H
 #define CLUSTER_MANIFESTS_LINES_H
 
@@ -27,7 +28,7 @@ const char *lines_head(const Lines *lines);
 bool lines_next(Lines *lines, Line *line);
 
 // Why it could not be read to its end, or NULL. A gzipped file that is cut short is
-// INPUT_ERROR_INVALID.
+// INPUT_ERROR_INVALID, and one that is no text INPUT_ERROR_FOREIGN.
 const GError *lines_failure(const Lines *lines);
 
 #endif

@@ -60,12 +60,7 @@ bool is_true_at(const Doc *object, const char *path) {
 int32_t count_at(const Doc *object, const char *path, int32_t fallback, GError **error) {
     const Doc *field = field_at(object, path);
     gint64 count = fallback;
-    // Some programs write every number as a float.
-    g_autofree char *whole = g_str_has_suffix(text_of(field), ".0")
-                                 ? g_strndup(field->text, strlen(field->text) - strlen(".0"))
-                                 : NULL;
-    if (field != NULL && !g_ascii_string_to_signed(whole != NULL ? whole : field->text, 10, 0,
-                                                   INT32_MAX, &count, NULL))
+    if (field != NULL && !g_ascii_string_to_signed(field->text, 10, 0, INT32_MAX, &count, NULL))
         fail_at(error, field, "%s must be a whole number from 0, such as 3, but here is '%s'",
                 field->key, field->text);
     return (int32_t)count;
@@ -208,4 +203,10 @@ Doc *resources_to_doc(Resources resources) {
 void copy_field(Doc *map, const char *key, const Doc *value) {
     if (value != NULL)
         doc_set(map, key, doc_copy(value))->key_place = value->place;
+}
+
+void copy_amount(Doc *map, const char *key, const Doc *value) {
+    copy_field(map, key, value);
+    if (value != NULL)
+        doc_get(map, key)->quoted = false;
 }

@@ -79,6 +79,9 @@ Doc *ensure_map(Doc *map, const char *key);
 // Sets the key to a copy of the value, unless that is NULL. The copy keeps its place in the dump.
 void copy_field(Doc *map, const char *key, const Doc *value);
 
+// Likewise for a number or a percentage, which loses its quotes.
+void copy_amount(Doc *map, const char *key, const Doc *value);
+
 static inline Place place_of_doc(const Doc *doc) {
     return doc != NULL ? doc->place : (Place){0};
 }

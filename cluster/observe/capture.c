@@ -105,8 +105,10 @@ static void add_event(CaptureReader *reader, const Entry *entry) {
     reader->latest = MAX(reader->latest, entry->time);
 }
 
-static void take_object(CaptureReader *reader, const Doc *object) {
+static void take_object(CaptureReader *reader, const Doc *object, GError **error) {
     ApiKind kind = api_kind_of(object);
+    if (kind == API_KIND_COUNT && *name_of(object) != '\0')
+        api_kind_check(object, error);
     if (kind >= API_LEASE || *name_of(object) == '\0')
         return;
     reader->has_objects = true;
@@ -168,15 +170,27 @@ static void join_segment(CaptureReader *reader, ApiKind kind, Entry *entry, Wall
         segment->to = MAX(MAX(segment->to, segment->from), entry->time);
 }
 
-// In seconds, as jq's `now` gives it, or in RFC 3339; or else as a log collector has noted it.
-static WallTime arrival_of(const Doc *event, const char *prefix) {
-    const char *text = text_at(event, has_field(event, "time") ? "time" : "timestamp");
+// Since 1970, in seconds as jq's `now` gives them or in any finer unit; or in RFC 3339; or else as
+// a log collector has noted it.
+static WallTime arrival_of(const Doc *event, const char *prefix, GError **error) {
+    const Doc *field = field_at(event, has_field(event, "time") ? "time" : "timestamp");
+    if (field == NULL) {
+        g_autofree char *word = g_strndup(prefix, strcspn(prefix, " \t"));
+        return wall_time_of(word);
+    }
     char *end = NULL;
-    double seconds = g_ascii_strtod(text, &end);
-    if (*end == '\0' && seconds > 0 && seconds < UINT32_MAX)
-        return (WallTime)(seconds * SECOND);
-    g_autofree char *word = g_strndup(prefix, strcspn(prefix, " \t"));
-    return wall_time_of(*text != '\0' ? text : word);
+    double seconds = g_ascii_strtod(field->text, &end);
+    for (int finer = 0; finer < 3 && seconds >= UINT32_MAX; finer++)
+        seconds /= 1000;
+    WallTime time = *end == '\0' && seconds > 0 && seconds < UINT32_MAX
+                        ? (WallTime)(seconds * SECOND)
+                        : wall_time_of(field->text);
+    if (time == 0)
+        fail_at(error, field,
+                "'%s' is no time; give seconds since 1970, or a date with its zone, such as "
+                "2026-03-01T08:30:00Z",
+                field->text);
+    return time;
 }
 
 static bool repeats_last(const CaptureReader *reader, const Entry *entry) {
@@ -189,13 +203,14 @@ static bool repeats_last(const CaptureReader *reader, const Entry *entry) {
            segment_at(capture, MAX(last->segment, 1))->listed != 1;
 }
 
-static void take_watch_event(CaptureReader *reader, const Doc *event, const char *prefix) {
+static void take_watch_event(CaptureReader *reader, const Doc *event, const char *prefix,
+                             GError **error) {
     const Doc *object = field_at(event, "object");
     ApiKind kind = api_kind_of(object);
     if (kind >= API_LEASE || *name_of(object) == '\0') // as in an ERROR or a BOOKMARK
         return;
     Entry entry = entry_of_object(reader, kind, object);
-    WallTime arrival = arrival_of(event, prefix);
+    WallTime arrival = arrival_of(event, prefix, error);
     entry.effect = is_text_at(event, "type", "DELETED") ? EFFECT_REMOVAL : EFFECT_VERSION;
     entry.is_added = is_text_at(event, "type", "ADDED");
     entry.is_listed = entry.is_added && (arrival == 0 || arrival > created_at(object) + FRESH);
@@ -311,9 +326,9 @@ static void take(DumpSink *sink, RecordSort sort, Doc *record, const char *prefi
     g_autoptr(Doc) owned = record;
     reader->records++;
     if (sort == RECORD_OBJECT)
-        take_object(reader, record);
+        take_object(reader, record, error);
     else if (sort == RECORD_WATCH_EVENT)
-        take_watch_event(reader, record, prefix);
+        take_watch_event(reader, record, prefix, error);
     else
         take_audit_event(reader, record);
 }
@@ -332,19 +347,21 @@ static void note_damage(DumpSink *sink, Place place) {
 
 bool capture_read(Capture *capture, FILE *file, const char *name, GError **error) {
     g_autoptr(GString) key = g_string_new("");
-    CaptureReader reader = {.sink = {take, take_text, note_damage, false},
-                            .capture = capture,
-                            .first_entry = capture->entries->len,
-                            .key = key};
+    CaptureReader reader = {
+        .sink = {.take = take, .take_text = take_text, .note_damage = note_damage},
+        .capture = capture,
+        .first_entry = capture->entries->len,
+        .key = key};
     logs_begin_file(&capture->logs);
     g_autoptr(GError) failure = NULL;
     bool is_read =
         dump_read(file, name, &reader.sink, &failure) && spool_check(capture->spool, &failure);
-    if (!is_read && failure->code != INPUT_ERROR_FOREIGN) {
+    if (!is_read &&
+        (failure->code != INPUT_ERROR_FOREIGN || reader.sink.content == CONTENT_BINARY)) {
         g_propagate_error(error, g_steal_pointer(&failure));
         return false;
     }
-    if (reader.sink.was_empty) { // as the watch of a kind is that has no objects
+    if (reader.sink.content == CONTENT_NONE) { // as the watch of a kind is that has no objects
         g_ptr_array_add(capture->notes, g_strdup_printf("%s is empty", name));
     } else if (reader.records + reader.log_lines + reader.damaged == 0) {
         input_error(error, INPUT_ERROR_FOREIGN, (Place){.file = g_intern_string(name)},

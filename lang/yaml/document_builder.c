@@ -205,6 +205,13 @@ static bool next_is_document(const DocBuilder *builder) {
     return level->next_is_listed && !level->is_map;
 }
 
+// Some programs write every number as a float, and Kubernetes has no fractions but in quotes.
+static void drop_zero_fraction(char *text) {
+    char *point = text + strspn(text, "-0123456789");
+    if (point > text && strcmp(point, ".0") == 0)
+        *point = '\0';
+}
+
 void builder_text(DocBuilder *builder, const char *text, size_t length, bool plain,
                   const Mark *mark) {
     Level *level = &builder->levels[builder->depth];
@@ -231,6 +238,8 @@ void builder_text(DocBuilder *builder, const char *text, size_t length, bool pla
         value->type = DOC_NULL;
         value->text[0] = '\0';
     }
+    if (plain && builder->sink->streams && length > 2 && text[length - 2] == '.')
+        drop_zero_fraction(value->text);
     value->quoted = !plain;
     value->place = mark->place;
     finish(builder, mark->anchor != NULL ? keep_anchored(builder, value, mark->anchor) : value,

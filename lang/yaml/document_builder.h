@@ -19,7 +19,7 @@ struct DocSink {
 
     // For Kubernetes' lists, which are too long to hold. The items of an outermost list, or of one
     // under `items`, count as documents themselves, and their list stays empty. An outermost map
-    // that repeats its first key is two maps, as `cat` joins them.
+    // that repeats its first key is two maps, as `cat` joins them. A number such as 3.0 is 3.
     bool streams;
 
     // Takes ownership. `holder` is what has been read of the map that lists it, or NULL.

@@ -78,7 +78,9 @@ static void report_failure(const Parser *parser) {
     const yaml_parser_t *yaml = &parser->yaml;
     if (yaml->error == YAML_READER_ERROR)
         input_error(parser->error, INPUT_ERROR_INVALID, place_of(parser, mark_of_bad_byte(yaml)),
-                    "%s; save the file as UTF-8 text", yaml->problem);
+                    "%s; %s", yaml->problem,
+                    yaml->problem_value == '\033' ? "write the file without a terminal's colours"
+                                                  : "save the file as UTF-8 text");
     else if (yaml->context != NULL && yaml->context_mark.line != yaml->problem_mark.line)
         input_error(parser->error, INPUT_ERROR_INVALID, place_of(parser, yaml->problem_mark),
                     "%s %s from line %zu%s", yaml->problem, yaml->context,

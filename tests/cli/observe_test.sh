@@ -128,6 +128,28 @@ I0101 05:53:00.000000       1 trace.go:236] Trace {"not": "an event"' audit >pre
     has err 'neither a watch stream'
 }
 
+test_files_from_other_systems_give_the_same_history() {
+    unpack zero-budget-forced
+    history() { scalerace observe --no-db -v "$@" | tail -n +2; }
+    history watches audit log >clean
+    has clean 'was forced, since the drain timeout was over'
+    tr '\n' '\r' <log >returns
+    awk '{for (; length($0) > 900; $0 = substr($0, 901)) print "2027-01-01T05:00:00Z stdout P " substr($0, 1, 900) "\r"
+        print "2027-01-01T05:00:00Z stdout F " $0 "\r"}' audit | iconv -t UTF-16 | gzip >powershell
+    { echo 'Warning: v1 is deprecated' && jq -S '.time *= 1e6' watches; } >microseconds
+    equal "$(history microseconds powershell returns)" "$(cat clean)"
+
+    jq -c '.time |= (todate | rtrimstr("Z"))' watches >zoneless
+    expect 2 scalerace observe zoneless
+    has err 'a date with its zone'
+    tar -czf capture.tgz watches
+    expect 2 scalerace observe audit capture.tgz
+    has err 'capture.tgz: this is not text; unpack an archive'
+    echo '{"kind": "node", "metadata": {"name": "a"}}' >mistyped
+    expect 2 scalerace observe audit mistyped
+    has err "write 'Node'"
+}
+
 test_no_secret_reaches_any_output() {
     unpack uncordon-mid-drain
     jq -c '(.responseObject, .requestObject, .object | objects) |= (

@@ -14,6 +14,11 @@ TEST(lists_documents_and_joined_files_read_alike) {
         NODE("a") NODE("b"),
         "\xEF\xBB\xBF" JSON_NODE("a") JSON_NODE("b"),
         "[" JSON_NODE("a") ",\r\n\t" JSON_NODE("b") "]",
+        "\xEF\xBB\xBF" NODE("a") "\xEF\xBB\xBF" NODE("b"),
+        "\xEF\xBB\xBF" JSON_NODE("a") "\r\n\xEF\xBB\xBF" JSON_NODE("b"),
+        "$ kubectl get nodes -o yaml\r" NODE("a") NODE("b"),
+        "// at noon\nWarning: old\nE0101 05:52:30.123456 1 cache.go:1] {\n" JSON_NODE("a")
+            JSON_NODE("b"),
         JSON_NODE("a") "\n---\n" NODE("b"),
         "{\"kind\": \"NodeList\", \"items\": [{\"metadata\": {\"name\": \"a\"}}, {\"metadata\": "
         "{\"name\": \"b\"}}]}",
@@ -27,7 +32,15 @@ TEST(lists_documents_and_joined_files_read_alike) {
 
 TEST(bad_input_gets_its_place_and_a_fix) {
     static const char *const cases[][2] = {
-        {"", "the input has no objects; give"},
+        {"", "dump: this is empty, as after kubectl has failed"},
+        {"kind: List\nitems: []\n", "the input has no objects; give"},
+        {NODE("a") "Error from server (Forbidden): no\n", "dump:5:1: kubectl failed here"},
+        {JSON_NODE("a") "\nError from server: no\n", "dump:2:1: kubectl failed here"},
+        {"Warning: a\r\nWarning: b\r\nkind: shoot\r\n", "dump:3:7: Kubernetes has no kind"},
+        {"\033[1mkind\033[0m: Node\n", "without a terminal's colours"},
+        {NODE("a") "---\n{kind: Pod, metadata: {name: p, namespace: n}, spec: {tolerations: "
+                   "[{operator: x}]}}",
+         "the pods of n/p: unknown operator 'x'"},
         {"NAME  STATUS\na     Ready\n", "dump:1:1: this is not a Kubernetes object; dump with"},
         {"kind: Node\nmetadata:\n\tname: a\n",
          "dump:3:1: found character that cannot start any token; this line is indented with a tab"},
@@ -58,6 +71,28 @@ TEST(bad_input_gets_its_place_and_a_fix) {
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         CHECK_CONTAINS(imported(cases[i][0]), cases[i][1]);
+}
+
+TEST(a_number_counts_however_it_is_written) {
+    static const char *const numbers[] = {"2", "2.0", "\"2\""};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        g_autofree char *dump = g_strdup_printf(
+            "{\"kind\": \"MachineDeployment\", \"metadata\": {\"name\": \"w\"}, \"spec\": "
+            "{\"replicas\": %s, \"strategy\": {\"rollingUpdate\": {\"maxSurge\": %s}}}}",
+            numbers[i], numbers[i]);
+        CHECK_TEXT(scenario_value(imported(dump), "pools.w"),
+                   "{name: w, replicas: 2, maxSurge: 2}");
+    }
+}
+
+// Of three files with one blank more each, some have a CR LF across the end of a block.
+TEST(line_breaks_count_alike_however_long_the_file) {
+    for (gsize blanks = 0; blanks < 3; blanks++) {
+        g_autoptr(GString) dump = g_string_new_len("  ", (gssize)blanks);
+        for (int line = 0; line < 100000; line++)
+            g_string_append(dump, "#\r\n");
+        CHECK_CONTAINS(imported(g_string_append(dump, "kind: Node\r\n")->str), "dump:100001:1: ");
+    }
 }
 
 TEST(input_past_a_limit_is_refused) {
