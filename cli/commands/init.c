@@ -17,28 +17,32 @@ typedef struct {
     unsigned written, kept;
 } Counts;
 
-static bool write_if_absent(const char *folder, const char *name, const char *text, Counts *counts,
-                            GError **error) {
+static bool write_if_absent(const char *folder, const char *name, const char *text, gssize length, Counts *counts, GError **error) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK)) {
         counts->kept++;
         return true;
     }
     counts->written++;
-    return output_write(path, text, -1, error);
+    return output_write(path, text, length, error);
+}
+
+static bool write_all(const char *folder, const LibraryFile *file, Counts *counts, GError **error) {
+    for (; file->path != NULL; file++)
+        if (!write_if_absent(folder, file->path, (const char *)file->text, (gssize)file->length,
+                             counts, error))
+            return false;
+    return true;
 }
 
 static bool copy_library(const char *folder, Counts *counts, GError **error) {
     if (*folder == '\0' ||
         (g_file_test(folder, G_FILE_TEST_EXISTS) && !g_file_test(folder, G_FILE_TEST_IS_DIR)))
         return fail_input(error, "'%s' is not a folder", folder);
-    for (const LibraryFile *file = library_files; file->path != NULL; file++)
-        if (!write_if_absent(folder, file->path, (const char *)file->text, counts, error))
-            return false;
     g_autofree char *schema = scenario_schema();
     g_autofree char *definitions = script_definitions();
-    return write_if_absent(folder, SCHEMA_FILE, schema, counts, error) &&
-           write_if_absent(folder, DEFINITIONS_FILE, definitions, counts, error);
+    return write_all(folder, library_files, counts, error) && write_all(folder, library_examples, counts, error) && write_if_absent(folder, SCHEMA_FILE, schema, -1, counts, error) &&
+           write_if_absent(folder, DEFINITIONS_FILE, definitions, -1, counts, error);
 }
 
 static Status init(const Options *options, GError **error) {
@@ -73,8 +77,8 @@ const Command init_command = {
     .most_arguments = 1,
     .summary = "Copy the scenario library and an editor's definitions to a folder",
     .description =
-        "It writes DIR/scenarios/, DIR/" SCHEMA_FILE
-        " and, for the Lua language server,\nDIR/" DEFINITIONS_FILE ". It overwrites nothing.",
+        "It writes DIR/scenarios/, a capture for `observe` in DIR/examples/, DIR/" SCHEMA_FILE
+        "\nand, for the Lua language server, DIR/" DEFINITIONS_FILE ". It overwrites nothing.",
     .examples = "scalerace init races\n",
     .shared = OPTION_JSON,
     .run = init,

@@ -19,9 +19,25 @@ static void read_target(Reader *reader, const Doc *doc, const Key *key, void *me
     target->mentions = read_mentions(reader, doc, KIND_BIT(key->kind));
 }
 
+// These are too unlike our names for a likely slip to be found, or a wrong one is.
+static void refuse_upstream_name(Reader *reader, const Doc *doc, const Key *key) {
+    static const char *const names[][2] = {
+        {"machine-controller-manager", "mcm"}, {"machine-controller", "provider"},
+        {"machine-controller", "machine"},     {"cluster-autoscaler", "autoscaler"},
+        {"machine-config-controller", "mco"},  {"dependency-watchdog", "watchdog"}};
+    g_auto(GStrv) words = g_strsplit(key->words, "|", -1);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strcmp(doc->text, names[i][0]) == 0 &&
+            g_strv_contains((const char *const *)words, names[i][1]))
+            reader_fail(reader, doc->place, "unknown %s '%s'; here that is called '%s'", key->name,
+                        doc->text, names[i][1]);
+}
+
 static void read_actor_key(Reader *reader, const Doc *doc, const Key *key, void *member) {
-    if (key->words != NULL)
+    if (key->words != NULL) {
+        refuse_upstream_name(reader, doc, key);
         read_choice(reader, doc, key->name, key->words);
+    }
     *(Actor *)member = read_actor(reader, doc);
 }
 

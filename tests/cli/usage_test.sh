@@ -75,6 +75,12 @@ test_the_manual_page_and_completion_know_every_option() {
     done
 }
 
+test_upstreams_name_of_a_process_is_translated() {
+    echo '{duration: 5m, pools: [{name: w, replicas: 1}], steps: [{at: 1m, restart: {process: machine-controller}}]}' >a.yaml
+    expect 2 scalerace validate a.yaml
+    has err "here that is called 'provider'"
+}
+
 test_init_copies_the_library_and_overwrites_nothing() {
     expect 0 scalerace init 'new folder'
     jq -e '.properties | has("pools")' 'new folder/scenario.schema.json'
@@ -82,6 +88,7 @@ test_init_copies_the_library_and_overwrites_nothing() {
     while read -r file; do
         cmp "$SOURCE_DIR/$file" "new folder/$file"
     done < <(cd "$SOURCE_DIR" && find scenarios -name '*.yaml')
+    diff -r "$SOURCE_DIR/docs/examples/capture" 'new folder/examples/capture'
     expect 0 scalerace validate 'new folder'
 
     echo mine >'new folder/scenario.schema.json'
