@@ -176,11 +176,13 @@ static bool same_means(const SweepRecord *sweep, guint a, guint b) {
 }
 
 // On a side of its point where no other label is. `taken` is of Box.
-static void label_best(Canvas *canvas, Box chart, const SweepRecord *sweep, guint cell, Point at,
+static void label_point(Canvas *canvas, Box chart, const SweepRecord *sweep, guint cell, Point at,
                        GArray *taken) {
+    const bool best = sweep_cell(sweep, cell)->best;
+    const Font font = best ? FONT_STRONG : FONT_LABEL;
     guint alike = 0;
     for (guint other = 0; other < sweep->cells->len; other++) {
-        if (other == cell || !sweep_cell(sweep, other)->best || !same_means(sweep, cell, other))
+        if (other == cell || sweep_cell(sweep, other)->best != best || !same_means(sweep, cell, other))
             continue;
         if (other < cell)
             return;
@@ -191,7 +193,7 @@ static void label_best(Canvas *canvas, Box chart, const SweepRecord *sweep, guin
         g_string_append_printf(text, ", %s", sweep_value(sweep, cell, 1));
     if (alike > 0)
         g_string_append_printf(text, " and %u alike", alike);
-    const double width = MIN(text_width(text->str, FONT_STRONG), 2 * WIDEST_VALUE);
+    const double width = MIN(text_width(text->str, font), 2 * WIDEST_VALUE);
     const double lefts[] = {at.x + 8, at.x - 8 - width};
     for (size_t side = 0; side < COUNT_OF(lefts); side++) {
         const Box box = {lefts[side], at.y - 18, lefts[side] + width, at.y - 3};
@@ -202,7 +204,7 @@ static void label_best(Canvas *canvas, Box chart, const SweepRecord *sweep, guin
             continue;
         g_array_append_val(taken, box);
         canvas_text(canvas, (Point){box.left, at.y - 11}, text->str,
-                    (TextStyle){FONT_STRONG, COLOUR_INK, ALIGN_LEFT}, 2 * WIDEST_VALUE);
+                    (TextStyle){font, best ? COLOUR_INK : COLOUR_MUTED, ALIGN_LEFT}, 2 * WIDEST_VALUE);
         return;
     }
 }
@@ -229,7 +231,14 @@ static void draw_trade_off(Canvas *canvas, Box box, const SweepRecord *sweep) {
                         (Point){at.x, y_of(box, up, y->high)}, pen);
         draw_marker(canvas, sweep, cell, at);
         if (sweep_cell(sweep, cell)->best)
-            label_best(canvas, box, sweep, cell, at, taken);
+            label_point(canvas, box, sweep, cell, at, taken);
+    }
+    // While they are few, the others get the room that is left.
+    for (guint cell = 0; sweep->cells->len <= MOST_IN_LEGEND && cell < sweep->cells->len; cell++) {
+        const SampleMean *x = sweep_estimate(sweep, cell, 0), *y = sweep_estimate(sweep, cell, 1);
+        if (!sweep_cell(sweep, cell)->best && x->unfinished + y->unfinished == 0)
+            label_point(canvas, box, sweep, cell,
+                        (Point){x_of(box, across, x->mean), y_of(box, up, y->mean)}, taken);
     }
 }
 

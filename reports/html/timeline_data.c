@@ -142,7 +142,7 @@ void timeline_data_append(GString *out, const RunRecord *const *runs, size_t cou
         append_marks(out, timeline, names);
         if (part) {
             g_autofree char *state = parting_describe(&parting, i);
-            g_autofree char *text = g_strconcat("the runs part: ", state, NULL);
+            g_autofree char *text = g_strconcat("the runs diverge: ", state, NULL);
             append_mark(out, names, parting.time, 0, "parting", text);
         }
         g_string_append_c(out, ']');

@@ -79,7 +79,7 @@ typedef struct {
 // A slide's has only what the bars do not say themselves.
 static void draw_legend(const Panel *panel) {
     const Drawn *drawn = panel->drawn;
-    LegendEntry entries[SHOWN_STATES + 3];
+    LegendEntry entries[SHOWN_STATES + 4];
     size_t count = 0;
     for (ShownState state = 0; state < SHOWN_STATES; state++)
         if (drawn->states[state] && !(panel->terse && drawn->labelled[state]))
@@ -89,6 +89,8 @@ static void draw_legend(const Panel *panel) {
         entries[count++] = (LegendEntry){SWATCH_AREA, COLOUR_FAULT_PERIOD, "pause, lag or fault"};
     if (drawn->stale_period)
         entries[count++] = (LegendEntry){SWATCH_AREA, COLOUR_STALE, "cache out of date"};
+    if (drawn->gap)
+        entries[count++] = (LegendEntry){SWATCH_AREA, COLOUR_GRID, "shaded: gap in the history"};
     if (drawn->violation && !panel->terse)
         entries[count++] = (LegendEntry){SWATCH_DIAMOND, COLOUR_VIOLATION, "violation"};
     if (count == 0)
@@ -112,7 +114,7 @@ static void draw_overview(const Figure *figure, const Panel *panel, size_t run) 
     g_autofree char *state = parting_describe(parting, run);
     g_autofree char *shorter = short_names_apply(figure->names, state);
     g_autofree char *text = g_strdup_printf(
-        "%s  the runs part: %s", clock_label(figure->origin, parting->time).text, shorter);
+        "%s  the runs diverge: %s", clock_label(figure->origin, parting->time).text, shorter);
     overview_draw(panel, figure->panels, &(PartingMark){parting->time, parting->name, text});
 }
 
@@ -138,7 +140,7 @@ static Canvas *draw(const Figure *figure, double width) {
         draw_overview(figure, &panel, i);
     }
     if (overviews && figure->count > 1 && !figure->part)
-        canvas_paragraph(canvas, "The two runs do not part: they differ in timing at most.",
+        canvas_paragraph(canvas, "The two runs do not diverge: they differ in timing at most.",
                          (TextStyle){FONT_BODY, COLOUR_GOOD, ALIGN_LEFT}, 1);
     for (size_t i = 0; i < figure->count; i++) {
         const Panel panel = panel_of(figure, blank, i);

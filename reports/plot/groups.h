@@ -5,7 +5,7 @@
 
 #include "reports/plot/panel.h"
 
-// `parted` is the object in which two runs part, or NULL.
+// `parted` is the object in which two runs diverge, or NULL.
 void groups_draw(const Panel *panel, const char *parted);
 
 #endif

@@ -91,6 +91,16 @@ static void draw_track(const Panel *panel, const GArray *spans, double top, Lane
     }
 }
 
+static void label_deletion(const Panel *panel, const GArray *spans, double top) {
+    const Span *last = &g_array_index(spans, Span, spans->len - 1);
+    const double width = text_width("deleted", FONT_SMALL);
+    const double x = clear_of_uprights(
+        panel, scale_x(&panel->scale, end_of(panel, last)) + NARROWEST_SPAN + TEXT_INSET, width);
+    if (x + width <= panel->canvas->plot_right)
+        canvas_text(panel->canvas, (Point){x, top + (FULL_ROW - 1) / 2.0}, "deleted",
+                    (TextStyle){FONT_SMALL, COLOUR_INK, ALIGN_LEFT}, INFINITY);
+}
+
 // Returns whether there are any. They stand on the lane's upper edge, clear of its words.
 static bool mark_violations(const Panel *panel, const Lane *lane, double top) {
     const GArray *marks = panel->timeline->marks;
@@ -142,6 +152,8 @@ void panel_draw_lane(const Panel *panel, const Lane *lane, LaneSize size) {
         if (!track_is_shown(panel, lane, track))
             continue;
         draw_track(panel, lane->spans[track], y, size);
+        if (full && track == TRACK_MACHINE)
+            label_deletion(panel, lane->spans[track], y);
         if (full)
             canvas_text(canvas, (Point){canvas->plot_left - 8, y + FULL_ROW / 2.0},
                         track_names[track], (TextStyle){FONT_SMALL, COLOUR_MUTED, ALIGN_RIGHT},

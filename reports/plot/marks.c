@@ -12,6 +12,20 @@ static void clear_mark(gpointer mark) {
     g_free(((Mark *)mark)->text);
 }
 
+// Watches of several kinds break together, which is one gap to the eye. Returns whether it joins.
+static bool join_gap(GArray *marks, const Mark *gap) {
+    guint i = marks->len;
+    while (i > 0 && g_array_index(marks, Mark, i - 1).type != MARK_GAP)
+        i--;
+    Mark *last = i > 0 ? &g_array_index(marks, Mark, i - 1) : NULL;
+    if (last == NULL || gap->time > last->time + last->lasts + SECOND)
+        return false;
+    last->lasts = MAX(last->lasts, gap->time + gap->lasts - last->time);
+    g_free(last->text);
+    last->text = g_strdup_printf("the history has gaps for %s", time_label(last->lasts).text);
+    return true;
+}
+
 GArray *marks_new(const RunRecord *record) {
     GArray *marks = g_array_new(FALSE, FALSE, sizeof(Mark));
     g_array_set_clear_func(marks, clear_mark);
@@ -22,6 +36,8 @@ GArray *marks_new(const RunRecord *record) {
         Mark mark = {event->time, event->lasts, MARK_FAULT, event->verb, NULL, event->name, ""};
         if (event->type == EVENT_GAP && event->lasts > 0) {
             mark.type = MARK_GAP;
+            if (join_gap(marks, &mark))
+                continue;
             mark.text =
                 g_strdup_printf("the history has a gap of %s%s%s", time_label(event->lasts).text,
                                 *event->kind != '\0' ? " in " : "", event->kind);

@@ -59,7 +59,7 @@ static void draw_verdict(const Panel *panel) {
     }
     panel_write(panel, rest->str, style, 2);
     if (violations->len == 0)
-        panel_write(panel, "No violation.", (TextStyle){FONT_BODY, COLOUR_GOOD, ALIGN_LEFT}, 1);
+        panel_write(panel, run_record_is_history(panel->timeline->record) ? "No violation seen." : "No violation.", (TextStyle){FONT_BODY, COLOUR_GOOD, ALIGN_LEFT}, 1);
     draw_remarks(panel);
 }
 
@@ -173,8 +173,10 @@ static void draw_axis(const Panel *panel, double top) {
     const Time duration = timeline->record->duration, end = scale_end(&panel->scale);
     for (guint i = 0; i < timeline->marks->len; i++) {
         const Mark *mark = &g_array_index(timeline->marks, Mark, i);
-        if (mark->type == MARK_GAP)
-            draw_band(panel, (Period){mark->time, mark->time + mark->lasts}, top);
+        if (mark->type != MARK_GAP || !is_in_view(panel, mark->time, mark->time + mark->lasts))
+            continue;
+        draw_band(panel, (Period){mark->time, mark->time + mark->lasts}, top);
+        panel->drawn->gap = true;
     }
     const char *note = NULL;
     Time time = duration;
@@ -198,8 +200,12 @@ static void draw_axis(const Panel *panel, double top) {
 }
 
 const char *overview_name_of(const RunRecord *record, const RunRecord *peer) {
+    // A case's name, such as `before`, need not be true of it under another policy.
+    const bool is_one_case = g_str_equal(record->case_name, peer->case_name) &&
+                             !g_str_equal(record->profiles, peer->profiles);
     return run_record_is_history(record) ? "the real cluster"
            : run_record_is_history(peer) ? "the model"
+           : is_one_case                 ? ""
                                          : record->case_name;
 }
 

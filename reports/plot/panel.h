@@ -11,7 +11,7 @@
 typedef struct {
     bool states[SHOWN_STATES];
     bool labelled[SHOWN_STATES]; // a bar bears its words
-    bool violation, stale_period, fault_period;
+    bool violation, stale_period, fault_period, gap;
 } Drawn;
 
 typedef struct {

@@ -25,12 +25,13 @@ test_the_ending_chooses_the_format() {
 test_two_cases_or_policies_part() {
     both_cases >race.yaml
     expect 0 scalerace plot race.yaml
-    has timeline.svg "the runs part: machine worker-2 is deleted"
+    has timeline.svg "the runs diverge: machine worker-2 is deleted"
+    has timeline.svg ">deleted<"
     has timeline.svg "How no-stranded-cordon came to be violated (before)"
     expect 0 scalerace plot race.yaml --case before
-    lacks timeline.svg "the runs part"
+    lacks timeline.svg "the runs diverge"
     expect 0 scalerace plot race.yaml --case before --with mcm=v0.62.1
-    has timeline.svg "the runs part"
+    has timeline.svg "the runs diverge"
     has timeline.svg mcm=v0.62.1
     expect 2 scalerace plot race.yaml --with later
     has err "'later' is none of them"

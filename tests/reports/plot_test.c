@@ -200,7 +200,7 @@ TEST(a_history_has_the_wall_clock_and_short_names_above_its_model) {
                       (RecordedRemark){REMARK_UNJUDGED, "no-leak", "no VMs are seen", .line = 0});
     g_autoptr(Canvas) canvas = draw(real, model, (PlotSettings){.to = 10 * MINUTE});
     CU_ASSERT(find_label(canvas, "the real cluster")->at.y < find_label(canvas, "the model")->at.y);
-    CU_ASSERT_PTR_NOT_NULL(find_label(canvas, "14:06  the runs part: node …q7xcx is cordoned"));
+    CU_ASSERT_PTR_NOT_NULL(find_label(canvas, "14:06  the runs diverge: node …q7xcx is cordoned"));
     CU_ASSERT(find_label(canvas, "2027-01-01, UTC") != NULL &&
               find_label(canvas, "Not judged: no-leak") != NULL);
     CU_ASSERT(find_label(canvas, "shoot--dev") == NULL && find_label(canvas, "ip-10") == NULL);
@@ -229,9 +229,9 @@ TEST(two_runs_say_where_they_part) {
     g_autoptr(RunRecord) before = story_run(STRANDED_CORDON);
     g_autoptr(RunRecord) after = story_run_with(STRANDED_CORDON, "mcm=v0.61.3");
     g_autoptr(Canvas) different = draw(before, after, (PlotSettings){0});
-    CU_ASSERT_PTR_NOT_NULL(find_label(different, "the runs part: machine worker-2"));
+    CU_ASSERT_PTR_NOT_NULL(find_label(different, "the runs diverge: machine worker-2"));
     g_autoptr(Canvas) same = draw(after, after, (PlotSettings){0});
-    CU_ASSERT_PTR_NOT_NULL(find_label(same, "do not part"));
+    CU_ASSERT_PTR_NOT_NULL(find_label(same, "do not diverge"));
 }
 
 TEST(no_text_overlaps_at_any_size) {
