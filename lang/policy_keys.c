@@ -24,6 +24,17 @@ static Component component_of(const char *name) {
 static void read_profile(Reader *reader, const Doc *doc, const Key *key, void *member) {
     Component component = component_of(key->name);
     g_autofree char *words = profile_words(component);
+    // A release that has no profile of its own is no slip of the finger.
+    if (component == COMPONENT_MCM &&
+        FIND_ROW(doc->text, profile_info, PROFILE_COUNT) == PROFILE_COUNT &&
+        g_regex_match_simple("^(v[0-9.]+|master|main|latest)$", doc->text, 0, 0)) {
+        g_autoptr(GString) all = g_string_new(words);
+        g_string_replace(all, "|", ", ", 0);
+        reader_fail(reader, doc->place,
+                    "unknown profile '%s'; take the last before your version, of: %s. The default, "
+                    "%s, is master as it was modelled",
+                    doc->text, all->str, profile_info[policy_default().profiles[component]].name);
+    }
     Profile first = 0;
     while (profile_info[first].component != component)
         first++;

@@ -55,10 +55,9 @@ static uint64_t kinds_of(Reader *reader, const Doc *doc) {
     return KIND_BIT(read_kind(reader, doc));
 }
 
-// A script's requests carry its FILE.lua:LINE.
 static const char *read_function(Reader *reader, const Doc *doc) {
     const char *text = read_text(reader, doc);
-    if (strstr(text, ".lua:") == NULL) {
+    if (!names_script_line(text)) {
         g_autofree char *known = upstream_traced_words();
         read_choice(reader, doc, "upstream function", known);
     }

@@ -3,9 +3,11 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "lang/yaml/vocabulary.h"
 #include "model/objects/field.h"
 #include "reports/format/escape.h"
 #include "reports/format/wording.h"
+#include "runner/meter.h"
 
 enum { NAME_COLUMNS = 28, VALUE_COLUMNS = 26, VERDICT_COLUMNS = 9 };
 
@@ -26,11 +28,23 @@ static void append_culprits(GString *out, Culprits culprits) {
     terminal_append_field(out, "due to:", text);
 }
 
+// The sides that have the cause, although the counted search did not meet it there; or NULL.
+static const char *found_elsewhere(const ComparedCause *cause) {
+    bool has[SIDES] = {[BASE] = cause->fate != FATE_NEW && cause->fate != FATE_ACCEPTED,
+                       [WITH] = cause->fate != FATE_FIXED && cause->fate != FATE_UNTESTED};
+    for (Side side = BASE; side < SIDES; side++)
+        has[side] &= cause->runs[side] == 0 && !cause->plain[side];
+    return has[BASE] ? (has[WITH] ? "both" : "the base") : has[WITH] ? "the new policy" : NULL;
+}
+
 static char *describe_counts(const ComparisonRecord *comparison, const ComparedCause *cause) {
     GString *text = g_string_new(NULL);
     if (comparison->searched > 0)
         g_string_printf(text, "%" PRId64 " -> %" PRId64 " of %" PRId64 " searched schedules",
                         cause->runs[BASE], cause->runs[WITH], comparison->searched);
+    const char *elsewhere = comparison->searched > 0 ? found_elsewhere(cause) : NULL;
+    if (elsewhere != NULL)
+        g_string_append_printf(text, ", but a further search found it under %s", elsewhere);
     if (cause->fate == FATE_RARER || (cause->fate == FATE_WORSE && cause->plain[WITH]))
         g_string_append_printf(text, "%s%s", text->len > 0 ? "; " : "",
                                cause->fate == FATE_RARER
@@ -47,7 +61,7 @@ static void append_cause(GString *out, const ComparisonRecord *comparison,
     g_autofree char *counts = describe_counts(comparison, cause);
     g_string_append_printf(out, "  %s%s:%s ", colour, fate_words[cause->fate], palette->reset);
     ESCAPE_FILL(out, ESCAPE_TERMINAL, "{}\n", cause->cause);
-    if (cause->fate != FATE_KEPT) {
+    if (cause->fate != FATE_KEPT || !cause->plain[WITH]) {
         terminal_append_field(out, "what:", cause->message);
         terminal_append_field(out, "when:", cause->deviations);
     }
@@ -64,11 +78,19 @@ static void append_number(GString *out, double value, const char *plus) {
     g_string_append_printf(out, "%s%.*f", value > 0 ? plus : "", decimals, value);
 }
 
+// The other measures have theirs in their names.
+static const char *unit_of(const Measure *measure) {
+    size_t id = FIND_ROW(measure->name, measure_info, MEASURE_COUNT);
+    if (measure->type == MEASURE_RATE)
+        return "%";
+    return id < MEASURE_COUNT && measure_info[id].unit == SECOND ? "s" : "";
+}
+
 static char *describe_estimate(const Measure *measure, Estimate estimate, const char *plus) {
     GString *text = g_string_new(NULL);
     double scale = measure->type == MEASURE_RATE ? 100 : 1;
     append_number(text, estimate.mean * scale, plus);
-    g_string_append(text, measure->type == MEASURE_RATE ? "%" : "");
+    g_string_append(text, unit_of(measure));
     if (measure->samples > 1) {
         append_number(g_string_append(text, " ("), estimate.low * scale, plus);
         append_number(g_string_append(text, " to "), estimate.high * scale, plus);
@@ -106,6 +128,15 @@ static void append_measures(GString *out, const ComparisonRecord *comparison, bo
     }
 }
 
+static bool rate_differs(const ComparisonRecord *comparison, const char *check) {
+    for (guint i = 0; i < comparison->measures->len; i++) {
+        const Measure *measure = &g_array_index(comparison->measures, Measure, i);
+        if (measure->type == MEASURE_RATE && g_str_equal(measure->name, check))
+            return measure_differs(measure);
+    }
+    return false;
+}
+
 void comparison_append_body(GString *out, const ComparisonRecord *comparison, bool verbose,
                             const Palette *palette) {
     guint hidden = 0;
@@ -113,16 +144,17 @@ void comparison_append_body(GString *out, const ComparisonRecord *comparison, bo
         ESCAPE_FILL(out, ESCAPE_TERMINAL, "  note: {}\n", comparison->note);
     for (guint i = 0; i < comparison->causes->len; i++) {
         const ComparedCause *cause = comparison_cause(comparison, i);
-        if (verbose || cause->fate != FATE_KEPT || cause->plain[WITH])
+        if (verbose || cause->fate != FATE_KEPT || cause->plain[WITH] ||
+            rate_differs(comparison, cause->check))
             append_cause(out, comparison, cause, palette);
         else
             hidden++;
     }
     if (hidden > 0)
-        g_string_append_printf(out, "  kept: %u cause%s that search finds under both\n", hidden,
-                               plural(hidden));
+        g_string_append_printf(out, "  kept: %u cause%s that search finds under both (see -v)\n",
+                               hidden, plural(hidden));
     if (comparison->parted_at >= 0) {
-        g_string_append_printf(out, "  the runs part at %s\n",
+        g_string_append_printf(out, "  the runs diverge at %s\n",
                                duration_text(comparison->parted_at).text);
         terminal_append_field(out, "base:", comparison->parted[BASE]);
         terminal_append_field(out, "with:", comparison->parted[WITH]);

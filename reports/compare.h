@@ -27,7 +27,7 @@ void comparison_add_firings(Firings *firings, const ComparisonRecord *comparison
 // "scenario/case", for the caller to free.
 char *comparison_title(const ComparisonRecord *comparison);
 
-// One line: the checks by their fates, or else where the runs part. For the caller to free.
+// One line: the checks by their fates, or else where the runs diverge. For the caller to free.
 char *comparison_gist(const ComparisonRecord *comparison);
 
 // "a=on or b=on"; "a=on and b=on together". For the caller to free.

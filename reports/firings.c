@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "lang/yaml/input.h"
 #include "reports/format/escape.h"
 #include "reports/format/wording.h"
 
@@ -61,7 +62,7 @@ void firings_add_run(Firings *firings, const RunRecord *run) {
 }
 
 static char *describe(const Total *total) {
-    bool is_hook = strstr(total->rule, ".lua:") != NULL; // named by its script's file and line
+    bool is_hook = names_script_line(total->rule);
     const char *noun = is_hook ? "hook" : "rule", *verb = is_hook ? "ran" : "fired";
     if (total->count > 0)
         return g_strdup_printf("%s %s %s %" PRId64 " time%s, in %u of %u case%s", noun, total->rule,

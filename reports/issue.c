@@ -32,6 +32,9 @@ static void append_what_happened(GString *out, const Issue *issue) {
              issue->violation->message);
     if (*function != '\0')
         MARKDOWN(out, " The upstream function is **{}**.", function);
+    if (*issue->violation->function != '\0' && !g_str_equal(function, issue->violation->function))
+        MARKDOWN(out, " That made the deciding read; {} made the request that broke the check.",
+                 issue->violation->function);
     g_autoptr(GString) diagram = g_string_new(NULL);
     explanation_append_mermaid(diagram, issue->explanation);
     escape_code_block(g_string_append(out, "\n\n"), "mermaid", diagram->str);

@@ -81,7 +81,7 @@ void parting_append_text(GString *out, const RunRecord *history, const Parting *
     }
     g_autofree char *real = parting_describe(parting, 0), *simulated = parting_describe(parting, 1);
     g_string_append(out, palette->warning);
-    ESCAPE_FILL(out, ESCAPE_TERMINAL, "  they part at {}:\n    cluster: {}\n    model:   {}",
+    ESCAPE_FILL(out, ESCAPE_TERMINAL, "  they diverge at {}:\n    cluster: {}\n    model:   {}",
                 clock_text(history->origin, parting->time).text, real, simulated);
     g_string_append_printf(out, "%s\n", palette->reset);
 }

@@ -11,7 +11,7 @@ void observation_append_text(GString *out, const Observation *observation, bool 
 void retelling_append_text(GString *out, const Retelling *retelling, const RunRecord *history,
                            const Palette *palette);
 
-// `parting` is NULL if they do not part.
+// `parting` is NULL if they do not diverge.
 void parting_append_text(GString *out, const RunRecord *history, const Parting *parting,
                          const Palette *palette);
 void parting_write_json(Json *json, const Parting *parting); // an object under "parting"

@@ -177,12 +177,13 @@ static bool same_means(const SweepRecord *sweep, guint a, guint b) {
 
 // On a side of its point where no other label is. `taken` is of Box.
 static void label_point(Canvas *canvas, Box chart, const SweepRecord *sweep, guint cell, Point at,
-                       GArray *taken) {
+                        GArray *taken) {
     const bool best = sweep_cell(sweep, cell)->best;
     const Font font = best ? FONT_STRONG : FONT_LABEL;
     guint alike = 0;
     for (guint other = 0; other < sweep->cells->len; other++) {
-        if (other == cell || sweep_cell(sweep, other)->best != best || !same_means(sweep, cell, other))
+        if (other == cell || sweep_cell(sweep, other)->best != best ||
+            !same_means(sweep, cell, other))
             continue;
         if (other < cell)
             return;
@@ -204,7 +205,8 @@ static void label_point(Canvas *canvas, Box chart, const SweepRecord *sweep, gui
             continue;
         g_array_append_val(taken, box);
         canvas_text(canvas, (Point){box.left, at.y - 11}, text->str,
-                    (TextStyle){font, best ? COLOUR_INK : COLOUR_MUTED, ALIGN_LEFT}, 2 * WIDEST_VALUE);
+                    (TextStyle){font, best ? COLOUR_INK : COLOUR_MUTED, ALIGN_LEFT},
+                    2 * WIDEST_VALUE);
         return;
     }
 }

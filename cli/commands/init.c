@@ -17,7 +17,8 @@ typedef struct {
     unsigned written, kept;
 } Counts;
 
-static bool write_if_absent(const char *folder, const char *name, const char *text, gssize length, Counts *counts, GError **error) {
+static bool write_if_absent(const char *folder, const char *name, const char *text, gssize length,
+                            Counts *counts, GError **error) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK)) {
         counts->kept++;
@@ -41,7 +42,9 @@ static bool copy_library(const char *folder, Counts *counts, GError **error) {
         return fail_input(error, "'%s' is not a folder", folder);
     g_autofree char *schema = scenario_schema();
     g_autofree char *definitions = script_definitions();
-    return write_all(folder, library_files, counts, error) && write_all(folder, library_examples, counts, error) && write_if_absent(folder, SCHEMA_FILE, schema, -1, counts, error) &&
+    return write_all(folder, library_files, counts, error) &&
+           write_all(folder, library_examples, counts, error) &&
+           write_if_absent(folder, SCHEMA_FILE, schema, -1, counts, error) &&
            write_if_absent(folder, DEFINITIONS_FILE, definitions, -1, counts, error);
 }
 

@@ -1,10 +1,13 @@
 // `scalerace observe`: from what a real cluster left behind to a verdict and a scenario.
+#include <inttypes.h>
+
 #include "analysis/search/explore.h"
 #include "analysis/search/finding.h"
 #include "cli/cases.h"
 #include "cli/files.h"
 #include "lang/schedule.h"
 #include "reports/format/clock.h"
+#include "reports/format/escape.h"
 #include "reports/observation.h"
 #include "reports/output.h"
 #include "reports/verdict.h"
@@ -100,6 +103,12 @@ static Retelling *write_scenario(const Options *options, const Observation *obse
                                                                        : NULL;
 }
 
+static void append_plot_command(GString *out, const Options *options, const RunRecord *history) {
+    g_autofree char *database = escape_shell_word(options->db);
+    g_string_append_printf(out, "\nFor a picture: scalerace plot --run %" PRId64, history->id);
+    ESCAPE_FILL(out, ESCAPE_TERMINAL, " --db {}\n", database);
+}
+
 static void print(const Options *options, const Observation *observation,
                   const Retelling *retelling) {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -119,6 +128,8 @@ static void print(const Options *options, const Observation *observation,
         observation_append_text(text, observation, given.verbose, palette_for(stdout));
         if (retelling != NULL)
             retelling_append_text(text, retelling, observation->history, palette_for(stdout));
+        if (observation->history->id != 0)
+            append_plot_command(text, options, observation->history);
     }
     fputs(text->str, stdout);
 }

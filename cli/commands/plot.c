@@ -286,7 +286,7 @@ const Command plot_command = {
     .description =
         "Draws machines, nodes, steps and violations over time, and zooms on the cause of\n"
         "a violation. Of a scenario with cases it draws two, one above the other, and\n"
-        "marks where they part. Needs gnuplot. Stores nothing.",
+        "marks where they diverge. Needs gnuplot. Stores nothing.",
     .examples = "scalerace plot my.yaml -o timeline.svg\n"
                 "scalerace plot my.yaml --size slide -o slide.png\n"
                 "scalerace plot my.yaml --policy mcm=v0.61.2 --with mcm=v0.61.3 -o fix.png\n"

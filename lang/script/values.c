@@ -146,7 +146,8 @@ static const Field *check_field(lua_State *lua, Kind kind, const char *member) {
             luaL_error(lua, "no controller can know a %s's %s", kind_info[kind].name, member);
         return field;
     }
-    char *known = ROW_WORDS(fields.items, fields.count);
+    char *rows = ROW_WORDS(fields.items, fields.count), *known = g_strconcat("name|", rows, NULL);
+    g_free(rows);
     char what[40];
     g_snprintf(what, sizeof what, "%s field", kind_info[kind].name);
     sandbox_unknown(lua, what, member, g_strdelimit(known, "-", '_'));

@@ -75,6 +75,11 @@ bool path_ends_in(const char *path, const char *ending) {
     return dot != NULL && g_ascii_strcasecmp(dot, ending) == 0;
 }
 
+bool names_script_line(const char *name) {
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return strstr(lower, ".lua:") != NULL;
+}
+
 bool input_is_utf16(const char *bytes) {
     return g_str_has_prefix(bytes, "\xFF\xFE") || g_str_has_prefix(bytes, "\xFE\xFF");
 }

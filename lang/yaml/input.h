@@ -32,6 +32,9 @@ void input_error(GError **error, InputError code, Place place, const char *forma
 // In either case, as in FIX.LUA. `ending` has its dot.
 bool path_ends_in(const char *path, const char *ending);
 
+// Whether the name is a script's FILE.lua:LINE, as those of its hooks and requests are.
+bool names_script_line(const char *name);
+
 // Whether the bytes start with UTF-16's byte order mark.
 bool input_is_utf16(const char *bytes);
 

@@ -6,7 +6,7 @@ const char *const component_names[COMPONENT_COUNT] = {"mcm", "mco", "autoscaler"
 
 const ProfileInfo profile_info[PROFILE_COUNT] = {
     {"v0.61.0", COMPONENT_MCM, "v0.61.0",
-     "Sets delete Failed and marked machines before they count."},
+     "Sets delete Failed and marked machines before they count. Also the nearest to v0.61.1."},
     {"v0.61.2", COMPONENT_MCM, "v0.61.2", "Sets count every machine; a mark only orders victims."},
     {"v0.61.3", COMPONENT_MCM, "v0.61.3",
      "Marks carry a time, and marked machines go even without a surplus."},
@@ -14,7 +14,7 @@ const ProfileInfo profile_info[PROFILE_COUNT] = {
      "Adds preservation, which uncordons every active machine's node."},
     {"v0.62.1", COMPONENT_MCM, "v0.62.1", "Only preserved machines' nodes are uncordoned."},
     {"pr-1119", COMPONENT_MCM, "54caf546e",
-     "Commit 54caf546e: preservation taints instead of cordoning."},
+     "Master on 2026-08-19 (54caf546e), after v0.62.1: preservation taints instead of cordoning."},
     {"pr-1135", COMPONENT_MCM, "33b66093d",
      "Commit 33b66093d, unmerged: preservation survives a missing Node."},
     {"hardened", COMPONENT_MCM, "33b66093d",

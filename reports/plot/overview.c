@@ -59,7 +59,10 @@ static void draw_verdict(const Panel *panel) {
     }
     panel_write(panel, rest->str, style, 2);
     if (violations->len == 0)
-        panel_write(panel, run_record_is_history(panel->timeline->record) ? "No violation seen." : "No violation.", (TextStyle){FONT_BODY, COLOUR_GOOD, ALIGN_LEFT}, 1);
+        panel_write(panel,
+                    run_record_is_history(panel->timeline->record) ? "No violation seen."
+                                                                   : "No violation.",
+                    (TextStyle){FONT_BODY, COLOUR_GOOD, ALIGN_LEFT}, 1);
     draw_remarks(panel);
 }
 

@@ -282,12 +282,32 @@ test_every_output_keeps_names_as_text() {
     has merged.html 'new: no-stranded-cordon'
 }
 
+test_a_cause_that_only_grew_rarer_is_named_with_its_route() {
+    echo '{duration: 10m, pools: [{name: w, replicas: 3}], steps: [{at: 1m, scale-up: {pool: w, by: 1}}]}' >grow.yaml
+    cat >wait.lua <<'END'
+local last = -5
+after("slowStartBatch", function(count, set)
+  if now() - last < 5 then requeue(set, 5) return 0 end
+  if count > 0 then last = now() end
+end)
+END
+    expect 0 scalerace compare grow.yaml --with wait.lua --runs 2000
+    has out 'kept: no-wasted-machine/surplus'
+    has out 'when:'
+}
+
+test_a_count_of_none_does_not_contradict_a_fate() {
+    expect 1 scalerace compare "$SOURCE_DIR/scenarios/scaling/rapid-scale-down-up.yaml" \
+        --base mcm=v0.61.3 --with mcm=v0.61.2 --runs 200
+    has out 'but a further search found it under the base'
+}
+
 test_bad_usage_is_explained() {
     race >race.yaml
     expect 2 scalerace compare race.yaml
     has err 'say what to compare'
     expect 2 scalerace compare race.yaml --with mcm=v0.61.1
-    has err 'did you mean'
+    has err 'take the last before your version'
     expect 2 scalerace compare race.yaml --with missing.yaml
     expect 2 scalerace compare race.yaml --base missing.db
     expect 2 scalerace compare race.yaml --with ''

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Runs the examples of README.md and docs/. Each page has a folder with a copy of scenarios/.
+# Runs the examples of README.md and docs/. Each page starts in an empty folder, as a reader with
+# only the program does.
 #
 # ```yaml      is a valid scenario or policy, unless its first line is `# excerpt`. One whose first
 #              line is `# NAME.yaml` is saved under that name; a ```csv block likewise, and a
@@ -87,10 +88,6 @@ try_block() {
 try_page() {
     local page=$SOURCE_DIR/$1 line language='' block='' link
     local fence=$'\x60\x60\x60'
-    cp -r "$SOURCE_DIR/scenarios" .
-    mkdir -p docs
-    cp -r "$SOURCE_DIR/docs/examples" docs/
-    chmod -R u+w scenarios docs
     while IFS= read -r line; do
         if [[ -z $language ]]; then
             [[ $line != "$fence"* ]] || language=${line#"$fence"}. block=''

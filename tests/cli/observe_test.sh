@@ -88,6 +88,15 @@ test_a_broken_watch_is_a_gap_unless_the_audit_log_covers_it() {
     is_unjudged no-stranded-cordon false
 }
 
+test_gaps_that_overlap_are_drawn_as_one() {
+    unpack broken-watch
+    expect 0 scalerace observe watches log
+    has out 'scalerace plot --run 1 --db scalerace.db'
+    expect 0 scalerace plot --run 1 -o gaps.svg
+    has gaps.svg 'the history has gaps for 1m3'
+    has gaps.svg 'No violation seen.'
+}
+
 test_a_watch_that_stops_is_no_evidence() {
     gzip -dc "$race"/*s.jsonl.gz >watches
     jq -c 'select(.object.kind != "Node" or .time < 1798781950)' watches >short

@@ -53,6 +53,13 @@ test_a_proposal_shows_its_gain_in_markdown() {
     has out 'unavailable'
 }
 
+test_a_scripts_ending_may_be_in_capitals() {
+    echo 'after("slowStartBatch", function() end)' >FIX.LUA
+    echo '{duration: 5m, pools: [{name: w, replicas: 1}], steps: [{at: 1m, rollout: w}]}' >roll.yaml
+    expect 0 scalerace run roll.yaml --policy FIX.LUA
+    has out 'hook FIX.LUA:1 slowStartBatch ran'
+}
+
 test_init_writes_definitions_of_the_hooks() {
     expect 0 scalerace init races
     has races/scalerace.d.lua '---@meta'
