@@ -5,6 +5,7 @@
 #include "lang/demand.h"
 #include "lang/placement_keys.h"
 #include "lang/yaml/schema.h"
+#include "model/objects/fit.h"
 #include "model/objects/words.h"
 
 // A real pod that takes 20 s is gone a little later, and so misses a drain's poll.
@@ -179,6 +180,11 @@ static WorkloadKeys read_workload(Reader *reader, const Doc *doc, Case *c) {
             workload->replicas = demand->points[0].replicas;
     }
     read_placement(reader, keys.placement, &keys);
+    if (reader_ok(reader)) {
+        PoolSpan *span = ARENA_NEW(reader->arena, PoolSpan);
+        *span = pod_span(reader->spec, &workload->pod);
+        workload->span = span;
+    }
     return keys;
 }
 

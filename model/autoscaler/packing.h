@@ -21,6 +21,7 @@ struct Bin {
     NodeInfo node;
     bool closed;             // it is no destination
     SimulatedPod *simulated; // the pods that are there only in the simulation, latest first
+    const PodShape *suited;  // only for speed: the last without a volume for which pod_suits held
     bool touched;            // if so, `node` was `original` before
     NodeInfo original;
     Bin *next_touched;
@@ -32,13 +33,9 @@ typedef struct {
     size_t count;
     size_t cursor; // each search starts behind the last one's find
     bool backwards;
-    size_t first, end; // only for speed: where the last search was confined to
+    // By pool, and one more: the index of its first bin. NULL if all are of a pool that suits.
+    uint32_t *starts;
 } Bins;
-
-// Pools from `first` up to, but without, `end`.
-typedef struct {
-    uint32_t first, end;
-} PoolSpan;
 
 // Whatever it changes in real nodes' bins, simulation_revert takes back.
 typedef struct {
@@ -47,7 +44,6 @@ typedef struct {
     const Store *cache; // for the pods that are really there
     Bins upcoming;
     Table siblings; // of Siblings, by workload, as they are first needed
-    Table spans;    // of PoolSpan, likewise
     Bin *touched;
 } Simulation;
 
@@ -67,17 +63,26 @@ static inline bool pods_are_alike(const SimulatedPod *a, const SimulatedPod *b) 
 Simulation simulation_new(const ClusterSpec *spec, Arena *arena);
 void simulation_revert(Simulation *simulation);
 
-// Where the pod's siblings are by now. NULL unless it has a spread constraint.
+// Where the siblings of a pod with a spread constraint are by now.
 Siblings *simulation_siblings(Simulation *simulation, const SimulatedPod *pod);
+
+static inline bool is_spread(const SimulatedPod *pod) {
+    return pod->spec.shape->zone_spread.strictness == REQUIRED;
+}
 
 // The zones in which its spread constraint allows it by now.
 Zones simulation_zones_for(Simulation *simulation, const SimulatedPod *pod);
 
 // No pool outside these can take the pod. Only for speed.
-PoolSpan simulation_pools_for(Simulation *simulation, const SimulatedPod *pod);
+static inline PoolSpan simulation_pools_for(const Simulation *simulation, const SimulatedPod *pod) {
+    const WorkloadSpec *spec = &simulation->spec->workloads[pod->workload];
+    return spec->span != NULL && pod->spec.shape == &spec->pod
+               ? *spec->span
+               : (PoolSpan){0, simulation->spec->pool_count};
+}
 
 // CheckPredicates. The node's zone counts for a spread constraint even if it has no other node.
-bool bin_takes(Simulation *simulation, const Bin *bin, const SimulatedPod *pod);
+bool bin_takes(Simulation *simulation, Bin *bin, const SimulatedPod *pod);
 
 void bin_set_closed(Simulation *simulation, Bin *bin, bool closed);
 
@@ -88,7 +93,7 @@ void bin_take_out(Simulation *simulation, SimulatedPod *pod);
 // SchedulePodOnAnyNodeMatching. Returns false if it fits nowhere.
 bool bins_place(Simulation *simulation, Bins *bins, SimulatedPod *pod);
 
-// The index of the first bin whose name is not before this one.
-size_t bins_seek(const Bins *bins, Name name);
+// No open bin has more of either resource.
+Resources bins_most_room(const Bins *bins);
 
 #endif

@@ -114,9 +114,9 @@ static void count_in_zone(Planner *planner, Zone zone, const SimulatedPod *pods,
     if (is_on(&autoscaler->process, SWITCH_SIMULATE_WITHOUT_NODE))
         planner->in_zone[zone] += sign;
     for (const SimulatedPod *pod = pods; pod < pods + count; pod++) {
-        Siblings *siblings = simulation_siblings(&autoscaler->snapshot.simulation, pod);
-        if (siblings == NULL)
+        if (!is_spread(pod))
             continue;
+        Siblings *siblings = simulation_siblings(&autoscaler->snapshot.simulation, pod);
         siblings->by_zone.pods[zone] += pod->terminating ? 0 : sign;
         siblings->zones = planner->in_zone[zone] > 0 ? siblings->zones | ZONE_BIT(zone)
                                                      : siblings->zones & ~ZONE_BIT(zone);
@@ -182,9 +182,7 @@ static size_t unneeded_limit(const Autoscaler *autoscaler) {
     const Process *process = &autoscaler->process;
     int64_t parallel = LESSER(flag_of(process, FLAG_MAX_SCALE_DOWN_PARALLELISM), MAX_LIVE_OBJECTS);
     int64_t scans = flag_of(process, FLAG_UNNEEDED_TIME) / flag_of(process, FLAG_SCAN_INTERVAL);
-    int64_t known = 0;
-    for (uint32_t pool = 0; pool < autoscaler->unneeded.owners; pool++)
-        known += table_series(&autoscaler->unneeded, pool)->count;
+    int64_t known = (int64_t)count_entries(&autoscaler->unneeded);
     scans = LESSER(GREATER(scans, 1), MAX_LIVE_OBJECTS);
     return (size_t)LESSER(known + 2 * parallel, (scans + 1) * parallel);
 }
@@ -200,6 +198,8 @@ static void remember_unneeded(Autoscaler *autoscaler, Plan plan) {
         }
         entry->confirmed = autoscaler->now;
     }
+    if (count_entries(&autoscaler->unneeded) == plan.count)
+        return;
     const Unneeded *entry = NULL;
     FOR_EACH_ENTRY (name, entry, &autoscaler->unneeded)
         if (entry->confirmed != autoscaler->now) {

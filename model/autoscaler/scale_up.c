@@ -44,18 +44,26 @@ static Match **match_pools(Autoscaler *autoscaler, UnmetDemand demand) {
     Simulation *simulation = &autoscaler->snapshot.simulation;
     Match **matches = SCRATCH_ARRAY(process->sim, Match *, process->spec->pool_count);
     memset((void *)matches, 0, process->spec->pool_count * sizeof(Match *));
+    Resources most_room = UNLIMITED_ROOM; // only for speed: on any pool's new node, once known
     for (const PodGroup *group = demand.groups; group < demand.groups + demand.count; group++) {
+        if (!resources_cover(most_room, group->pods->spec.shape->requests))
+            continue;
         PoolSpan span = simulation_pools_for(simulation, group->pods);
         Match *match = SCRATCH_ARRAY(process->sim, Match, span.end - span.first);
+        Resources seen = {0, 0};
         for (uint32_t pool = span.first; pool < span.end; pool++) {
             if (!may_grow(autoscaler, pool))
                 continue;
             Bin template = template_of(autoscaler, pool);
+            seen = resources_max(seen, node_room(&template.node));
             if (!bin_takes(simulation, &template, group->pods))
                 continue;
             *match = (Match){group, matches[pool]};
             matches[pool] = match++;
         }
+        if (span.end - span.first == process->spec->pool_count &&
+            !is_hooked(process, HOOK_MAY_GROW))
+            most_room = seen;
     }
     return matches;
 }

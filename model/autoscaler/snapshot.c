@@ -10,6 +10,8 @@
 void snapshot_init(Autoscaler *autoscaler) {
     autoscaler->snapshot =
         (Snapshot){.nodes = TABLE_OF(ListedNode),
+                   .bins.starts = ARENA_ARRAY(arena_of(autoscaler), uint32_t,
+                                              autoscaler->process.spec->pool_count + 1),
                    .simulation = simulation_new(autoscaler->process.spec, arena_of(autoscaler))};
 }
 
@@ -20,7 +22,8 @@ void snapshot_clear(Autoscaler *autoscaler) {
     for (NodeSet set = 0; set < NODE_SETS; set++)
         table_clear(&snapshot->sets[set], arena);
     table_clear(&snapshot->simulation.siblings, arena);
-    table_clear(&snapshot->simulation.spans, arena);
+    arena_free(arena, snapshot->bins.starts,
+               (autoscaler->process.spec->pool_count + 1) * sizeof(uint32_t));
     if (snapshot->bin_capacity > 0)
         arena_free(arena, (void *)snapshot->bins.items, snapshot->bin_capacity * sizeof(Bin *));
 }
@@ -141,6 +144,22 @@ static void describe_node(Autoscaler *autoscaler, ListedNode *listed, const Node
     }
 }
 
+// Returns the index of the node's bin, or of its place, and moves the later pools' starts.
+static size_t shift_bins(Autoscaler *autoscaler, Name name, int32_t by) {
+    Bins *bins = &autoscaler->snapshot.bins;
+    size_t low = bins->starts[name.owner];
+    for (size_t high = bins->starts[name.owner + 1]; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (bins->items[middle]->node.name.number < name.number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (uint32_t later = autoscaler->process.spec->pool_count; later > name.owner; later--)
+        bins->starts[later] += (uint32_t)by;
+    return low;
+}
+
 static ListedNode *insert_node(Autoscaler *autoscaler, Name name) {
     Snapshot *snapshot = &autoscaler->snapshot;
     Bins *bins = &snapshot->bins;
@@ -150,7 +169,7 @@ static ListedNode *insert_node(Autoscaler *autoscaler, Name name) {
             (Bin **)arena_grow(arena_of(autoscaler), (void *)bins->items,
                                bins->count * sizeof(Bin *), snapshot->bin_capacity * sizeof(Bin *));
     }
-    size_t at = bins_seek(bins, name);
+    size_t at = shift_bins(autoscaler, name, 1);
     memmove((void *)(bins->items + at + 1), (void *)(bins->items + at),
             (bins->count++ - at) * sizeof(Bin *));
     ListedNode *listed = table_ensure(&snapshot->nodes, arena_of(autoscaler), name);
@@ -160,7 +179,7 @@ static ListedNode *insert_node(Autoscaler *autoscaler, Name name) {
 
 static void remove_node(Autoscaler *autoscaler, Name name) {
     Bins *bins = &autoscaler->snapshot.bins;
-    size_t at = bins_seek(bins, name);
+    size_t at = shift_bins(autoscaler, name, -1);
     memmove((void *)(bins->items + at), (void *)(bins->items + at + 1),
             (--bins->count - at) * sizeof(Bin *));
     table_remove(&autoscaler->snapshot.nodes, arena_of(autoscaler), name);
@@ -225,9 +244,7 @@ static void list_waiting_pods(Autoscaler *autoscaler) {
     Sim *sim = autoscaler->process.sim;
     Snapshot *snapshot = &autoscaler->snapshot;
     const Store *cache = snapshot->simulation.cache;
-    size_t most = 0;
-    for (uint32_t workload = 0; workload < autoscaler->pending.owners; workload++)
-        most += table_series(&autoscaler->pending, workload)->count;
+    size_t most = count_entries(&autoscaler->pending);
     snapshot->deleting = SCRATCH_ARRAY(sim, Name, autoscaler->deleting);
     snapshot->waiting_count = snapshot->deleting_count = 0;
     FOR_EACH_NAME (node, &autoscaler->deletions) {

@@ -204,6 +204,13 @@ static inline Arena *arena_of(const Autoscaler *autoscaler) {
     return &autoscaler->process.sim->arena;
 }
 
+static inline size_t count_entries(const Table *table) {
+    size_t count = 0;
+    for (uint32_t owner = 0; owner < table->owners; owner++)
+        count += table->series[owner].count;
+    return count;
+}
+
 static inline void wake_group(Autoscaler *autoscaler, uint32_t pool) {
     if (pool < autoscaler->process.spec->pool_count)
         series_mark(&autoscaler->busy, arena_of(autoscaler), pool, true);

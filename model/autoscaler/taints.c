@@ -72,15 +72,19 @@ typedef struct {
 // Gives the soft taint to the nodes that are in `among` but not in `except`, or takes it from them.
 static void set_soft_taints(Autoscaler *autoscaler, WriteBudget *budget, const Table *among,
                             const Table *except, bool present) {
-    FOR_EACH_NAME (name, among) {
-        const ListedNode *listed = snapshot_find(autoscaler, name);
-        if (table_has(except, name) || listed->membership != MEMBER_LISTED ||
-            listed->standing == NODE_DELETED || is_replaced(autoscaler, listed))
-            continue;
-        if (budget->writes-- <= 0 || process_now(&autoscaler->process) >= budget->deadline)
-            return;
-        write_taint(autoscaler, listed->node, TAINT_DELETION_CANDIDATE, present);
-    }
+    for (Name name = {0, 0}; name.owner < among->owners; name = (Name){name.owner + 1, 0})
+        for (; (name.number = series_next_outside(&among->series[name.owner],
+                                                  table_series(except, name.owner), name.number)) !=
+               SERIES_END;
+             name.number++) {
+            const ListedNode *listed = snapshot_find(autoscaler, name);
+            if (listed->membership != MEMBER_LISTED || listed->standing == NODE_DELETED ||
+                is_replaced(autoscaler, listed))
+                continue;
+            if (budget->writes-- <= 0 || process_now(&autoscaler->process) >= budget->deadline)
+                return;
+            write_taint(autoscaler, listed->node, TAINT_DELETION_CANDIDATE, present);
+        }
 }
 
 void update_soft_taints(Autoscaler *autoscaler) {

@@ -48,6 +48,16 @@ bool pod_selects_by_name(const PodShape *pod) {
     return mentions_name(pod->node_selector);
 }
 
+PoolSpan pod_span(const ClusterSpec *spec, const PodShape *pod) {
+    PoolSpan span = {0, 0};
+    bool by_name = pod_selects_by_name(pod);
+    for (uint32_t pool = 0; pool < spec->pool_count; pool++)
+        if (by_name || spec->pools[pool].shape_count > 0 ||
+            pod_selects(spec, pod, &spec->pools[pool].node, (Name){pool, 0}))
+            span = (PoolSpan){span.end == 0 ? pool : span.first, pool + 1};
+    return span;
+}
+
 // Toleration.ToleratesTaint
 const Toleration *pod_toleration(const ClusterSpec *spec, const PodShape *pod, Taint taint,
                                  TaintEffect effect) {
@@ -109,7 +119,7 @@ Zones pod_spread_allows(const PodShape *pod, const Siblings *siblings) {
 bool pod_fits(const ClusterSpec *spec, const PodSpec *pod, const NodeInfo *node,
               const Siblings *siblings) {
     const PodShape *shape = pod->shape;
-    return pod_room(shape, node) > 0 && (shape->anti_affinity != REQUIRED || !siblings->on_node) &&
+    return pod_has_room(shape, node) && (shape->anti_affinity != REQUIRED || !siblings->on_node) &&
            (pod_spread_allows(shape, siblings) & ZONE_BIT(node->shape->zone)) != 0 &&
            pod_suits(spec, pod, node);
 }
@@ -118,10 +128,12 @@ Siblings siblings_in(const Store *store, uint32_t workload, const PodShape *pod)
     Siblings siblings = {.by_zone = *store_zone_counts(store, workload)};
     if (pod->zone_spread.strictness != REQUIRED)
         return siblings;
-    for (const ShapeCount *each = store->shapes; each != NULL; each = each->next)
-        if (each->nodes > 0 && (siblings.zones & ZONE_BIT(each->shape->zone)) == 0 &&
-            pod_selects(store->spec, pod, each->shape, (Name){each->shape->pool, 0}))
-            siblings.zones |= ZONE_BIT(each->shape->zone);
+    PoolSpan span = pod_span_in(store, workload, pod);
+    for (uint32_t pool = span.first; pool < span.end; pool++)
+        for (const ShapeCount *each = store_shapes(store, pool); each != NULL; each = each->next)
+            if (each->nodes > 0 && (siblings.zones & ZONE_BIT(each->shape->zone)) == 0 &&
+                pod_selects(store->spec, pod, each->shape, (Name){pool, 0}))
+                siblings.zones |= ZONE_BIT(each->shape->zone);
     return siblings;
 }
 

@@ -43,6 +43,17 @@ bool pod_selects(const ClusterSpec *spec, const PodShape *pod, const NodeShape *
 // Whether its selectors tell nodes of one shape apart.
 bool pod_selects_by_name(const PodShape *pod);
 
+// It selects no node outside these pools, as long as none is relabelled.
+PoolSpan pod_span(const ClusterSpec *spec, const PodShape *pod);
+
+// It selects no node of the store, and no template, outside these pools. Only for speed.
+static inline PoolSpan pod_span_in(const Store *store, uint32_t workload, const PodShape *pod) {
+    const WorkloadSpec *spec = &store->spec->workloads[workload];
+    return spec->span != NULL && pod == &spec->pod && !store->relabelled
+               ? *spec->span
+               : (PoolSpan){0, store->spec->pool_count};
+}
+
 // The first of its tolerations that matches, or NULL.
 const Toleration *pod_toleration(const ClusterSpec *spec, const PodShape *pod, Taint taint,
                                  TaintEffect effect);
@@ -53,7 +64,33 @@ Taints pod_untolerated(const ClusterSpec *spec, const PodShape *pod, Taints tain
 // The filters that no other pod moves: selectors, taints, the cordon and its volume's zone.
 bool pod_suits(const ClusterSpec *spec, const PodSpec *pod, const NodeInfo *node);
 
-// How many more such pods there is room for (NodeResourcesFit).
+#define UNLIMITED_ROOM ((Resources){INT64_MAX, INT64_MAX})
+
+static inline bool resources_cover(Resources room, Resources wanted) {
+    return room.millicores >= wanted.millicores && room.bytes >= wanted.bytes;
+}
+
+static inline Resources resources_max(Resources a, Resources b) {
+    return (Resources){GREATER(a.millicores, b.millicores), GREATER(a.bytes, b.bytes)};
+}
+
+static inline int64_t left_of(int64_t capacity, int64_t requested) {
+    return capacity == 0 ? INT64_MAX : GREATER(capacity - requested, 0);
+}
+
+// What pods may still request.
+static inline Resources node_room(const NodeInfo *node) {
+    Resources capacity = node->shape->capacity;
+    return (Resources){left_of(capacity.millicores, node->requests.millicores),
+                       left_of(capacity.bytes, node->requests.bytes)};
+}
+
+// NodeResourcesFit
+static inline bool pod_has_room(const PodShape *pod, const NodeInfo *node) {
+    return resources_cover(node_room(node), pod->requests) && node->pods < node->shape->max_pods;
+}
+
+// How many more such pods there is room for.
 int32_t pod_room(const PodShape *pod, const NodeInfo *node);
 
 static inline bool pod_minds_siblings(const PodShape *pod) {

@@ -124,12 +124,16 @@ Taints taints_like(const ClusterSpec *spec, Taint taint) {
     return taints;
 }
 
+const NodeShape *first_shape_of(const ClusterSpec *spec, Name node) {
+    const PoolSpec *pool = &spec->pools[node.owner];
+    bool differs = node.number >= 1 && node.number <= pool->shape_count;
+    return differs ? pool->shapes[node.number - 1] : &pool->node;
+}
+
 Node node_new(const ClusterSpec *spec, Name name) {
-    const PoolSpec *pool = &spec->pools[name.owner];
-    bool differs = name.number >= 1 && name.number <= pool->shape_count;
     return (Node){.meta = {.name = name, .kind = KIND_NODE},
-                  .shape = differs ? pool->shapes[name.number - 1] : &pool->node,
-                  .spec.taints = pool->taints};
+                  .shape = first_shape_of(spec, name),
+                  .spec.taints = spec->pools[name.owner].taints};
 }
 
 bool cluster_spec_has_manager(const ClusterSpec *spec, Manager manager) {

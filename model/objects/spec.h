@@ -51,6 +51,11 @@ typedef struct {
     int32_t pods;
 } Placement;
 
+// Pools from `first` up to, but without, `end`.
+typedef struct {
+    uint32_t first, end;
+} PoolSpan;
+
 typedef enum { BUDGET_NONE, BUDGET_MIN_AVAILABLE, BUDGET_MAX_UNAVAILABLE } BudgetType;
 
 typedef struct {
@@ -66,6 +71,7 @@ typedef struct {
     const Zone *volume_zones; // of its first volumes
     size_t volume_zone_count;
     PodShape pod;
+    const PoolSpan *span; // only for speed, or NULL: the pod_span of `pod`
 } WorkloadSpec;
 
 typedef enum { SCHEDULER_BALANCED, SCHEDULER_BIN_PACKING, SCHEDULER_FEWEST_PODS } SchedulerProfile;
@@ -141,6 +147,9 @@ Taint cluster_spec_taint(ClusterSpec *spec, const char *key, const char *value, 
 
 TaintEffect taint_effect(const ClusterSpec *spec, Taint taint);
 Taints taints_like(const ClusterSpec *spec, Taint taint); // all that have its key
+
+// The one with which a node registers.
+const NodeShape *first_shape_of(const ClusterSpec *spec, Name node);
 
 // As it registers, with its shape and its pool's taints, but no condition. Number 0 gives the
 // pool's template.

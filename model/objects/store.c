@@ -75,13 +75,19 @@ static void index_machine(Store *store, const Machine *before, const Machine *af
                 after != NULL && after->meta.deleted == NO_STAMP);
 }
 
-static void count_shape(Store *store, const NodeShape *shape, int32_t sign) {
-    ShapeCount **place = &store->shapes;
+static void count_shape(Store *store, const Node *node, int32_t sign) {
+    const NodeShape *shape = node->shape;
+    ShapeCount **place = series_find(&store->shapes, shape->pool);
+    if (place == NULL) {
+        place = series_insert(&store->shapes, store->arena, shape->pool);
+        *place = NULL;
+    }
     while (*place != NULL && (*place)->shape != shape)
         place = &(*place)->next;
     if (*place == NULL) {
         *place = ARENA_NEW(store->arena, ShapeCount);
         (*place)->shape = shape;
+        store->relabelled |= shape != first_shape_of(store->spec, node->meta.name);
     }
     (*place)->nodes += sign;
     assert((*place)->nodes >= 0);
@@ -100,7 +106,7 @@ static void count_node(Store *store, const Node *node, int32_t sign) {
     if (node == NULL)
         return;
     const NodeLoad *load = store_node_load(store, node->meta.name);
-    count_shape(store, node->shape, sign);
+    count_shape(store, node, sign);
     for (uint32_t i = 0; node->shape->zone != NO_ZONE && i < load->count; i++)
         count_in_zone(store, store_pod(store, load->pods[i]), node, sign);
 }
@@ -194,7 +200,8 @@ void store_init(Store *store, Arena *arena, const ClusterSpec *spec) {
                      .sets = TABLE_OF(SetIndex),
                      .classes = TABLE_OF(ClassIndex),
                      .loads = TABLE_OF(NodeLoad),
-                     .spreads = TABLE_OF(ZoneCounts)};
+                     .spreads = TABLE_OF(ZoneCounts),
+                     .shapes = {.item_size = sizeof(ShapeCount *)}};
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
         store->objects[kind].item_size = kind_info[kind].size;
 }

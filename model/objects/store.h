@@ -74,7 +74,8 @@ typedef struct {
     Table provisioned;            // the set of machines that have a provider ID and a node label
     Table unmanaged;              // the set of nodes annotated not-managed-by-mcm
     Table spreads;                // of ZoneCounts, by workload
-    ShapeCount *shapes;           // a list of every shape that a node has had
+    Series shapes;   // of ShapeCount *: by pool, a list of those that its nodes have had
+    bool relabelled; // some node has had another shape than it registered with
 } Store;
 
 void store_init(Store *store, Arena *arena, const ClusterSpec *spec);
@@ -118,6 +119,12 @@ const SetIndex *store_set_index(const Store *store, Name set);
 const ClassIndex *store_class_index(const Store *store, Name class_name);
 const NodeLoad *store_node_load(const Store *store, Name node);
 const ZoneCounts *store_zone_counts(const Store *store, uint32_t workload);
+
+// A list, or NULL.
+static inline const ShapeCount *store_shapes(const Store *store, uint32_t pool) {
+    ShapeCount *const *first = series_find(&store->shapes, pool);
+    return first != NULL ? *first : NULL;
+}
 
 // The sums over all of a pool's sets.
 MachineCounts store_pool_counts(const Store *store, uint32_t pool);

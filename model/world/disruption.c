@@ -35,13 +35,15 @@ static void map_zones(World *world) {
 // Returns the zones that have nodes.
 static Zones take_census(World *world) {
     Zones zones = 0;
-    for (const ShapeCount *each = world->truth->shapes; each != NULL; each = each->next) {
-        Zone zone = each->shape->zone;
-        if ((zones & ZONE_BIT(zone)) == 0)
-            world->zones[zone].nodes = 0;
-        zones |= ZONE_BIT(zone);
-        world->zones[zone].nodes += each->nodes;
-    }
+    FOR_EACH_NUMBER (pool, &world->truth->shapes)
+        for (const ShapeCount *each = store_shapes(world->truth, pool); each != NULL;
+             each = each->next) {
+            Zone zone = each->shape->zone;
+            if ((zones & ZONE_BIT(zone)) == 0)
+                world->zones[zone].nodes = 0;
+            zones |= ZONE_BIT(zone);
+            world->zones[zone].nodes += each->nodes;
+        }
     return zones;
 }
 

@@ -60,7 +60,9 @@ typedef struct {
     uint32_t waiting_since; // the version at which the oldest of them was created
     int32_t priority;
     uint32_t first_pool, pool_count; // it can run in no others
-    Zones preempted_in_vain;         // for its waiting pods, by their volume's zone
+    // Both are about its waiting pods, by their volume's zone.
+    Zones refused;           // they fit nowhere but, perhaps, in the world's `roomier` pools
+    Zones preempted_in_vain; // nor can they preempt but, perhaps, on its `eased` nodes
     int32_t replicas;
     int32_t ready;
     int32_t failing;       // active pods that will never be ready
@@ -109,7 +111,8 @@ struct World {
     Taints tolerable;    // the soft ones, and those that some pod tolerates
     int32_t lowest_priority, highest_priority;
     Table eased; // the set of nodes that have changed, or lost a pod, since waiting pods were tried
-    bool room_grew; // since waiting pods were last tried
+    Series roomier; // the set of pools in which room has grown since then
+    bool room_grew; // since then
     Link waiting;   // the workloads with unscheduled pods, by priority and then the oldest such pod
     uint32_t first_placed; // how many of the spec's `first_placements` are used
     uint32_t next_pool;    // at which the next sample of a large cluster starts

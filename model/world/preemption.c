@@ -58,7 +58,7 @@ static bool select_victims(World *world, const Pod *pod, Siblings *siblings, Pre
             if (its->daemon_set || its->priority != level)
                 continue;
             node_info_add(&node, its, 1);
-            if (other->meta.deleted == NO_STAMP && pod_room(shape, &node) > 0)
+            if (other->meta.deleted == NO_STAMP && pod_has_room(shape, &node))
                 continue;
             node_info_add(&node, its, -1);
             preemption->wait =

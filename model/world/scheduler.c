@@ -1,7 +1,7 @@
 // The scheduler's books: the nodes that have room, and the pods that wait. A pod binds at once.
 //
 // A workload's pods differ only by their volume's zone, so the queue holds workloads. It is walked
-// only when something has changed that might let a pod in.
+// only when something has changed that might let a pod in, which is then tried only there.
 #include "model/world/parts.h"
 
 void scheduler_init(World *world) {
@@ -23,10 +23,6 @@ void scheduler_init(World *world) {
             known |= TAINT_BIT(taint);
         world->tolerable |= known & ~pod_untolerated(spec, pod, known);
     }
-}
-
-static int64_t left_of(int64_t capacity, int64_t requested) {
-    return capacity == 0 ? INT64_MAX : GREATER(capacity - requested, 0);
 }
 
 static bool is_like(const VacancyGroup *group, const NodeInfo *node) {
@@ -52,15 +48,19 @@ static bool describe(World *world, Name name, const Vacancy *listed, Vacancy *va
         return false;
     const NodeLoad *load = store_node_load(world->truth, name);
     NodeInfo info = node_info(node, load);
-    Resources capacity = node->shape->capacity;
     *vacancy =
         (Vacancy){.group = listed != NULL && is_like(listed->group, &info) ? listed->group
                                                                            : group_of(world, &info),
-                  .free = {left_of(capacity.millicores, load->requests.millicores),
-                           left_of(capacity.bytes, load->requests.bytes)},
+                  .free = node_room(&info),
                   .rank = scoring_rank(world, node->shape, load),
                   .number = name.number};
     return info.pods < node->shape->max_pods;
+}
+
+static void note_more_room(World *world, uint32_t pool) {
+    world->room_grew = true;
+    if (!list_is_empty(&world->waiting))
+        series_mark(&world->roomier, world->arena, pool, true);
 }
 
 void scheduler_review_node(World *world, Name name) {
@@ -77,14 +77,13 @@ void scheduler_review_node(World *world, Name name) {
     if (listed == NULL) {
         listed = table_ensure(&world->vacancies, world->arena, name);
         world->open_nodes++;
-        world->room_grew = true;
+        note_more_room(world, name.owner);
     } else if (fresh.group != listed->group || fresh.rank != listed->rank ||
                fresh.free.millicores != listed->free.millicores ||
                fresh.free.bytes != listed->free.bytes) {
         vacancy_remove(&listed->group->vacancies, listed);
-        world->room_grew |= fresh.group != listed->group ||
-                            fresh.free.millicores > listed->free.millicores ||
-                            fresh.free.bytes > listed->free.bytes;
+        if (fresh.group != listed->group || !resources_cover(listed->free, fresh.free))
+            note_more_room(world, name.owner);
     } else {
         return;
     }
@@ -110,7 +109,7 @@ void scheduler_review_queue(World *world, uint32_t workload) {
     if (link_is_listed(&state->waiting))
         link_remove(&state->waiting);
     if (state->unscheduled.count == 0) {
-        state->preempted_in_vain = 0;
+        state->refused = state->preempted_in_vain = 0;
         return;
     }
     Name oldest = {workload, series_next(&state->unscheduled, 0)};
@@ -131,7 +130,7 @@ void scheduler_ease(World *world, Name node) {
 }
 
 void scheduler_retry(World *world, uint32_t workload) {
-    world->workloads[workload].preempted_in_vain = 0;
+    world->workloads[workload].refused = world->workloads[workload].preempted_in_vain = 0;
     world->room_grew = true;
 }
 
@@ -149,10 +148,13 @@ static bool bind_one(World *world, uint32_t workload) {
         }
         if (may_preempt(world, pod->spec.shape) && preempt_for(world, pod))
             return true;
-        if (pod->spec.volume_zone == NO_ZONE)
-            return false;
         refused |= ZONE_BIT(pod->spec.volume_zone);
+        if (pod->spec.volume_zone == NO_ZONE)
+            break;
     }
+    // A spread constraint may open a zone in which nothing has changed.
+    if (world->spec->workloads[workload].pod.zone_spread.strictness != REQUIRED)
+        world->workloads[workload].refused = refused;
     return false;
 }
 
@@ -165,4 +167,6 @@ void scheduler_bind_waiting(World *world) {
             refused = refused->next;
     world->room_grew = false;
     table_clear(&world->eased, world->arena);
+    FOR_EACH_NUMBER (pool, &world->roomier)
+        series_remove(&world->roomier, world->arena, pool);
 }

@@ -34,6 +34,10 @@ typedef struct {
     bool by_name; // its selectors tell a group's nodes apart
     bool fewest_pods;
     size_t count; // of the world's `candidates`
+    Zones zones;  // that its spread constraint allows
+    // Only for speed: it fits in no pool outside the span, nor outside the set unless that is NULL.
+    PoolSpan span;
+    const Series *among;
 } Choosing;
 
 // A resource that has no limit is taken to fill as the node's places for pods do.
@@ -222,34 +226,59 @@ static void gather(Choosing *choosing, const VacancyGroup *group) {
     }
 }
 
-// The parts of pod_fits, each asked as seldom as it can be: for a pod, a group or a node.
-static void gather_all(Choosing *choosing) {
-    World *world = choosing->world;
-    const Pod *pod = choosing->pod;
-    Zones zones = ~(Zones)0;
-    if (pod->spec.shape->zone_spread.strictness == REQUIRED) {
-        Siblings siblings = siblings_in(world->truth, pod->meta.name.owner, pod->spec.shape);
-        zones = pod_spread_allows(pod->spec.shape, &siblings);
-    }
-    const WorkloadState *state = &world->workloads[pod->meta.name.owner];
-    uint32_t tried = 0;
-    for (; tried < state->pool_count && (choosing->fewest_pods || choosing->count < WHOLE_SAMPLE);
-         tried++) {
-        uint32_t pool = state->first_pool + (world->next_pool + tried) % state->pool_count;
+static uint32_t next_pool_from(const Choosing *choosing, uint32_t pool) {
+    return choosing->among != NULL ? series_next(choosing->among, pool) : pool;
+}
+
+// The parts of pod_fits, each asked as seldom as it can be: for a pod, a group or a node. Returns
+// the pool that completed the sample, or NAME_ANY.
+static uint32_t gather_pools(Choosing *choosing, uint32_t first, uint32_t end) {
+    const World *world = choosing->world;
+    const PodSpec *pod = &choosing->pod->spec;
+    for (uint32_t pool = next_pool_from(choosing, GREATER(first, choosing->span.first));
+         pool < LESSER(end, choosing->span.end); pool = next_pool_from(choosing, pool + 1)) {
         for (const VacancyGroup *group = world->pools[pool].groups; group != NULL;
              group = group->next)
-            if (group->vacancies != NULL && (zones & ZONE_BIT(group->like.shape->zone)) != 0 &&
-                (choosing->by_name || pod_suits(world->spec, &pod->spec, &group->like)))
+            if (vacancy_may_hold(group->vacancies, pod->shape->requests) &&
+                (choosing->zones & ZONE_BIT(group->like.shape->zone)) != 0 &&
+                (choosing->by_name || pod_suits(world->spec, pod, &group->like)))
                 gather(choosing, group);
+        if (!choosing->fewest_pods && choosing->count >= WHOLE_SAMPLE)
+            return pool;
     }
-    if (tried < state->pool_count)
-        world->next_pool += tried;
+    return NAME_ANY;
+}
+
+// Goes once round the workload's pools, from where the last sample ended.
+static void gather_all(Choosing *choosing, const WorkloadState *state) {
+    World *world = choosing->world;
+    uint32_t count = state->pool_count;
+    uint32_t start = state->first_pool + (count > 1 ? world->next_pool % count : 0);
+    uint32_t last = gather_pools(choosing, start, state->first_pool + count);
+    if (last == NAME_ANY && start > state->first_pool)
+        last = gather_pools(choosing, state->first_pool, start);
+    if (last != NAME_ANY)
+        world->next_pool += (last + 1 + count - start) % count;
+}
+
+static Zones zones_for(const World *world, const Pod *pod) {
+    if (pod->spec.shape->zone_spread.strictness != REQUIRED)
+        return ~(Zones)0;
+    Siblings siblings = siblings_in(world->truth, pod->meta.name.owner, pod->spec.shape);
+    return pod_spread_allows(pod->spec.shape, &siblings);
 }
 
 static Name choose(World *world, const Pod *pod) {
-    Choosing choosing = {world, pod, pod_selects_by_name(pod->spec.shape),
-                         world->spec->world.scheduler == SCHEDULER_FEWEST_PODS, 0};
-    gather_all(&choosing);
+    const WorkloadState *state = &world->workloads[pod->meta.name.owner];
+    bool refused = (state->refused & ZONE_BIT(pod->spec.volume_zone)) != 0;
+    Choosing choosing = {.world = world,
+                         .pod = pod,
+                         .by_name = pod_selects_by_name(pod->spec.shape),
+                         .fewest_pods = world->spec->world.scheduler == SCHEDULER_FEWEST_PODS,
+                         .zones = zones_for(world, pod),
+                         .span = pod_span_in(world->truth, pod->meta.name.owner, pod->spec.shape),
+                         .among = refused ? &world->roomier : NULL};
+    gather_all(&choosing, state);
     if (choosing.count == 0)
         return NO_NODE;
     bool scored = choosing.count > 1 && !choosing.fewest_pods;

@@ -8,15 +8,9 @@ static bool precedes(const Vacancy *a, const Vacancy *b) {
     return ((uint64_t)a->rank << 32 | a->number) < ((uint64_t)b->rank << 32 | b->number);
 }
 
-static bool holds(Resources room, Resources wanted) {
-    return room.millicores >= wanted.millicores && room.bytes >= wanted.bytes;
-}
-
 static void take_in(Vacancy *tree, const Vacancy *subtree) {
-    if (subtree == NULL)
-        return;
-    tree->most_free.millicores = GREATER(tree->most_free.millicores, subtree->most_free.millicores);
-    tree->most_free.bytes = GREATER(tree->most_free.bytes, subtree->most_free.bytes);
+    if (subtree != NULL)
+        tree->most_free = resources_max(tree->most_free, subtree->most_free);
 }
 
 static Vacancy *refresh(Vacancy *tree) {
@@ -72,13 +66,13 @@ void vacancy_remove(Vacancy **root, const Vacancy *vacancy) {
 }
 
 const Vacancy *vacancy_find(const Vacancy *root, Resources wanted, const Vacancy *after) {
-    for (; root != NULL && holds(root->most_free, wanted); root = root->right) {
+    for (; vacancy_may_hold(root, wanted); root = root->right) {
         if (after != NULL && !precedes(after, root))
             continue;
         const Vacancy *earlier = vacancy_find(root->left, wanted, after);
         if (earlier != NULL)
             return earlier;
-        if (holds(root->free, wanted))
+        if (resources_cover(root->free, wanted))
             return root;
     }
     return NULL;

@@ -6,7 +6,7 @@
 #ifndef MODEL_WORLD_VACANCY_H
 #define MODEL_WORLD_VACANCY_H
 
-#include "model/objects/spec.h"
+#include "model/objects/fit.h"
 
 typedef struct VacancyGroup VacancyGroup;
 
@@ -23,6 +23,11 @@ typedef struct Vacancy {
 // The caller sets `free`, `rank` and `number`, and leaves them alone until it removes the entry.
 void vacancy_add(Vacancy **root, Vacancy *vacancy);
 void vacancy_remove(Vacancy **root, const Vacancy *vacancy);
+
+// False if none has room. True does not promise one.
+static inline bool vacancy_may_hold(const Vacancy *root, Resources wanted) {
+    return root != NULL && resources_cover(root->most_free, wanted);
+}
 
 // The first with room behind `after`, which may be NULL. NULL if there is none.
 const Vacancy *vacancy_find(const Vacancy *root, Resources wanted, const Vacancy *after);
