@@ -21,6 +21,9 @@ done
 modules="glib-2.0 >= 2.68 yaml-0.1 sqlite3 >= 3.35 yajl >= 2 zlib libevent_extra libevent_core"
 modules="$modules $lua >= 5.4 $lua < 5.5"
 PKG_CHECK_MODULES([DEPS], [$modules])
+# yajl's flags name include/yajl, but its headers include <yajl/...>. Only under /usr does that work.
+yajl_headers=`$PKG_CONFIG --variable=includedir yajl`
+AS_CASE([$yajl_headers], [/usr/include/yajl], [], [*/yajl], [DEPS_CFLAGS="$DEPS_CFLAGS -I${yajl_headers%/yajl}"])
 # For `make dist-binary`. Only yajl's archive has another name than its shared library.
 AC_SUBST([STATIC_LIBS], [`$PKG_CONFIG --static --libs "$modules" 2>/dev/null | sed 's/-lyajl/&_s/'`])
 PKG_CHECK_MODULES([CUNIT], [cunit], [], [AC_MSG_WARN([CUnit is missing: `make check' will not build])])
