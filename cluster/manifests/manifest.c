@@ -6,19 +6,25 @@
 #include "lang/yaml/syntax.h"
 #include "model/objects/field.h"
 
+// What is left of the path after this key, or NULL if it starts with another.
+static const char *after_key(const char *path, const char *key) {
+    for (; *key != '\0'; key++, path++)
+        if (*key != *path || *key == '.')
+            return NULL;
+    return *path == '\0' ? path : *path == '.' ? path + 1 : NULL;
+}
+
 static const Doc *follow(const Doc *object, const char *path) {
     while (object != NULL && *path != '\0') {
-        size_t length = 0;
-        while (path[length] != '.' && path[length] != '\0')
-            length++;
         const Doc *map = object;
         object = NULL;
         for (guint i = 0; map->type == DOC_MAP && i < map->count && object == NULL; i++) {
-            const char *key = map->items[i]->key;
-            if (*key == *path && strncmp(key, path, length) == 0 && key[length] == '\0')
+            const char *rest = after_key(path, map->items[i]->key);
+            if (rest != NULL) {
                 object = map->items[i];
+                path = rest;
+            }
         }
-        path += length + (path[length] == '.');
     }
     return object;
 }

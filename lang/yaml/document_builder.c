@@ -59,8 +59,10 @@ static bool has_room(DocBuilder *builder, const Doc *map, Place place) {
 }
 
 static bool is_word(const char *word, const char *text, size_t length) {
-    return length > 0 && *word == *text && strncmp(word, text, length) == 0 &&
-           strlen(word) == length;
+    size_t same = 0;
+    while (same < length && word[same] == text[same] && word[same] != '\0')
+        same++;
+    return length > 0 && same == length && word[same] == '\0';
 }
 
 static const Doc *wanted_under(const Doc *wanted, const char *key, size_t length) {
