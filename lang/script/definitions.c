@@ -112,6 +112,7 @@ static void append_types(GString *out) {
     }
 }
 
+// LuaLS takes `(T)?` for a result that is required, hence `|nil`.
 static void append_overloads(GString *out, bool after) {
     for (HookPoint point = 0; point < PERIODIC_POINT; point++) {
         HookInfo info = point_info(point);
@@ -121,7 +122,7 @@ static void append_overloads(GString *out, bool after) {
                                        : g_strdup("");
         for (int filtered = 0; filtered <= 1 && *point_name(point).text != '\0'; filtered++)
             g_string_append_printf(out,
-                                   "---@overload fun(hook: \"%s\", %sbody: fun(%s%s): (%s)?)\n",
+                                   "---@overload fun(hook: \"%s\", %sbody: fun(%s%s): (%s|nil, Error|nil))\n",
                                    point_name(point).text, filtered ? "condition: table, " : "",
                                    first, parameters, answers[info.answer].taken);
     }
@@ -153,6 +154,7 @@ char *script_definitions(void) {
     g_string_append(out, "\napi, cache, cloud = {}, {}, {}\n");
     for (const Builtin *const *table = builtin_tables; *table != NULL; table++)
         for (const Builtin *builtin = *table; builtin->name != NULL; builtin++)
-            append_builtin(out, builtin);
+            if (!g_str_has_prefix(builtin->name, "math.")) // which LuaLS knows
+                append_builtin(out, builtin);
     return g_string_free(out, FALSE);
 }
