@@ -104,9 +104,11 @@ static void skip(Line *line, size_t length) {
 // values become blank lines, except where people type by hand and should hear of their mistakes.
 static bool is_bulk(Dump *dump, Line line) {
     enum { TYPED_LINES = 5000 };
-    static const char *const keys[] = {
-        "k:{", "f:status:", "f:containers:", "f:metadata:", "env:", "images:", "volumeMounts:",
-        "projected:", "securityContext:", "limits:", "livenessProbe:", "readinessProbe:", "startupProbe:"};
+    static const char *const keys[] = {"k:{",           "f:status:",      "f:containers:",
+                                       "f:metadata:",   "env:",           "images:",
+                                       "volumeMounts:", "projected:",     "securityContext:",
+                                       "limits:",       "livenessProbe:", "readinessProbe:",
+                                       "startupProbe:"};
     if (line.place.column > 1 || line.place.line <= TYPED_LINES)
         return dump->cut_below > 0;
     size_t indent = indent_of(line);

@@ -121,10 +121,10 @@ static void append_overloads(GString *out, bool after) {
                                                      *parameters != '\0' ? ", " : "", NULL)
                                        : g_strdup("");
         for (int filtered = 0; filtered <= 1 && *point_name(point).text != '\0'; filtered++)
-            g_string_append_printf(out,
-                                   "---@overload fun(hook: \"%s\", %sbody: fun(%s%s): (%s|nil, Error|nil))\n",
-                                   point_name(point).text, filtered ? "condition: table, " : "",
-                                   first, parameters, answers[info.answer].taken);
+            g_string_append_printf(
+                out, "---@overload fun(hook: \"%s\", %sbody: fun(%s%s): (%s|nil, Error|nil))\n",
+                point_name(point).text, filtered ? "condition: table, " : "", first, parameters,
+                answers[info.answer].taken);
     }
 }
 
