@@ -24,6 +24,7 @@ struct Arguments {
     Duration by;
     Duration since; // for how long the state that it sets has held
     unsigned choice;
+    bool guarded;
     const char *text;
     Name name;
     Actor actor;

@@ -7,15 +7,18 @@
 #define FAULT .is_fault = true
 #define FOR "for: <2s|30s|3m|15m>"
 #define BY "by: <50ms|200ms|2s|20s|1m>"
+#define SOON "at: <1m|1s|20s|45s|3m|100ms|20ms>" // for second thoughts
 #define LATER "at: <1m|5s|5m|12m>"
 
 // clang-format off
 const Move moves[] = {
     {"scale: {pool: $pool, replicas: $size<+1|-1|+0|+2|-2>}", ON_POOL, 8, .needs = MCM},
-    {"scale: {pool: $pool, replicas: $size<+1|+2>}", ON_POOL, 4, .needs = MCM, .undo = "at: <1m|1s|20s|45s|3m>, scale: {pool: $pool, replicas: $size+0}"},
+    {"scale: {pool: $pool, replicas: $size<+1|+2>}", ON_POOL, 4, .needs = MCM, .undo = SOON ", scale: {pool: $pool, replicas: $size+0}"},
     {"scale-up: {pool: $pool, by: <1|2>}", ON_POOL, 10, .needs = MCM | NEEDS_NO_AUTOSCALER},
-    {"scale-down: {nodes: [$node<||, $next>]}", ON_MACHINE, 12, .needs = MCM | NEEDS_NO_AUTOSCALER},
+    {"scale-down: {nodes: [$node<||, $next>], guarded: true}", ON_MACHINE, 12, .needs = MCM | NEEDS_NO_AUTOSCALER},
+    {"scale-down: {nodes: [$node], guarded: true}", ON_MACHINE, 3, .needs = MCM | NEEDS_NO_AUTOSCALER, .undo = SOON ", scale-up: {pool: $pool, by: 1}"},
     {"rollout: $pool", ON_POOL, 10, .needs = 0},
+    {"rollout: $pool", ON_POOL, 2, .undo = SOON ", rollback: $pool"},
     {"rollback: $pool", ON_POOL, 3, .needs = 0},
     {"pause-rollout: $pool", ON_POOL, 2, .undo = LATER ", resume-rollout: $pool"},
     {"configure: {pool: $pool, <healthTimeout: 2m|drainTimeout: 1m|preserveTimeout: 5m|autoPreserveFailedMachineMax: 0|autoPreserveFailedMachineMax: 1>}", ON_POOL, 2, .needs = MCM},
@@ -36,7 +39,8 @@ const Move moves[] = {
     {"scale-workload: {name: $workload, replicas: $size<+1|+3|-1|+10|+40>}", ON_WORKLOAD, 8, .needs = 0},
 
     {"fail-node: <$node|$node|[$node, $next]>", ON_MACHINE, 12, .needs = MCM, FAULT},
-    {"fail-node: <$node|$node|[$node, $next]>", ON_MACHINE, 4, FAULT, .undo = LATER ", recover-node: $node"},
+    {"fail-node: $node", ON_MACHINE, 3, FAULT, .undo = LATER ", recover-node: $node"},
+    {"fail-node: [$node, $next]", ON_MACHINE, 1, FAULT, .undo = LATER ", recover-node: [$node, $next]"},
     {"reboot-node: $node", ON_MACHINE, 2, FAULT},
     {"set-condition: {node: $node, type: KernelDeadlock, status: 'True'}", ON_MACHINE, 2, .needs = MCM, FAULT,
      .undo = LATER ", set-condition: {node: $node, type: KernelDeadlock, status: 'False'}"},

@@ -1,5 +1,6 @@
 #include "model/autoscaler/steps.h"
 
+#include "model/autoscaler/attempts.h"
 #include "model/autoscaler/writes.h"
 
 bool autoscaler_step_scale_up(Api *api, uint32_t pool, int32_t by) {
@@ -67,4 +68,18 @@ bool autoscaler_step_scale_down(Api *api, const Policy *policy, const Name *node
     }
     arena_free(&api->sim->arena, machines, count * sizeof *machines);
     return true;
+}
+
+bool autoscaler_would_scale_down(const Api *api, const Policy *policy, const Name *nodes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        const Pool *pool = store_pool(&api->truth, name_of_owner(nodes[i]));
+        if (pool == NULL || is_rolling_out(pool) || pool->spec.replicas < (int64_t)count ||
+            !is_counted(api, policy, nodes[i]) ||
+            store_node(&api->truth, nodes[i])->annotations.scale_down_disabled ||
+            (machine_is_preserved(store_machine(&api->truth, nodes[i])) &&
+             policy_is_on(policy, SWITCH_SPARE_PRESERVED)))
+            return false;
+    }
+    const Process *mcm = api->processes[PROCESS_MCM];
+    return mcm == NULL || mcm->state != PROCESS_DOWN;
 }
