@@ -114,8 +114,7 @@ static void machine_changed(Monitor *monitor, const Change *change) {
                   phase_is_running(before->status.phase) && after->status.phase == PHASE_UNKNOWN);
         if (before->status.phase == PHASE_PENDING && after->status.phase == PHASE_FAILED)
             stretch_of(monitor, change->name)->obstacle =
-                (Obstacle){OBSTACLE_CREATION_TIMEOUT, KIND_MACHINE, change->name, NULL,
-                           monitor->context->sim->cause};
+                (Obstacle){.type = OBSTACLE_CREATION_TIMEOUT, .kind = KIND_MACHINE, .name = change->name, .cause = monitor->context->sim->cause};
     }
     if (change_deletes(change))
         note_loss(monitor, before);
@@ -135,15 +134,13 @@ static void node_changed(Monitor *monitor, const Change *change) {
 }
 
 static Obstacle obstacle_of(const Request *request) {
-    Obstacle obstacle = {OBSTACLE_API_ERROR, request->kind, request->name,
-                         api_error_words[request->result], NO_EVENT};
+    Obstacle obstacle = {.type = OBSTACLE_API_ERROR, .kind = request->kind, .name = request->name, .error = api_error_words[request->result]};
     if (verb_is_cloud_call(request->verb)) {
         obstacle.type = request->cloud_result == CLOUD_RESOURCE_EXHAUSTED ? OBSTACLE_QUOTA
                                                                           : OBSTACLE_CLOUD_ERROR;
         obstacle.error = cloud_code_words[request->cloud_result];
     } else if (request->verb == VERB_EVICT && request->result == API_TOO_MANY_REQUESTS) {
-        obstacle = (Obstacle){OBSTACLE_BUDGET, KIND_WORKLOAD, name_of_owner(request->name), NULL,
-                              NO_EVENT};
+        obstacle = (Obstacle){.type = OBSTACLE_BUDGET, .kind = KIND_WORKLOAD, .name = name_of_owner(request->name)};
     }
     return obstacle;
 }
@@ -180,6 +177,7 @@ static Duration review(Monitor *monitor, Violation *violation) {
         violation->reason = REASON_STUCK_IN_CIRCLES;
     if (violation->obstacle.type == OBSTACLE_NONE || stretch->obstacle.type == OBSTACLE_BUDGET)
         violation->obstacle = stretch->obstacle;
+    violation->unavoidable = holdup_is_imposed(context, violation);
     violation->time = stretch->since;
     violation_blame(violation, stretch->blame);
     WorkTime since = circles ? stretch->began_at : stretch->moved_at;

@@ -69,6 +69,15 @@ static void name_obstacle(Violation *violation, ObstacleType type, const Object 
     violation->obstacle = (Obstacle){.type = type, .kind = object->kind, .name = object->name};
 }
 
+// Until its expiry. An update in place would change what is being kept.
+static bool holds_rollout_up(const CheckContext *context, const Machine *machine) {
+    uint32_t owner = machine->meta.name.owner;
+    Strategy strategy = context->spec->pools[owner].strategy;
+    return machine_is_kept_failed(machine) ||
+           (machine_is_preserved(machine) && strategy == STRATEGY_IN_PLACE &&
+            machine->labels.set != context->census.pools[owner].current_set);
+}
+
 static Time diagnose_machines(const CheckContext *context, Violation *violation, Time made_before) {
     const Pool *pool = store_pool(context->truth, violation->name);
     uint32_t owner = violation->name.owner;
@@ -87,8 +96,7 @@ static Time diagnose_machines(const CheckContext *context, Violation *violation,
             Time end = machine_timeout_end(context, machine);
             excused_until = GREATER(excused_until, end);
         }
-        // A machine that is Failed and preserved holds a rollout up until its expiry.
-        if (machine_is_kept_failed(machine) && rolling)
+        if (rolling && holds_rollout_up(context, machine))
             excused_until = machine_preservation_expired(machine, context->sim->now)
                                 ? GREATER(excused_until,
                                           stamp_time(machine->status.preserved_until) + EXPIRY_POLL)
@@ -145,4 +153,40 @@ Time holdup_diagnose(const CheckContext *context, Violation *violation, Time mad
     return is_managed_by_mcm(context->spec, violation->name)
                ? diagnose_machines(context, violation, made_before)
                : diagnose_nodes(context, violation);
+}
+
+// The cloud refuses a VM, so the pool holds its whole quota. Is that less than it needs?
+static bool is_quota_too_small(const CheckContext *context, uint32_t owner) {
+    const Pool *pool = store_pool(context->truth, (Name){owner, 0});
+    if (pool == NULL)
+        return false;
+    bool needs_surge = census_outdated_machines(&context->census, owner) > 0 &&
+                       scaled_value(pool->spec.max_unavailable, pool->spec.replicas, ROUND_DOWN) == 0;
+    int32_t held = (int32_t)store_owned(context->truth, KIND_VM, owner)->count;
+    return held < pool->spec.replicas + needs_surge;
+}
+
+bool holdup_is_imposed(const CheckContext *context, const Violation *violation) {
+    Name name = violation->obstacle.name;
+    const Store *truth = context->truth;
+    switch (violation->obstacle.type) {
+    case OBSTACLE_QUOTA:
+        return is_quota_too_small(context, violation->name.owner);
+    case OBSTACLE_BUDGET: { // unless it has given way since, and the drain has not gone on
+        const Workload *workload = store_workload(truth, name);
+        return workload == NULL || workload->status.budget.allowed <= 0;
+    }
+    case OBSTACLE_CORDON:
+        return store_node(truth, name)->spec.cordoned_by == ACTOR_USER;
+    case OBSTACLE_UNREADY_NODE:
+        return true;
+    case OBSTACLE_FAILED_UPDATE: { // by the node's agent, not for a controller that was late
+        const Node *node = store_node(truth, name);
+        return node == NULL || !node_is_ready(node) ||
+               node->labels.update_result == UPDATE_RESULT_FAILED ||
+               (node->labels.update_result == UPDATE_RESULT_NONE && node->status.conditions.in_place == IN_PLACE_READY);
+    }
+    default:
+        return false;
+    }
 }

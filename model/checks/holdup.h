@@ -9,4 +9,7 @@
 // `made_before`: 0 if none runs, and FOREVER if the pool waits as its user has asked.
 Time holdup_diagnose(const CheckContext *context, Violation *violation, Time made_before);
 
+// Whether a user, a node or the cloud has put the violation's obstacle there, and keeps it there.
+bool holdup_is_imposed(const CheckContext *context, const Violation *violation);
+
 #endif

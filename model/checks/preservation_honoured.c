@@ -7,6 +7,8 @@ typedef enum { WISH_NONE, WISH_KEEP, WISH_RELEASE } Wish;
 typedef struct {
     Wish wish;  // by the user's latest annotation, on the machine or on its node
     bool spent; // since it failed, a preservation has expired or a user has ended it
+    bool late; // the wish came when the machine had failed, so its set may have decided already
+    WorkTime wished_at;
 } Preservation;
 
 typedef struct {
@@ -32,6 +34,8 @@ static void note_annotation(Monitor *monitor, Name name, Preserve value) {
                          : preserve_is_blank(value)  ? WISH_NONE
                                                      : WISH_RELEASE;
     preservation->spent = preservation->wish != WISH_KEEP && machine->status.phase == PHASE_FAILED;
+    preservation->late = machine->status.phase == PHASE_FAILED && monitor_now(monitor) > 0;
+    preservation->wished_at = monitor_clock(monitor);
 }
 
 // A place counts as taken until its machine is gone or has lost the annotation.
@@ -78,7 +82,7 @@ static void review_deletion(Monitor *monitor, const Change *change, const Machin
         machine_preservation_expired(machine, monitor_now(monitor)))
         return;
     const Preservation *found = table_find(preservations(monitor), change->name);
-    Preservation preservation = found != NULL ? *found : (Preservation){WISH_NONE, false};
+    Preservation preservation = found != NULL ? *found : (Preservation){.wish = WISH_NONE};
     const Node *node = store_node(context->truth, change->name);
     // A node's annotation overrides its machine's, whichever is newer.
     bool vetoed = node != NULL && !preserve_is_blank(node->annotations.preserve) &&
@@ -94,6 +98,8 @@ static void review_deletion(Monitor *monitor, const Change *change, const Machin
         return;
     Violation violation = monitor_blame(monitor, reason_for(change, machine, node, asked), change);
     violation.kind = KIND_MACHINE;
+    violation.unavoidable = violation.reason == REASON_PRESERVED_BY_USER && preservation.late &&
+                            monitor_is_recent(monitor, preservation.wished_at);
     monitor_report(monitor, violation);
 }
 
@@ -109,7 +115,7 @@ static void follow(Monitor *monitor, const Change *change, const Machine *before
         !machine_is_preserved(after)) {
         *(Preservation *)table_ensure(preservations(monitor), monitor_arena(monitor),
                                       change->name) =
-            (Preservation){WISH_NONE, after->status.phase == PHASE_FAILED};
+            (Preservation){.spent = after->status.phase == PHASE_FAILED};
     } else if (before->status.phase == PHASE_FAILED && after->status.phase == PHASE_RUNNING) {
         Preservation *preservation = table_find(preservations(monitor), change->name);
         if (preservation != NULL)

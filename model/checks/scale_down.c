@@ -122,9 +122,13 @@ static void machine_changed(Monitor *monitor, const Change *change) {
     ScaleDowns *state = state_of(monitor);
     const Machine *before = as_machine(change->before), *after = as_machine(change->after);
     Ledger *ledger = &state->pools[change->name.owner];
-    if (may_be_autoscaler(change->actor) && before != NULL && after != NULL &&
-        before->annotations.priority != after->annotations.priority)
+    bool reordered = before != NULL && after != NULL &&
+                     before->annotations.priority != after->annotations.priority;
+    if (reordered && may_be_autoscaler(change->actor))
         set_named(monitor, change->name, after->annotations.priority == PRIORITY_DELETE_FIRST);
+    // A user who takes the mark off a named machine has asked for another to go.
+    if (reordered && change->actor == ACTOR_USER && before->annotations.priority == PRIORITY_DELETE_FIRST)
+        ledger->user_share += table_has(&state->named, change->name);
     bool named = after == NULL ? monitor_forget(monitor, &state->named, change->name)
                                : table_has(&state->named, change->name);
     if (named || !change_is_choice_of_victim(change) ||

@@ -20,10 +20,13 @@ static void node_changed(Monitor *monitor, const Change *change) {
                                  change->name);
     if (after == NULL || !actor_may_be_controller(change->actor))
         return;
-    if (before->spec.cordoned_by == ACTOR_USER)
+    if (before->spec.cordoned_by == ACTOR_USER) {
         monitor_report(monitor, monitor_blame(monitor, REASON_USER_CORDON_LIFTED, change));
-    else if (wanted)
-        monitor_report(monitor, monitor_blame(monitor, REASON_SHARED_CORDON_LIFTED, change));
+    } else if (wanted) {
+        Violation violation = monitor_blame(monitor, REASON_SHARED_CORDON_LIFTED, change);
+        violation.unavoidable = true; // a second cordon leaves no trace in the API
+        monitor_report(monitor, violation);
+    }
 }
 
 const Checker checker_USER_CORDON_KEPT = {
