@@ -54,7 +54,8 @@ static bool scale_up(ActionCall *call) {
 static bool scale_down(ActionCall *call) {
     const Policy *policy = call->scope->cluster->policy;
     Names nodes = call->targets;
-    return (!call->arguments->guarded || autoscaler_would_scale_down(call->api, policy, nodes.items, nodes.count)) &&
+    return (!call->arguments->guarded ||
+            autoscaler_would_scale_down(call->api, policy, nodes.items, nodes.count)) &&
            autoscaler_step_scale_down(call->api, policy, nodes.items, nodes.count);
 }
 

@@ -70,7 +70,8 @@ bool autoscaler_step_scale_down(Api *api, const Policy *policy, const Name *node
     return true;
 }
 
-bool autoscaler_would_scale_down(const Api *api, const Policy *policy, const Name *nodes, size_t count) {
+bool autoscaler_would_scale_down(const Api *api, const Policy *policy, const Name *nodes,
+                                 size_t count) {
     for (size_t i = 0; i < count; i++) {
         const Pool *pool = store_pool(&api->truth, name_of_owner(nodes[i]));
         if (pool == NULL || is_rolling_out(pool) || pool->spec.replicas < (int64_t)count ||

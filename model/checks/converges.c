@@ -114,7 +114,10 @@ static void machine_changed(Monitor *monitor, const Change *change) {
                   phase_is_running(before->status.phase) && after->status.phase == PHASE_UNKNOWN);
         if (before->status.phase == PHASE_PENDING && after->status.phase == PHASE_FAILED)
             stretch_of(monitor, change->name)->obstacle =
-                (Obstacle){.type = OBSTACLE_CREATION_TIMEOUT, .kind = KIND_MACHINE, .name = change->name, .cause = monitor->context->sim->cause};
+                (Obstacle){.type = OBSTACLE_CREATION_TIMEOUT,
+                           .kind = KIND_MACHINE,
+                           .name = change->name,
+                           .cause = monitor->context->sim->cause};
     }
     if (change_deletes(change))
         note_loss(monitor, before);
@@ -134,13 +137,17 @@ static void node_changed(Monitor *monitor, const Change *change) {
 }
 
 static Obstacle obstacle_of(const Request *request) {
-    Obstacle obstacle = {.type = OBSTACLE_API_ERROR, .kind = request->kind, .name = request->name, .error = api_error_words[request->result]};
+    Obstacle obstacle = {.type = OBSTACLE_API_ERROR,
+                         .kind = request->kind,
+                         .name = request->name,
+                         .error = api_error_words[request->result]};
     if (verb_is_cloud_call(request->verb)) {
         obstacle.type = request->cloud_result == CLOUD_RESOURCE_EXHAUSTED ? OBSTACLE_QUOTA
                                                                           : OBSTACLE_CLOUD_ERROR;
         obstacle.error = cloud_code_words[request->cloud_result];
     } else if (request->verb == VERB_EVICT && request->result == API_TOO_MANY_REQUESTS) {
-        obstacle = (Obstacle){.type = OBSTACLE_BUDGET, .kind = KIND_WORKLOAD, .name = name_of_owner(request->name)};
+        obstacle = (Obstacle){
+            .type = OBSTACLE_BUDGET, .kind = KIND_WORKLOAD, .name = name_of_owner(request->name)};
     }
     return obstacle;
 }

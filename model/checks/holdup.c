@@ -160,8 +160,9 @@ static bool is_quota_too_small(const CheckContext *context, uint32_t owner) {
     const Pool *pool = store_pool(context->truth, (Name){owner, 0});
     if (pool == NULL)
         return false;
-    bool needs_surge = census_outdated_machines(&context->census, owner) > 0 &&
-                       scaled_value(pool->spec.max_unavailable, pool->spec.replicas, ROUND_DOWN) == 0;
+    bool needs_surge =
+        census_outdated_machines(&context->census, owner) > 0 &&
+        scaled_value(pool->spec.max_unavailable, pool->spec.replicas, ROUND_DOWN) == 0;
     int32_t held = (int32_t)store_owned(context->truth, KIND_VM, owner)->count;
     return held < pool->spec.replicas + needs_surge;
 }
@@ -184,7 +185,8 @@ bool holdup_is_imposed(const CheckContext *context, const Violation *violation) 
         const Node *node = store_node(truth, name);
         return node == NULL || !node_is_ready(node) ||
                node->labels.update_result == UPDATE_RESULT_FAILED ||
-               (node->labels.update_result == UPDATE_RESULT_NONE && node->status.conditions.in_place == IN_PLACE_READY);
+               (node->labels.update_result == UPDATE_RESULT_NONE &&
+                node->status.conditions.in_place == IN_PLACE_READY);
     }
     default:
         return false;

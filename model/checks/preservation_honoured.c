@@ -7,7 +7,7 @@ typedef enum { WISH_NONE, WISH_KEEP, WISH_RELEASE } Wish;
 typedef struct {
     Wish wish;  // by the user's latest annotation, on the machine or on its node
     bool spent; // since it failed, a preservation has expired or a user has ended it
-    bool late; // the wish came when the machine had failed, so its set may have decided already
+    bool late;  // the wish came when the machine had failed, so its set may have decided already
     WorkTime wished_at;
 } Preservation;
 

@@ -127,7 +127,8 @@ static void machine_changed(Monitor *monitor, const Change *change) {
     if (reordered && may_be_autoscaler(change->actor))
         set_named(monitor, change->name, after->annotations.priority == PRIORITY_DELETE_FIRST);
     // A user who takes the mark off a named machine has asked for another to go.
-    if (reordered && change->actor == ACTOR_USER && before->annotations.priority == PRIORITY_DELETE_FIRST)
+    if (reordered && change->actor == ACTOR_USER &&
+        before->annotations.priority == PRIORITY_DELETE_FIRST)
         ledger->user_share += table_has(&state->named, change->name);
     bool named = after == NULL ? monitor_forget(monitor, &state->named, change->name)
                                : table_has(&state->named, change->name);

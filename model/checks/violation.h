@@ -120,7 +120,7 @@ typedef struct Violation {
     const char *function; // the upstream function of the offending request, or NULL
     EventId cause;        // the event that completed it or, if it only lasted too long, began it
     bool allowed;         // by the scenario; the checks leave this to the runner
-    bool unavoidable; // the story left the controllers no way around it
+    bool unavoidable;     // the story left the controllers no way around it
 
     // Each is zero unless the reason's message has it.
     Disruption action;

@@ -19,3 +19,6 @@ cases:
   - name: in-mid-rollout
     add-steps: [{when: {machine: worker-4, phase: Running}, after: 10s, fail-node: worker-4}]
     violates: [no-leftover-mark]
+  - name: hardened
+    policy: {mcm: hardened}
+    add-steps: [{when: {machine: worker-4, phase: Running}, after: 10s, fail-node: worker-4}]

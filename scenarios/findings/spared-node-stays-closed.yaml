@@ -1,6 +1,6 @@
 # https://github.com/gardener/autoscaler/pull/425
-# Found by `explore --invent`. It follows from this change and from pull/438; not confirmed
-# on the real controllers.
+# Found by `explore --invent`. Not confirmed on the real controllers. The core's half is read from
+# source (actuation/delete_in_batch.go); the provider's follows from this change and from pull/438.
 # ForceDeleteNodes passes over a preserved machine and reports success, so the actuator does not
 # call CleanToBeDeleted. The node keeps ToBeDeletedByClusterAutoscaler and its cordon until the
 # autoscaler restarts. It needs no fault.

@@ -2,12 +2,20 @@
 -- Cost: a read after a failed taint.
 local HARD = "ToBeDeletedByClusterAutoscaler"
 
+---@type table<string, boolean> by node
+local was_cordoned = {}
+
+---@param sent node
+before("Nodes.Update", {within = "AddTaints"}, function(sent)
+  was_cordoned[sent.name] = (cache.get("node", sent) or sent).unschedulable
+end)
+
 ---@param err Error?
 ---@param sent node
 after("Nodes.Update", {within = "AddTaints", taints = "has " .. HARD}, function(err, sent)
   if not err or err == "Conflict" then return end
   local node = api.get("node", sent)
   if not node or not set_taint(node, HARD, false) then return end
-  if flag("cordon-node-before-terminating") then node.unschedulable = false end
+  node.unschedulable = node.unschedulable and was_cordoned[node.name]
   api.update(node)
 end)

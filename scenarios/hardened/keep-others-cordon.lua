@@ -1,17 +1,11 @@
--- The clean-up after a failed scale-down lifts only a cordon that nobody else wants.
--- Cost: none in requests. A restart forgets which cordons were a user's.
+-- Nothing tells whose a cordon is, so the hard taint comes and goes without one.
+-- Cost: a read for each write of that taint. A node shows as cordoned only once its machine is listed.
 
----@type table<string, boolean> by node: whether it was cordoned when it was chosen
-local was_cordoned = {}
-
----@param node node
-before("Nodes.Update", {within = "AddTaints"}, function(node)
-  local cached = cache.get("node", node)
-  was_cordoned[node.name] = cached and cached.unschedulable
-end)
-
----@param node node
-before("Nodes.Update", {within = "CleanTaints"}, function(node)
-  local machine = cache.get("machine", node)
-  if was_cordoned[node.name] or (machine and machine.deleting) then node.unschedulable = true end
-end)
+for _, writer in ipairs({"AddTaints", "CleanTaints"}) do
+  ---@param node node
+  before("Nodes.Update", {within = writer}, function(node)
+    local live, err = api.get("node", node)
+    if not live then return err end
+    node.unschedulable = live.unschedulable
+  end)
+end

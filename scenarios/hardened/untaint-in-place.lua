@@ -9,7 +9,7 @@ after("reconcileClusterMachineDeployment", IN_PLACE, function(err, pool)
   if err then return end
   for _, set in ipairs(cache.list("machineset", pool)) do
     for _, node in ipairs(set.template == pool.template and cache.list("node", set) or {}) do
-      if not node.update_selected and set_taint(node, TAINT, false) then err = api.update(node) or err end
+      if set_taint(node, TAINT, false) then err = api.update(node) or err end
     end
   end
   return err

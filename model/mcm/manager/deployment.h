@@ -56,7 +56,7 @@ typedef struct {
 } SetTotals;
 
 SetTotals set_totals(const Deployment *d);
-bool deployment_is_complete(const Pool *pool, const PoolStatus *status);
+bool deployment_is_complete(const Deployment *d, const PoolStatus *status);
 ApiError sync_deployment_status(Deployment *d);
 ApiError sync_rollout_status(Deployment *d);
 ApiError check_paused_condition(Deployment *d);

@@ -19,12 +19,13 @@ SetTotals set_totals(const Deployment *d) {
     return totals;
 }
 
-bool deployment_is_complete(const Pool *pool, const PoolStatus *status) {
+bool deployment_is_complete(const Deployment *d, const PoolStatus *status) {
     MODELS("MachineDeploymentComplete");
-    int32_t replicas = pool->spec.replicas;
-    return status->updated == replicas && status->counts.replicas == replicas &&
-           status->counts.available == replicas &&
-           status->counts.observed_generation >= pool->meta.generation;
+    int32_t replicas = d->pool.spec.replicas;
+    bool complete = status->updated == replicas && status->counts.replicas == replicas &&
+                    status->counts.available == replicas &&
+                    status->counts.observed_generation >= d->pool.meta.generation;
+    return HOOKED(d->process, HOOK_COMPLETE, complete, &d->pool.meta);
 }
 
 static bool has_progressed(const PoolStatus *before, const PoolStatus *after) {
@@ -68,7 +69,7 @@ ApiError sync_rollout_status(Deployment *d) {
     PoolStatus status = calculate_status(d);
     bool was_rolled_out =
         status.counts.replicas == status.updated && status.progress == PROGRESS_SET_AVAILABLE;
-    if (!was_rolled_out && deployment_is_complete(&d->pool, &status)) {
+    if (!was_rolled_out && deployment_is_complete(d, &status)) {
         status.progress = PROGRESS_SET_AVAILABLE;
     } else if (!was_rolled_out && has_progressed(&d->pool.status, &status)) {
         status.progress = PROGRESS_SET_UPDATED;

@@ -73,7 +73,7 @@ ApiError rollout_in_place(Deployment *d) {
         error = grow_newest_set(d, &acted);
     if (error == API_OK && !acted)
         error = advance_old_sets(d, &acted);
-    if (error == API_OK && !acted && deployment_is_complete(&d->pool, &d->pool.status)) {
+    if (error == API_OK && !acted && deployment_is_complete(d, &d->pool.status)) {
         error = enable_scale_down(d);
         if (error == API_OK)
             error = delete_empty_old_sets(d);

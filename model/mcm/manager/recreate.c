@@ -13,7 +13,7 @@ static ApiError fill_newest_set(Deployment *d) {
     ApiError error = d->newest == NULL ? sync_newest_set(d, FIND_OR_CREATE) : API_OK;
     if (error == API_OK)
         error = resize_set(d, d->newest, d->pool.spec.replicas, NULL);
-    if (error != API_OK || !deployment_is_complete(&d->pool, &d->pool.status))
+    if (error != API_OK || !deployment_is_complete(d, &d->pool.status))
         return error;
     error = enable_scale_down(d);
     return error != API_OK ? error : delete_empty_old_sets(d);

@@ -70,7 +70,7 @@ ApiError rollout_rolling(Deployment *d) {
     int32_t size = next_size(d);
     if (size != d->newest->spec.replicas) {
         error = resize_set(d, d->newest, size, NULL);
-    } else if (!shrink_old_sets(d) && deployment_is_complete(&d->pool, &d->pool.status)) {
+    } else if (!shrink_old_sets(d) && deployment_is_complete(d, &d->pool.status)) {
         error = enable_scale_down(d);
         if (error == API_OK)
             error = HOOKED(d->process, HOOK_UNTAINT, untaint_newest_nodes(d), &d->newest->meta);

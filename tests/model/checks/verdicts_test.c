@@ -254,7 +254,8 @@ TEST(a_violation_names_its_object_time_actor_and_function) {
 TEST(a_user_who_takes_a_mark_off_has_asked_for_another_victim) {
     g_autoptr(RunRecord) run = story_run(
         "{duration: 5m, " POOL("") "steps: [{at: 59s, pause: {controller: machineset, for: 5s}}, "
-        "{at: 1m, scale-down: {nodes: [worker-3]}}, {at: 62s, annotate: {machine: worker-3, priority: 5}}]}");
+                                   "{at: 1m, scale-down: {nodes: [worker-3]}}, {at: 62s, annotate: "
+                                   "{machine: worker-3, priority: 5}}]}");
     CU_ASSERT(story_when(run, "machine", "worker-1", "deleting", "true") > 0);
     CU_ASSERT_PTR_NULL(story_violation(run, "scale-down-removes-chosen"));
 }
