@@ -29,6 +29,10 @@ libscalerace_a_SOURCES += \
 	analysis/search/case_subject.h \
 	analysis/search/cause.c \
 	analysis/search/cause.h \
+	analysis/search/cures.c \
+	analysis/search/cures.h \
+	analysis/search/defects.c \
+	analysis/search/defects.h \
 	analysis/search/draft.c \
 	analysis/search/draft.h \
 	analysis/search/explore.c \

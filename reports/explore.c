@@ -21,6 +21,7 @@ static void append_finding_body(GString *out, const SearchRecord *search,
     terminal_append_field(out, "what:", finding_violation(finding)->message);
     terminal_append_field(out, "cause:", finding->cause);
     terminal_append_field(out, "harm:", finding->harm);
+    terminal_append_field(out, "fix:", finding->fix);
     terminal_append_field(out, "seen:", seen);
     terminal_append_field(
         out, "when:", *finding->deviations != '\0' ? finding->deviations : "the plain run does it");
@@ -30,26 +31,49 @@ static void append_finding_body(GString *out, const SearchRecord *search,
     terminal_append_field(out, "steps:", finding->steps_file);
 }
 
+static bool is_of_previous_defect(const SearchRecord *search, guint index) {
+    const char *fix = finding_at(search, index)->fix;
+    return index > 0 && *fix != '\0' && g_str_equal(fix, finding_at(search, index - 1)->fix);
+}
+
+// Further causes of one defect stand under its first.
+static void append_finding(GString *out, const Palette *palette, const SearchRecord *search, guint index) {
+    const FindingRecord *finding = finding_at(search, index);
+    bool follows = is_of_previous_defect(search, index);
+    g_string_append_printf(out, "%s%s", follows ? "    the same defect breaks " : "\n  ",
+                           finding->status == FINDING_NEW ? palette->bad : palette->warning);
+    ESCAPE_FILL(out, ESCAPE_TERMINAL, "{} ({})", finding->check,
+                finding_status_words[finding->status]);
+    g_string_append_printf(out, "%s\n", palette->reset);
+    g_autoptr(GString) body = g_string_new(NULL);
+    append_finding_body(body, search, finding);
+    g_auto(GStrv) lines = g_strsplit(body->str, "\n", -1);
+    for (char **line = lines; line[1] != NULL; line++)
+        g_string_append_printf(out, "%s%s\n", follows ? "  " : "", *line);
+}
+
+static void append_count(GString *out, const SearchRecord *search) {
+    guint count = search->findings->len, defects = 0;
+    for (guint i = 0; i < count; i++)
+        defects += !is_of_previous_defect(search, i);
+    if (count == 0)
+        g_string_append(out, "nothing found");
+    else
+        g_string_append_printf(out, "%u finding%s", count, plural(count));
+    if (defects < count)
+        g_string_append_printf(out, " of %u defect%s", defects, plural(defects));
+    g_string_append_c(out, '\n');
+}
+
 void search_append_text(GString *out, const Palette *palette, const SearchRecord *search) {
     g_autofree char *title =
         case_title_with_policy(search->scenario, search->case_name, search->profiles);
     terminal_append_coloured(out, palette, palette->bold, title);
     g_string_append_printf(out, ": %" PRId64 " schedule%s in %.1fs, ", search->runs,
                            plural((guint64)search->runs), search->seconds);
-    if (search->findings->len == 0)
-        g_string_append(out, "nothing found\n");
-    else
-        g_string_append_printf(out, "%u finding%s\n", search->findings->len,
-                               plural(search->findings->len));
-    for (guint i = 0; i < search->findings->len; i++) {
-        const FindingRecord *finding = finding_at(search, i);
-        g_string_append_printf(out, "\n  %s",
-                               finding->status == FINDING_NEW ? palette->bad : palette->warning);
-        ESCAPE_FILL(out, ESCAPE_TERMINAL, "{} ({})", finding->check,
-                    finding_status_words[finding->status]);
-        g_string_append_printf(out, "%s\n", palette->reset);
-        append_finding_body(out, search, finding);
-    }
+    append_count(out, search);
+    for (guint i = 0; i < search->findings->len; i++)
+        append_finding(out, palette, search, i);
     if (*search->untested != '\0') {
         g_string_append_printf(out, "\n  %sa part of it tests nothing%s\n", palette->bad,
                                palette->reset);
@@ -143,6 +167,7 @@ static void write_json_finding(Json *json, const SearchRecord *search,
     json_string(json, "cause", finding->cause);
     json_string(json, "reason", violation->reason);
     json_string(json, "harm", finding->harm);
+    json_string(json, "fix", finding->fix);
     json_string(json, "status", finding_status_words[finding->status]);
     json_string(json, "object", violation->object);
     json_integer(json, "time_ms", violation->time);
@@ -198,7 +223,8 @@ static void add_finding_to_ci(CiReport *report, const SearchRecord *search,
     append_finding_body(details, search, finding);
     explanation_append_text(g_string_append_c(details, '\n'), &no_colour, "    ", explanation);
     g_string_append_printf(details, "\n%s", finding->run->text);
-    g_autofree char *name = g_strdup_printf("%s: %s", title, finding->cause);
+    g_autofree char *defect = finding_title(finding);
+    g_autofree char *name = g_strdup_printf("%s: %s", title, defect);
     g_autofree char *message = g_strdup_printf(
         "%s (%s): %s", finding->check, finding_status_words[finding->status], violation->message);
     ci_report_add(report,

@@ -111,13 +111,18 @@ static const char *keep_lines(SearchRecord *record, const GPtrArray *lines) {
 
 static void add_finding(SearchRecord *record, Finding *finding) {
     g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 1; i < finding->routes->len; i++)
-        g_ptr_array_add(others, route_describe(&g_array_index(finding->routes, Route, i)));
+    for (guint i = 0; i < finding->routes->len; i++) {
+        g_autofree char *route = route_describe(&g_array_index(finding->routes, Route, i));
+        if (!g_ptr_array_find_with_equal_func(others, route, g_str_equal, NULL))
+            g_ptr_array_add(others, g_steal_pointer(&route));
+    }
+    g_ptr_array_remove_index(others, 0); // the finding's own
     const Draft *draft = finding->draft;
     FindingRecord added = {
         .check = search_record_intern(record, finding->info.check),
         .cause = search_record_intern(record, finding->info.name),
         .harm = finding->info.of_expectation ? "" : harm_words[finding->info.harm],
+        .fix = finding_fix_name(finding),
         .status = finding->status,
         .runs = (int64_t)finding->runs,
         .needs_no_fault = !finding_needs_fault(finding),
@@ -164,6 +169,15 @@ static void append_menu(GString *out, const Case *c, bool exhaustive) {
         g_string_truncate(out, out->len - strlen("; "));
 }
 
+static bool has_untried_finding(const Exploration *exploration) {
+    for (guint i = 0; i < exploration->findings->len; i++) {
+        const Finding *finding = exploration->findings->pdata[i];
+        if (!finding->cures.tried && finding->draft->reason != REASON_COUNT)
+            return true;
+    }
+    return false;
+}
+
 static char *describe_coverage(const Exploration *exploration) {
     const SearchPlan *plan = &exploration->plan.search;
     const Coverage *coverage = &exploration->coverage;
@@ -194,6 +208,8 @@ static char *describe_coverage(const Exploration *exploration) {
         g_string_append(out, " The time ran out.");
     if (exploration->cut_short)
         g_string_append(out, " There was no time to shrink every finding in full.");
+    else if (has_untried_finding(exploration))
+        g_string_append(out, " Fixes are tried on a long finding only under --save or --known.");
     return g_string_free(out, FALSE);
 }
 

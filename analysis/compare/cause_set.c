@@ -105,7 +105,7 @@ CauseSet *cause_set_restore(const RunRecord *run, const SearchRecord *search) {
         RecordedViolation *violation =
             &g_array_index(finding->run->violations, RecordedViolation, finding->violation);
         violation->check = finding->check; // alone in its finding, an expectation has no number
-        enter_stored(set, violation)->runs += finding->runs;
+        enter_stored(set, violation)->runs = finding->runs;
     }
     return set;
 }

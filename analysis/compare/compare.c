@@ -142,7 +142,7 @@ static void judge(Comparer *comparer, const SeenCause *base, SeenCause *with,
     }
     const char *accepting =
         fate_is_regression(cause->fate) && comparer->plan->accepted != NULL
-            ? known_causes_find(comparer->plan->accepted, sets[WITH]->subject->plan.c, &with->info)
+            ? known_causes_find(comparer->plan->accepted, sets[WITH]->subject, &with->info, &(Cures){.tried = false})
             : NULL;
     if (accepting != NULL) {
         cause->fate = FATE_ACCEPTED;
@@ -153,9 +153,7 @@ static void judge(Comparer *comparer, const SeenCause *base, SeenCause *with,
 
 static void add_shrunk_scenario(Comparer *comparer, const SeenCause *seen, ComparedCause *cause) {
     CaseSubject *subject = comparer->sets[WITH]->subject;
-    Route route = route_of(&subject->subject, &seen->schedule);
-    GArray *routes = g_array_append_val(g_array_new(FALSE, FALSE, sizeof(Route)), route);
-    g_autoptr(Finding) finding = finding_new(subject, seen->info.cause, routes);
+    g_autoptr(Finding) finding = finding_new(subject, seen->info.cause, &seen->schedule);
     cause->shrunk = comparison_printf(comparer->comparison, "%s", finding->run->text);
     cause->file = comparison_printf(comparer->comparison, "%s.yaml", finding->name);
 }

@@ -115,17 +115,10 @@ static bool branch(const CaseSubject *subject, const Attempt *attempt, const Sto
             trunk_branch(subject->plain, deviations));
 }
 
-// Nothing that a controller does would help against what an invention has put in its way.
-static bool is_unavoidable(const Violation *violation) {
-    ObstacleType type = violation->obstacle.type;
-    return type == OBSTACLE_QUOTA || type == OBSTACLE_BUDGET || type == OBSTACLE_CORDON ||
-           type == OBSTACLE_UNREADY_NODE || type == OBSTACLE_FAILED_UPDATE;
-}
-
 static void add_causes(CaseSubject *subject, bool invented, Outcome *outcome) {
     const Trial *trial = subject->trial;
     for (size_t i = 0; i < trial->violation_count; i++)
-        if (!invented || !is_unavoidable(&trial->violations[i]))
+        if (!invented || !trial->violations[i].unavoidable)
             outcome_add(outcome, subject->causes,
                         violation_cause(subject->last_case, &trial->violations[i]));
     if (trial->status != SIM_OK)

@@ -7,8 +7,7 @@
 // A fraction of a second. It is counted in events so that every machine stops at the same point.
 enum { SHRINKING_EVENTS = 5000000, EVENTS_TO_READ_A_VALUE = 20 };
 
-// NULL if the document does not load.
-static Draft *open_draft(const CaseSubject *origin, const Doc *document, Cause cause) {
+Draft *draft_open(const CaseSubject *origin, const Doc *document, Cause cause) {
     Scenario *scenario =
         scenario_from_document(document, origin->plan.c->scenario->path, NULL, NULL);
     if (scenario == NULL)
@@ -17,6 +16,7 @@ static Draft *open_draft(const CaseSubject *origin, const Doc *document, Cause c
     draft->scenario = scenario;
     draft->cause = cause;
     draft->subject = case_subject_new(origin->runner, scenario->cases);
+    draft->subject->plan.seed = origin->plan.seed;
     draft->subject->subject.inventor = origin->subject.inventor;
     draft->subject->subject.deadline_us = origin->subject.deadline_us;
     return draft;
@@ -41,9 +41,18 @@ static void drop_other_expectations(Doc *document, const Case *c, Cause cause) {
         doc_remove(document, "expect");
 }
 
-static void date(Draft *draft) {
+bool schedule_shows(Subject *subject, const Schedule *schedule, Cause cause) {
+    Outcome outcome;
+    subject_try(subject, schedule, &outcome);
+    return outcome_shows(&outcome, cause);
+}
+
+void draft_date(Draft *draft) {
     schedule_date(&draft->subject->subject, &draft->schedule, draft->times);
     draft->vacuous = draft->subject->trial->vacuous;
+    draft->events = draft->subject->trial->events;
+    const Violation *violation = trial_find_cause(draft->subject->trial, draft->subject->last_case, draft->cause);
+    draft->reason = violation != NULL && violation_is_of_check(violation) ? violation->reason : REASON_COUNT;
 }
 
 Draft *draft_new(const CaseSubject *origin, const Schedule *schedule, Cause cause) {
@@ -57,15 +66,15 @@ Draft *draft_new(const CaseSubject *origin, const Schedule *schedule, Cause caus
         doc_set(document, "seed", doc_new_printf("%" G_GUINT64_FORMAT, (guint64)origin->plan.seed));
     g_autoptr(Doc) whole = doc_copy(document);
     drop_other_expectations(document, c, cause);
-    Draft *draft = open_draft(origin, document, cause);
+    Draft *draft = draft_open(origin, document, cause);
     // Another expectation may have been what kept the run going into overtime.
     if (draft == NULL || !schedule_reproduces(&draft->subject->subject, schedule, cause)) {
         g_clear_pointer(&draft, draft_free);
-        draft = open_draft(origin, whole, cause);
+        draft = draft_open(origin, whole, cause);
     }
     assert(draft != NULL);
     draft->schedule = *schedule;
-    date(draft);
+    draft_date(draft);
     return draft;
 }
 
@@ -87,7 +96,7 @@ static bool may_go_on(const Draft *draft) {
 // Takes the document if it still shows the cause. `removed_step` is an index, or SIZE_MAX.
 static bool adopt(Draft *draft, const Doc *document, size_t removed_step) {
     draft->subject->events += doc_size(document).nodes * EVENTS_TO_READ_A_VALUE;
-    g_autoptr(Draft) candidate = open_draft(draft->subject, document, draft->cause);
+    g_autoptr(Draft) candidate = draft_open(draft->subject, document, draft->cause);
     if (candidate == NULL)
         return false;
     for (size_t i = 0; i < draft->schedule.count; i++) {
@@ -106,7 +115,7 @@ static bool adopt(Draft *draft, const Doc *document, size_t removed_step) {
     Draft replaced = *draft;
     *draft = *candidate;
     *candidate = replaced;
-    date(draft);
+    draft_date(draft);
     return true;
 }
 
@@ -154,7 +163,7 @@ void draft_shrink(Draft *draft) {
     if (drop_steps(draft)) // one may have named a machine
         lower_all_replicas(draft);
     schedule_shrink(&draft->subject->subject, &draft->schedule, draft->cause);
-    date(draft);
+    draft_date(draft);
 }
 
 Doc *draft_document(const Draft *draft) {

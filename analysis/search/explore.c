@@ -4,13 +4,14 @@
 
 #include <sys/resource.h>
 
+#include "analysis/search/defects.h"
 #include "analysis/search/inventor.h"
 #include "lang/schedule.h"
-#include "sim/search/shrink.h"
 
 enum {
     MOST_ROUTES = 8,       // of a finding
     ROUTE_EVENTS = 200000, // over a run's events, gives how many a long case gets
+    CURE_EVENTS = 10000, // of a finding that is cheap enough to try under every switch
     RUNS_TO_CONFIRM = 12,  // what a finding that is not shrunk at all costs, in plain runs
     SHARE_TO_SHRINK = 4,   // a part of the time
 };
@@ -49,22 +50,22 @@ Tally *case_search(CaseSubject *subject, const SearchPlan *plan, Coverage *cover
     return NULL;
 }
 
-static void add_finding(Exploration *exploration, CaseSubject *subject, const CauseTally *tally) {
+static void add_cause(Exploration *exploration, CaseSubject *subject, const CauseTally *tally) {
     KnownCauses *known = exploration->plan.known;
     uint64_t affordable = ROUTE_EVENTS / MAX(exploration->own_run->events_simulated, 1);
-    GArray *routes = routes_shrink(&subject->subject, tally, CLAMP(affordable, 1, MOST_ROUTES));
-    Finding *finding = finding_new(subject, tally->cause, routes);
-    finding->runs = tally->runs;
-    if (known != NULL && known_causes_find(known, exploration->c, &finding->info) != NULL)
-        finding->status = FINDING_KNOWN;
-    if (known != NULL)
-        known_causes_in_library(known, subject->runner, exploration->c, &finding->info,
-                                finding->library);
+    DefectBounds most = {CLAMP(affordable, 1, MOST_ROUTES), exploration->plan.tries_every_fix ? UINT64_MAX : CURE_EVENTS};
+    g_autoptr(GPtrArray) findings = defects_of_cause(subject, tally, most);
+    for (guint i = 0; known != NULL && i < findings->len; i++) {
+        Finding *finding = findings->pdata[i];
+        if (known_causes_find(known, subject, &finding->info, &finding->cures) != NULL)
+            finding->status = FINDING_KNOWN;
+        known_causes_in_library(known, subject, finding);
+    }
     exploration->cut_short |= subject_is_out_of_time(&subject->subject);
-    g_ptr_array_add(exploration->findings, finding);
+    g_ptr_array_extend(exploration->findings, findings, NULL, NULL);
 }
 
-// Each finding gets an equal share of what is left until `end_us`, which may be 0 for no end.
+// Each cause gets an equal share of what is left until `end_us`, which may be 0 for no end.
 static void add_findings(Exploration *exploration, CaseSubject *subject, const Tally *tally,
                          gint64 end_us, gint64 run_us) {
     for (size_t i = 0; i < tally_count(tally); i++) {
@@ -72,9 +73,9 @@ static void add_findings(Exploration *exploration, CaseSubject *subject, const T
         if (end_us != 0)
             subject->subject.deadline_us =
                 GREATER(now_us + (end_us - now_us) / left - RUNS_TO_CONFIRM * run_us, 1);
-        add_finding(exploration, subject, tally_at(tally, i));
+        add_cause(exploration, subject, tally_at(tally, i));
     }
-    g_ptr_array_sort(exploration->findings, findings_compare);
+    defects_sort(exploration->findings);
 }
 
 Exploration *explore_case(Runner *runner, const Case *c, const ExplorePlan *plan, GError **error) {

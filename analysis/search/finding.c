@@ -50,6 +50,10 @@ static gint milder_first(gconstpointer first, gconstpointer second) {
     return (x > y) - (x < y);
 }
 
+void routes_sort(GArray *routes) {
+    g_array_sort(routes, milder_first);
+}
+
 gint findings_compare(gconstpointer first, gconstpointer second) {
     const Finding *a = *(Finding *const *)first, *b = *(Finding *const *)second;
     const uint64_t keys[][2] = {
@@ -59,7 +63,8 @@ gint findings_compare(gconstpointer first, gconstpointer second) {
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (keys[i][0] != keys[i][1])
             return keys[i][0] < keys[i][1] ? -1 : 1;
-    return strcmp(a->info.name, b->info.name);
+    int order = strcmp(a->info.name, b->info.name);
+    return order != 0 ? order : (int)a->fix - (int)b->fix;
 }
 
 static void append_slug(GString *out, const char *text, size_t length) {
@@ -81,11 +86,12 @@ char *finding_name_stem(const Case *c, const char *check) {
     return g_string_free(stem, FALSE);
 }
 
-static char *name_finding(const Case *c, const CauseInfo *info) {
+static char *name_finding(const Case *c, const Finding *finding) {
+    const CauseInfo *info = &finding->info;
     g_autofree char *stem = finding_name_stem(c, info->check);
     g_autofree char *profiles = policy_summary(c);
     g_autofree char *identity =
-        g_strjoin("\n", c->scenario->name, c->name, profiles, info->name, NULL);
+        g_strjoin("\n", c->scenario->name, c->name, profiles, info->name, finding_fix_name(finding), NULL);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
     return g_strdup_printf("%s%.*s", stem, DIGEST_LENGTH, digest);
 }
@@ -133,18 +139,24 @@ static char *steps_text(const CaseSubject *subject, const Finding *finding) {
     return document != NULL ? titled_text(document, finding, "-steps") : NULL;
 }
 
-Finding *finding_new(CaseSubject *subject, Cause cause, GArray *routes) {
-    g_array_sort(routes, milder_first);
+Finding *finding_of_draft(CaseSubject *subject, Draft *draft, GArray *routes, const Cures *cures,
+                          Switch fix) {
     Finding *finding = g_new(Finding, 1);
-    *finding = (Finding){.routes = routes, .library = g_ptr_array_new()};
-    finding->info = cause_info(subject, schedule_of_route(finding, 0), cause);
+    *finding = (Finding){.routes = routes, .library = g_ptr_array_new(), .draft = draft, .cures = *cures, .fix = fix};
+    finding->info = cause_info(subject, schedule_of_route(finding, 0), draft->cause);
     finding->status = finding->info.allowed ? FINDING_EXPECTED : FINDING_NEW;
-    finding->name = name_finding(subject->plan.c, &finding->info);
-    finding->draft = draft_new(subject, schedule_of_route(finding, 0), cause);
-    draft_shrink(finding->draft);
+    finding->name = name_finding(subject->plan.c, finding);
     confirm(finding);
     finding->steps_text = steps_text(subject, finding);
     return finding;
+}
+
+Finding *finding_new(CaseSubject *subject, Cause cause, const Schedule *schedule) {
+    Route route = route_of(&subject->subject, schedule);
+    GArray *routes = g_array_append_val(g_array_new(FALSE, FALSE, sizeof(Route)), route);
+    Draft *draft = draft_new(subject, schedule, cause);
+    draft_shrink(draft);
+    return finding_of_draft(subject, draft, routes, &(Cures){.tried = false}, ALL_CURES);
 }
 
 void finding_free(Finding *finding) {

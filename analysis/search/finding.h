@@ -1,8 +1,8 @@
-// A finding: a cause, the routes to it, and the shrunk scenario that shows it by the mildest.
+// A finding: a defect with one cause, the routes to it, and the shrunk scenario that shows it by the mildest.
 #ifndef ANALYSIS_SEARCH_FINDING_H
 #define ANALYSIS_SEARCH_FINDING_H
 
-#include "analysis/search/draft.h"
+#include "analysis/search/cures.h"
 #include "analysis/search/results.h"
 #include "sim/search/tally.h"
 
@@ -25,20 +25,31 @@ void cause_info_clear(CauseInfo *info);
 typedef struct {
     CauseInfo info;
     FindingStatus status;
-    uint64_t runs;      // of the search, that showed it
+    uint64_t runs;      // of the search, that showed the cause
     GArray *routes;     // of Route, in the searched case; the mildest first
     GPtrArray *library; // the paths of the library's scenarios that show the same cause
     char *name;         // fit for a file
     Draft *draft;
+    Cures cures; // of the draft
+    Switch fix; // the best of them; ALL_CURES if there is none
     RunRecord *run;   // the confirming replay of its `text`, with KEEP_TRACE
     guint violation;  // the index of this one among the run's
     char *steps_text; // the scenario in the steps-only form; NULL if that does not reproduce it
 } Finding;
 
-// Takes `routes`, each of which must show the cause.
-Finding *finding_new(CaseSubject *subject, Cause cause, GArray *routes);
+void routes_sort(GArray *routes); // the mildest first
+
+// Takes the sorted `routes`, each of which must show the cause, and the shrunk draft of the first.
+Finding *finding_of_draft(CaseSubject *subject, Draft *draft, GArray *routes, const Cures *cures,
+                          Switch fix);
+// From one schedule, and without looking for a fix.
+Finding *finding_new(CaseSubject *subject, Cause cause, const Schedule *schedule);
 void finding_free(Finding *finding);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Finding, finding_free)
+
+static inline const char *finding_fix_name(const Finding *finding) {
+    return finding->fix != ALL_CURES ? switch_info[finding->fix].name : "";
+}
 
 static inline bool finding_needs_fault(const Finding *finding) {
     return schedule_has_fault(&finding->draft->subject->subject, &finding->draft->schedule);

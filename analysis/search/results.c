@@ -41,3 +41,7 @@ GPtrArray *search_records_new(void) {
 const char *search_record_intern(SearchRecord *record, const char *text) {
     return g_string_chunk_insert_const(record->strings, text != NULL ? text : "");
 }
+
+char *finding_title(const FindingRecord *finding) {
+    return g_strconcat(finding->cause, *finding->fix != '\0' ? ", cured by " : "", finding->fix, NULL);
+}

@@ -12,13 +12,14 @@ typedef enum {
     FINDING_STATUSES
 } FindingStatus;
 
-// All the violations of one search that have one cause.
+// All the violations of one search that have one cause and one fix.
 typedef struct {
     const char *check;
     const char *cause; // names it, alike under every seed, shard and policy
     const char *harm;  // one of harm_words; "" for an expectation
+    const char *fix; // the switch that cures it, or ""
     FindingStatus status;
-    int64_t runs;           // how many of the search's schedules showed it
+    int64_t runs;           // how many of the search's schedules showed the cause
     bool needs_no_fault;    // ties, step times and delays of a few milliseconds suffice
     const char *deviations; // of the shrunk schedule, one a line
     const char *also_by;    // the other routes to it, one a line
@@ -45,7 +46,7 @@ typedef struct {
     const char *probes;   // that it reached, one a line
     const char *untested; // the steps and expectations of the case that test nothing, one a line
     double seconds, cpu_seconds;
-    GArray *findings; // of FindingRecord, the worst first
+    GArray *findings; // of FindingRecord, the worst first; those with one fix are adjacent
     GStringChunk *strings;
 } SearchRecord;
 
@@ -60,6 +61,9 @@ const char *search_record_intern(SearchRecord *record, const char *text);
 static inline const RecordedViolation *finding_violation(const FindingRecord *finding) {
     return &g_array_index(finding->run->violations, RecordedViolation, finding->violation);
 }
+
+// Its cause and its fix, which no other finding of the search has. For the caller to free.
+char *finding_title(const FindingRecord *finding);
 
 extern const char *const finding_status_words[FINDING_STATUSES];
 

@@ -38,7 +38,7 @@ static const GOptionEntry own_options[] = {
     {"save", 0, 0, G_OPTION_ARG_FILENAME, &given.save, "Save each finding there as a scenario",
      "DIR"},
     {"known", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.known,
-     "Do not fail on causes that the scenarios there show", "DIR"},
+     "Do not fail on defects that the scenarios there show", "DIR"},
     {"verbose", 'v', 0, G_OPTION_ARG_NONE, &given.verbose, "Name the probes that were reached",
      NULL},
     {0},
@@ -202,7 +202,7 @@ static void print_summary(const Explorer *explorer) {
 
 static Status explore(const Options *options, GError **error) {
     gint64 began_us = g_get_monotonic_time();
-    ExplorePlan plan = {.invents = given.invent};
+    ExplorePlan plan = {.invents = given.invent, .tries_every_fix = given.save != NULL || given.known != NULL};
     g_autoptr(Overrides) overrides =
         read_plan(options, &plan.search, error) ? cases_overrides(options, error) : NULL;
     if (overrides == NULL)

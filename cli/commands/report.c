@@ -46,14 +46,15 @@ static bool add_runs(const Draft *draft, const GArray *runs, GError **error) {
     return true;
 }
 
-// Shards and seeds find one cause many times, and it gets one entry.
+// Shards and seeds find one defect many times, and it gets one entry.
 static bool add_findings(const Draft *draft, GError **error) {
     g_autoptr(GArray) joined = results_joined_findings(draft->results, error);
-    g_autoptr(GHashTable) waiting = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) totals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) entered = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; joined != NULL && i < joined->len; i++) {
         JoinedFinding *each = &g_array_index(joined, JoinedFinding, i);
         g_hash_table_insert(
-            waiting,
+            totals,
             g_strjoin("\n", each->scenario, each->case_name, each->profiles, each->cause, NULL),
             each);
     }
@@ -64,8 +65,8 @@ static bool add_findings(const Draft *draft, GError **error) {
             const FindingRecord *finding = &g_array_index(search->findings, FindingRecord, j);
             g_autofree char *key = g_strjoin("\n", search->scenario, search->case_name,
                                              search->profiles, finding->cause, NULL);
-            const JoinedFinding *total = g_hash_table_lookup(waiting, key);
-            if (!g_hash_table_remove(waiting, key))
+            const JoinedFinding *total = g_hash_table_lookup(totals, key);
+            if (total == NULL || !g_hash_table_add(entered, g_strjoin("\n", key, finding->fix, NULL)))
                 continue;
             g_auto(TracedRun) traced =
                 traced_run(draft->runner, finding->run, finding_violation(finding), NULL);

@@ -218,13 +218,14 @@ void entry_add_finding(HtmlPage *page, const LatestResult *result, const Finding
                        int64_t occurrences, const ShownRuns *shown) {
     const SearchRecord *search = result->search;
     g_autoptr(GString) badge = g_string_new(NULL);
-    HTML(badge, "<span class=check>{}</span>", finding->cause);
+    g_autofree char *title = finding_title(finding);
+    HTML(badge, "<span class=check>{}</span>", title);
     if (*finding->harm != '\0')
         HTML(badge, " <span class='check allowed'>{}</span>", finding->harm);
     EntryHead head = head_of(SECTION_FINDINGS, result, finding->run);
     head.scenario = search->scenario;
     head.case_name = search->case_name;
-    head.subject = finding->cause;
+    head.subject = title;
     head.status = finding_status_words[finding->status];
     head.attention = finding->status == FINDING_NEW;
     head.badges = badge->str;

@@ -43,6 +43,7 @@ static const Column finding_columns[] = {
     COLUMN(FindingRow, finding.violation, "violation_index"),
     COLUMN(FindingRow, finding.harm, "harm"),
     COLUMN(FindingRow, finding.library, "library"),
+    COLUMN(FindingRow, finding.fix, "fix"),
 };
 
 const Layout search_layout = INVOCATION_LAYOUT("searches", SearchRecord, search_columns);

@@ -81,7 +81,7 @@ SearchRecord *sample_search(uint64_t seed) {
                                  .status = FINDING_KNOWN,
                                  .runs = 9,
                                  .deviations = "a\nb",
-                                 .also_by = "",
+                                 .also_by = "", .fix = "",
                                  .steps_text = "",
                                  .file = "",
                                  .steps_file = "",

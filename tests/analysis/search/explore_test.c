@@ -73,6 +73,54 @@ TEST(a_cause_is_known_from_either_form_under_any_seed) {
     }
 }
 
+// A late machine cache and a lost answer each get an auto-preserved machine deleted.
+#define PRESERVING                                                                                 \
+    "name: story\nduration: 5m\nworld: {preset: bare}\nsteps: [{at: 10s, fail-node: worker-1}]\n"  \
+    "pools: [{name: worker, replicas: 2, healthTimeout: 1m, autoPreserveFailedMachineMax: 1}]\n"
+#define SHARED_CAUSE "preservation-honoured/auto-preserved"
+
+static guint index_of(const SearchRecord *search, const char *cause, const char *fix) {
+    for (guint i = 0; i < search->findings->len; i++) {
+        const FindingRecord *finding = &g_array_index(search->findings, FindingRecord, i);
+        if (g_str_has_prefix(finding->cause, cause) && g_str_equal(finding->fix, fix))
+            return i;
+    }
+    CHECK_TEXT("no finding with this fix", fix);
+    CU_FAIL_FATAL("no such finding");
+    return 0;
+}
+
+#define FINDING(search, ...) (&g_array_index((search)->findings, FindingRecord, index_of(search, __VA_ARGS__)))
+
+TEST(two_defects_with_one_cause_are_two_findings_and_neither_excuses_the_other) {
+    static const char *const fixes[] = {"confirm-machines", "retry-auto-preservation"};
+    g_autoptr(SearchRecord) first = explore(PRESERVING, (SearchPlan){.runs = 2000}, NULL);
+    CU_ASSERT_STRING_NOT_EQUAL(FINDING(first, SHARED_CAUSE, fixes[0])->run->scenario,
+                               FINDING(first, SHARED_CAUSE, fixes[1])->run->scenario);
+    for (size_t i = 0; i < COUNT_OF(fixes); i++) {
+        g_autoptr(KnownCauses) known = known_causes_new();
+        g_autoptr(Scenario) saved = parse(FINDING(first, SHARED_CAUSE, fixes[i])->run->text);
+        g_autoptr(Runner) runner = runner_new();
+        known_causes_add(known, runner, saved);
+        g_autoptr(SearchRecord) again = explore(PRESERVING, (SearchPlan){.seed = 1, .runs = 2000}, known);
+        CHECK_INT(FINDING(again, SHARED_CAUSE, fixes[i])->status, FINDING_KNOWN);
+        CHECK_INT(FINDING(again, SHARED_CAUSE, fixes[1 - i])->status, FINDING_NEW);
+    }
+    CHECK_INT(index_of(first, "preservation-honoured/place-free", fixes[1]),
+              index_of(first, SHARED_CAUSE, fixes[1]) + 1);
+}
+
+TEST(a_known_defect_does_not_excuse_a_script_that_does_the_same_harm) {
+#define CREATES_MORE "policy: {scripts: [{file: more.lua, text: \"after('slowStartBatch', function(n) return n + 1 end)\"}]}"
+    g_autoptr(SearchRecord) first = explore(SCALE_UP, (SearchPlan){.runs = 1000}, NULL);
+    g_autoptr(KnownCauses) known = known_causes_new();
+    g_autoptr(Scenario) saved = parse(finding_with(first, "no-wasted-machine")->run->text);
+    g_autoptr(Runner) runner = runner_new();
+    known_causes_add(known, runner, saved);
+    g_autoptr(SearchRecord) again = explore(SCALE_UP CREATES_MORE, (SearchPlan){.runs = 100}, known);
+    CHECK_INT(FINDING(again, "no-wasted-machine/surplus", "")->status, FINDING_NEW);
+}
+
 TEST(the_bounds_of_a_scenario_hold) {
     g_autoptr(SearchRecord) search =
         explore(SCALE_UP "explore: {deviations: [delay, pick], max-delay: 1ms, max-deviations: 1}",

@@ -71,10 +71,13 @@ TEST(a_bare_cluster_yields_the_stranded_cordon_in_a_few_steps) {
     g_auto(Search) search = invent(FOUNDING, 3000);
     const GPtrArray *findings = search.exploration->findings;
     size_t fewest = SIZE_MAX;
+    const Finding *first_of_defect = NULL;
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
-        if (i > 0)
-            CU_ASSERT(finding->info.harm <= ((const Finding *)findings->pdata[i - 1])->info.harm);
+        if (first_of_defect == NULL || finding->fix == ALL_CURES || finding->fix != first_of_defect->fix) {
+            CU_ASSERT(first_of_defect == NULL || finding->info.harm <= first_of_defect->info.harm);
+            first_of_defect = finding;
+        }
         g_autoptr(RunRecord) run = story_run(finding->run->text);
         CU_ASSERT(story_violation(run, finding->info.check) != NULL);
         if (g_str_has_prefix(finding->info.name, "no-stranded-cordon/marked-but-kept"))
@@ -103,4 +106,53 @@ TEST(what_a_quota_makes_unavoidable_is_no_finding) {
     for (guint i = 0; i < search.exploration->findings->len; i++)
         CU_ASSERT_STRING_NOT_EQUAL(((Finding *)search.exploration->findings->pdata[i])->info.check,
                                    "converges");
+}
+
+TEST(an_obstacle_excuses_only_if_the_story_keeps_it_there) {
+#define UPDATE "pools: [{name: worker, manager: mco, replicas: 2}], steps: [{at: 1m, rollout: worker}, "
+#define QUOTA "pools: [{name: worker, replicas: 2, quota: 2}], steps: ["
+    static const struct {
+        const char *story;
+        ObstacleType obstacle;
+        bool unavoidable;
+    } rows[] = {
+        {UPDATE "{at: 10s, cordon: worker-1}]", OBSTACLE_CORDON, true},
+        {UPDATE "{at: 10s, cordon: worker-1, as: drain}]", OBSTACLE_CORDON, false},
+        {QUOTA "{at: 1m, scale: {pool: worker, replicas: 3}}]", OBSTACLE_QUOTA, true},
+        {QUOTA "{at: 1m, rollout: worker}]", OBSTACLE_QUOTA, true},
+        // A VM that MCM has leaked holds the place, and no sweep takes it.
+        {QUOTA "{at: 1s, cloud-fault: {call: delete, error: NotFound, for: 5m}}, {at: 1m, "
+               "delete-machine: worker-1}], policy: {scripts: [{file: keep.lua, text: "
+               "\"after('checkMachineClass', function() return false end)\"}]}",
+         OBSTACLE_QUOTA, false},
+    };
+    g_autoptr(Runner) runner = runner_new();
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        g_autofree char *text = g_strdup_printf("{duration: 10m, %s}", rows[i].story);
+        g_autoptr(Scenario) scenario = scenario_parse(text, "story.yaml", NULL, NULL);
+        const Trial *trial = runner_try(runner, &(RunPlan){.c = scenario->cases});
+        size_t matches = 0;
+        for (size_t j = 0; j < trial->violation_count; j++)
+            matches += trial->violations[j].obstacle.type == rows[i].obstacle &&
+                       trial->violations[j].unavoidable == rows[i].unavoidable;
+        CHECK_TEXT(matches == 1 ? text : "another verdict", text);
+    }
+}
+
+TEST(a_guarded_scale_down_is_one_that_the_autoscaler_would_make) {
+    static const struct {
+        const char *before;
+        bool taken;
+    } rows[] = {{"cordon: worker-2", true},
+                {"rollout: worker", false},
+                {"annotate: {machine: worker-1, preserve: now}", false},
+                {"restart: {process: mcm, down: 1m}", false}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        g_autofree char *text = g_strdup_printf(
+            "{duration: 1m, pools: [{name: worker, replicas: 2}], steps: [{at: 10s, %s}, {at: 20s, "
+            "scale-down: {nodes: worker-1, guarded: true}, optional: true}]}",
+            rows[i].before);
+        g_autoptr(RunRecord) run = story_run(text);
+        CHECK_INT(story_when(run, "pool", "worker", "replicas", "1") == 20 * SECOND, rows[i].taken);
+    }
 }
