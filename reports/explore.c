@@ -37,7 +37,8 @@ static bool is_of_previous_defect(const SearchRecord *search, guint index) {
 }
 
 // Further causes of one defect stand under its first.
-static void append_finding(GString *out, const Palette *palette, const SearchRecord *search, guint index) {
+static void append_finding(GString *out, const Palette *palette, const SearchRecord *search,
+                           guint index) {
     const FindingRecord *finding = finding_at(search, index);
     bool follows = is_of_previous_defect(search, index);
     g_string_append_printf(out, "%s%s", follows ? "    the same defect breaks " : "\n  ",

@@ -140,10 +140,10 @@ static void judge(Comparer *comparer, const SeenCause *base, SeenCause *with,
         cause->fate = FATE_WORSE;
         cause->basis = BASIS_NEW_ROUTE;
     }
-    const char *accepting =
-        fate_is_regression(cause->fate) && comparer->plan->accepted != NULL
-            ? known_causes_find(comparer->plan->accepted, sets[WITH]->subject, &with->info, &(Cures){.tried = false})
-            : NULL;
+    const char *accepting = fate_is_regression(cause->fate) && comparer->plan->accepted != NULL
+                                ? known_causes_find(comparer->plan->accepted, sets[WITH]->subject,
+                                                    &with->info, &(Cures){.tried = false})
+                                : NULL;
     if (accepting != NULL) {
         cause->fate = FATE_ACCEPTED;
         cause->basis = BASIS_ACCEPTED;

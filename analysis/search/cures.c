@@ -13,7 +13,8 @@ Draft *cure_apply(const CaseSubject *subject, Switch which, Cause cause) {
     const Case *c = subject->plan.c;
     g_autoptr(Doc) document = doc_copy(c->document);
     g_autoptr(Doc) overlay = doc_new(DOC_MAP);
-    Doc *switches = doc_set(doc_set(overlay, "policy", doc_new(DOC_MAP)), "switches", doc_new(DOC_MAP));
+    Doc *switches =
+        doc_set(doc_set(overlay, "policy", doc_new(DOC_MAP)), "switches", doc_new(DOC_MAP));
     for (Switch each = 0; each < SWITCH_COUNT; each++)
         if (each == which || (which == ALL_CURES && could_cure(c, each)))
             doc_set(switches, switch_info[each].name, doc_new_text("on"));
@@ -52,19 +53,22 @@ static bool shows_when_nudged(const Draft *cured, const Schedule *schedule) {
     return false;
 }
 
-// Whether the latest run of `cured` has a cause that the draft's lacks, of the same check or with no
-// less harm. A switch that does so has only moved the trouble.
+// Whether the latest run of `cured` has a cause that the draft's lacks, of the same check or with
+// no less harm. A switch that does so has only moved the trouble.
 static bool is_no_better(const Draft *cured, const Draft *draft) {
     const Trial *trial = cured->subject->trial;
     g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(Cause));
-    for (const Violation *each = trial->violations; each < trial->violations + trial->violation_count; each++) {
+    for (const Violation *each = trial->violations;
+         each < trial->violations + trial->violation_count; each++) {
         Cause cause = violation_cause(cured->subject->last_case, each);
         if (violation_is_of_check(each) &&
-            (each->check == reason_info[draft->reason].check || reason_info[each->reason].harm >= reason_info[draft->reason].harm))
+            (each->check == reason_info[draft->reason].check ||
+             reason_info[each->reason].harm >= reason_info[draft->reason].harm))
             g_array_append_val(others, cause);
     }
     for (guint i = 0; i < others->len; i++)
-        if (!schedule_shows(&draft->subject->subject, &draft->schedule, g_array_index(others, Cause, i)))
+        if (!schedule_shows(&draft->subject->subject, &draft->schedule,
+                            g_array_index(others, Cause, i)))
             return true;
     return false;
 }
@@ -78,7 +82,8 @@ static bool is_cured_by(const Draft *draft, Switch which) {
     Subject *subject = &cured->subject->subject;
     subject->deadline_us = 0; // or a try that is given up would pass for a cure
     Schedule schedule = draft->schedule;
-    if (schedule_shows(subject, &schedule, draft->cause) || is_no_better(cured, draft) || shows_when_nudged(cured, &schedule))
+    if (schedule_shows(subject, &schedule, draft->cause) || is_no_better(cured, draft) ||
+        shows_when_nudged(cured, &schedule))
         return false;
     do {
         if (schedule_transplant(subject, &schedule, draft->times, draft->cause))

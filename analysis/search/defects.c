@@ -11,8 +11,8 @@ static void take_routes(const CaseSubject *subject, Switch fix, CauseTally *tall
     size_t kept = 0;
     for (size_t i = 0; i < tally->route_count; i++) {
         const Route *route = &tally->routes[i];
-        if (cured != NULL &&
-            schedule_shows(&cured->subject->subject, &route->schedule, tally->cause) != (fix == ALL_CURES))
+        if (cured != NULL && schedule_shows(&cured->subject->subject, &route->schedule,
+                                            tally->cause) != (fix == ALL_CURES))
             tally->routes[kept++] = *route;
         else if (taken != NULL)
             g_array_append_val(taken, *route);
@@ -74,7 +74,8 @@ static Finding *next_defect(CaseSubject *subject, CauseTally *pending, const GPt
     }
     if (draft == NULL)
         return NULL;
-    Cures cures = draft->events <= most.events || findings->len > 0 ? cures_find(draft) : (Cures){.tried = false};
+    Cures cures = draft->events <= most.events || findings->len > 0 ? cures_find(draft)
+                                                                    : (Cures){.tried = false};
     if (!cures.tried && findings->len > 0)
         return NULL;
     Switch fix = choose_fix(subject, &cures, pending);

@@ -5,7 +5,7 @@
 #include "analysis/search/finding.h"
 
 typedef struct {
-    size_t routes; // of a finding
+    size_t routes;   // of a finding
     uint64_t events; // of a shrunk run that is tried under every switch
 } DefectBounds;
 

@@ -51,8 +51,10 @@ void draft_date(Draft *draft) {
     schedule_date(&draft->subject->subject, &draft->schedule, draft->times);
     draft->vacuous = draft->subject->trial->vacuous;
     draft->events = draft->subject->trial->events;
-    const Violation *violation = trial_find_cause(draft->subject->trial, draft->subject->last_case, draft->cause);
-    draft->reason = violation != NULL && violation_is_of_check(violation) ? violation->reason : REASON_COUNT;
+    const Violation *violation =
+        trial_find_cause(draft->subject->trial, draft->subject->last_case, draft->cause);
+    draft->reason =
+        violation != NULL && violation_is_of_check(violation) ? violation->reason : REASON_COUNT;
 }
 
 Draft *draft_new(const CaseSubject *origin, const Schedule *schedule, Cause cause) {

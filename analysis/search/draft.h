@@ -9,8 +9,8 @@ typedef struct {
     Scenario *scenario;
     CaseSubject *subject;
     Cause cause;
-    uint64_t events; // of its run
-    Reason reason; // of the cause; REASON_COUNT if that is no check's
+    uint64_t events;               // of its run
+    Reason reason;                 // of the cause; REASON_COUNT if that is no check's
     Schedule schedule;             // as from schedule_date
     Time times[SCHEDULE_CAPACITY]; // at which its deviations take effect
     bool vacuous;                  // whether one of its steps or triggers does nothing

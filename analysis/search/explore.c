@@ -11,7 +11,7 @@
 enum {
     MOST_ROUTES = 8,       // of a finding
     ROUTE_EVENTS = 200000, // over a run's events, gives how many a long case gets
-    CURE_EVENTS = 10000, // of a finding that is cheap enough to try under every switch
+    CURE_EVENTS = 10000,   // of a finding that is cheap enough to try under every switch
     RUNS_TO_CONFIRM = 12,  // what a finding that is not shrunk at all costs, in plain runs
     SHARE_TO_SHRINK = 4,   // a part of the time
 };
@@ -53,7 +53,8 @@ Tally *case_search(CaseSubject *subject, const SearchPlan *plan, Coverage *cover
 static void add_cause(Exploration *exploration, CaseSubject *subject, const CauseTally *tally) {
     KnownCauses *known = exploration->plan.known;
     uint64_t affordable = ROUTE_EVENTS / MAX(exploration->own_run->events_simulated, 1);
-    DefectBounds most = {CLAMP(affordable, 1, MOST_ROUTES), exploration->plan.tries_every_fix ? UINT64_MAX : CURE_EVENTS};
+    DefectBounds most = {CLAMP(affordable, 1, MOST_ROUTES),
+                         exploration->plan.tries_every_fix ? UINT64_MAX : CURE_EVENTS};
     g_autoptr(GPtrArray) findings = defects_of_cause(subject, tally, most);
     for (guint i = 0; known != NULL && i < findings->len; i++) {
         Finding *finding = findings->pdata[i];

@@ -9,7 +9,7 @@ typedef struct {
     SearchPlan search; // its `time` bounds the shrinking too
     bool invents;
     bool tries_every_fix; // even on a finding that stays long
-    KnownCauses *known; // may be NULL; findings borrow the library's paths from it
+    KnownCauses *known;   // may be NULL; findings borrow the library's paths from it
 } ExplorePlan;
 
 // Refers to its case.

@@ -90,8 +90,8 @@ static char *name_finding(const Case *c, const Finding *finding) {
     const CauseInfo *info = &finding->info;
     g_autofree char *stem = finding_name_stem(c, info->check);
     g_autofree char *profiles = policy_summary(c);
-    g_autofree char *identity =
-        g_strjoin("\n", c->scenario->name, c->name, profiles, info->name, finding_fix_name(finding), NULL);
+    g_autofree char *identity = g_strjoin("\n", c->scenario->name, c->name, profiles, info->name,
+                                          finding_fix_name(finding), NULL);
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
     return g_strdup_printf("%s%.*s", stem, DIGEST_LENGTH, digest);
 }
@@ -142,7 +142,11 @@ static char *steps_text(const CaseSubject *subject, const Finding *finding) {
 Finding *finding_of_draft(CaseSubject *subject, Draft *draft, GArray *routes, const Cures *cures,
                           Switch fix) {
     Finding *finding = g_new(Finding, 1);
-    *finding = (Finding){.routes = routes, .library = g_ptr_array_new(), .draft = draft, .cures = *cures, .fix = fix};
+    *finding = (Finding){.routes = routes,
+                         .library = g_ptr_array_new(),
+                         .draft = draft,
+                         .cures = *cures,
+                         .fix = fix};
     finding->info = cause_info(subject, schedule_of_route(finding, 0), draft->cause);
     finding->status = finding->info.allowed ? FINDING_EXPECTED : FINDING_NEW;
     finding->name = name_finding(subject->plan.c, finding);

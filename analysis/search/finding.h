@@ -1,4 +1,5 @@
-// A finding: a defect with one cause, the routes to it, and the shrunk scenario that shows it by the mildest.
+// A finding: a defect with one cause, the routes to it, and the shrunk scenario that shows it by
+// the mildest.
 #ifndef ANALYSIS_SEARCH_FINDING_H
 #define ANALYSIS_SEARCH_FINDING_H
 
@@ -30,8 +31,8 @@ typedef struct {
     GPtrArray *library; // the paths of the library's scenarios that show the same cause
     char *name;         // fit for a file
     Draft *draft;
-    Cures cures; // of the draft
-    Switch fix; // the best of them; ALL_CURES if there is none
+    Cures cures;      // of the draft
+    Switch fix;       // the best of them; ALL_CURES if there is none
     RunRecord *run;   // the confirming replay of its `text`, with KEEP_TRACE
     guint violation;  // the index of this one among the run's
     char *steps_text; // the scenario in the steps-only form; NULL if that does not reproduce it

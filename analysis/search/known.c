@@ -42,14 +42,15 @@ void known_causes_free(KnownCauses *known) {
 }
 
 // `first` is the index of the case's first entry.
-static void learn(KnownCauses *known, GArray *list, guint first, const Case *c, const char *path, Cause cause) {
+static void learn(KnownCauses *known, GArray *list, guint first, const Case *c, const char *path,
+                  Cause cause) {
     for (guint i = first; i < list->len; i++)
         if (g_array_index(list, KnownCause, i).cause == cause)
             return;
     KnownCause entry = {.cause = cause,
                         .path = g_string_chunk_insert_const(known->strings, path),
                         .scenario = g_string_chunk_insert_const(known->strings, c->scenario->name),
- .document = doc_copy(c->document)};
+                        .document = doc_copy(c->document)};
     memcpy(entry.profiles, c->policy.profiles, sizeof entry.profiles);
     g_array_append_val(list, entry);
 }
@@ -67,7 +68,8 @@ void known_causes_add(KnownCauses *known, Runner *runner, const Scenario *scenar
 }
 
 static bool shows_defect(const KnownCause *entry, const CaseSubject *subject, const Cures *cures) {
-    g_autoptr(Draft) draft = cures->tried ? draft_open(subject, entry->document, entry->cause) : NULL;
+    g_autoptr(Draft) draft =
+        cures->tried ? draft_open(subject, entry->document, entry->cause) : NULL;
     if (draft == NULL)
         return !cures->tried;
     draft->subject->subject.deadline_us = 0;
@@ -76,7 +78,8 @@ static bool shows_defect(const KnownCause *entry, const CaseSubject *subject, co
     return draft->reason != REASON_COUNT && cures_fit(cures, draft);
 }
 
-const char *known_causes_find(const KnownCauses *known, const CaseSubject *subject, const CauseInfo *info, const Cures *cures) {
+const char *known_causes_find(const KnownCauses *known, const CaseSubject *subject,
+                              const CauseInfo *info, const Cures *cures) {
     const Case *c = subject->plan.c;
     g_autofree char *stem = finding_name_stem(c, info->check);
     // Like an expectation, a run that does not finish says nothing about another scenario's.
@@ -85,7 +88,8 @@ const char *known_causes_find(const KnownCauses *known, const CaseSubject *subje
         const KnownCause *entry = &g_array_index(known->given, KnownCause, i);
         if (entry->cause == info->cause &&
             (!is_own || g_str_equal(entry->scenario, c->scenario->name) ||
-             g_str_has_prefix(entry->scenario, stem)) && shows_defect(entry, subject, cures))
+             g_str_has_prefix(entry->scenario, stem)) &&
+            shows_defect(entry, subject, cures))
             return entry->path;
     }
     return NULL;

@@ -43,5 +43,6 @@ const char *search_record_intern(SearchRecord *record, const char *text) {
 }
 
 char *finding_title(const FindingRecord *finding) {
-    return g_strconcat(finding->cause, *finding->fix != '\0' ? ", cured by " : "", finding->fix, NULL);
+    return g_strconcat(finding->cause, *finding->fix != '\0' ? ", cured by " : "", finding->fix,
+                       NULL);
 }

@@ -17,7 +17,7 @@ typedef struct {
     const char *check;
     const char *cause; // names it, alike under every seed, shard and policy
     const char *harm;  // one of harm_words; "" for an expectation
-    const char *fix; // the switch that cures it, or ""
+    const char *fix;   // the switch that cures it, or ""
     FindingStatus status;
     int64_t runs;           // how many of the search's schedules showed the cause
     bool needs_no_fault;    // ties, step times and delays of a few milliseconds suffice

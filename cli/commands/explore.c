@@ -202,7 +202,8 @@ static void print_summary(const Explorer *explorer) {
 
 static Status explore(const Options *options, GError **error) {
     gint64 began_us = g_get_monotonic_time();
-    ExplorePlan plan = {.invents = given.invent, .tries_every_fix = given.save != NULL || given.known != NULL};
+    ExplorePlan plan = {.invents = given.invent,
+                        .tries_every_fix = given.save != NULL || given.known != NULL};
     g_autoptr(Overrides) overrides =
         read_plan(options, &plan.search, error) ? cases_overrides(options, error) : NULL;
     if (overrides == NULL)

@@ -66,7 +66,8 @@ static bool add_findings(const Draft *draft, GError **error) {
             g_autofree char *key = g_strjoin("\n", search->scenario, search->case_name,
                                              search->profiles, finding->cause, NULL);
             const JoinedFinding *total = g_hash_table_lookup(totals, key);
-            if (total == NULL || !g_hash_table_add(entered, g_strjoin("\n", key, finding->fix, NULL)))
+            if (total == NULL ||
+                !g_hash_table_add(entered, g_strjoin("\n", key, finding->fix, NULL)))
                 continue;
             g_auto(TracedRun) traced =
                 traced_run(draft->runner, finding->run, finding_violation(finding), NULL);

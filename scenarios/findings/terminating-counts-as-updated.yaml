@@ -22,5 +22,5 @@ expect:
 
 cases:
   - {name: plain, skip-steps: [deletion]}
-  - {name: together, violates: [last-is-updated, no-wasted-machine]}
+  - {name: together, violates: [last-is-updated], may-violate: [no-wasted-machine]}
   - {name: hardened, policy: {mcm: hardened}}

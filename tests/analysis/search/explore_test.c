@@ -90,7 +90,8 @@ static guint index_of(const SearchRecord *search, const char *cause, const char 
     return 0;
 }
 
-#define FINDING(search, ...) (&g_array_index((search)->findings, FindingRecord, index_of(search, __VA_ARGS__)))
+#define FINDING(search, ...)                                                                       \
+    (&g_array_index((search)->findings, FindingRecord, index_of(search, __VA_ARGS__)))
 
 TEST(two_defects_with_one_cause_are_two_findings_and_neither_excuses_the_other) {
     static const char *const fixes[] = {"confirm-machines", "retry-auto-preservation"};
@@ -102,7 +103,8 @@ TEST(two_defects_with_one_cause_are_two_findings_and_neither_excuses_the_other) 
         g_autoptr(Scenario) saved = parse(FINDING(first, SHARED_CAUSE, fixes[i])->run->text);
         g_autoptr(Runner) runner = runner_new();
         known_causes_add(known, runner, saved);
-        g_autoptr(SearchRecord) again = explore(PRESERVING, (SearchPlan){.seed = 1, .runs = 2000}, known);
+        g_autoptr(SearchRecord) again =
+            explore(PRESERVING, (SearchPlan){.seed = 1, .runs = 2000}, known);
         CHECK_INT(FINDING(again, SHARED_CAUSE, fixes[i])->status, FINDING_KNOWN);
         CHECK_INT(FINDING(again, SHARED_CAUSE, fixes[1 - i])->status, FINDING_NEW);
     }
@@ -111,13 +113,16 @@ TEST(two_defects_with_one_cause_are_two_findings_and_neither_excuses_the_other) 
 }
 
 TEST(a_known_defect_does_not_excuse_a_script_that_does_the_same_harm) {
-#define CREATES_MORE "policy: {scripts: [{file: more.lua, text: \"after('slowStartBatch', function(n) return n + 1 end)\"}]}"
+#define CREATES_MORE                                                                               \
+    "policy: {scripts: [{file: more.lua, text: \"after('slowStartBatch', function(n) return n + "  \
+    "1 end)\"}]}"
     g_autoptr(SearchRecord) first = explore(SCALE_UP, (SearchPlan){.runs = 1000}, NULL);
     g_autoptr(KnownCauses) known = known_causes_new();
     g_autoptr(Scenario) saved = parse(finding_with(first, "no-wasted-machine")->run->text);
     g_autoptr(Runner) runner = runner_new();
     known_causes_add(known, runner, saved);
-    g_autoptr(SearchRecord) again = explore(SCALE_UP CREATES_MORE, (SearchPlan){.runs = 100}, known);
+    g_autoptr(SearchRecord) again =
+        explore(SCALE_UP CREATES_MORE, (SearchPlan){.runs = 100}, known);
     CHECK_INT(FINDING(again, "no-wasted-machine/surplus", "")->status, FINDING_NEW);
 }
 

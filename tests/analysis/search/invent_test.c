@@ -74,7 +74,8 @@ TEST(a_bare_cluster_yields_the_stranded_cordon_in_a_few_steps) {
     const Finding *first_of_defect = NULL;
     for (guint i = 0; i < findings->len; i++) {
         const Finding *finding = findings->pdata[i];
-        if (first_of_defect == NULL || finding->fix == ALL_CURES || finding->fix != first_of_defect->fix) {
+        if (first_of_defect == NULL || finding->fix == ALL_CURES ||
+            finding->fix != first_of_defect->fix) {
             CU_ASSERT(first_of_defect == NULL || finding->info.harm <= first_of_defect->info.harm);
             first_of_defect = finding;
         }
@@ -109,7 +110,8 @@ TEST(what_a_quota_makes_unavoidable_is_no_finding) {
 }
 
 TEST(an_obstacle_excuses_only_if_the_story_keeps_it_there) {
-#define UPDATE "pools: [{name: worker, manager: mco, replicas: 2}], steps: [{at: 1m, rollout: worker}, "
+#define UPDATE                                                                                     \
+    "pools: [{name: worker, manager: mco, replicas: 2}], steps: [{at: 1m, rollout: worker}, "
 #define QUOTA "pools: [{name: worker, replicas: 2, quota: 2}], steps: ["
     static const struct {
         const char *story;
