@@ -106,7 +106,8 @@ lang/script/sandbox.$(OBJEXT): lang/script/prelude.lua.inc
 # The folders count too, so that removing a scenario is noticed.
 library_files = $(shell cd $(srcdir) && find scenarios -name '*.yaml' -o -name '*.csv' -o -name '*.lua' | LC_ALL=C sort)
 nodist_libscalerace_a_SOURCES = library_files.c
-library_files.c: lang/embed.sh $(addprefix $(srcdir)/,$(library_files) $(sort $(dir $(library_files))))
+library_files.c: lang/embed.sh $(wildcard $(srcdir)/docs/examples/capture/*) \
+		$(addprefix $(srcdir)/,$(library_files) $(sort $(dir $(library_files))))
 	$(AM_V_GEN)$(SHELL) $(srcdir)/lang/embed.sh $(srcdir) $(library_files) >$@.new && mv $@.new $@
 EXTRA_DIST += lang/embed.sh
 CLEANFILES += library_files.c

@@ -9,6 +9,9 @@ static DurationText in_whole_seconds(Duration duration) {
 }
 
 static const char *actor_text(Actor actor) {
+    // Their bare names would read as objects.
+    if (actor == ACTOR_MACHINE || actor == ACTOR_NODE)
+        return actor == ACTOR_MACHINE ? "the machine controller" : "the node controller";
     return actor != ACTOR_NOBODY ? actor_info[actor].name : "somebody";
 }
 
@@ -201,6 +204,7 @@ char *unjudged_message(const Unjudged *unjudged, const Case *c) {
     default:
         return g_strdup_printf("the history ends at least %s too early to tell%s%s",
                                in_whole_seconds(unjudged->time_left).text,
-                               feared != NULL ? " whether " : "", feared != NULL ? feared : "");
+                               feared != NULL ? " whether this stays so: " : "",
+                               feared != NULL ? feared : "");
     }
 }
