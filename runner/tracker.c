@@ -1,5 +1,8 @@
 #include "runner/tracker.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 struct Subscription {
     Subscription *next;
     View *view;
@@ -79,56 +82,97 @@ static void move(Matches *matches, int gain, Blame blame, const TrackedObject *t
     }
 }
 
-static bool may_include(const Matches *matches, const TrackedObject *tracked) {
-    return !matches->is_keyed || tracked->values[0].number == matches->key;
-}
-
-static void reassess(const Api *api, View *view, Name name, const Change *change) {
-    TrackedObject *tracked = assess(api, view, name);
+static void reassess(Trackers *trackers, View *view, Name name, const Change *change) {
+    Sim *sim = trackers->api->sim;
+    TrackedObject *tracked = assess(trackers->api, view, name);
     if (tracked == NULL)
         return;
     const TrackedObject *before = view->before;
     bool came_or_went = tracked->counts != before->counts || tracked->existed != before->existed;
+    bool concerns_all = came_or_went || tracked->exists != before->exists;
     tracked->blame =
         (Blame){tracked->blame.object, change->actor,
-                change->request != NULL ? change->request->function : NULL, api->sim->cause};
-    for (Matches *matches = view->matches; matches != NULL; matches = matches->next) {
-        int gain = may_include(matches, tracked) || may_include(matches, before)
-                       ? matches_include(matches, tracked) - matches_include(matches, before)
-                       : 0;
+                change->request != NULL ? change->request->function : NULL, sim->cause};
+    for (size_t i = 0; !concerns_all && i < view->condition->predicate.term_count; i++)
+        edges_between(&view->edges[i], before->values[i], tracked->values[i], &trackers->concerned,
+                      &sim->arena);
+    FOR_EACH_NUMBER (index, concerns_all ? &view->matches : &trackers->concerned) {
+        Matches *matches = &trackers->matches[index];
+        int gain = matches_include(matches, tracked) - matches_include(matches, before);
         if (gain != 0 || came_or_went)
             move(matches, gain, tracked->blame, tracked);
+        if (!concerns_all)
+            series_remove(&trackers->concerned, &sim->arena, index);
     }
     if (!tracked->counts)
-        table_remove(&view->objects, &api->sim->arena, name);
+        table_remove(&view->objects, &sim->arena, name);
 }
 
 static bool is_bound_pod(const Object *object) {
     return object != NULL && object->kind == KIND_POD && pod_is_bound(as_pod(object));
 }
 
-static void follow(const Api *api, View *view, const Change *change) {
-    Kinds kind = KIND_BIT(change->kind);
-    if ((view->by_name & kind) != 0)
-        reassess(api, view, change->name, change);
-    if ((view->by_pool & kind) != 0)
-        reassess(api, view, name_of_owner(change->name), change);
-    if ((view->by_node & kind) != 0 && is_bound_pod(change->before))
-        reassess(api, view, as_pod(change->before)->spec.node, change);
-    if ((view->by_node & kind) != 0 && is_bound_pod(change->after))
-        reassess(api, view, as_pod(change->after)->spec.node, change);
-    if ((view->by_any & kind) != 0)
-        FOR_EACH_NAME (name, &view->objects)
-            reassess(api, view, name, change);
+static int compare_names(const void *a, const void *b) {
+    return name_before(*(const Name *)b, *(const Name *)a) - name_before(*(const Name *)a, *(const Name *)b);
 }
 
-static void count_request(const Api *api, View *view, const Request *request) {
+static void reassess_pods_on(Trackers *trackers, View *view, Name node, const Change *change) {
+    Arena *arena = &trackers->api->sim->arena;
+    const NodeLoad *load = store_node_load(&trackers->api->truth, node);
+    if (load->count == 0)
+        return;
+    size_t size = load->count * sizeof(Name);
+    Name *pods = memcpy(arena_alloc_raw(arena, size), load->pods, size);
+    qsort(pods, load->count, sizeof(Name), compare_names);
+    for (uint32_t i = 0; i < load->count; i++)
+        reassess(trackers, view, pods[i], change);
+    arena_free(arena, pods, size);
+}
+
+// False if no term can read anything else now.
+static bool moves_a_term(const Store *truth, const Predicate *predicate, const Change *change) {
+    if (change->before == NULL || change->after == NULL)
+        return true;
+    for (const Term *term = predicate->terms; term < predicate->terms + predicate->term_count; term++)
+        if ((term->field->counted & KIND_BIT(change->kind)) != 0 ||
+            (term->kind == change->kind && field_read(term->field, truth, change->before).number !=
+                                               field_read(term->field, truth, change->after).number))
+            return true;
+    return false;
+}
+
+static void follow(Trackers *trackers, View *view, const Change *change) {
+    Kinds kind = KIND_BIT(change->kind);
+    if ((view->by_name & kind) != 0)
+        reassess(trackers, view, change->name, change);
+    if ((view->by_pool & kind) != 0)
+        reassess(trackers, view, name_of_owner(change->name), change);
+    if ((view->by_node & kind) != 0 && is_bound_pod(change->before))
+        reassess(trackers, view, as_pod(change->before)->spec.node, change);
+    if ((view->by_node & kind) != 0 && is_bound_pod(change->after))
+        reassess(trackers, view, as_pod(change->after)->spec.node, change);
+    if (((view->by_host | view->by_any) & kind) == 0 || !moves_a_term(&trackers->api->truth, &view->condition->predicate, change))
+        return;
+    if ((view->by_host & kind) == 0) {
+        FOR_EACH_NAME (name, &view->objects)
+            reassess(trackers, view, name, change);
+        return;
+    }
+    if (change->kind != KIND_POD)
+        reassess_pods_on(trackers, view, change->name, change);
+    if (is_bound_pod(change->before))
+        reassess_pods_on(trackers, view, as_pod(change->before)->spec.node, change);
+    if (is_bound_pod(change->after))
+        reassess_pods_on(trackers, view, as_pod(change->after)->spec.node, change);
+}
+
+static void count_request(Trackers *trackers, View *view, const Request *request) {
     if (view->condition->request == NULL || !request_matches(view->condition->request, request))
         return;
     Blame blame = {
-        {request->kind, request->name}, request->actor, request->function, api->sim->cause};
-    for (Matches *matches = view->matches; matches != NULL; matches = matches->next)
-        move(matches, 1, blame, NULL);
+        {request->kind, request->name}, request->actor, request->function, trackers->api->sim->cause};
+    FOR_EACH_NUMBER (index, &view->matches)
+        move(&trackers->matches[index], 1, blame, NULL);
 }
 
 // One of the two is NULL.
@@ -144,9 +188,9 @@ static void tell(Trackers *trackers, const Subscription *subscription, News news
             continue;
         view->heard = trackers->heard;
         if (news.change != NULL)
-            follow(trackers->api, view, news.change);
+            follow(trackers, view, news.change);
         else
-            count_request(trackers->api, view, news.request);
+            count_request(trackers, view, news.request);
     }
 }
 
@@ -221,6 +265,9 @@ static void depend_on(View *view, const Term *term) {
     } else if (kinds_share_names(subject, term->kind)) {
         view->by_name |= KIND_BIT(term->kind);
         *(term->kind == KIND_NODE ? &view->by_node : &view->by_any) |= term->field->counted;
+    } else if (subject == KIND_POD && kinds_share_names(term->kind, KIND_NODE) &&
+               names_have_wildcard(view->condition->predicate.names)) {
+        view->by_host |= KIND_BIT(term->kind) | term->field->counted;
     } else {
         view->by_any |= KIND_BIT(term->kind) | term->field->counted;
         if (term->kind == KIND_MACHINESET) // which is reached through the machine
@@ -234,12 +281,13 @@ static void view_objects(Trackers *trackers, View *view) {
     view->objects.item_size =
         (uint32_t)(sizeof(TrackedObject) + predicate->term_count * sizeof(Value));
     view->before = arena_alloc(&api->sim->arena, view->objects.item_size);
+    view->edges = ARENA_ARRAY(&api->sim->arena, Edges, predicate->term_count);
     view->by_name = KIND_BIT(predicate->kind);
     for (size_t i = 0; i < predicate->term_count; i++)
         depend_on(view, &predicate->terms[i]);
-    Kinds kinds = view->by_name | view->by_node | view->by_pool | view->by_any;
+    Kinds kinds = view->by_name | view->by_node | view->by_pool | view->by_host | view->by_any;
     trackers->observer.kinds |= kinds;
-    Kinds whole = subscribe_to_names(trackers, view, predicate->names) ? view->by_any : kinds;
+    Kinds whole = subscribe_to_names(trackers, view, predicate->names) ? view->by_host | view->by_any : kinds;
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
         if ((whole & KIND_BIT(kind)) != 0)
             subscribe(trackers, &trackers->by_kind[kind], view);
@@ -266,22 +314,24 @@ static void view_requests(Trackers *trackers, View *view) {
             subscribe(trackers, &trackers->to_requests, view);
 }
 
-static void start_matches(Trackers *trackers, Matches *matches, const Condition *condition) {
+static Matches *start_matches(Trackers *trackers, const Condition *condition) {
+    Arena *arena = &trackers->api->sim->arena;
     View *view = &trackers->views[condition->view.number];
     if (view->condition == NULL) {
         view->condition = condition;
         (condition->request != NULL ? view_requests : view_objects)(trackers, view);
     }
-    *matches = (Matches){view->matches, condition, view, .latest.object.kind = KIND_COUNT};
-    view->matches = matches;
-    const Predicate *predicate = &condition->predicate;
-    Tests first = predicate->term_count > 0 ? predicate->terms[0].tests : (Tests){0};
-    matches->is_keyed = first.count == 1 && first.items->comparison == COMPARE_EQUAL;
-    matches->key = matches->is_keyed ? first.items->operand.number : 0;
+    uint32_t index = (uint32_t)(trackers->c->match_count - ++trackers->started);
+    Matches *matches = &trackers->matches[index];
+    *matches = (Matches){condition, view, .latest.object.kind = KIND_COUNT};
+    series_mark(&view->matches, arena, index, true);
+    for (size_t i = 0; i < condition->predicate.term_count; i++)
+        edges_add(&view->edges[i], arena, &condition->predicate.terms[i], index);
     list_init(&matches->trackers);
     const TrackedObject *tracked = NULL;
     FOR_EACH_ENTRY (name, tracked, &view->objects)
         matches->count += matches_include(matches, tracked);
+    return matches;
 }
 
 void tracker_start(Trackers *trackers, Tracker *tracker) {
@@ -290,10 +340,12 @@ void tracker_start(Trackers *trackers, Tracker *tracker) {
     if (trackers->views == NULL) {
         trackers->views = ARENA_ARRAY(arena, View, trackers->c->view_count);
         trackers->matches = ARENA_ARRAY(arena, Matches, trackers->c->match_count);
+        trackers->by_number = ARENA_ARRAY(arena, Matches *, trackers->c->match_count);
     }
-    tracker->matches = &trackers->matches[tracker->condition->match.number];
-    if (tracker->matches->condition == NULL)
-        start_matches(trackers, tracker->matches, tracker->condition);
+    Matches **matches = &trackers->by_number[tracker->condition->match.number];
+    if (*matches == NULL)
+        *matches = start_matches(trackers, tracker->condition);
+    tracker->matches = *matches;
     tracker->matches->view->active++;
     list_append(&tracker->matches->trackers, &tracker->link);
 }

@@ -2,13 +2,15 @@
 //
 // Conditions that read the same fields of the same objects share a View, which keeps those fields'
 // values. Those that differ only in `count` also share their Matches. A change reaches only the
-// views that name its object, their Matches only if a value has changed, and trackers with a
-// `count` only once the number nears theirs. So many conditions cost little more than a few.
+// views that name its object, their Matches only if a value has passed one that they test for, and
+// trackers with a `count` only once the number nears theirs. So many conditions cost little more
+// than a few.
 #ifndef RUNNER_TRACKER_H
 #define RUNNER_TRACKER_H
 
 #include "lang/case.h"
 #include "model/kube/api.h"
+#include "model/objects/edges.h"
 
 typedef struct Tracker Tracker;
 typedef struct Trackers Trackers;
@@ -32,27 +34,26 @@ typedef struct {
 
 typedef struct {
     const Condition *condition; // the first that asked for it
-    struct Matches *matches;    // a list
+    Series matches;             // the set of their indexes in Trackers' `matches`
+    Edges *edges;               // of those, for each term
     size_t active;              // how many trackers
     Table objects;
     int64_t population;
     TrackedObject *before; // room for one object's earlier state
     uint64_t heard;        // the number of the last change or request, so that each counts once
     bool tests_existence;
-    // The kinds whose changes matter: to their namesake, to their node, to their pool, or to any.
-    Kinds by_name, by_node, by_pool, by_any;
+    // The kinds whose changes matter: to their namesake, to their node, to the pods on their node,
+    // to their pool, or to any.
+    Kinds by_name, by_node, by_host, by_pool, by_any;
 } View;
 
-typedef struct Matches {
-    struct Matches *next;
+typedef struct {
     const Condition *condition; // the first that asked for it
     View *view;
     Link trackers;
     int64_t count;
     int64_t slack; // by so much the count may move before any tracker need hear of it
     Blame latest;
-    bool is_keyed; // only for speed: the first term passes for no value but `key`
-    int64_t key;
 } Matches;
 
 // Embedded in its owner, and zeroed but for `condition` and `moved`.
@@ -72,7 +73,10 @@ struct Trackers {
     Api *api;
     const Case *c;
     View *views;
-    Matches *matches;
+    Matches *matches;  // the latest first, which is the order in which they hear; filled from the end
+    size_t started;    // how many of them
+    Matches **by_number; // as conditions number them; NULL until started
+    Series concerned;  // room for the set of those that one change concerns
     Table by_name; // of Subscription *; a pool's or a workload's name also stands for its pattern
     Subscription *by_kind[KIND_COUNT], *to_requests; // those of views that no name narrows down
     uint64_t heard;
