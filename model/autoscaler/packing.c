@@ -10,7 +10,9 @@ void simulation_revert(Simulation *simulation) {
     while (simulation->touched != NULL) {
         Bin *bin = simulation->touched;
         simulation->touched = bin->next_touched;
-        *bin = (Bin){.node = bin->original, .suited = bin->suited};
+        bin->node = bin->original;
+        bin->simulated = NULL;
+        bin->closed = bin->touched = false;
     }
     simulation->upcoming = (Bins){0};
     table_clear(&simulation->siblings, simulation->arena);

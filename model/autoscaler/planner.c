@@ -86,22 +86,20 @@ bool blocks_drain(Process *process, const PodShape *pod, uint32_t workload, int3
     return budget_left(process, workload, spent) < 1;
 }
 
-// Copies of the node's own pods, and of those that the simulation put there.
-static size_t list_pods_to_move(Autoscaler *autoscaler, const Bin *bin, SimulatedPod **list) {
+// The node's own pods, and copies of those that the simulation put there.
+static size_t list_pods_to_move(Autoscaler *autoscaler, ListedNode *listed, SimulatedPod **list) {
     MODELS("GetPodsToMove");
-    Process *process = &autoscaler->process;
-    const Store *cache = autoscaler->snapshot.simulation.cache;
-    const NodeLoad *load = store_node_load(cache, bin->node.name);
-    size_t most = load->count, count = 0;
-    for (const SimulatedPod *pod = bin->simulated; pod != NULL; pod = pod->next)
+    snapshot_list_movable(autoscaler, listed);
+    *list = listed->movable;
+    if (listed->bin.simulated == NULL)
+        return listed->movable_count;
+    size_t most = listed->movable_count, count = 0;
+    for (const SimulatedPod *pod = listed->bin.simulated; pod != NULL; pod = pod->next)
         most++;
-    SimulatedPod *pods = *list = SCRATCH_ARRAY(process->sim, SimulatedPod, most);
-    for (uint32_t i = 0; i < load->count; i++) {
-        const Pod *pod = store_pod(cache, load->pods[i]);
-        if (must_move(process, pod, autoscaler->now))
-            pods[count++] = simulated_pod(pod);
-    }
-    for (const SimulatedPod *pod = bin->simulated; pod != NULL; pod = pod->next)
+    SimulatedPod *pods = *list = SCRATCH_ARRAY(autoscaler->process.sim, SimulatedPod, most);
+    for (; count < listed->movable_count; count++)
+        pods[count] = listed->movable[count];
+    for (const SimulatedPod *pod = listed->bin.simulated; pod != NULL; pod = pod->next)
         pods[count++] = *pod;
     return count;
 }
@@ -158,15 +156,15 @@ static bool find_place_for(Planner *planner, Bin *from, SimulatedPod *pods, size
 }
 
 // Returns REMOVAL_KINDS for a node that must stay.
-static RemovalKind simulate_removal(Planner *planner, Bin *bin) {
+static RemovalKind simulate_removal(Planner *planner, ListedNode *listed) {
     MODELS("SimulateNodeRemoval");
     Process *process = &planner->autoscaler->process;
     SimulatedPod *pods = NULL;
-    size_t count = list_pods_to_move(planner->autoscaler, bin, &pods);
+    size_t count = list_pods_to_move(planner->autoscaler, listed, &pods);
     for (const SimulatedPod *pod = pods; pod < pods + count; pod++)
         if (blocks_drain(process, pod->spec.shape, pod->workload, planner->spent[pod->workload]))
             return REMOVAL_KINDS;
-    if (!find_place_for(planner, bin, pods, count))
+    if (!find_place_for(planner, &listed->bin, pods, count))
         return REMOVAL_KINDS;
     bool risky = false;
     for (const SimulatedPod *pod = pods; pod < pods + count; pod++)
@@ -239,7 +237,7 @@ static void categorize(Autoscaler *autoscaler, const Candidate *candidates, size
             if (candidates[i].rank != rank)
                 continue;
             ListedNode *listed = candidates[i].listed;
-            RemovalKind kind = simulate_removal(&planner, &listed->bin);
+            RemovalKind kind = simulate_removal(&planner, listed);
             if (kind == REMOVAL_KINDS)
                 remember_unremovable(autoscaler, listed->node.meta.name);
             else

@@ -15,9 +15,35 @@ void snapshot_init(Autoscaler *autoscaler) {
                    .simulation = simulation_new(autoscaler->process.spec, arena_of(autoscaler))};
 }
 
+static void forget_movable(Autoscaler *autoscaler, ListedNode *listed) {
+    arena_free(arena_of(autoscaler), listed->movable, listed->movable_capacity * sizeof(SimulatedPod));
+    listed->movable = NULL;
+    listed->movable_count = listed->movable_capacity = 0;
+}
+
+void snapshot_list_movable(Autoscaler *autoscaler, ListedNode *listed) {
+    const Store *cache = autoscaler->snapshot.simulation.cache;
+    Name name = listed->bin.node.name;
+    if ((listed->empty || listed->movable != NULL) &&
+        !table_has(&autoscaler->snapshot.sets[NODES_CHANGED], name))
+        return;
+    forget_movable(autoscaler, listed);
+    const NodeLoad *load = store_node_load(cache, name);
+    listed->movable_capacity = load->count;
+    listed->movable = arena_alloc_raw(arena_of(autoscaler), load->count * sizeof(SimulatedPod));
+    for (uint32_t i = 0; i < load->count; i++) {
+        const Pod *pod = store_pod(cache, load->pods[i]);
+        if (must_move(&autoscaler->process, pod, autoscaler->now))
+            listed->movable[listed->movable_count++] = simulated_pod(pod);
+    }
+}
+
 void snapshot_clear(Autoscaler *autoscaler) {
     Snapshot *snapshot = &autoscaler->snapshot;
     Arena *arena = arena_of(autoscaler);
+    ListedNode *listed = NULL;
+    FOR_EACH_ENTRY (name, listed, &snapshot->nodes)
+        forget_movable(autoscaler, listed);
     table_clear(&snapshot->nodes, arena);
     for (NodeSet set = 0; set < NODE_SETS; set++)
         table_clear(&snapshot->sets[set], arena);
@@ -188,8 +214,10 @@ static void remove_node(Autoscaler *autoscaler, Name name) {
 static void update_node(Autoscaler *autoscaler, Name name, const Node *node) {
     ListedNode *listed = snapshot_find(autoscaler, name);
     wake_group(autoscaler, name.owner);
-    if (listed != NULL)
+    if (listed != NULL) {
         count_node(autoscaler, listed, -1);
+        forget_movable(autoscaler, listed);
+    }
     if (node != NULL) {
         listed = listed != NULL ? listed : insert_node(autoscaler, name);
         describe_node(autoscaler, listed, node);
@@ -216,10 +244,9 @@ static void mark_overdue(Autoscaler *autoscaler) {
     }
 }
 
-static void add_waiting(Autoscaler *autoscaler, Name name) {
+static void add_waiting(Autoscaler *autoscaler, const Pod *pod) {
     const Process *process = &autoscaler->process;
     Snapshot *snapshot = &autoscaler->snapshot;
-    const Pod *pod = store_pod(snapshot->simulation.cache, name);
     bool evicted = pod->meta.deleted != NO_STAMP && is_on(process, SWITCH_IGNORE_EVICTED_PODS);
     if (!evicted && !pod->spec.shape->daemon_set && !is_expendable(process, pod))
         snapshot->waiting[snapshot->waiting_count++] = simulated_pod(pod);
@@ -228,14 +255,15 @@ static void add_waiting(Autoscaler *autoscaler, Name name) {
 // Upstream sorts by priority alone. The rest brings alike pods together.
 static int compare_waiting(const void *one, const void *other) {
     const SimulatedPod *a = one, *b = other;
-    const int64_t differences[] = {
-        (int64_t)b->spec.shape->priority - a->spec.shape->priority,
-        (int64_t)a->workload - b->workload, a->spec.volume_zone - b->spec.volume_zone,
-        (int64_t)a->created - b->created, a->terminating - b->terminating};
-    for (size_t i = 0; i < COUNT_OF(differences); i++)
-        if (differences[i] != 0)
-            return differences[i] < 0 ? -1 : 1;
-    return 0;
+    if (a->spec.shape->priority != b->spec.shape->priority)
+        return a->spec.shape->priority > b->spec.shape->priority ? -1 : 1;
+    if (a->workload != b->workload)
+        return a->workload < b->workload ? -1 : 1;
+    if (a->spec.volume_zone != b->spec.volume_zone)
+        return a->spec.volume_zone - b->spec.volume_zone;
+    if (a->created != b->created)
+        return a->created < b->created ? -1 : 1;
+    return a->terminating - b->terminating;
 }
 
 static void list_waiting_pods(Autoscaler *autoscaler) {
@@ -254,12 +282,12 @@ static void list_waiting_pods(Autoscaler *autoscaler) {
     snapshot->waiting = SCRATCH_ARRAY(sim, SimulatedPod, most);
 
     FOR_EACH_NAME (pod, &autoscaler->pending)
-        add_waiting(autoscaler, pod);
+        add_waiting(autoscaler, store_pod(cache, pod));
     const Deletion *deletion = NULL;
     FOR_EACH_ENTRY (node, deletion, &autoscaler->deletions) {
         const NodeLoad *load = store_node_load(cache, node);
         for (uint32_t i = 0; deletion->drain && i < load->count; i++)
-            add_waiting(autoscaler, load->pods[i]);
+            add_waiting(autoscaler, store_pod(cache, load->pods[i]));
     }
     for (size_t i = 1; i < snapshot->waiting_count; i++)
         if (compare_waiting(&snapshot->waiting[i - 1], &snapshot->waiting[i]) > 0) {
@@ -287,7 +315,6 @@ void snapshot_update(Autoscaler *autoscaler) {
     MODELS("obtainNodeLists");
     Process *process = &autoscaler->process;
     Snapshot *snapshot = &autoscaler->snapshot;
-    simulation_revert(&snapshot->simulation);
     const Store *nodes = lister_view(process, KIND_NODE, EVERY_NAME);
     snapshot->simulation.cache = lister_view(process, KIND_POD, EVERY_NAME);
     mark_overdue(autoscaler);

@@ -13,13 +13,16 @@ static inline void snapshot_mark(Autoscaler *autoscaler, Name node) {
     table_mark(&autoscaler->snapshot.sets[NODES_CHANGED], arena_of(autoscaler), node, true);
 }
 
-// Takes back the last pass's simulation, and catches up with the cache.
+// Catches up with the cache. The last pass's simulation must have been taken back.
 void snapshot_update(Autoscaler *autoscaler);
 
 // NULL if the node is not listed.
 static inline ListedNode *snapshot_find(const Autoscaler *autoscaler, Name name) {
     return table_find(&autoscaler->snapshot.nodes, name);
 }
+
+// Brings the node's `movable` up to date with the cache.
+void snapshot_list_movable(Autoscaler *autoscaler, ListedNode *listed);
 
 // Whether an upcoming node stands in for it.
 static inline bool is_replaced(const Autoscaler *autoscaler, const ListedNode *listed) {

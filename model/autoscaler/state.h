@@ -61,6 +61,8 @@ typedef struct {
     Membership membership;
     Resources lingering; // of pods that have been terminating for too long to count
     bool empty;          // of pods that would have to move
+    SimulatedPod *movable; // those pods, once snapshot_movable has listed them
+    uint32_t movable_count, movable_capacity;
 } ListedNode;
 
 // The nodes that a pass has a reason to visit.
