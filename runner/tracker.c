@@ -113,7 +113,8 @@ static bool is_bound_pod(const Object *object) {
 }
 
 static int compare_names(const void *a, const void *b) {
-    return name_before(*(const Name *)b, *(const Name *)a) - name_before(*(const Name *)a, *(const Name *)b);
+    return name_before(*(const Name *)b, *(const Name *)a) -
+           name_before(*(const Name *)a, *(const Name *)b);
 }
 
 static void reassess_pods_on(Trackers *trackers, View *view, Name node, const Change *change) {
@@ -133,10 +134,12 @@ static void reassess_pods_on(Trackers *trackers, View *view, Name node, const Ch
 static bool moves_a_term(const Store *truth, const Predicate *predicate, const Change *change) {
     if (change->before == NULL || change->after == NULL)
         return true;
-    for (const Term *term = predicate->terms; term < predicate->terms + predicate->term_count; term++)
+    for (const Term *term = predicate->terms; term < predicate->terms + predicate->term_count;
+         term++)
         if ((term->field->counted & KIND_BIT(change->kind)) != 0 ||
-            (term->kind == change->kind && field_read(term->field, truth, change->before).number !=
-                                               field_read(term->field, truth, change->after).number))
+            (term->kind == change->kind &&
+             field_read(term->field, truth, change->before).number !=
+                 field_read(term->field, truth, change->after).number))
             return true;
     return false;
 }
@@ -151,7 +154,8 @@ static void follow(Trackers *trackers, View *view, const Change *change) {
         reassess(trackers, view, as_pod(change->before)->spec.node, change);
     if ((view->by_node & kind) != 0 && is_bound_pod(change->after))
         reassess(trackers, view, as_pod(change->after)->spec.node, change);
-    if (((view->by_host | view->by_any) & kind) == 0 || !moves_a_term(&trackers->api->truth, &view->condition->predicate, change))
+    if (((view->by_host | view->by_any) & kind) == 0 ||
+        !moves_a_term(&trackers->api->truth, &view->condition->predicate, change))
         return;
     if ((view->by_host & kind) == 0) {
         FOR_EACH_NAME (name, &view->objects)
@@ -169,8 +173,10 @@ static void follow(Trackers *trackers, View *view, const Change *change) {
 static void count_request(Trackers *trackers, View *view, const Request *request) {
     if (view->condition->request == NULL || !request_matches(view->condition->request, request))
         return;
-    Blame blame = {
-        {request->kind, request->name}, request->actor, request->function, trackers->api->sim->cause};
+    Blame blame = {{request->kind, request->name},
+                   request->actor,
+                   request->function,
+                   trackers->api->sim->cause};
     FOR_EACH_NUMBER (index, &view->matches)
         move(&trackers->matches[index], 1, blame, NULL);
 }
@@ -287,7 +293,8 @@ static void view_objects(Trackers *trackers, View *view) {
         depend_on(view, &predicate->terms[i]);
     Kinds kinds = view->by_name | view->by_node | view->by_pool | view->by_host | view->by_any;
     trackers->observer.kinds |= kinds;
-    Kinds whole = subscribe_to_names(trackers, view, predicate->names) ? view->by_host | view->by_any : kinds;
+    Kinds whole =
+        subscribe_to_names(trackers, view, predicate->names) ? view->by_host | view->by_any : kinds;
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
         if ((whole & KIND_BIT(kind)) != 0)
             subscribe(trackers, &trackers->by_kind[kind], view);

@@ -73,10 +73,11 @@ struct Trackers {
     Api *api;
     const Case *c;
     View *views;
-    Matches *matches;  // the latest first, which is the order in which they hear; filled from the end
-    size_t started;    // how many of them
+    Matches
+        *matches;   // the latest first, which is the order in which they hear; filled from the end
+    size_t started; // how many of them
     Matches **by_number; // as conditions number them; NULL until started
-    Series concerned;  // room for the set of those that one change concerns
+    Series concerned;    // room for the set of those that one change concerns
     Table by_name; // of Subscription *; a pool's or a workload's name also stands for its pattern
     Subscription *by_kind[KIND_COUNT], *to_requests; // those of views that no name narrows down
     uint64_t heard;

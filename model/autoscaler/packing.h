@@ -75,10 +75,7 @@ Zones simulation_zones_for(Simulation *simulation, const SimulatedPod *pod);
 
 // No pool outside these can take the pod. Only for speed.
 static inline PoolSpan simulation_pools_for(const Simulation *simulation, const SimulatedPod *pod) {
-    const WorkloadSpec *spec = &simulation->spec->workloads[pod->workload];
-    return spec->span != NULL && pod->spec.shape == &spec->pod
-               ? *spec->span
-               : (PoolSpan){0, simulation->spec->pool_count};
+    return pod_span_in(simulation->cache, pod->workload, pod->spec.shape);
 }
 
 // CheckPredicates. The node's zone counts for a spread constraint even if it has no other node.

@@ -16,7 +16,8 @@ void snapshot_init(Autoscaler *autoscaler) {
 }
 
 static void forget_movable(Autoscaler *autoscaler, ListedNode *listed) {
-    arena_free(arena_of(autoscaler), listed->movable, listed->movable_capacity * sizeof(SimulatedPod));
+    arena_free(arena_of(autoscaler), listed->movable,
+               listed->movable_capacity * sizeof(SimulatedPod));
     listed->movable = NULL;
     listed->movable_count = listed->movable_capacity = 0;
 }

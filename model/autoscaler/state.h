@@ -59,8 +59,8 @@ typedef struct {
     Node node;
     NodeStanding standing;
     Membership membership;
-    Resources lingering; // of pods that have been terminating for too long to count
-    bool empty;          // of pods that would have to move
+    Resources lingering;   // of pods that have been terminating for too long to count
+    bool empty;            // of pods that would have to move
     SimulatedPod *movable; // those pods, once snapshot_movable has listed them
     uint32_t movable_count, movable_capacity;
 } ListedNode;

@@ -84,13 +84,15 @@ TEST(pods_follow_their_node_whether_named_or_matched) {
                                         "machine.phase: Terminating"};
     for (size_t i = 0; i < COUNT_OF(terms); i++) {
         g_autoptr(GString) text = g_string_new(STORY);
-        g_string_append_printf(text, "- {name: e0, never: {pod: '*', ready: true, %s}}\n", terms[i]);
+        g_string_append_printf(text, "- {name: e0, never: {pod: '*', ready: true, %s}}\n",
+                               terms[i]);
         g_string_append(text, "- {name: e1, optional: true, never: {pod: [web-1");
         for (int pod = 2; pod <= 60; pod++)
             g_string_append_printf(text, ", web-%d", pod);
         g_string_append_printf(text, "], ready: true, %s}}\n", terms[i]);
         g_autoptr(RunRecord) run = story_run(text->str);
-        const RecordedViolation *first[2] = {story_violation(run, "e0"), story_violation(run, "e1")};
+        const RecordedViolation *first[2] = {story_violation(run, "e0"),
+                                             story_violation(run, "e1")};
         CU_ASSERT_FATAL(first[0] != NULL && first[1] != NULL);
         CHECK_INT(first[0]->time, first[1]->time);
         CHECK_TEXT(first[0]->object, first[1]->object);

@@ -128,3 +128,14 @@ TEST(gardener_raises_the_unready_limit_only_for_auto_preservation) {
                   most ? 100 : 45);
     }
 }
+
+TEST(a_pod_may_move_to_a_node_that_has_been_labelled_for_it) {
+    g_autoptr(RunRecord) run = story_run(
+        "{duration: 1h, autoscaler: true,"
+        " pools: [{name: a, replicas: 1, max: 1, capacity: {cpu: 4}, labels: {disk: ssd}},"
+        "         {name: b, replicas: 1, capacity: {cpu: 4}}],"
+        " workloads: [{name: web, replicas: 1, requests: {cpu: 1}, nodeSelector: {disk: ssd}}],"
+        " steps: [{at: 1m, label: {node: b-1, disk: ssd}}]}");
+    CU_ASSERT(story_when(run, "pool", "a", "replicas", "0") > MINUTE);
+    CHECK_INT(run->violations->len, 0);
+}

@@ -14,8 +14,9 @@ TEST(edges_name_each_condition_whose_outcome_changes_and_few_others) {
     Term terms[CONDITIONS];
     for (uint32_t i = 0; i < CONDITIONS; i++) {
         for (size_t j = 0; j < 2; j++)
-            tests[i][j] = (Test){(Comparison)rng_below(&rng, i < 5 ? COMPARE_LACKS + 1 : COMPARE_HAS),
-                                 {(int64_t)rng_below(&rng, VALUES)}};
+            tests[i][j] =
+                (Test){(Comparison)rng_below(&rng, i < 5 ? COMPARE_LACKS + 1 : COMPARE_HAS),
+                       {(int64_t)rng_below(&rng, VALUES)}};
         terms[i] = (Term){KIND_NODE, &field, {tests[i], 1 + i % 2}};
         edges_add(&edges, &arena, &terms[i], i);
     }
