@@ -107,9 +107,12 @@ void bin_take_out(Simulation *simulation, SimulatedPod *pod) {
 // Unlike the scheduler, it passes over a cordoned node whatever the pod tolerates.
 bool bins_place(Simulation *simulation, Bins *bins, SimulatedPod *pod) {
     MODELS("RunFiltersUntilPassingNode");
-    PoolSpan span = simulation_pools_for(simulation, pod);
-    size_t first = bins->starts != NULL ? bins->starts[span.first] : 0;
-    size_t end = bins->starts != NULL ? bins->starts[span.end] : bins->count;
+    size_t first = 0, end = bins->count;
+    if (bins->starts != NULL) {
+        PoolSpan span = simulation_pools_for(simulation, pod);
+        first = bins->starts[span.first];
+        end = bins->starts[span.end];
+    }
     size_t from = bins->backwards ? bins->count - end : first;
     Zones zones = simulation_zones_for(simulation, pod);
     for (size_t tried = 0; tried < end - first; tried++) {

@@ -110,7 +110,7 @@ static void let_groups_rest(Autoscaler *autoscaler) {
     }
 }
 
-static void make_pass(Autoscaler *autoscaler) {
+void run_once(Autoscaler *autoscaler) {
     Process *process = &autoscaler->process;
     UPSTREAM(process, "RunOnce");
     if (!autoscaler->cleaned_up)
@@ -138,9 +138,4 @@ static void make_pass(Autoscaler *autoscaler) {
     let_groups_rest(autoscaler);
     if (flag_of(process, FLAG_SCALE_DOWN_ENABLED) && (result != SCALE_UP_ATTEMPTED || goes_on))
         scale_down(autoscaler, result == SCALE_UP_POSTPONED);
-}
-
-void run_once(Autoscaler *autoscaler) {
-    make_pass(autoscaler);
-    simulation_revert(&autoscaler->snapshot.simulation);
 }

@@ -316,6 +316,7 @@ void snapshot_update(Autoscaler *autoscaler) {
     MODELS("obtainNodeLists");
     Process *process = &autoscaler->process;
     Snapshot *snapshot = &autoscaler->snapshot;
+    simulation_revert(&snapshot->simulation);
     const Store *nodes = lister_view(process, KIND_NODE, EVERY_NAME);
     snapshot->simulation.cache = lister_view(process, KIND_POD, EVERY_NAME);
     mark_overdue(autoscaler);

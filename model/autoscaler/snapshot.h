@@ -13,7 +13,7 @@ static inline void snapshot_mark(Autoscaler *autoscaler, Name node) {
     table_mark(&autoscaler->snapshot.sets[NODES_CHANGED], arena_of(autoscaler), node, true);
 }
 
-// Catches up with the cache. The last pass's simulation must have been taken back.
+// Takes back the last pass's simulation, and catches up with the cache.
 void snapshot_update(Autoscaler *autoscaler);
 
 // NULL if the node is not listed.
