@@ -182,7 +182,9 @@ static Duration review(Monitor *monitor, Violation *violation) {
     }
     if (circles)
         violation->reason = REASON_STUCK_IN_CIRCLES;
-    if (violation->obstacle.type == OBSTACLE_NONE || stretch->obstacle.type == OBSTACLE_BUDGET)
+    // Machines that a quota fails by turns also freeze their set now and then.
+    if (violation->obstacle.type == OBSTACLE_NONE || stretch->obstacle.type == OBSTACLE_BUDGET ||
+        (circles && stretch->obstacle.type == OBSTACLE_QUOTA))
         violation->obstacle = stretch->obstacle;
     violation->unavoidable = holdup_is_imposed(context, violation);
     violation->time = stretch->since;
@@ -198,6 +200,8 @@ static Duration review(Monitor *monitor, Violation *violation) {
 
 static bool has_time_left(Monitor *monitor, Suspicion *suspicion) {
     Duration left = review(monitor, &suspicion->violation);
+    if (left <= 0 && monitor_lacks_controller(monitor)) // timeouts have run out meanwhile
+        left = TIMEOUT_MARGIN;
     if (left == FOREVER)
         monitor_dismiss(monitor, suspicion->violation.name);
     else if (left > 0) // what excuses it now may be gone before then

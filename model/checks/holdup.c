@@ -78,6 +78,12 @@ static bool holds_rollout_up(const CheckContext *context, const Machine *machine
             machine->labels.set != context->census.pools[owner].current_set);
 }
 
+// A preserved machine with a healthy node is Running again, whatever became of its update.
+static bool has_failed_update(const Machine *machine) {
+    return machine->status.phase == PHASE_IN_PLACE_FAILED ||
+           (phase_is_running(machine->status.phase) && machine->status.conditions.in_place == IN_PLACE_FAILED);
+}
+
 static Time diagnose_machines(const CheckContext *context, Violation *violation, Time made_before) {
     const Pool *pool = store_pool(context->truth, violation->name);
     uint32_t owner = violation->name.owner;
@@ -101,14 +107,14 @@ static Time diagnose_machines(const CheckContext *context, Violation *violation,
                                 ? GREATER(excused_until,
                                           stamp_time(machine->status.preserved_until) + EXPIRY_POLL)
                                 : FOREVER;
+        if (has_failed_update(machine))
+            name_obstacle(violation, OBSTACLE_FAILED_UPDATE, &machine->meta);
         if ((phase_is_running(machine->status.phase) && machine->meta.deleted == NO_STAMP) ||
             machine_is_kept_failed(machine))
             continue;
         violation->reason = machine_reason(machine);
         violation->other_kind = KIND_MACHINE;
         violation->other = machine->meta.name;
-        if (machine->status.phase == PHASE_IN_PLACE_FAILED)
-            name_obstacle(violation, OBSTACLE_FAILED_UPDATE, &machine->meta);
     }
     return excused_until;
 }

@@ -98,7 +98,7 @@ static void review_deletion(Monitor *monitor, const Change *change, const Machin
         return;
     Violation violation = monitor_blame(monitor, reason_for(change, machine, node, asked), change);
     violation.kind = KIND_MACHINE;
-    violation.unavoidable = violation.reason == REASON_PRESERVED_BY_USER && preservation.late &&
+    violation.unavoidable = asked && !machine_is_preserved(machine) && preservation.late &&
                             monitor_is_recent(monitor, preservation.wished_at);
     monitor_report(monitor, violation);
 }

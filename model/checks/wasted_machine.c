@@ -9,6 +9,7 @@ typedef struct {
     int32_t replicas_were; // before the last of these
     int32_t
         marked_gone;    // machines with priority 1 deleted since then, and since replicas last rose
+    WorkTime marked_gone_at; // the last of them
     bool in_transit;    // no set has shrunk since then
     WorkTime shrunk_at; // when one first did
 } PoolHistory;
@@ -37,8 +38,7 @@ static void pool_changed(Monitor *monitor, const Change *change) {
         return;
     if (after->spec.replicas < before->spec.replicas ||
         after->spec.template_number != before->spec.template_number || change_deletes(change))
-        *history = (PoolHistory){history->reductions + 1, before->spec.replicas, 0, true,
-                                 monitor_clock(monitor)};
+        *history = (PoolHistory){.reductions = history->reductions + 1, .replicas_were = before->spec.replicas, .in_transit = true, .shrunk_at = monitor_clock(monitor)};
     else if (after->spec.replicas > before->spec.replicas)
         history->marked_gone = 0;
 }
@@ -74,7 +74,7 @@ static void note_newcomer(Monitor *monitor, Table *newcomers, const Machine *mac
     const Pool *pool = store_pool(monitor->context->truth, name_of_owner(name));
     Reason reason = REASON_WASTED_SURPLUS;
     if (set_may_be_behind(monitor, machine, pool)) {
-        if (history->marked_gone == 0 || others + history->marked_gone < history->replicas_were)
+        if (history->marked_gone == 0 || !monitor_is_recent(monitor, history->marked_gone_at) || others + history->marked_gone < history->replicas_were)
             return;
         if (pool == NULL || others >= pool->spec.replicas)
             reason = REASON_WASTED_REPLACEMENT;
@@ -92,7 +92,10 @@ static void machine_changed(Monitor *monitor, const Change *change) {
     }
     PoolHistory *history = history_of(monitor, change->name);
     bool chosen = change_is_choice_of_victim(change);
-    history->marked_gone += chosen && before->annotations.priority == PRIORITY_DELETE_FIRST;
+    if (chosen && before->annotations.priority == PRIORITY_DELETE_FIRST) {
+        history->marked_gone++;
+        history->marked_gone_at = monitor_clock(monitor);
+    }
     const Newcomer *newcomer = table_find(newcomers, change->name);
     if (newcomer == NULL)
         return;
