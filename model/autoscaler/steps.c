@@ -74,8 +74,8 @@ bool autoscaler_would_scale_down(const Api *api, const Policy *policy, const Nam
                                  size_t count) {
     for (size_t i = 0; i < count; i++) {
         const Pool *pool = store_pool(&api->truth, name_of_owner(nodes[i]));
-        if (pool == NULL || is_rolling_out(pool) || pool->spec.paused || pool->spec.replicas < (int64_t)count ||
-            !is_counted(api, policy, nodes[i]) ||
+        if (pool == NULL || is_rolling_out(pool) || pool->spec.paused ||
+            pool->spec.replicas < (int64_t)count || !is_counted(api, policy, nodes[i]) ||
             store_node(&api->truth, nodes[i])->annotations.scale_down_disabled ||
             (machine_is_preserved(store_machine(&api->truth, nodes[i])) &&
              policy_is_on(policy, SWITCH_SPARE_PRESERVED)))

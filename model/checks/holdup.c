@@ -81,7 +81,8 @@ static bool holds_rollout_up(const CheckContext *context, const Machine *machine
 // A preserved machine with a healthy node is Running again, whatever became of its update.
 static bool has_failed_update(const Machine *machine) {
     return machine->status.phase == PHASE_IN_PLACE_FAILED ||
-           (phase_is_running(machine->status.phase) && machine->status.conditions.in_place == IN_PLACE_FAILED);
+           (phase_is_running(machine->status.phase) &&
+            machine->status.conditions.in_place == IN_PLACE_FAILED);
 }
 
 static Time diagnose_machines(const CheckContext *context, Violation *violation, Time made_before) {

@@ -8,10 +8,10 @@ typedef struct {
     uint32_t reductions;   // how often replicas fell or the template changed
     int32_t replicas_were; // before the last of these
     int32_t
-        marked_gone;    // machines with priority 1 deleted since then, and since replicas last rose
+        marked_gone; // machines with priority 1 deleted since then, and since replicas last rose
     WorkTime marked_gone_at; // the last of them
-    bool in_transit;    // no set has shrunk since then
-    WorkTime shrunk_at; // when one first did
+    bool in_transit;         // no set has shrunk since then
+    WorkTime shrunk_at;      // when one first did
 } PoolHistory;
 
 // A machine that has neither run nor failed yet.
@@ -38,7 +38,10 @@ static void pool_changed(Monitor *monitor, const Change *change) {
         return;
     if (after->spec.replicas < before->spec.replicas ||
         after->spec.template_number != before->spec.template_number || change_deletes(change))
-        *history = (PoolHistory){.reductions = history->reductions + 1, .replicas_were = before->spec.replicas, .in_transit = true, .shrunk_at = monitor_clock(monitor)};
+        *history = (PoolHistory){.reductions = history->reductions + 1,
+                                 .replicas_were = before->spec.replicas,
+                                 .in_transit = true,
+                                 .shrunk_at = monitor_clock(monitor)};
     else if (after->spec.replicas > before->spec.replicas)
         history->marked_gone = 0;
 }
@@ -74,7 +77,8 @@ static void note_newcomer(Monitor *monitor, Table *newcomers, const Machine *mac
     const Pool *pool = store_pool(monitor->context->truth, name_of_owner(name));
     Reason reason = REASON_WASTED_SURPLUS;
     if (set_may_be_behind(monitor, machine, pool)) {
-        if (history->marked_gone == 0 || !monitor_is_recent(monitor, history->marked_gone_at) || others + history->marked_gone < history->replicas_were)
+        if (history->marked_gone == 0 || !monitor_is_recent(monitor, history->marked_gone_at) ||
+            others + history->marked_gone < history->replicas_were)
             return;
         if (pool == NULL || others >= pool->spec.replicas)
             reason = REASON_WASTED_REPLACEMENT;

@@ -122,6 +122,8 @@ TEST(an_obstacle_excuses_only_if_the_story_keeps_it_there) {
         {UPDATE "{at: 10s, cordon: worker-1, as: drain}]", OBSTACLE_CORDON, false},
         {QUOTA "{at: 1m, scale: {pool: worker, replicas: 3}}]", OBSTACLE_QUOTA, true},
         {QUOTA "{at: 1m, rollout: worker}]", OBSTACLE_QUOTA, true},
+        {QUOTA "{at: 1m, scale: {pool: worker, replicas: 5}}]", OBSTACLE_QUOTA,
+         true}, // it freezes too
         // A VM that MCM has leaked holds the place, and no sweep takes it.
         {QUOTA "{at: 1s, cloud-fault: {call: delete, error: NotFound, for: 5m}}, {at: 1m, "
                "delete-machine: worker-1}], policy: {scripts: [{file: keep.lua, text: "

@@ -59,9 +59,9 @@ static const Pair pairs[] = {
      "policy: {autoscaler: gen2}", "is not marked"},
     {REASON_STRANDED_TAINT, POOL("") "initial: [{taint: {node: worker-2, key: node.machine.sapcloud.io/preserved}, as: machine}]",
      "initial: [{taint: {node: worker-2, key: node.machine.sapcloud.io/preserved}}]", "for 15m"},
-    {REASON_STRANDED_CORDON, POOL("") "initial: [{cordon: worker-2, as: machine}]", "steps: [{at: 14m, cordon: worker-2}]", "machine cordoned worker-2"},
+    {REASON_STRANDED_CORDON, POOL("") "initial: [{cordon: worker-2, as: machine}]", "steps: [{at: 14m, cordon: worker-2}]", "the machine controller cordoned worker-2"},
 
-    {REASON_USER_CORDON_LIFTED, MCM("v0.62.0") POOL("") "steps: [{at: 1m, cordon: worker-2}]", ADD("{at: 9m, uncordon: worker-2}"), "machine lifted"},
+    {REASON_USER_CORDON_LIFTED, MCM("v0.62.0") POOL("") "steps: [{at: 1m, cordon: worker-2}]", ADD("{at: 9m, uncordon: worker-2}"), "the machine controller lifted"},
     {REASON_SHARED_CORDON_LIFTED, MCO_UPDATE("{id: it, at: 30s, cordon: worker-1}"), SKIP, "drain lifted"},
 
     {REASON_DISRUPTED_AFTER_UNCORDON, UNCORDON_IN_DRAIN(""), SKIP, "deleted the VM of worker-2"},
@@ -258,6 +258,23 @@ TEST(a_user_who_takes_a_mark_off_has_asked_for_another_victim) {
                                    "{machine: worker-3, priority: 5}}]}");
     CU_ASSERT(story_when(run, "machine", "worker-1", "deleting", "true") > 0);
     CU_ASSERT_PTR_NULL(story_violation(run, "scale-down-removes-chosen"));
+}
+
+TEST(a_pool_is_not_stuck_while_the_watchdog_has_stopped_mcm) {
+    g_autoptr(RunRecord) run = story_run("{duration: 30m, " POOL(
+        "") "steps: [{at: 140s, scale-up: {pool: worker, by: 2}}, "
+            "{at: 4m, fail-node: [worker-4, worker-5]}, {at: 20m, fail-node: worker-2}]}");
+    CU_ASSERT(story_when(run, "machine", "worker-5", "phase", "Running") < 0);
+    CU_ASSERT_PTR_NULL(story_violation(run, "converges"));
+}
+
+TEST(an_old_set_that_replaces_a_lost_machine_long_after_a_scale_down_wastes_nothing) {
+    g_autoptr(RunRecord) run =
+        story_run("{duration: 30m, world: {nodeJoinTime: 5m}, policy: {mcm: hardened}, " POOL(
+            "") "steps: [{at: 1m, scale-down: {nodes: [worker-1]}}, {at: 1m, rollout: worker}, "
+                "{at: 5m, delete-machine: worker-2}]}");
+    CU_ASSERT(story_when(run, "machine", "worker-5", "deleting", "true") > 0);
+    CU_ASSERT_PTR_NULL(story_violation(run, "no-wasted-machine"));
 }
 
 TEST(a_clock_stands_still_while_a_responsible_controller_does) {
