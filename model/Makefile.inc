@@ -110,6 +110,8 @@ libscalerace_a_SOURCES += \
 	model/kube/relist.h \
 	model/kube/request.c \
 	model/kube/request.h \
+	model/kube/rest.c \
+	model/kube/rest.h \
 	model/kube/watch.c \
 	model/kube/watch.h \
 	model/kube/workqueue.c \
@@ -177,6 +179,8 @@ libscalerace_a_SOURCES += \
 	model/objects/actor.h \
 	model/objects/conditions.c \
 	model/objects/conditions.h \
+	model/objects/edges.c \
+	model/objects/edges.h \
 	model/objects/field.c \
 	model/objects/field.h \
 	model/objects/field_table.c \

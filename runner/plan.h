@@ -24,6 +24,10 @@ typedef struct {
     Observer *observer; // hears of everything after the first objects have appeared
     Stage *stage;
 
+    // For speed: while this is true, the run may skip its idle end. Then only the Trial's
+    // violations, vacuities and hits hold, and none if its `rest` is REST_SPOILT. May be NULL.
+    const bool *may_rest;
+
     bool measured;       // whether a Trial needs its measures
     bool unmeasured;     // for speed: a record gets no measures, since nobody will see them
     Time excerpt_before; // if not 0, a record keeps only the latest changes before this time

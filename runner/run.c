@@ -108,14 +108,26 @@ static void run_overtime(RunState *run, const Expectations *expectations) {
         Time until = checks_overtime(run->actions.checks);
         if (until == sim->now && !expectations_are_open(expectations))
             return;
+        if (run->rest == REST_PROVED) { // the checks' clocks depend on what was skipped
+            run->rest = REST_SPOILT;
+            return;
+        }
         if (until == sim->now)
             until += GREATER(5 * SECOND, (sim->now - run->c->duration) / 8);
         sim_run(sim, until);
     }
 }
 
+// The checks heed only refused requests, but a meter, a trigger or a rule may count any.
+static bool may_skip_requests(const RunState *run, const RunPlan *plan) {
+    const Rules *rules = &run->c->policy.rules;
+    return plan->may_rest != NULL && !plan->measured && run->recorder == NULL &&
+           !run->trackers.counts_requests && rules->total == 0 && rules->engine == NULL;
+}
+
 // Returns the expectations' violations.
-static const Violation *run_to_end(RunState *run, Stage *stage) {
+static const Violation *run_to_end(RunState *run, const RunPlan *plan) {
+    Stage *stage = plan->stage;
     if (stage != NULL && !stage->is_live) {
         stage->launch(stage, run->cluster, run->actions.checks);
         sim_run(run->sim, run->c->duration);
@@ -127,12 +139,16 @@ static const Violation *run_to_end(RunState *run, Stage *stage) {
         stage->launch(stage, run->cluster, run->actions.checks);
     else
         cluster_launch(run->cluster);
-    if (sim_run(run->sim, run->c->duration) == SIM_OK) {
+    if (may_skip_requests(run, plan))
+        run->rest = rest_run(&run->cluster->api, run->c->duration, plan->may_rest);
+    else
+        sim_run(run->sim, run->c->duration);
+    if (run->sim->status == SIM_OK && run->rest != REST_SPOILT) {
         steps_end(steps);
         expectations_end(expectations);
         run_overtime(run, expectations);
     }
-    return expectations_finish(expectations);
+    return run->rest == REST_SPOILT ? NULL : expectations_finish(expectations);
 }
 
 static void judge(const RunState *run, const RunPlan *plan, const Violation *of_expectations,
@@ -147,6 +163,7 @@ static void judge(const RunState *run, const RunPlan *plan, const Violation *of_
                      .all_hit = choices_all_hit(&sim->choices),
                      .overtime = GREATER(sim->now - run->c->duration, 0),
                      .events = sim->events,
+                     .rest = run->rest,
                      .firings = count_firings(run, run->c->policy.rules)};
     trial_take_violations(trial, run->c, &sim->arena, verdict->violations, of_expectations);
     for (const Vacuity *vacuity = run->vacuities; vacuity != NULL; vacuity = vacuity->next)
@@ -168,8 +185,12 @@ static const Trial *play(Runner *runner, const RunPlan *plan, Recorder *recorder
                     .downtime = {time_stalled, is_scaled_to_zero},
                     .last_vacuity = &run.vacuities};
     Meter *meter = set_up(&run, plan);
-    const Violation *of_expectations = run_to_end(&run, plan->stage);
+    const Violation *of_expectations = run_to_end(&run, plan);
     Trial *trial = &runner->trial;
+    if (run.rest == REST_SPOILT) {
+        *trial = (Trial){.rest = REST_SPOILT};
+        return trial;
+    }
     judge(&run, plan, of_expectations, trial);
     if (meter != NULL)
         trial->measures = meter_read(meter);

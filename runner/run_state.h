@@ -17,6 +17,7 @@ typedef struct {
     ActionScope actions;
     Downtime downtime;
     Time last_step;
+    Rest rest;
     struct PendingStep *fired; // by the change that the trackers are hearing of
     const Vacuity *vacuities, **last_vacuity;
 } RunState;

@@ -3,6 +3,7 @@
 #define RUNNER_TRIAL_H
 
 #include "lang/case.h"
+#include "model/kube/rest.h"
 #include "runner/meter.h"
 
 // One expectation's later violations are counted in the `bound` of its last.
@@ -43,6 +44,7 @@ typedef struct {
     bool all_hit;
     Duration overtime; // for how long it went on after its duration
     uint64_t events;
+    Rest rest;
     Measures measures;      // if the plan asks for them
     const int64_t *firings; // for each of the policy's rules
 } Trial;

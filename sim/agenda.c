@@ -81,6 +81,22 @@ AgendaEntry *agenda_take(Agenda *agenda, AgendaKey limit) {
     return NULL;
 }
 
+AgendaEntry *agenda_next(const Agenda *agenda, const AgendaEntry *entry) {
+    Place place = {0, 0};
+    uint64_t later = UINT64_MAX; // of the level's buckets
+    if (entry != NULL) {
+        place = place_of(agenda, entry->key);
+        if (entry->link.next != &agenda->buckets[place.level][place.digit].entries)
+            return CONTAINER_OF(entry->link.next, AgendaEntry, link);
+        later = (UINT64_MAX - 1) << place.digit;
+    }
+    for (unsigned level = place.level; level < AGENDA_LEVELS; level++, later = UINT64_MAX)
+        if ((later &= agenda->occupied[level]) != 0)
+            return CONTAINER_OF(agenda->buckets[level][__builtin_ctzll(later)].entries.next,
+                                AgendaEntry, link);
+    return NULL;
+}
+
 void agenda_visit(Agenda *agenda, SpanVisitor *visitor) {
     visitor->visit(visitor, agenda, offsetof(Agenda, buckets));
     for (size_t level = 0; level < AGENDA_LEVELS; level++)

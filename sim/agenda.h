@@ -38,6 +38,9 @@ void agenda_remove(Agenda *agenda, AgendaEntry *entry);
 // Removes the earliest entry, or returns NULL if there is none before `limit`.
 AgendaEntry *agenda_take(Agenda *agenda, AgendaKey limit);
 
+// The entry after `entry` in no particular order, or after NULL the first. NULL after the last.
+AgendaEntry *agenda_next(const Agenda *agenda, const AgendaEntry *entry);
+
 // The memory that it uses, but for the entries.
 void agenda_visit(Agenda *agenda, SpanVisitor *visitor);
 

@@ -179,6 +179,20 @@ void sim_stop(Sim *sim, SimStatus status) {
     sim->limit = 0;
 }
 
+void sim_hasten_timers(Sim *sim) {
+    Link all;
+    list_init(&all);
+    for (AgendaEntry *entry; (entry = agenda_next(&sim->agenda, NULL)) != NULL;) {
+        agenda_remove(&sim->agenda, entry);
+        list_append(&all, &entry->link);
+    }
+    while (!list_is_empty(&all)) {
+        AgendaEntry *entry = CONTAINER_OF(all.next, AgendaEntry, link);
+        link_remove(&entry->link);
+        agenda_add(&sim->agenda, entry, sim_key(sim, sim->now, TURN_WORKER));
+    }
+}
+
 void sim_attach(Sim *sim, void *region) {
     for (size_t i = 0; i < sim->attachment_count; i++)
         if (sim->attachments[i] == region)

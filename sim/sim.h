@@ -124,6 +124,20 @@ SimStatus sim_run(Sim *sim, Time end);
 // Ends sim_run once the current callback returns or the current task blocks.
 void sim_stop(Sim *sim, SimStatus status);
 
+// Makes every running timer due now, in about the order in which they would have fired.
+void sim_hasten_timers(Sim *sim);
+
+// Forgets them all. Their owners are not told, and may not touch them again.
+static inline void sim_drop_timers(Sim *sim) {
+    agenda_reset(&sim->agenda);
+}
+
+// Goes through the running timers from NULL to NULL, in no particular order.
+static inline const Timer *sim_next_timer(const Sim *sim, const Timer *timer) {
+    const AgendaEntry *next = agenda_next(&sim->agenda, timer != NULL ? &timer->entry : NULL);
+    return next != NULL ? CONTAINER_OF(next, const Timer, entry) : NULL;
+}
+
 // Makes memory outside the arena a part of this run, so that checkpoints cover it. Its first size_t
 // says how many of its bytes are in use, that one included. It must outlive the Sim's checkpoints.
 void sim_attach(Sim *sim, void *region);

@@ -14,11 +14,12 @@ static void wake(Sim *sim, Task *task) {
     timer_start(sim, &task->wake, sim->now, TURN_WORKER, NULL);
 }
 
-static Task *spawn(Sim *sim, TaskScope scope, TaskBody body, void *context) {
+// The caller sets the rest of its scope.
+static Task *spawn(Sim *sim, TaskGroup *group, TaskBody body, void *context) {
     Task *task = arena_alloc_raw(&sim->arena, sizeof *task);
     // Field by field, because zeroing the whole task first shows in profiles.
     task->wake.entry.link.next = NULL;
-    task->scope = scope;
+    task->scope.group = group;
     task->waiting.next = NULL;
     task->stack = NULL;
     task->body = body;
@@ -26,7 +27,7 @@ static Task *spawn(Sim *sim, TaskScope scope, TaskBody body, void *context) {
     task->index = 0;
     task->parent = NULL;
     task->scratch = NULL;
-    list_append(&scope.group->tasks, &task->member);
+    list_append(&group->tasks, &task->member);
     wake(sim, task);
     return task;
 }
@@ -71,8 +72,11 @@ void task_group_kill(Sim *sim, TaskGroup *group) {
 }
 
 Task *task_spawn(Sim *sim, TaskGroup *group, uint16_t actor, TaskBody body, void *context) {
-    return spawn(sim, (TaskScope){.group = group, .deadline = FOREVER, .actor = actor}, body,
-                 context);
+    Task *task = spawn(sim, group, body, context);
+    task->scope.function = NULL;
+    task->scope.deadline = FOREVER;
+    task->scope.actor = actor;
+    return task;
 }
 
 void task_each(Sim *sim, size_t count, TaskBody body, void *context) {
@@ -85,7 +89,8 @@ void task_each(Sim *sim, size_t count, TaskBody body, void *context) {
     }
     self->children = count;
     for (size_t i = 0; i < count; i++) {
-        Task *child = spawn(sim, self->scope, body, context);
+        Task *child = spawn(sim, self->scope.group, body, context);
+        child->scope = self->scope;
         child->index = i;
         child->parent = self;
     }

@@ -5,6 +5,7 @@ tests_unit_SOURCES += \
 	tests/analysis/search/explore_test.c \
 	tests/analysis/search/invent_test.c \
 	tests/analysis/search/library_probes_test.c \
+	tests/analysis/search/rest_test.c \
 	tests/analysis/sweep/record_test.c \
 	tests/cluster/import/cluster_test.c \
 	tests/cluster/import/dump_test.c \
@@ -71,6 +72,7 @@ tests_unit_SOURCES += \
 	tests/model/mcm/stand.h \
 	tests/model/mcm/zones_test.c \
 	tests/model/mco/mco_test.c \
+	tests/model/objects/edges_test.c \
 	tests/model/objects/field_test.c \
 	tests/model/objects/fit_test.c \
 	tests/model/objects/name_table_test.c \

@@ -90,6 +90,7 @@ static void play(void *context, const Schedule *schedule, ChoiceListener *listen
     plan.c = subject->last_case;
     plan.schedule = schedule;
     plan.listener = listener;
+    plan.may_rest = &subject->may_rest;
     plan.observer = subject->novelty != NULL ? &watch.observer : NULL;
     subject->trial = runner_try(subject->runner, &plan);
 }
@@ -113,6 +114,20 @@ static bool branch(const CaseSubject *subject, const Attempt *attempt, const Sto
     return (parent_serves && trunk_branch(subject->parent, deviations)) ||
            (subject->plain != NULL && story->inventions.count == 0 &&
             trunk_branch(subject->plain, deviations));
+}
+
+// A spoilt run has to be made again, so each holds off further tries until others have paid for it.
+static void follow(CaseSubject *subject, const Attempt *attempt, const Story *story,
+                   const Schedule *deviations) {
+    enum { SPOILT_COST = 32, PROVED_GAIN = 8 };
+    subject->may_rest = attempt->is_sample && !subject->replays_in_full && ++subject->credit > 0;
+    do {
+        if (!branch(subject, attempt, story, deviations))
+            play(subject, deviations, attempt->listener);
+        subject->may_rest = false;
+        subject->credit += PROVED_GAIN * (subject->trial->rest == REST_PROVED) -
+                           SPOILT_COST * (subject->trial->rest == REST_SPOILT);
+    } while (subject->trial->rest == REST_SPOILT);
 }
 
 static void add_causes(CaseSubject *subject, bool invented, Outcome *outcome) {
@@ -164,8 +179,8 @@ static void run(Subject *base, const Attempt *attempt, Outcome *outcome) {
     subject->novelty = attempt->novelty;
     if (grows)
         grow(subject, attempt, &deviations);
-    else if (!branch(subject, attempt, story, &deviations))
-        play(subject, &deviations, attempt->listener);
+    else
+        follow(subject, attempt, story, &deviations);
     subject->events += subject->trial->events;
     outcome->probes = &runner_sim(subject->runner)->probes;
     outcome->hit = invented | spread(subject->trial->hit, ~invented);

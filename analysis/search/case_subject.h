@@ -26,6 +26,8 @@ typedef struct {
 
     // Private.
     Novelty *novelty;
+    bool may_rest;
+    int64_t credit; // for resting, in runs
     GArray *causes;
     Trunk *plain, *parent; // each NULL until it is needed
     uint64_t parent_batch;

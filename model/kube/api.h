@@ -41,6 +41,7 @@ typedef struct {
     Time echo_until[ACTOR_COUNT]; // the client's, for ties: past the instant of a change to a
                                   // Machine
     uint32_t version;
+    uint32_t impurities; // counts the passes' looks at the clock and their memory, for rest.h
     Request *serving;
 } Api;
 

@@ -112,23 +112,31 @@ static inline PoolLimits process_pool_limits(const Process *process, uint32_t po
     return api_pool_limits(process->api, pool);
 }
 
-// When a machine was last reconciled before the run began, or NULL if the scenario does not say.
+// When a machine was last reconciled before the run began. NULL if the scenario does not say, and
+// after time 0.
 static inline const Time *process_last_pass(const Process *process, Name machine) {
-    return table_find(&process->api->last_passes, machine);
+    return process->sim->now == 0 ? table_find(&process->api->last_passes, machine) : NULL;
 }
 
+// For a pass of a pure queue that depends on more than its caches and its requests' answers.
+static inline void process_note_impurity(const Process *process) {
+    process->api->impurities++;
+}
+
+// A controller's only clock.
 static inline Time process_now(const Process *process) {
+    process_note_impurity(process);
     return process->sim->now;
 }
 
 // metav1.Now, as the API server will store it.
 static inline Stamp process_stamp(const Process *process) {
-    return stamp_at(process->sim->now);
+    return stamp_at(process_now(process));
 }
 
 // time.Since
 static inline Duration process_since(const Process *process, Stamp stamp) {
-    return process->sim->now - stamp_time(stamp);
+    return process_now(process) - stamp_time(stamp);
 }
 
 static inline bool is_on(const Process *process, Switch which) {

@@ -10,6 +10,7 @@ struct WorkItem {
     WorkQueue *queue;
     WorkItem *next;
     Name key;
+    Time taken_at;
     EventId cause; // of its becoming dirty
     uint16_t requeues;
     bool processing;
@@ -84,6 +85,7 @@ static WorkItem *take(WorkQueue *queue) {
     queue->queued--;
     table_remove(&queue->dirty, arena_of(queue), item->key);
     item->processing = true;
+    item->taken_at = queue->process->sim->now;
     if (queue->starved)
         set_starved(queue, queue->starting < queue->queued);
     return item;
@@ -157,6 +159,13 @@ void queue_add_all(WorkQueue *queue, uint32_t owner, const Series *numbers) {
 static void delay_over(Sim *sim, Timer *timer) {
     WorkItem *item = CONTAINER_OF(timer, WorkItem, delay);
     queue_add(item->queue, item->key);
+}
+
+bool queue_is_resync(const Timer *timer, Time since) {
+    if (timer->fire != delay_over)
+        return false;
+    const WorkItem *item = CONTAINER_OF(timer, const WorkItem, delay);
+    return item->queue->options.is_pure && item->taken_at >= since;
 }
 
 void queue_add_after(WorkQueue *queue, Name key, Duration delay) {

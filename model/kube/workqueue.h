@@ -17,6 +17,7 @@ typedef struct {
     Actor actor;
     Kind kind;           // of its keys
     bool has_single_key; // which then stands for no object
+    bool is_pure;        // a pass that depends on the clock or on memory notes that as an impurity
     Reconcile reconcile;
     int32_t workers;
     int32_t max_retries;    // after which a failing key is dropped
@@ -54,6 +55,9 @@ static inline bool queue_is_dirty(const WorkQueue *queue, Name key) {
 
 void queue_add(WorkQueue *queue, Name key);
 void queue_add_after(WorkQueue *queue, Name key, Duration delay);
+
+// Whether the timer is the delay of a pure queue's key, whose last pass began at `since` or later.
+bool queue_is_resync(const Timer *timer, Time since);
 
 // Adds many keys of one owner, at next to no cost for those that are dirty already.
 void queue_add_all(WorkQueue *queue, uint32_t owner, const Series *numbers);

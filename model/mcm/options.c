@@ -21,6 +21,7 @@ void mcm_init_queue(WorkQueue *queue, Process *process, Actor actor, Kind kind,
                (QueueOptions){.actor = actor,
                               .kind = kind == KIND_COUNT ? KIND_POOL : kind,
                               .has_single_key = kind == KIND_COUNT,
+                              .is_pure = true,
                               .reconcile = reconcile,
                               .workers = (int32_t)LESSER(workers, INT32_MAX),
                               .max_retries = MAX_RETRIES});

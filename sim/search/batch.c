@@ -25,8 +25,8 @@ bool batch_try(Batch *batch, const Schedule *schedule, Novelty *novelty, Outcome
     if (must_stop(batch))
         return false;
     schedule_copy(&worker->running, schedule);
-    batch->subject->run(batch->subject, &(Attempt){.schedule = schedule, .novelty = novelty},
-                        outcome);
+    Attempt attempt = {.schedule = schedule, .novelty = novelty, .is_sample = true};
+    batch->subject->run(batch->subject, &attempt, outcome);
     if (outcome->failure != NULL) {
         g_set_error_literal(batch->error, SEARCH_ERROR, SEARCH_ERROR_FAILURE, outcome->failure);
         batch->crew->deadline_us = 0;

@@ -44,6 +44,7 @@ typedef struct {
     // latest of the same batch that had `will_branch`.
     Novelty *novelty;
     bool will_branch; // many runs like this one follow
+    bool is_sample;   // nothing but its Outcome will be looked at
 } Attempt;
 
 typedef struct {

@@ -48,5 +48,11 @@ TEST(agrees_with_a_linear_search_under_random_use) {
             wrong += agenda_take(agenda, expected->key + 1) != expected;
         }
     }
+    for (size_t i = 0; i < ENTRIES; i++) {
+        int met = 0;
+        for (AgendaEntry *entry = NULL; (entry = agenda_next(agenda, entry)) != NULL;)
+            met += entry == &reference->entries[i];
+        wrong += met != link_is_listed(&reference->entries[i].link);
+    }
     CHECK_INT(wrong, 0);
 }

@@ -52,6 +52,7 @@ ApiError reconcile_api_check(Process *process, Name key) {
     Duration next = flag_of(process, FLAG_API_CHECK_PERIOD);
     bool up = api_servers_are_up(process);
     if (provider->frozen && up) {
+        process_note_impurity(process);
         PROBE(process->sim, "mcm/provider-thaws");
         ApiError error = thaw(provider);
         if (error != API_OK)

@@ -69,8 +69,7 @@ static Retry tend_machine(Process *process, const Machine *machine) {
 
 // In a cluster that is taken over as it runs, a machine's pass is not due just because time begins.
 static Retry resume_or_tend(Process *process, const Machine *machine) {
-    const Time *last =
-        process_now(process) == 0 ? process_last_pass(process, machine->meta.name) : NULL;
+    const Time *last = process_last_pass(process, machine->meta.name);
     if (last == NULL)
         return HOOKED(process, HOOK_MACHINE, tend_machine(process, machine), &machine->meta);
     Duration period = awaits_timeout(machine->status.phase) ? TIMEOUT_POLL : LONG_RETRY;

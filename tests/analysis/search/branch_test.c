@@ -5,7 +5,7 @@
 #include "tests/test.h"
 
 static const char *const stories[] = {
-    "{duration: 10m, world: {preset: bare}, pools: [{name: worker, replicas: 3}],"
+    "{duration: 15m, world: {preset: bare}, pools: [{name: worker, replicas: 3}],"
     " workloads: [{name: web, replicas: 3, pdb: {minAvailable: 2}}],"
     " steps: [{at: 60s, scale-down: {nodes: [worker-2]}}, {at: 60s..70s, scale-up: {pool: worker, "
     "by: 1}}],"
@@ -94,7 +94,7 @@ static GByteArray *search_packed(const Case *c, bool invents, bool in_full, uint
     return out;
 }
 
-TEST(a_search_finds_the_same_with_and_without_checkpoints) {
+TEST(a_search_finds_the_same_with_and_without_checkpoints_and_rest) {
     g_autoptr(Scenario) scenario = parse(stories[0]);
     for (int invents = 0; invents <= 1; invents++) {
         g_autoptr(GByteArray) quick = search_packed(scenario->cases, invents, false, 2);
