@@ -68,7 +68,8 @@ TEST(an_expiry_that_only_a_resync_notices_spoils_the_rehearsal) {
 }
 
 TEST(work_that_only_a_resync_finds_spoils_the_rehearsal) {
-    CHECK_INT(rest_of(STORY("steps: [{at: 1m, orphan-vm: {pool: worker, name: stray}}]")),
+    CHECK_INT(rest_of(STORY("checks: {no-leak: off},"
+                            "steps: [{at: 1m, orphan-vm: {pool: worker, name: stray}}]")),
               REST_SPOILT);
 }
 
