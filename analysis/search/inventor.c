@@ -33,7 +33,8 @@ static bool pool_suits(const PoolSpec *pool, unsigned needs) {
     return ((needs & NEEDS_MCM) == 0 || pool->manager == MANAGER_MCM) &&
            ((needs & NEEDS_MCO) == 0 || pool->manager == MANAGER_MCO) &&
            ((needs & NEEDS_ZONE) == 0 || pool->node.zone != NO_ZONE) &&
-           ((needs & NEEDS_ABSENT) == 0 || pool->absent);
+           ((needs & NEEDS_ABSENT) == 0 || pool->absent) &&
+           ((needs & NEEDS_MANUAL) == 0 || pool->strategy == STRATEGY_IN_PLACE_MANUAL);
 }
 
 // A setting leaves alone what the scenario has chosen.
@@ -188,6 +189,13 @@ static void add_invention(const Drawing *drawing, uint16_t index, Schedule *sche
     }
 }
 
+// What a controller does the first time may leave something behind that the second time meets.
+static void repeat_invention(const Drawing *drawing, Deviation again, Schedule *schedule) {
+    again.amount = draw_time(drawing, draw_moment(drawing));
+    again.occurrence = (uint32_t)rng_below(drawing->rng, OPTION_VALUES);
+    schedule_put(schedule, again);
+}
+
 // A story that is full gives up one of its inventions for each new one.
 static void invent(const Inventor *base, const Survey *survey, uint64_t swarm, Rng *rng,
                    Schedule *schedule) {
@@ -203,7 +211,11 @@ static void invent(const Inventor *base, const Survey *survey, uint64_t swarm, R
                 inventions &= inventions - 1;
             schedule_filter(schedule, ~(inventions & -inventions));
         }
-        add_invention(&drawing, draw_move(&drawing, swarm), schedule);
+        const Deviation *earlier = chance(rng, 8) ? draw_earlier(&drawing) : NULL;
+        if (earlier != NULL)
+            repeat_invention(&drawing, *earlier, schedule);
+        else
+            add_invention(&drawing, draw_move(&drawing, swarm), schedule);
     } while (chance(rng, 2));
 }
 

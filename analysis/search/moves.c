@@ -36,13 +36,15 @@ const Move moves[] = {
     {"annotate: {node: $node, preserve: <when-failed|now|'false'|null>}", ON_MACHINE, 4, .needs = MCM},
     {"annotate: {machine: $machine, priority: <1|5>}", ON_MACHINE, 2, .needs = MCM},
     {"label: {machine: $machine, force-deletion: 'True'}", ON_MACHINE, 1, .needs = MCM},
+    {"label: {node: $node, selected-for-update: 'true'}", ON_MACHINE, 10, .needs = NEEDS_MANUAL},
     {"scale-workload: {name: $workload, replicas: $size<+1|+3|-1|+10|+40>}", ON_WORKLOAD, 8, .needs = 0},
 
     {"fail-node: <$node|$node|[$node, $next]>", ON_MACHINE, 12, .needs = MCM, FAULT},
     {"fail-node: $node", ON_MACHINE, 3, FAULT, .undo = LATER ", recover-node: $node"},
     {"fail-node: [$node, $next]", ON_MACHINE, 1, FAULT, .undo = LATER ", recover-node: [$node, $next]"},
     {"reboot-node: $node", ON_MACHINE, 2, FAULT},
-    {"set-condition: {node: $node, type: KernelDeadlock, status: 'True'}", ON_MACHINE, 2, .needs = MCM, FAULT,
+    {"set-condition: {node: $node, type: KernelDeadlock, status: 'True'}", ON_MACHINE, 3, .needs = MCM, FAULT},
+    {"set-condition: {node: $node, type: KernelDeadlock, status: 'True'}", ON_MACHINE, 3, .needs = MCM, FAULT,
      .undo = LATER ", set-condition: {node: $node, type: KernelDeadlock, status: 'False'}"},
     {"lose-vm: $machine", ON_MACHINE, 4, .needs = MCM, FAULT},
     {"orphan-vm: {pool: $pool, name: stray-vm}", ON_POOL, 1, .needs = MCM, FAULT},
@@ -62,6 +64,7 @@ const Move moves[] = {
     {"restart: {process: autoscaler, down: <0s|30s|3m>}", ON_NOTHING, 3, .needs = NEEDS_AUTOSCALER, FAULT},
     {"api-outage: {cluster: <target|control|both>, for: <2s|30s|3m>}", ON_NOTHING, 3, FAULT},
     {"api-fault: {verb: <update|get|create|delete|patch>, kind: <machine|node|machineset|machinedeployment|pod>, times: <1|3|10>}", ON_NOTHING, 3, FAULT},
+    {"api-fault: {verb: <evict|update-status>, times: <1|3|10>}", ON_NOTHING, 1, FAULT},
 
     {"maxSurge: <2|1|50%>, maxUnavailable: <0|1>", SETS_POOL, 2, .needs = MCM},
     {"maxSurge: 0, maxUnavailable: <1|2>", SETS_POOL, 2, .needs = MCM},
@@ -73,6 +76,7 @@ const Move moves[] = {
     {"creationTimeout: <5m|3m>", SETS_POOL, 2, .needs = MCM},
     {"drainTimeout: <5m|1m>", SETS_POOL, 2, .needs = MCM},
     {"pdb: {maxUnavailable: 1}", SETS_WORKLOAD, 4, .needs = 0},
+    {"startupTime: <3m|15m>", SETS_WORKLOAD, 1, .needs = 0},
     {"workloads: [{name: app, replicas: 3<|, pdb: {maxUnavailable: 1}|, volume: true>}]", SETS_SCENARIO, 10, .needs = 0},
 };
 // clang-format on

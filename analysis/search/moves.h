@@ -26,6 +26,7 @@ typedef enum {
     NEEDS_ZONE = 1 << 4,
     NEEDS_GARDENER = 1 << 5,
     NEEDS_ABSENT = 1 << 6, // the pool is yet to be added
+    NEEDS_MANUAL = 1 << 7, // its users select the nodes to update
 } MoveNeed;
 
 // Its texts are YAML, in which <a|b|c> is an option, the plainest first, and `$` begins the name of

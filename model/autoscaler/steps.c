@@ -70,12 +70,22 @@ bool autoscaler_step_scale_down(Api *api, const Policy *policy, const Name *node
     return true;
 }
 
+static bool has_other_template(const Store *truth, const Pool *pool) {
+    const Series *sets = store_owned(truth, KIND_MACHINESET, pool->meta.name.owner);
+    FOR_EACH_NUMBER (number, sets) {
+        const MachineSet *set = series_find(sets, number);
+        if (set->spec.template_number != pool->spec.template_number)
+            return true;
+    }
+    return false;
+}
+
 bool autoscaler_would_scale_down(const Api *api, const Policy *policy, const Name *nodes,
                                  size_t count) {
     for (size_t i = 0; i < count; i++) {
         const Pool *pool = store_pool(&api->truth, name_of_owner(nodes[i]));
-        if (pool == NULL || is_rolling_out(pool) || pool->spec.paused ||
-            pool->spec.replicas < (int64_t)count || !is_counted(api, policy, nodes[i]) ||
+        if (pool == NULL || is_rolling_out(pool) || pool->spec.replicas < (int64_t)count ||
+            !is_counted(api, policy, nodes[i]) || has_other_template(&api->truth, pool) ||
             store_node(&api->truth, nodes[i])->annotations.scale_down_disabled ||
             (machine_is_preserved(store_machine(&api->truth, nodes[i])) &&
              policy_is_on(policy, SWITCH_SPARE_PRESERVED)))

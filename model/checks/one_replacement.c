@@ -38,13 +38,14 @@ static void declare_failed(Monitor *monitor, const Change *change, Replacement *
         *replacement = (Replacement){change->name.number, monitor_now(monitor)};
 }
 
-// It ends when the failed machine recovers or is preserved, or a later one runs or is preserved.
+// It ends when the failed machine is Failed no more or is preserved, or a later one runs or is
+// preserved.
 static bool ends_replacement(const CheckContext *context, const Machine *before,
                              const Machine *after, Name failed) {
     bool runs = phase_is_running(after->status.phase);
     bool kept = machine_is_kept_failed(after) && !machine_is_kept_failed(before);
     if (name_equal(after->meta.name, failed))
-        return runs || kept;
+        return after->status.phase != PHASE_FAILED || kept;
     return (kept || (runs && phase_is_joining(before->status.phase))) &&
            !still_awaits_deletion(context, failed);
 }

@@ -99,6 +99,8 @@ static void machine_changed(Monitor *monitor, const Change *change) {
     if (chosen && before->annotations.priority == PRIORITY_DELETE_FIRST) {
         history->marked_gone++;
         history->marked_gone_at = monitor_clock(monitor);
+    } else if (change_deletes(change) && !chosen) { // what comes next replaces this one
+        history->marked_gone = 0;
     }
     const Newcomer *newcomer = table_find(newcomers, change->name);
     if (newcomer == NULL)

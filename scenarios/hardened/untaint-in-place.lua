@@ -8,8 +8,9 @@ local IN_PLACE = {strategy = {"InPlaceUpdate", "ManualInPlaceUpdate"}}
 after("reconcileClusterMachineDeployment", IN_PLACE, function(err, pool)
   if err then return end
   for _, set in ipairs(cache.list("machineset", pool)) do
-    for _, node in ipairs(set.template == pool.template and cache.list("node", set) or {}) do
-      if set_taint(node, TAINT, false) then err = api.update(node) or err end
+    for _, machine in ipairs(set.template == pool.template and cache.list("machine", set) or {}) do
+      local node = cache.get("node", machine)
+      if node and set_taint(node, TAINT, false) then err = api.update(node) or err end
     end
   end
   return err
