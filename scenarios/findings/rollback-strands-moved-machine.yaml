@@ -18,3 +18,6 @@ steps:
 cases:
   - {name: reverted, violates: [converges]}
   - {name: hardened, policy: {mcm: hardened}}
+  - name: smaller # here it takes empty-old-sets
+    policy: {mcm: hardened}
+    add-steps: [{at: 90s, scale: {pool: worker, replicas: 2}}]
