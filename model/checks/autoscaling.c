@@ -73,6 +73,10 @@ Candidacy autoscaling_candidacy(const CheckContext *context, const Node *node) {
 }
 
 bool autoscaling_would_help(const CheckContext *context, uint32_t pool, const Pod *pod) {
+    const NodeInfo bare = {.shape = &context->spec->pools[pool].node, .name = {pool, 0}};
+    if (!pod_has_room(pod->spec.shape, &bare) ||
+        !pod_selects(context->spec, pod->spec.shape, bare.shape, bare.name))
+        return false; // only for speed: the template has to look at every workload
     NodeInfo fresh = template_node_info(context->spec, pool);
     Siblings siblings = siblings_in(context->truth, pod->meta.name.owner, pod->spec.shape);
     return pod_fits(context->spec, &pod->spec, &fresh, &siblings);

@@ -129,7 +129,7 @@ Siblings siblings_in(const Store *store, uint32_t workload, const PodShape *pod)
     if (pod->zone_spread.strictness != REQUIRED)
         return siblings;
     PoolSpan span = pod_span_in(store, workload, pod);
-    for (uint32_t pool = span.first; pool < span.end; pool++)
+    for (uint32_t pool = span.first; pool < span.end && siblings.zones != store->zones; pool++)
         for (const ShapeCount *each = store_shapes(store, pool); each != NULL; each = each->next)
             if (each->nodes > 0 && (siblings.zones & ZONE_BIT(each->shape->zone)) == 0 &&
                 pod_selects(store->spec, pod, each->shape, (Name){pool, 0}))

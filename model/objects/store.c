@@ -89,6 +89,8 @@ static void count_shape(Store *store, const Node *node, int32_t sign) {
         (*place)->shape = shape;
         store->relabelled |= shape != first_shape_of(store->spec, node->meta.name);
     }
+    store->zones |= ZONE_BIT(shape->zone);
+    store->nodes_in_zone[shape->zone] += sign;
     (*place)->nodes += sign;
     assert((*place)->nodes >= 0);
 }

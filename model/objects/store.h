@@ -75,6 +75,8 @@ typedef struct {
     Table unmanaged;              // the set of nodes annotated not-managed-by-mcm
     Table spreads;                // of ZoneCounts, by workload
     Series shapes;   // of ShapeCount *: by pool, a list of those that its nodes have had
+    int32_t nodes_in_zone[ZONE_CAPACITY];
+    Zones zones; // that have had a node
     bool relabelled; // some node has had another shape than it registered with
 } Store;
 

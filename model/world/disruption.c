@@ -32,21 +32,6 @@ static void map_zones(World *world) {
     }
 }
 
-// Returns the zones that have nodes.
-static Zones take_census(World *world) {
-    Zones zones = 0;
-    FOR_EACH_NUMBER (pool, &world->truth->shapes)
-        for (const ShapeCount *each = store_shapes(world->truth, pool); each != NULL;
-             each = each->next) {
-            Zone zone = each->shape->zone;
-            if ((zones & ZONE_BIT(zone)) == 0)
-                world->zones[zone].nodes = 0;
-            zones |= ZONE_BIT(zone);
-            world->zones[zone].nodes += each->nodes;
-        }
-    return zones;
-}
-
 // ComputeZoneState and setLimiterInZone. A zone that is wholly down is emptied at the normal pace.
 static Duration taint_interval(const ZoneHealth *zone) {
     bool partly_down = zone->unreachable < zone->nodes && zone->unreachable > FEW_NODES &&
@@ -89,10 +74,11 @@ static Duration taint_next(World *world, ZoneHealth *zone) {
 
 // handleDisruption: with every zone down, the fault is taken to be the control plane's own.
 static void pace(World *world, Name key) {
-    Zones zones = take_census(world);
+    Zones zones = world->truth->zones;
     bool any_ready = false;
     for (Zones rest = zones; rest != 0; rest &= rest - 1) {
-        const ZoneHealth *zone = &world->zones[__builtin_ctz(rest)];
+        ZoneHealth *zone = &world->zones[__builtin_ctz(rest)];
+        zone->nodes = world->truth->nodes_in_zone[__builtin_ctz(rest)];
         any_ready |= zone->unreachable < zone->nodes;
     }
     Duration next = FOREVER;

@@ -51,6 +51,7 @@ static bool describe(World *world, Name name, const Vacancy *listed, Vacancy *va
     *vacancy =
         (Vacancy){.group = listed != NULL && is_like(listed->group, &info) ? listed->group
                                                                            : group_of(world, &info),
+                  .load = load,
                   .free = node_room(&info),
                   .rank = scoring_rank(world, node->shape, load),
                   .number = name.number};
@@ -85,6 +86,7 @@ void scheduler_review_node(World *world, Name name) {
         if (fresh.group != listed->group || !resources_cover(listed->free, fresh.free))
             note_more_room(world, name.owner);
     } else {
+        listed->load = fresh.load;
         return;
     }
     *listed = fresh;

@@ -110,7 +110,7 @@ static void weigh_skews(const Choosing *choosing) {
             skew += node->siblings * host_weight + by_host.max_skew - 1;
         if (by_zone.strictness == PREFERRED && node->shape->zone != NO_ZONE)
             skew += in_zone->pods[node->shape->zone] * zone_weight + by_zone.max_skew - 1;
-        node->skew = llround(skew);
+        node->skew = (int64_t)(skew + 0.5); // NOLINT(bugprone-incorrect-roundings): it is not negative
     }
 }
 
@@ -210,7 +210,8 @@ static void gather(Choosing *choosing, const VacancyGroup *group) {
          choosing->count < most &&
          (vacancy = vacancy_find(group->vacancies, pod->shape->requests, vacancy)) != NULL;) {
         node.name.number = vacancy->number;
-        const NodeLoad *load = store_node_load(world->truth, node.name);
+        const NodeLoad *load = vacancy->load;
+        check_slowly(load == store_node_load(world->truth, node.name));
         if ((choosing->by_name && !pod_suits(world->spec, pod, &node)) ||
             (pod->shape->anti_affinity == REQUIRED && node_load_count(load, workload) > 0))
             continue;

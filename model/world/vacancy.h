@@ -12,6 +12,7 @@ typedef struct VacancyGroup VacancyGroup;
 
 typedef struct Vacancy {
     VacancyGroup *group;
+    const NodeLoad *load;
     struct Vacancy *left, *right;
     Resources free;
     Resources most_free; // in this subtree, of each resource on its own
