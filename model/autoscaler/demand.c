@@ -99,7 +99,7 @@ UnmetDemand unmet_demand(Autoscaler *autoscaler) {
                           0, FOREVER};
     snapshot->bins.cursor = 0;
     snapshot->bins.backwards = false;
-    Filling real = {&snapshot->bins, UNLIMITED_ROOM};
+    Filling real = {&snapshot->bins, snapshot->largest};
     Filling upcoming = {&snapshot->simulation.upcoming, UNLIMITED_ROOM};
     for (size_t first = 0, end = 0; first < snapshot->waiting_count; first = end) {
         while (end < snapshot->waiting_count &&

@@ -21,10 +21,19 @@ typedef struct {
 } Share;
 
 typedef struct {
+    const Match *matches;
+    NodeInfo node;
+    size_t limit;
+    Expansion result;
+} Estimate;
+
+typedef struct {
     Autoscaler *autoscaler;
     UnmetDemand demand;
-    Match **matches; // by pool; none for a pool that may not grow
-    Share *shares;   // room for one for each pool
+    Match **matches;  // by pool; none for a pool that may not grow
+    Share *shares;    // room for one for each pool
+    PodGroup *groups; // room for all of the demand's
+    Estimate last;
 } ScaleUp;
 
 static bool may_grow(Autoscaler *autoscaler, uint32_t pool) {
@@ -97,9 +106,33 @@ static size_t list_similar(const ScaleUp *up, uint32_t pool) {
     return count;
 }
 
-// `groups` has room for all of the demand's.
-static Expansion compute_option(const ScaleUp *up, uint32_t pool, int64_t headroom,
-                                PodGroup *groups) {
+static bool packs_alike(const NodeInfo *a, const NodeInfo *b) {
+    return resources_equal(a->shape->capacity, b->shape->capacity) &&
+           resources_equal(a->requests, b->requests) &&
+           a->shape->max_pods - a->pods == b->shape->max_pods - b->pods &&
+           a->shape->zone == b->shape->zone;
+}
+
+// Only for speed, a pool that is like the one before it takes over its estimate.
+static Expansion estimate_for(ScaleUp *up, uint32_t pool, size_t limit) {
+    Bin template = template_of(up->autoscaler, pool);
+    const Match *matches = up->matches[pool];
+    Estimate *last = &up->last;
+    if (last->matches == NULL || limit != last->limit ||
+        !packs_alike(&template.node, &last->node) || !takes_all_of(matches, last->matches) ||
+        !takes_all_of(last->matches, matches)) {
+        size_t first = up->demand.count;
+        for (const Match *match = matches; match != NULL; match = match->next)
+            up->groups[--first] = *match->group;
+        *last = (Estimate){matches, template.node, limit,
+                           estimate(&up->autoscaler->snapshot.simulation, &template,
+                                    up->groups + first, up->demand.count - first, limit)};
+    }
+    last->result.pool = pool;
+    return last->result;
+}
+
+static Expansion compute_option(ScaleUp *up, uint32_t pool, int64_t headroom) {
     MODELS("ComputeExpansionOption");
     Autoscaler *autoscaler = up->autoscaler;
     int64_t limit = 0;
@@ -107,12 +140,7 @@ static Expansion compute_option(const ScaleUp *up, uint32_t pool, int64_t headro
         limit += up->shares[i - 1].room;
     limit =
         LESSER(limit, LESSER(headroom, flag_of(&autoscaler->process, FLAG_MAX_NODES_PER_SCALEUP)));
-    size_t first = up->demand.count;
-    for (const Match *match = up->matches[pool]; match != NULL; match = match->next)
-        groups[--first] = *match->group;
-    Bin template = template_of(autoscaler, pool);
-    Expansion option = estimate(&autoscaler->snapshot.simulation, &template, groups + first,
-                                up->demand.count - first, (size_t)limit);
+    Expansion option = estimate_for(up, pool, (size_t)limit);
     // Priorities are no argument, but in a ConfigMap that the expander watches.
     AnyObject copy;
     option.priority = HOOKED(&autoscaler->process, HOOK_EXPANSION_PRIORITY,
@@ -162,15 +190,14 @@ static bool execute(Autoscaler *autoscaler, const Share *shares, size_t count) {
 }
 
 // NULL if no pool would help. The run's seed decides among the best, unless a search does.
-static const Expansion *best_option(const ScaleUp *up, int64_t headroom) {
+static const Expansion *best_option(ScaleUp *up, int64_t headroom) {
     MODELS("BestOption");
     Process *process = &up->autoscaler->process;
     Expansion *options = SCRATCH_ARRAY(process->sim, Expansion, process->spec->pool_count);
-    PodGroup *groups = SCRATCH_ARRAY(process->sim, PodGroup, up->demand.count);
     size_t count = 0;
     for (uint32_t pool = 0; pool < process->spec->pool_count; pool++)
         if (up->matches[pool] != NULL)
-            options[count++] = compute_option(up, pool, headroom, groups);
+            options[count++] = compute_option(up, pool, headroom);
     if (count == 0)
         return NULL;
     count = expander_filter((Expander)flag_of(process, FLAG_EXPANDER), options, count);
@@ -183,8 +210,11 @@ static const Expansion *best_option(const ScaleUp *up, int64_t headroom) {
 
 static ScaleUpResult expand(Autoscaler *autoscaler, UnmetDemand demand, int64_t headroom) {
     Process *process = &autoscaler->process;
-    ScaleUp up = {autoscaler, demand, match_pools(autoscaler, demand),
-                  SCRATCH_ARRAY(process->sim, Share, process->spec->pool_count)};
+    ScaleUp up = {.autoscaler = autoscaler,
+                  .demand = demand,
+                  .matches = match_pools(autoscaler, demand),
+                  .shares = SCRATCH_ARRAY(process->sim, Share, process->spec->pool_count),
+                  .groups = SCRATCH_ARRAY(process->sim, PodGroup, demand.count)};
     const Expansion *best = best_option(&up, headroom);
     if (best == NULL)
         return SCALE_UP_NONE;

@@ -121,6 +121,8 @@ static void count_node(Autoscaler *autoscaler, const ListedNode *listed, int32_t
     snapshot->unknown += unknown ? sign : 0;
     snapshot->unknown_ready += unknown && ready ? sign : 0;
     snapshot->in_zone[node->shape->zone] += sign;
+    snapshot->largest =
+        resources_max(snapshot->largest, node_room(&(NodeInfo){.shape = node->shape}));
     if (listed->membership == MEMBER_LISTED) {
         NodeGroup *group = &autoscaler->groups[node->meta.name.owner];
         group->nodes[listed->standing] += sign;
@@ -282,8 +284,12 @@ static void list_waiting_pods(Autoscaler *autoscaler) {
     }
     snapshot->waiting = SCRATCH_ARRAY(sim, SimulatedPod, most);
 
-    FOR_EACH_NAME (pod, &autoscaler->pending)
-        add_waiting(autoscaler, store_pod(cache, pod));
+    for (uint32_t workload = 0; workload < autoscaler->pending.owners; workload++) {
+        const Series *pending = table_series(&autoscaler->pending, workload);
+        const Series *pods = store_owned(cache, KIND_POD, workload);
+        FOR_EACH_NUMBER (number, pending)
+            add_waiting(autoscaler, series_find(pods, number));
+    }
     const Deletion *deletion = NULL;
     FOR_EACH_ENTRY (node, deletion, &autoscaler->deletions) {
         const NodeLoad *load = store_node_load(cache, node);

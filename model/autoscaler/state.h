@@ -84,6 +84,7 @@ typedef struct {
     int32_t ready;                  // and neither cordoned nor starting
     int32_t unknown, unknown_ready; // MEMBER_UNKNOWN, among all and among those
     int32_t in_zone[ZONE_CAPACITY];
+    Resources largest;   // no node has had more room, even when empty; only for speed
     bool discounts_pods; // some pod has been expendable or written off; only for speed
     Simulation simulation;
 

@@ -66,6 +66,10 @@ bool pod_suits(const ClusterSpec *spec, const PodSpec *pod, const NodeInfo *node
 
 #define UNLIMITED_ROOM ((Resources){INT64_MAX, INT64_MAX})
 
+static inline bool resources_equal(Resources a, Resources b) {
+    return a.millicores == b.millicores && a.bytes == b.bytes;
+}
+
 static inline bool resources_cover(Resources room, Resources wanted) {
     return room.millicores >= wanted.millicores && room.bytes >= wanted.bytes;
 }

@@ -74,9 +74,9 @@ typedef struct {
     Table provisioned;            // the set of machines that have a provider ID and a node label
     Table unmanaged;              // the set of nodes annotated not-managed-by-mcm
     Table spreads;                // of ZoneCounts, by workload
-    Series shapes;   // of ShapeCount *: by pool, a list of those that its nodes have had
+    Series shapes; // of ShapeCount *: by pool, a list of those that its nodes have had
     int32_t nodes_in_zone[ZONE_CAPACITY];
-    Zones zones; // that have had a node
+    Zones zones;     // that have had a node
     bool relabelled; // some node has had another shape than it registered with
 } Store;
 

@@ -111,9 +111,10 @@ struct World {
     Taints tolerable;    // the soft ones, and those that some pod tolerates
     int32_t lowest_priority, highest_priority;
     Table eased; // the set of nodes that have changed, or lost a pod, since waiting pods were tried
-    Series roomier; // the set of pools in which room has grown since then
-    bool room_grew; // since then
-    Link waiting;   // the workloads with unscheduled pods, by priority and then the oldest such pod
+    Series roomier;        // the set of pools in which room has grown since then
+    Resources most_gained; // the most room that a node had after growing
+    bool room_grew;        // since then
+    Link waiting; // the workloads with unscheduled pods, by priority and then the oldest such pod
     uint32_t first_placed; // how many of the spec's `first_placements` are used
     uint32_t next_pool;    // at which the next sample of a large cluster starts
     Candidate *candidates; // room for one choice of a node

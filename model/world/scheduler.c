@@ -58,10 +58,12 @@ static bool describe(World *world, Name name, const Vacancy *listed, Vacancy *va
     return info.pods < node->shape->max_pods;
 }
 
-static void note_more_room(World *world, uint32_t pool) {
+static void note_more_room(World *world, uint32_t pool, Resources room) {
     world->room_grew = true;
-    if (!list_is_empty(&world->waiting))
-        series_mark(&world->roomier, world->arena, pool, true);
+    if (list_is_empty(&world->waiting))
+        return;
+    series_mark(&world->roomier, world->arena, pool, true);
+    world->most_gained = resources_max(world->most_gained, room);
 }
 
 void scheduler_review_node(World *world, Name name) {
@@ -78,13 +80,12 @@ void scheduler_review_node(World *world, Name name) {
     if (listed == NULL) {
         listed = table_ensure(&world->vacancies, world->arena, name);
         world->open_nodes++;
-        note_more_room(world, name.owner);
+        note_more_room(world, name.owner, fresh.free);
     } else if (fresh.group != listed->group || fresh.rank != listed->rank ||
-               fresh.free.millicores != listed->free.millicores ||
-               fresh.free.bytes != listed->free.bytes) {
+               !resources_equal(fresh.free, listed->free)) {
         vacancy_remove(&listed->group->vacancies, listed);
         if (fresh.group != listed->group || !resources_cover(listed->free, fresh.free))
-            note_more_room(world, name.owner);
+            note_more_room(world, name.owner, fresh.free);
     } else {
         listed->load = fresh.load;
         return;
@@ -138,6 +139,10 @@ void scheduler_retry(World *world, uint32_t workload) {
 
 // Binds the oldest of a workload's pods that has a place.
 static bool bind_one(World *world, uint32_t workload) {
+    const PodShape *shape = &world->spec->workloads[workload].pod;
+    if ((world->workloads[workload].refused & ZONE_BIT(NO_ZONE)) != 0 &&
+        !resources_cover(world->most_gained, shape->requests) && !may_preempt(world, shape))
+        return false;
     Zones refused = 0; // by the zone of the pod's volume
     FOR_EACH_NUMBER (number, &world->workloads[workload].unscheduled) {
         const Pod *pod = store_pod(world->truth, (Name){workload, number});
@@ -155,7 +160,7 @@ static bool bind_one(World *world, uint32_t workload) {
             break;
     }
     // A spread constraint may open a zone in which nothing has changed.
-    if (world->spec->workloads[workload].pod.zone_spread.strictness != REQUIRED)
+    if (shape->zone_spread.strictness != REQUIRED)
         world->workloads[workload].refused = refused;
     return false;
 }
@@ -168,6 +173,7 @@ void scheduler_bind_waiting(World *world) {
         if (!bind_one(world, (uint32_t)(waiter(refused->next) - world->workloads)))
             refused = refused->next;
     world->room_grew = false;
+    world->most_gained = (Resources){0, 0};
     table_clear(&world->eased, world->arena);
     FOR_EACH_NUMBER (pool, &world->roomier)
         series_remove(&world->roomier, world->arena, pool);

@@ -110,7 +110,8 @@ static void weigh_skews(const Choosing *choosing) {
             skew += node->siblings * host_weight + by_host.max_skew - 1;
         if (by_zone.strictness == PREFERRED && node->shape->zone != NO_ZONE)
             skew += in_zone->pods[node->shape->zone] * zone_weight + by_zone.max_skew - 1;
-        node->skew = (int64_t)(skew + 0.5); // NOLINT(bugprone-incorrect-roundings): it is not negative
+        node->skew =
+            (int64_t)(skew + 0.5); // NOLINT(bugprone-incorrect-roundings): it is not negative
     }
 }
 
