@@ -178,7 +178,7 @@ void recorder_start(Recorder *recorder, Api *api) {
                 add_rows(recorder, &(Source){kind, name, ACTOR_WORLD, NO_EVENT}, NULL, object);
     }
     recorder->observer =
-        (Observer){ALL_KINDS, changed, traces ? tracer_requested : NULL, tracer_noted};
+        (Observer){ALL_KINDS, changed, traces ? tracer_requested : NULL, tracer_noted, NULL};
     api_observe(api, &recorder->observer);
 }
 

@@ -118,13 +118,6 @@ static void run_overtime(RunState *run, const Expectations *expectations) {
     }
 }
 
-// The checks heed only refused requests, but a meter, a trigger or a rule may count any.
-static bool may_skip_requests(const RunState *run, const RunPlan *plan) {
-    const Rules *rules = &run->c->policy.rules;
-    return plan->may_rest != NULL && !plan->measured && run->recorder == NULL &&
-           !run->trackers.counts_requests && rules->total == 0 && rules->engine == NULL;
-}
-
 // Returns the expectations' violations.
 static const Violation *run_to_end(RunState *run, const RunPlan *plan) {
     Stage *stage = plan->stage;
@@ -139,7 +132,8 @@ static const Violation *run_to_end(RunState *run, const RunPlan *plan) {
         stage->launch(stage, run->cluster, run->actions.checks);
     else
         cluster_launch(run->cluster);
-    if (may_skip_requests(run, plan))
+    const Rules *rules = &run->c->policy.rules;
+    if (plan->may_rest != NULL && run->recorder == NULL && rules->total == 0 && rules->engine == NULL)
         run->rest = rest_run(&run->cluster->api, run->c->duration, plan->may_rest);
     else
         sim_run(run->sim, run->c->duration);

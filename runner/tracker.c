@@ -232,10 +232,8 @@ static void changed(Observer *observer, const Change *change) {
 }
 
 static void requested(Observer *observer, const Request *request) {
-    Trackers *trackers = CONTAINER_OF(observer, Trackers, observer);
+    Trackers *trackers = CONTAINER_OF(observer, Trackers, of_requests);
     News news = {.request = request};
-    if (!trackers->counts_requests)
-        return;
     trackers->heard++;
     tell(trackers, trackers->to_requests, news);
     tell_those_naming(trackers, request->name, news);
@@ -315,7 +313,10 @@ static void view_objects(Trackers *trackers, View *view) {
 }
 
 static void view_requests(Trackers *trackers, View *view) {
-    trackers->counts_requests = true;
+    if (trackers->of_requests.requested == NULL) {
+        trackers->of_requests.requested = requested;
+        api_observe(trackers->api, &trackers->of_requests);
+    }
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
         if (!subscribe_to_names(trackers, view, view->condition->request->names[kind]))
             subscribe(trackers, &trackers->to_requests, view);
@@ -372,7 +373,7 @@ void tracker_restart(Tracker *tracker) {
 
 void trackers_remember(Trackers *trackers, Mentions mentions) {
     if (trackers->observer.changed == NULL) {
-        trackers->observer = (Observer){.changed = changed, .requested = requested};
+        trackers->observer = (Observer){.changed = changed};
         trackers->by_name = TABLE_OF(Subscription *);
         api_observe(trackers->api, &trackers->observer);
     }

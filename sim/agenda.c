@@ -47,7 +47,7 @@ void agenda_remove(Agenda *agenda, AgendaEntry *entry) {
     link_remove(&entry->link);
 }
 
-static void spread(Agenda *agenda, Place place) {
+OUT_OF_LINE static void spread(Agenda *agenda, Place place) {
     AgendaBucket *bucket = &agenda->buckets[place.level][place.digit];
     vacate(agenda, place);
     agenda->cursor = bucket->earliest;

@@ -31,7 +31,7 @@ static size_t class_size(size_t index) {
                                  : (size_t)SMALL_LIMIT << (index - SMALL_CLASSES + 1);
 }
 
-static void enter_next_chunk(Arena *arena, size_t size) {
+COLD static void enter_next_chunk(Arena *arena, size_t size) {
     if (arena->current != NULL)
         arena->current->used = (size_t)(arena->next - arena->current->bytes);
     ArenaChunk **place = arena->current != NULL ? &arena->current->next : &arena->first;
@@ -57,7 +57,7 @@ static void *take_fresh(Arena *arena, size_t size) {
     return bytes;
 }
 
-void *arena_alloc_raw(Arena *arena, size_t size) {
+inline void *arena_alloc_raw(Arena *arena, size_t size) {
     size_t index = size_class(size);
     ArenaBlock *block = arena->freed[index];
     if (block != NULL) {

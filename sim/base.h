@@ -13,6 +13,10 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define BYTE_SIZED __attribute__((packed))
 
+// For speed: what is seldom needed stays apart, so that its caller is small and saves no registers.
+#define OUT_OF_LINE __attribute__((noinline))
+#define COLD __attribute__((noinline, cold))
+
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
 

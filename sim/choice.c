@@ -46,7 +46,7 @@ void choices_switch(Choices *choices, const Schedule *schedule, const uint32_t *
     update_wanted(choices);
 }
 
-const Deviation *choices_offer(Choices *choices, const ChoicePoint *point) {
+OUT_OF_LINE const Deviation *choices_offer(Choices *choices, const ChoicePoint *point) {
     const Deviation *taken = NULL;
     for (uint32_t rest = choices->pending; rest != 0; rest &= rest - 1) {
         int i = __builtin_ctz(rest);

@@ -10,7 +10,7 @@
 // Linux maps about 65,000 regions, and a guarded stack takes two.
 enum { MAX_STACKS = 30000, AUDIT_EVERY_EVENTS = 1 << 22 };
 
-static void audit(Sim *sim) {
+COLD static void audit(Sim *sim) {
     if (sim->events >= sim->max_events)
         sim_stop(sim, SIM_TOO_MANY_EVENTS);
     else if (sim->now == sim->last_audit)
@@ -40,21 +40,24 @@ static inline Task *next_task(Sim *sim) {
     }
 }
 
-static Stack *take_stack(Stacks *stacks) {
-    Stack *stack = stacks->idle;
-    if (stack != NULL) {
-        assert(stack->task == NULL && stack != stacks->current);
-        stacks->idle = stack->next_idle;
-        return stack;
-    }
+COLD static Stack *make_stack(Stacks *stacks) {
     const Fiber *previous = stacks->made != NULL ? stacks->made->fiber : NULL;
     Fiber *fiber = stacks->count < MAX_STACKS ? fiber_new(previous) : NULL;
     if (fiber == NULL)
         return NULL;
-    stack = g_new(Stack, 1);
+    Stack *stack = g_new(Stack, 1);
     *stack = (Stack){.fiber = fiber, .next_made = stacks->made};
     stacks->made = stack;
     stacks->count++;
+    return stack;
+}
+
+static Stack *take_stack(Stacks *stacks) {
+    Stack *stack = stacks->idle;
+    if (stack == NULL)
+        return make_stack(stacks);
+    assert(stack->task == NULL && stack != stacks->current);
+    stacks->idle = stack->next_idle;
     return stack;
 }
 

@@ -144,7 +144,7 @@ void sim_attach(Sim *sim, void *region);
 
 // Returns the deviation that the schedule has for this visit to the site, or NULL.
 static inline const Deviation *sim_choose(Sim *sim, Site site, DeviationKinds possible) {
-    if ((sim->choices.wanted & site_bit(site)) == 0)
+    if (!UNLIKELY(sim->choices.wanted != 0) || (sim->choices.wanted & site_bit(site)) == 0)
         return NULL;
     return choices_offer(&sim->choices, &(ChoicePoint){site, possible, sim->now});
 }

@@ -23,6 +23,7 @@ struct Trunk {
     void *context;
     Schedule schedule;
     Visits visits;
+    FirstFork first;
     uint64_t gap_events, last_fork_events;
     size_t count;
     Fork forks[MAX_FORKS]; // those from `count` on only keep their memory
@@ -57,6 +58,8 @@ static void thin_out(Trunk *trunk) {
 }
 
 static bool wants_fork(Trunk *trunk) {
+    if (trunk->first == FORK_FROM_FIRST_DEVIATION && trunk->sim->choices.hit == 0)
+        return false;
     size_t size = trunk->count > 0 ? checkpoint_size(trunk->forks[trunk->count - 1].checkpoint) : 0;
     trunk->gap_events = GREATER(trunk->gap_events, size / BYTES_PER_EVENT);
     if (trunk->count > 0 && trunk->sim->events - trunk->last_fork_events < trunk->gap_events)
@@ -87,7 +90,8 @@ static void run_trunk(void *context) {
     trunk->body(trunk->context, &trunk->schedule, &trunk->listener);
 }
 
-void trunk_grow(Trunk *trunk, const Schedule *schedule, ChoiceListener *listener) {
+void trunk_grow(Trunk *trunk, const Schedule *schedule, ChoiceListener *listener, FirstFork first) {
+    trunk->first = first;
     trunk->listener.offered = pass_choice;
     trunk->outer = listener;
     trunk->schedule = *schedule;

@@ -5,7 +5,8 @@
 #include "sim/search/survey.h"
 
 // A fraction of a second. It is counted in events so that every machine stops at the same point.
-enum { SHRINKING_EVENTS = 5000000, EVENTS_TO_READ_A_VALUE = 20 };
+enum { SHRINKING_EVENTS = 2000000, EVENTS_TO_READ_A_VALUE = 20 };
+enum { LARGE_POOL = 12, MOST_TRIES = 128 };
 
 Draft *draft_open(const CaseSubject *origin, const Doc *document, Cause cause) {
     Scenario *scenario =
@@ -86,7 +87,10 @@ static bool tells_the_same_story(Draft *candidate, const Draft *draft) {
     Subject *subject = &candidate->subject->subject;
     if (draft->schedule.count > 0 && schedule_reproduces(subject, &(Schedule){0}, candidate->cause))
         return false;
-    return schedule_transplant(subject, &candidate->schedule, candidate->times, candidate->cause) &&
+    // A deviation's time says little about a much shorter run, in which tries are cheap.
+    uint64_t ratio = draft->events / GREATER(candidate->subject->events, 1);
+    size_t tries = draft->schedule.count == 1 ? CLAMP(4 * ratio, TRANSPLANT_TRIES, MOST_TRIES) : TRANSPLANT_TRIES;
+    return schedule_transplant_widely(subject, &candidate->schedule, candidate->times, candidate->cause, tries) &&
            (draft->vacuous || !candidate->subject->trial->vacuous);
 }
 
@@ -134,16 +138,48 @@ static bool drop_steps(Draft *draft) {
     return dropped;
 }
 
+static int64_t replicas_of(const Doc *document, const char *list, guint index) {
+    const Doc *given = doc_get(doc_item(doc_get(document, list), index), "replicas");
+    return given != NULL ? g_ascii_strtoll(given->text, NULL, 10) : 0;
+}
+
+static void set_replicas(Doc *document, const char *list, guint index, int64_t replicas) {
+    doc_set((Doc *)doc_item(doc_get(document, list), index), "replicas",
+            doc_new_printf("%" G_GINT64_FORMAT, (gint64)replicas));
+}
+
+static int64_t next_size(int64_t size) {
+    return size + GREATER(size / 2, 1);
+}
+
+// Rounds up, so that nothing goes altogether.
+static void scale_replicas(Doc *document, const char *list, int64_t part, int64_t whole) {
+    for (guint i = 0; i < doc_length(doc_get(document, list)); i++)
+        if (replicas_of(document, list, i) > 0)
+            set_replicas(document, list, i, (replicas_of(document, list, i) * part + whole - 1) / whole);
+}
+
+// Cutting one thing at a time would make every try on a large cluster a long run.
+static void make_miniature(Draft *draft) {
+    int64_t largest = 0;
+    for (guint i = 0; i < doc_length(doc_get(draft_case(draft)->document, "pools")); i++)
+        largest = GREATER(largest, replicas_of(draft_case(draft)->document, "pools", i));
+    for (int64_t size = 2; largest >= LARGE_POOL && size * 2 <= largest && may_go_on(draft);
+         size = next_size(size)) {
+        g_autoptr(Doc) document = doc_copy(draft_case(draft)->document);
+        scale_replicas(document, "pools", size, largest);
+        scale_replicas(document, "workloads", size, largest);
+        if (adopt(draft, document, SIZE_MAX))
+            return;
+    }
+}
+
 // Tries the small sizes first, which also run fastest.
 static void lower_replicas(Draft *draft, const char *list, guint index, int64_t least) {
-    const Doc *given =
-        doc_get(doc_item(doc_get(draft_case(draft)->document, list), index), "replicas");
-    int64_t replicas = given != NULL ? g_ascii_strtoll(given->text, NULL, 10) : 0;
-    for (int64_t fewer = least; fewer < replicas && may_go_on(draft);
-         fewer += GREATER(fewer / 2, 1)) {
+    int64_t replicas = replicas_of(draft_case(draft)->document, list, index);
+    for (int64_t fewer = least; fewer < replicas && may_go_on(draft); fewer = next_size(fewer)) {
         g_autoptr(Doc) document = doc_copy(draft_case(draft)->document);
-        doc_set((Doc *)doc_item(doc_get(document, list), index), "replicas",
-                doc_new_printf("%" G_GINT64_FORMAT, (gint64)fewer));
+        set_replicas(document, list, index, fewer);
         if (adopt(draft, document, SIZE_MAX))
             return;
     }
@@ -161,6 +197,7 @@ void draft_shrink(Draft *draft) {
     if ((draft->schedule.count == 0 && draft_case(draft)->expectation_count > 0) ||
         !may_go_on(draft))
         return;
+    make_miniature(draft);
     lower_all_replicas(draft);
     if (drop_steps(draft)) // one may have named a machine
         lower_all_replicas(draft);

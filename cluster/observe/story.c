@@ -279,7 +279,7 @@ static void changed(Observer *observer, const Change *change) {
 
 Narrator *narrator_new(const Sim *sim, const ClusterSpec *spec) {
     Narrator *narrator = g_new(Narrator, 1);
-    *narrator = (Narrator){.observer = {ALL_KINDS, changed, requested, NULL},
+    *narrator = (Narrator){.observer = {ALL_KINDS, changed, requested, NULL, NULL},
                            .sim = sim,
                            .steps = step_writer_new(spec, true),
                            .stopwatch = stopwatch_new(spec),

@@ -46,9 +46,8 @@ static void changed(Observer *observer, const Change *change) {
         monitors->items[i]->checker->changed[change->kind](monitors->items[i], change);
 }
 
-static void requested(Observer *observer, const Request *request) {
-    if (request->result == API_OK || request->result == API_CONFLICT ||
-        request->result == API_NOT_FOUND || request->result == API_ALREADY_EXISTS ||
+static void failed(Observer *observer, const Request *request) {
+    if (request->result == API_CONFLICT || request->result == API_ALREADY_EXISTS ||
         request->cloud_result == CLOUD_NOT_FOUND)
         return;
     const Monitors *monitors = &CONTAINER_OF(observer, Checks, observer)->all;
@@ -95,7 +94,7 @@ Checks *checks_start(const CheckInput *input, const CheckSettings *settings) {
     Checks *checks = ARENA_NEW(&input->sim->arena, Checks);
     checks->observer = (Observer){.kinds = CENSUS_KINDS | KIND_BIT(KIND_POD) | KIND_BIT(KIND_VM),
                                   .changed = changed,
-                                  .requested = requested};
+                                  .failed = failed};
     checks->settings = settings;
     checks->never_shown = input->lacking;
     CheckContext *context = &checks->context;

@@ -21,13 +21,17 @@ void api_observe(Api *api, Observer *observer) {
         enlist(&api->of_changes, observer);
     if (observer->requested != NULL)
         enlist(&api->of_requests, observer);
+    if (observer->failed != NULL)
+        enlist(&api->of_failures, observer);
     if (observer->noted != NULL)
         enlist(&api->of_notes, observer);
 }
 
-void api_report(Api *api, const Request *request) {
+OUT_OF_LINE void api_tell_observers(Api *api, const Request *request) {
     for (uint32_t i = 0; i < api->of_requests.count; i++)
         api->of_requests.items[i]->requested(api->of_requests.items[i], request);
+    for (uint32_t i = 0; ignore_not_found(request->result) != API_OK && i < api->of_failures.count; i++)
+        api->of_failures.items[i]->failed(api->of_failures.items[i], request);
 }
 
 void api_note(Api *api, const Note *note) {
@@ -223,7 +227,7 @@ static ApiError serve_change(Api *api, Request *request, const Object *stored) {
     return API_OK;
 }
 
-static ApiError serve_write(Api *api, Request *request, const Object *stored) {
+static ApiError carry_out(Api *api, Request *request, const Object *stored) {
     if (request->verb == VERB_CREATE)
         return serve_create(api, request);
     if (stored == NULL)
@@ -237,19 +241,22 @@ static ApiError serve_write(Api *api, Request *request, const Object *stored) {
     return request->object != NULL ? serve_change(api, request, stored) : API_OK;
 }
 
-ApiError api_serve(Api *api, Request *request) {
-    if (request->verb == VERB_LIST || request->verb == VERB_DISCOVER)
-        return API_OK;
-    const Object *stored = store_find(&api->truth, request->kind, request->name);
-    if (request->verb == VERB_GET) {
-        if (stored != NULL && request->object != NULL)
-            object_copy(request->object, stored);
-        return stored != NULL ? API_OK : API_NOT_FOUND;
-    }
+OUT_OF_LINE static ApiError serve_write(Api *api, Request *request, const Object *stored) {
     assert(api->serving == NULL && verb_is_write(request->verb));
     api->serving = request;
-    ApiError result = serve_write(api, request, stored);
+    ApiError result = carry_out(api, request, stored);
     api->serving = NULL;
     check_slowly(result == API_OK || !request->wrote);
     return result;
+}
+
+inline ApiError api_serve(Api *api, Request *request) {
+    if (request->verb == VERB_LIST || request->verb == VERB_DISCOVER)
+        return API_OK;
+    const Object *stored = store_find(&api->truth, request->kind, request->name);
+    if (request->verb != VERB_GET)
+        return serve_write(api, request, stored);
+    if (stored != NULL && request->object != NULL)
+        object_copy(request->object, stored);
+    return stored != NULL ? API_OK : API_NOT_FOUND;
 }

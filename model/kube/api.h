@@ -34,7 +34,7 @@ typedef struct {
     Reactor *reactor;
     Process *processes[PROCESS_COUNT];         // NULL for one that this cluster lacks
     Watch *watches[KIND_COUNT][PROCESS_COUNT]; // the open ones
-    Observers of_changes, of_requests, of_notes;
+    Observers of_changes, of_requests, of_failures, of_notes;
     Table last_numbers; // of uint32_t, by (owner, kind)
     PoolLimits *limits; // by pool; NULL until the scenario's are changed
     Table last_passes;  // of Time, for machines that the provider reconciled before the run began
@@ -73,8 +73,13 @@ ApiError api_delete(Api *api, Actor actor, Kind kind, Name name);
 // Carries out a request, and returns its result.
 ApiError api_serve(Api *api, Request *request);
 
+void api_tell_observers(Api *api, const Request *request);
+
 // Tells the observers of a request or cloud call that is over.
-void api_report(Api *api, const Request *request);
+static inline void api_report(Api *api, const Request *request) {
+    if (UNLIKELY(api->of_requests.count > 0 || ignore_not_found(request->result) != API_OK))
+        api_tell_observers(api, request);
+}
 
 static inline bool api_wants_notes(const Api *api) {
     return UNLIKELY(api->of_notes.count > 0);

@@ -10,12 +10,14 @@ static DeviationKinds possible_deviations(const Request *request) {
            (actor_info[request->actor].process != PROCESS_NONE ? MAY(KILL) : 0);
 }
 
-static ApiError arrive(Api *api, Request *request) {
+OUT_OF_LINE static ApiError ordered_error(Api *api, const Request *request) {
     ClusterId cluster = cluster_of(actor_info[request->actor].process, request->kind);
-    if (UNLIKELY(faults_is_cut_off(&api->faults, cluster)))
-        return API_UNAVAILABLE;
-    ApiError ordered =
-        UNLIKELY(api->faults.requests != NULL) ? faults_take_error(&api->faults, request) : API_OK;
+    return faults_is_cut_off(&api->faults, cluster) ? API_UNAVAILABLE
+                                                    : faults_take_error(&api->faults, request);
+}
+
+static inline ApiError arrive(Api *api, Request *request) {
+    ApiError ordered = UNLIKELY(api->faults.may_fail_requests) ? ordered_error(api, request) : API_OK;
     return ordered != API_OK ? ordered : api_serve(api, request);
 }
 
@@ -31,7 +33,7 @@ static ApiError arrive_unanswered(Api *api, Request *request) {
     return API_INTERNAL;
 }
 
-static ApiError send_deviating(Api *api, Request *request, Time due, const Deviation *deviation) {
+COLD static ApiError send_deviating(Api *api, Request *request, Time due, const Deviation *deviation) {
     DeviationKind kind = deviation->kind;
     task_sleep_until(api->sim, due + (kind == DEVIATION_DELAY ? deviation->amount : 0),
                      kind == DEVIATION_PICK ? TURN_LAST : TURN_REQUEST);

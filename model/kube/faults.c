@@ -33,6 +33,7 @@ void faults_set_stalled(Faults *faults, Actor actor, bool stalled) {
 void faults_cut_off(Faults *faults, ClusterId cluster, Duration length) {
     Time end = faults->sim->now + length;
     extend(&faults->outage_until[cluster], end);
+    faults->may_fail_requests = true;
     for (Actor actor = ACTOR_MCM; actor < ACTOR_COUNT; actor++)
         extend(&settle(faults, actor)->until, end);
 }
@@ -75,6 +76,7 @@ const RequestFault *faults_fail_requests(Faults *faults, RequestFault fault) {
     while (*last != NULL)
         last = &(*last)->next;
     fault.next = NULL;
+    faults->may_fail_requests = true;
     *last = ARENA_NEW(&faults->sim->arena, RequestFault);
     **last = fault;
     return *last;

@@ -33,6 +33,7 @@ typedef struct {
     Time paused_until[ACTOR_COUNT];
     Lag *lags;
     RequestFault *requests;
+    bool may_fail_requests; // only for speed: false until the first outage or request fault
     StallClock stalls[ACTOR_COUNT];
 } Faults;
 

@@ -61,7 +61,7 @@ Answer hooks_run_after(Process *process, HookCall *call, Answer upstream) {
 }
 
 // A read's hook works on a copy, so that the caller's object is as it was unless all ends well.
-ApiError hooks_run_request(Process *process, Request *request, Sender send) {
+OUT_OF_LINE ApiError hooks_run_request(Process *process, Request *request, Sender send) {
     bool reads = request->verb == VERB_GET || request->verb == VERB_CACHE_GET;
     Object *wanted = request->object;
     AnyObject room;

@@ -32,7 +32,8 @@ static void receive(Watch *watch, const Object *object, bool removed) {
         store_remove(&process->cache, object->kind, object->name);
     else
         store_put(&process->cache, object);
-    process_note(process, NOTE_DELIVERY, object->kind, object->name);
+    if (api_wants_notes(process->api))
+        process_note(process, NOTE_DELIVERY, object->kind, object->name);
     notify(process, cached != NULL ? &before.meta : NULL, removed ? NULL : object);
 }
 

@@ -31,7 +31,7 @@ static ApiError read_cache(Process *process, Request *request) {
     return lister_get_unhooked(process, request->kind, request->name, request->object);
 }
 
-ApiError lister_get_object(Process *process, Kind kind, Name name, Object *out) {
+OUT_OF_LINE ApiError lister_get_object(Process *process, Kind kind, Name name, Object *out) {
     if (!is_hooked(process, request_point(VERB_CACHE_GET, kind)))
         return lister_get_unhooked(process, kind, name, out);
     Request request = {.name = name, .object = out, .verb = VERB_CACHE_GET, .kind = kind};

@@ -41,6 +41,7 @@ struct Observer {
     void (*changed)(Observer *observer, const Change *change);
     void (*requested)(Observer *observer, const Request *request); // after the changes that it made
     void (*noted)(Observer *observer, const Note *note);
+    void (*failed)(Observer *observer, const Request *request); // with anything but NotFound
 };
 
 #endif

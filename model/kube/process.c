@@ -1,6 +1,6 @@
 #include "model/kube/process.h"
 
-void process_note(Process *process, NoteType type, Kind kind, Name name) {
+OUT_OF_LINE void process_note(Process *process, NoteType type, Kind kind, Name name) {
     if (!api_wants_notes(process->api))
         return;
     const Task *task = process->sim->task;

@@ -17,9 +17,8 @@ static void changed(Observer *observer, const Change *change) {
     CONTAINER_OF(observer, Rehearsal, observer)->is_spoilt = true;
 }
 
-static void requested(Observer *observer, const Request *request) {
-    if (ignore_not_found(request->result) != API_OK)
-        CONTAINER_OF(observer, Rehearsal, observer)->is_spoilt = true;
+static void failed(Observer *observer, const Request *request) {
+    CONTAINER_OF(observer, Rehearsal, observer)->is_spoilt = true;
 }
 
 // Whether nothing is pending but resyncs whose last pass began at `since` or later.
@@ -32,8 +31,8 @@ static bool awaits_only_resyncs(const Sim *sim, Time since) {
 
 static Rest rehearse(Api *api, Time end) {
     Sim *sim = api->sim;
-    Rehearsal rehearsal = {{ALL_KINDS, changed, requested, NULL}, false};
-    api->of_changes.count = api->of_requests.count = 0;
+    Rehearsal rehearsal = {.observer = {.kinds = ALL_KINDS, .changed = changed, .failed = failed}};
+    api->of_changes.count = api->of_failures.count = 0;
     api_observe(api, &rehearsal.observer);
     ProbeSet probes = sim->probes;
     uint32_t impurities = api->impurities;
@@ -46,7 +45,7 @@ static Rest rehearse(Api *api, Time end) {
             break;
         is_over = awaits_only_resyncs(sim, began);
     }
-    api->of_changes.count = api->of_requests.count = 0;
+    api->of_changes.count = api->of_failures.count = 0;
     if (!is_over)
         return REST_SPOILT;
     sim_drop_timers(sim);
@@ -62,7 +61,7 @@ Rest rest_run(Api *api, Time end, const bool *wanted) {
         if (sim_run(sim, sim->now + LULL) != SIM_OK)
             return REST_UNTRIED;
         if (*wanted && api->version == version && api->impurities == impurities &&
-            sim->choices.wanted == 0 && api->faults.requests == NULL && awaits_only_resyncs(sim, 0))
+            sim->choices.wanted == 0 && api->of_requests.count == 0 && api->faults.requests == NULL && awaits_only_resyncs(sim, 0))
             return rehearse(api, end);
     }
     sim_run(sim, end);

@@ -16,7 +16,7 @@ typedef enum {
 } Rest;
 
 // As sim_run. `*wanted` is read as the run goes, since a checkpoint outlasts its caller's wishes.
-// Nobody may count requests, and no policy may have rules.
+// The policy may have no rules, which count their firings and may remember anything.
 Rest rest_run(Api *api, Time end, const bool *wanted);
 
 #endif

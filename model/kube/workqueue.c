@@ -13,7 +13,7 @@ struct WorkItem {
     Time taken_at;
     EventId cause; // of its becoming dirty
     uint16_t requeues;
-    bool processing;
+    bool dirty, processing;
 };
 
 static Arena *arena_of(const WorkQueue *queue) {
@@ -21,10 +21,19 @@ static Arena *arena_of(const WorkQueue *queue) {
 }
 
 static WorkItem *item_of(WorkQueue *queue, Name key) {
-    WorkItem *item = table_ensure(&queue->items, arena_of(queue), key);
-    item->queue = queue;
-    item->key = key;
+    WorkItem *item = table_find(&queue->items, key);
+    if (item == NULL) {
+        Series *owned = table_series_to_change(&queue->items, arena_of(queue), key.owner);
+        item = series_insert(owned, arena_of(queue), key.number);
+        *item = (WorkItem){.queue = queue, .key = key};
+    }
     return item;
+}
+
+static void set_dirty(WorkQueue *queue, WorkItem *item, bool dirty) {
+    item->dirty = dirty;
+    if (queue->adds_in_bulk)
+        table_mark(&queue->dirty, arena_of(queue), item->key, dirty);
 }
 
 static void set_starved(WorkQueue *queue, bool starved) {
@@ -47,7 +56,7 @@ static void start_workers(WorkQueue *queue) {
 }
 
 static void push(WorkQueue *queue, WorkItem *item) {
-    check_slowly(queue_is_dirty(queue, item->key) && !item->processing);
+    check_slowly(item->dirty && !item->processing);
     item->next = NULL;
     *(queue->first == NULL ? &queue->first : &queue->last->next) = item;
     queue->last = item;
@@ -80,10 +89,10 @@ static bool may_start(WorkQueue *queue) {
 static WorkItem *take(WorkQueue *queue) {
     WorkItem *item = queue->first;
     assert(!item->processing && queue->queued > 0);
-    check_slowly(queue_is_dirty(queue, item->key) && (queue->queued == 1) == (item->next == NULL));
+    check_slowly(item->dirty && (queue->queued == 1) == (item->next == NULL));
     queue->first = item->next;
     queue->queued--;
-    table_remove(&queue->dirty, arena_of(queue), item->key);
+    set_dirty(queue, item, false);
     item->processing = true;
     item->taken_at = queue->process->sim->now;
     if (queue->starved)
@@ -92,7 +101,7 @@ static WorkItem *take(WorkQueue *queue) {
 }
 
 // AddRateLimited
-static void add_rate_limited(WorkQueue *queue, WorkItem *item) {
+COLD static void add_rate_limited(WorkQueue *queue, WorkItem *item) {
     Time now = process_now(queue->process);
     Duration backoff =
         LESSER(FIRST_BACKOFF << LESSER(item->requeues, LAST_DOUBLING), LONGEST_BACKOFF);
@@ -111,7 +120,7 @@ static void finish(WorkQueue *queue, WorkItem *item, ApiError error) {
             queue_add_after(queue, item->key, queue->options.after_retries);
     }
     item->processing = false;
-    if (queue_is_dirty(queue, item->key))
+    if (item->dirty)
         push(queue, item);
     else if (!timer_is_running(&item->delay))
         table_remove(&queue->items, arena_of(queue), item->key);
@@ -136,12 +145,15 @@ static void work(void *context, size_t index) {
     check_slowly(queue->first == NULL || timer_is_running(&queue->resume));
 }
 
-void queue_add(WorkQueue *queue, Name key) {
-    if (queue_is_dirty(queue, key))
+bool queue_is_dirty(const WorkQueue *queue, Name key) {
+    const WorkItem *item = table_find(&queue->items, key);
+    return item != NULL && item->dirty;
+}
+
+static void add(WorkQueue *queue, WorkItem *item) {
+    if (item->dirty)
         return;
-    series_insert(table_series_to_change(&queue->dirty, arena_of(queue), key.owner),
-                  arena_of(queue), key.number);
-    WorkItem *item = item_of(queue, key);
+    set_dirty(queue, item, true);
     item->cause = queue->process->sim->cause;
     if (item->processing)
         return;
@@ -149,7 +161,17 @@ void queue_add(WorkQueue *queue, Name key) {
     start_workers(queue);
 }
 
+void queue_add(WorkQueue *queue, Name key) {
+    add(queue, item_of(queue, key));
+}
+
 void queue_add_all(WorkQueue *queue, uint32_t owner, const Series *numbers) {
+    if (!queue->adds_in_bulk && numbers->count > PAGE_ITEMS) {
+        queue->adds_in_bulk = true;
+        WorkItem *item = NULL;
+        FOR_EACH_ENTRY (key, item, &queue->items)
+            set_dirty(queue, item, item->dirty);
+    }
     const Series *dirty = table_series_to_change(&queue->dirty, arena_of(queue), owner);
     for (uint32_t number = 0; (number = series_next_outside(numbers, dirty, number)) != SERIES_END;
          number++)
@@ -158,7 +180,7 @@ void queue_add_all(WorkQueue *queue, uint32_t owner, const Series *numbers) {
 
 static void delay_over(Sim *sim, Timer *timer) {
     WorkItem *item = CONTAINER_OF(timer, WorkItem, delay);
-    queue_add(item->queue, item->key);
+    add(item->queue, item);
 }
 
 bool queue_is_resync(const Timer *timer, Time since) {

@@ -29,7 +29,8 @@ typedef struct {
     Process *process;
     QueueOptions options;
     Table items; // of WorkItem: every key that is dirty, processing, delayed or backing off
-    Table dirty; // the set of keys that need processing
+    Table dirty; // only for speed, and only if `adds_in_bulk`: the keys that need processing
+    bool adds_in_bulk;
     WorkItem *first, *last; // the dirty ones that are not being processed, in order
     int32_t queued;
     int32_t busy;     // workers that have a task
@@ -49,9 +50,7 @@ void queue_init(WorkQueue *queue, Process *process, QueueOptions options);
 WorkQueue *queue_for_kind(Process *process, Kind kind);
 
 // Whether the key is queued, or is to be once its reconcile ends.
-static inline bool queue_is_dirty(const WorkQueue *queue, Name key) {
-    return table_has(&queue->dirty, key);
-}
+bool queue_is_dirty(const WorkQueue *queue, Name key);
 
 void queue_add(WorkQueue *queue, Name key);
 void queue_add_after(WorkQueue *queue, Name key, Duration delay);

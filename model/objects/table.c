@@ -7,42 +7,35 @@ static size_t page_size(const Series *series) {
 }
 
 // The members of a set have no items, yet are found at an address that is not NULL.
-static void open_page(Series *series, Arena *arena, uint32_t page) {
+OUT_OF_LINE static void open_page(Series *series, Arena *arena, uint32_t page) {
     if (page >= series->page_count) {
         uint32_t count = GREATER(page + 1, series->page_count * 2);
         series->pages = arena_grow(arena, series->pages, series->page_count * sizeof(Page),
                                    count * sizeof(Page));
         series->page_count = count;
     }
-    if (series->pages[page].items == NULL)
-        series->pages[page].items = series->item_size > 0
-                                        ? arena_alloc_sparse(arena, page_size(series))
-                                        : (unsigned char *)arena;
-    if (series->count == 0 || page < series->first_page)
-        series->first_page = page;
+    series->pages[page].items = series->item_size > 0 ? arena_alloc_sparse(arena, page_size(series))
+                                                      : (unsigned char *)arena;
 }
 
-void *series_insert(Series *series, Arena *arena, uint32_t number) {
-    uint32_t page = number / PAGE_ITEMS;
-    assert(!series_has(series, number));
-    if (series_word(series, page) == 0)
-        open_page(series, arena, page);
-    series->pages[page].present |= (uint64_t)1 << number % PAGE_ITEMS;
-    series->count++;
+inline void *series_insert(Series *series, Arena *arena, uint32_t number) {
+    uint32_t index = number / PAGE_ITEMS;
+    if (UNLIKELY(index >= series->page_count || series->pages[index].items == NULL))
+        open_page(series, arena, index);
+    Page *page = &series->pages[index];
+    uint64_t bit = (uint64_t)1 << number % PAGE_ITEMS;
+    assert((page->present & bit) == 0);
+    page->present |= bit;
+    if (series->count++ == 0 || index < series->first_page)
+        series->first_page = index;
+    size_t offset = (size_t)(number % PAGE_ITEMS) * series->item_size;
     if (series->item_size > 0)
-        arena_use(series->pages[page].items, (size_t)(number % PAGE_ITEMS + 1) * series->item_size);
-    return series->pages[page].items + (size_t)(number % PAGE_ITEMS) * series->item_size;
+        arena_use(page->items, offset + series->item_size);
+    return page->items + offset;
 }
 
-void series_remove(Series *series, Arena *arena, uint32_t number) {
-    Page *page = &series->pages[number / PAGE_ITEMS];
-    assert(series_has(series, number));
-    page->present &= ~((uint64_t)1 << number % PAGE_ITEMS);
-    series->count--;
-    if (page->present != 0)
-        return;
-    if (number >= PAGE_ITEMS &&
-        series->item_size > 0) { // for speed, the one page of a small cluster stays
+OUT_OF_LINE static void close_page(Series *series, Arena *arena, Page *page) {
+    if (page != series->pages && series->item_size > 0) { // for speed, a small cluster's stays
         arena_free_sparse(arena, page->items);
         page->items = NULL;
     }
@@ -50,7 +43,16 @@ void series_remove(Series *series, Arena *arena, uint32_t number) {
         series->first_page++;
 }
 
-void series_mark(Series *series, Arena *arena, uint32_t number, bool member) {
+inline void series_remove(Series *series, Arena *arena, uint32_t number) {
+    Page *page = &series->pages[number / PAGE_ITEMS];
+    assert(series_has(series, number));
+    page->present &= ~((uint64_t)1 << number % PAGE_ITEMS);
+    series->count--;
+    if (page->present == 0 && series->page_count > 1)
+        close_page(series, arena, page);
+}
+
+inline void series_mark(Series *series, Arena *arena, uint32_t number, bool member) {
     if (series_has(series, number) == member)
         return;
     if (member)
@@ -82,33 +84,40 @@ uint32_t series_next_outside(const Series *series, const Series *excluded, uint3
     return SERIES_END;
 }
 
-uint32_t series_next(const Series *series, uint32_t from) {
-    return series_next_outside(series, &no_series, from);
+inline uint32_t series_next(const Series *series, uint32_t from) {
+    uint64_t near = series_word(series, from / PAGE_ITEMS) >> from % PAGE_ITEMS;
+    if (near != 0)
+        return from + (uint32_t)__builtin_ctzll(near);
+    return series->page_count > 1 ? series_next_outside(series, &no_series, from) : SERIES_END;
 }
 
 const Series *table_series(const Table *table, uint32_t owner) {
     return owner < table->owners ? &table->series[owner] : &no_series;
 }
 
-Series *table_series_to_change(Table *table, Arena *arena, uint32_t owner) {
-    if (UNLIKELY(owner >= table->owners)) {
-        uint32_t count = GREATER(owner + 1, table->owners * 2);
-        table->series = arena_grow(arena, table->series, table->owners * sizeof(Series),
-                                   count * sizeof(Series));
-        // First pages that lie together save many owners a cache miss in each look-up.
-        for (; table->owners < count; table->owners++)
-            table->series[table->owners] = (Series){
-                .pages = ARENA_NEW(arena, Page), .page_count = 1, .item_size = table->item_size};
-    }
+OUT_OF_LINE static void add_owners(Table *table, Arena *arena, uint32_t count) {
+    table->series =
+        arena_grow(arena, table->series, table->owners * sizeof(Series), count * sizeof(Series));
+    // First pages that lie together save many owners a cache miss in each look-up.
+    for (; table->owners < count; table->owners++)
+        table->series[table->owners] = (Series){
+            .pages = ARENA_NEW(arena, Page), .page_count = 1, .item_size = table->item_size};
+}
+
+inline Series *table_series_to_change(Table *table, Arena *arena, uint32_t owner) {
+    if (UNLIKELY(owner >= table->owners))
+        add_owners(table, arena, GREATER(owner + 1, table->owners * 2));
     return &table->series[owner];
 }
 
-void *table_ensure(Table *table, Arena *arena, Name name) {
+OUT_OF_LINE static void *add_zeroed(Table *table, Arena *arena, Name name) {
+    Series *series = table_series_to_change(table, arena, name.owner);
+    return memset(series_insert(series, arena, name.number), 0, table->item_size);
+}
+
+inline void *table_ensure(Table *table, Arena *arena, Name name) {
     void *item = table_find(table, name);
-    if (item != NULL)
-        return item;
-    item = series_insert(table_series_to_change(table, arena, name.owner), arena, name.number);
-    return memset(item, 0, table->item_size);
+    return item != NULL ? item : add_zeroed(table, arena, name);
 }
 
 void table_remove(Table *table, Arena *arena, Name name) {
@@ -132,7 +141,7 @@ void *table_seek(const Table *table, Name *name) {
         at.number = series_next(&table->series[at.owner], at.number);
         if (at.number != SERIES_END) {
             *name = at;
-            return table_find(table, at);
+            return series_find(&table->series[at.owner], at.number);
         }
     }
     return NULL;

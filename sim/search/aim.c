@@ -13,6 +13,7 @@ enum {
     AFTERMATH_BOOST = 6,
     BEFOREHAND_DAMPING = 16,
     CLASS_BITS = 9,
+    LEAST_COST = 4096, // of a schedule, in choices, so that a short run is searched evenly
     MAX_MOVED_WINDOWS = SCHEDULE_CAPACITY / 2,
 };
 
@@ -58,14 +59,10 @@ static Duration longest_amount(const Schedule *schedule, Site site) {
     return longest;
 }
 
-// A class's weight grows only with the root of its size, so that a busy loop leaves room for what
-// happens once. A deviation well before the surveyed ones would mostly make those miss.
-static void weigh(Aim *aim) {
+// Sets each total to the target's own weight. A deviation well before the surveyed ones would mostly
+// make those miss.
+static void weigh_moments(Aim *aim) {
     const Survey *survey = &aim->survey;
-    uint32_t class_sizes[1 << CLASS_BITS] = {0};
-    for (size_t i = 0; i < survey->count; i++)
-        class_sizes[class_of(survey->targets[i].site)]++;
-    uint64_t total = 0;
     Time disturbed_until = -FOREVER, builds_from = -FOREVER;
     for (size_t i = 0; i < survey->count; i++)
         if (survey->targets[i].taken && !survey->targets[i].traits.window)
@@ -76,13 +73,42 @@ static void weigh(Aim *aim) {
             Duration amount = longest_amount(&survey->schedule, target->site);
             disturbed_until = GREATER(disturbed_until, target->time + amount + AFTERMATH);
         }
-        if (target->traits.allowed != 0 && !target->traits.window && !target->taken) {
-            uint64_t weight = (uint64_t)target->traits.interest * UNIT_WEIGHT *
-                              (aim->totals[i] != 0 ? NEAR_BOOST : 1) *
-                              (target->time <= disturbed_until ? AFTERMATH_BOOST : 1) /
-                              (target->time < builds_from ? BEFOREHAND_DAMPING : 1);
-            total += 1 + (uint64_t)((double)weight / sqrt(class_sizes[class_of(target->site)]));
-        }
+        bool is_open = target->traits.allowed != 0 && !target->traits.window && !target->taken;
+        aim->totals[i] = (uint64_t)is_open * GREATER(target->traits.interest, 1) * UNIT_WEIGHT *
+                         (aim->totals[i] != 0 ? NEAR_BOOST : 1) *
+                         (target->time <= disturbed_until ? AFTERMATH_BOOST : 1) /
+                         (target->time < builds_from ? BEFOREHAND_DAMPING : 1);
+    }
+}
+
+// A schedule costs what is left of the run after its deviation.
+static double cheapness(const Survey *survey, size_t target) {
+    return 1 / (double)(survey->count - target + LEAST_COST);
+}
+
+// A class's weight grows only with the root of its size, so that a busy loop leaves room for what
+// happens once. Within a class, each stretch of a long run gets about the same share of the time.
+static void add_up_weights(Aim *aim) {
+    const Survey *survey = &aim->survey;
+    struct {
+        double size, weight, cheap_weight;
+    } classes[1 << CLASS_BITS] = {0};
+    for (size_t i = 0; i < survey->count; i++) {
+        size_t class = class_of(survey->targets[i].site);
+        classes[class].size++;
+        classes[class].weight += (double)aim->totals[i];
+        classes[class].cheap_weight += (double)aim->totals[i] * cheapness(survey, i);
+    }
+    double scales[1 << CLASS_BITS];
+    for (size_t class = 0; class < COUNT_OF(classes); class++)
+        if (classes[class].weight > 0)
+            scales[class] =
+                classes[class].weight / classes[class].cheap_weight / sqrt(classes[class].size);
+    uint64_t total = 0;
+    for (size_t i = 0; i < survey->count; i++) {
+        if (aim->totals[i] != 0)
+            total += 1 + (uint64_t)((double)aim->totals[i] * cheapness(survey, i) *
+                                    scales[class_of(survey->targets[i].site)]);
         aim->totals[i] = total;
     }
 }
@@ -106,7 +132,8 @@ void aim_prepare_noting(Aim *aim, Subject *subject, const Schedule *schedule, No
             aim->windows[aim->window_count++] = i;
     }
     mark_eventful_moments(aim);
-    weigh(aim);
+    weigh_moments(aim);
+    add_up_weights(aim);
 }
 
 void aim_clear(Aim *aim) {

@@ -5,8 +5,6 @@
 
 #include "sim/search/survey.h"
 
-enum { TRANSPLANT_TRIES = 8 };
-
 static const Duration round_amounts[] = {
     0,           1,           2,           5,           10,         20,         50,
     100,         200,         500,         SECOND,      2 * SECOND, 5 * SECOND, 10 * SECOND,
@@ -213,7 +211,7 @@ static size_t nearest_target(const Survey *survey, const Deviation *deviation, T
 
 // Places the deviations that follow those in `placed`. Later ones get fewer tries.
 // NOLINTNEXTLINE(misc-no-recursion): at most SCHEDULE_CAPACITY deep
-static bool place_rest(const Shrinker *shrinker, const Time *times, Schedule *placed) {
+static bool place_rest(const Shrinker *shrinker, const Time *times, size_t first_tries, Schedule *placed) {
     size_t index = placed->count;
     if (index == shrinker->schedule->count)
         return schedule_reproduces(shrinker->subject, placed, shrinker->cause);
@@ -221,7 +219,7 @@ static bool place_rest(const Shrinker *shrinker, const Time *times, Schedule *pl
     Survey survey = {0};
     survey_take(&survey, shrinker->subject, (Attempt){.schedule = placed});
     bool done = false;
-    for (size_t tries = GREATER((size_t)TRANSPLANT_TRIES >> (index - count_inventions(placed)), 1);
+    for (size_t tries = GREATER(first_tries >> (index - count_inventions(placed)), 1);
          !done && tries > 0 && !subject_is_out_of_time(shrinker->subject); tries--) {
         size_t target = nearest_target(&survey, original, times[index]);
         if (target == survey.count)
@@ -229,19 +227,19 @@ static bool place_rest(const Shrinker *shrinker, const Time *times, Schedule *pl
         survey.targets[target].taken = true;
         placed->deviations[index] = survey_move(&survey, target, original);
         placed->count = index + 1;
-        done = place_rest(shrinker, times, placed);
+        done = place_rest(shrinker, times, first_tries, placed);
     }
     survey_clear(&survey);
     return done;
 }
 
-bool schedule_transplant(Subject *subject, Schedule *schedule, const Time *times, Cause cause) {
+bool schedule_transplant_widely(Subject *subject, Schedule *schedule, const Time *times, Cause cause, size_t tries) {
     if (schedule_reproduces(subject, schedule, cause))
         return true;
     Schedule placed = *schedule;
     placed.count = count_inventions(schedule);
     if (placed.count == schedule->count ||
-        !place_rest(&(Shrinker){subject, schedule, cause}, times, &placed))
+        !place_rest(&(Shrinker){subject, schedule, cause}, times, tries, &placed))
         return false;
     schedule_copy(schedule, &placed);
     return true;

@@ -15,7 +15,14 @@ void schedule_shrink(Subject *subject, Schedule *schedule, Cause cause);
 // Fits a schedule to a changed subject, in which its deviations may have other objects to hit.
 // `times` says when each took effect before, as from schedule_date. Returns false, and leaves the
 // schedule alone, if no nearby targets of the same classes reproduce the cause.
-bool schedule_transplant(Subject *subject, Schedule *schedule, const Time *times, Cause cause);
+// The first deviation gets `tries` targets, and each later one half as many.
+bool schedule_transplant_widely(Subject *subject, Schedule *schedule, const Time *times, Cause cause, size_t tries);
+
+enum { TRANSPLANT_TRIES = 8 };
+
+static inline bool schedule_transplant(Subject *subject, Schedule *schedule, const Time *times, Cause cause) {
+    return schedule_transplant_widely(subject, schedule, times, cause, TRANSPLANT_TRIES);
+}
 
 // Most schedules carry deviations that play no part. This shrinks a cause's routes, and returns an
 // array of the Routes that no other accounts for: at least one, and at most `most`.
