@@ -106,6 +106,7 @@ tests_unit_SOURCES += \
 	tests/sim/agenda_test.c \
 	tests/sim/cores_test.c \
 	tests/sim/probe_test.c \
+	tests/sim/search/aim_test.c \
 	tests/sim/search/search_test.c \
 	tests/sim/search/toy.c \
 	tests/sim/search/toy.h \

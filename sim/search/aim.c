@@ -82,12 +82,12 @@ static void weigh_moments(Aim *aim) {
 }
 
 // A schedule costs what is left of the run after its deviation.
-static double cheapness(const Survey *survey, size_t target) {
-    return 1 / (double)(survey->count - target + LEAST_COST);
+static double cheapness(const Aim *aim, size_t target) {
+    return aim->is_thrifty ? 1 / (double)(aim->survey.count - target + LEAST_COST) : 1;
 }
 
 // A class's weight grows only with the root of its size, so that a busy loop leaves room for what
-// happens once. Within a class, each stretch of a long run gets about the same share of the time.
+// happens once. Thrift moves weight only within a class.
 static void add_up_weights(Aim *aim) {
     const Survey *survey = &aim->survey;
     struct {
@@ -97,7 +97,7 @@ static void add_up_weights(Aim *aim) {
         size_t class = class_of(survey->targets[i].site);
         classes[class].size++;
         classes[class].weight += (double)aim->totals[i];
-        classes[class].cheap_weight += (double)aim->totals[i] * cheapness(survey, i);
+        classes[class].cheap_weight += (double)aim->totals[i] * cheapness(aim, i);
     }
     double scales[1 << CLASS_BITS];
     for (size_t class = 0; class < COUNT_OF(classes); class++)
@@ -107,7 +107,7 @@ static void add_up_weights(Aim *aim) {
     uint64_t total = 0;
     for (size_t i = 0; i < survey->count; i++) {
         if (aim->totals[i] != 0)
-            total += 1 + (uint64_t)((double)aim->totals[i] * cheapness(survey, i) *
+            total += 1 + (uint64_t)((double)aim->totals[i] * cheapness(aim, i) *
                                     scales[class_of(survey->targets[i].site)]);
         aim->totals[i] = total;
     }

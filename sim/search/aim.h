@@ -6,6 +6,7 @@
 
 // A zeroed Aim is ready for use.
 typedef struct {
+    bool is_thrifty; // each stretch of a long run gets an equal share of CPU time, not of schedules
     Survey survey;
     uint64_t *totals; // for each target, the weights up to and including its own
     size_t capacity;
@@ -34,11 +35,12 @@ static inline Draw draw_at_random(Rng *rng) {
 }
 
 // The nth of a sequence that covers all possibilities evenly, with neither the gaps nor the repeats
-// of chance. It steps by powers of the root of x^4 = x + 1, which are far from any ratio.
+// of chance. It steps by the golden ratio and the roots of 2 and 3, since any two of the three
+// fractions must be even too: a sort without a size ignores the third.
 static inline Draw draw_evenly(uint64_t seed, uint64_t n) {
     Draw start = draw_at_random(&(Rng){seed});
-    return (Draw){start.target + n * 0xD1B54A32D192ED03U, start.sort + n * 0xABC98388FB8FAC03U,
-                  start.size + n * 0x8CB92BA72F3D8DD7U};
+    return (Draw){start.target + n * 0x9E3779B97F4A7C15U, start.sort + n * 0x6A09E667F3BCC909U,
+                  start.size + n * 0xBB67AE8584CAA73BU};
 }
 
 // These change a schedule that began as the surveyed one. They do nothing without a target.

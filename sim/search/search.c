@@ -98,7 +98,7 @@ Tally *search_run(Subject *subject, const SearchPlan *plan, Coverage *coverage, 
         return NULL;
     crew->parent = getpid();
     g_autofree Novelty *novelty = g_new0(Novelty, 1);
-    Aim plain = {0};
+    Aim plain = {.is_thrifty = true};
     aim_prepare_noting(&plain, subject, &(Schedule){0}, novelty);
 
     // A run that is under way is not cut short, so the last must start in good time.

@@ -58,6 +58,16 @@ TEST(a_finding_is_shrunk_and_both_of_its_forms_fail_the_check) {
     }
 }
 
+TEST(a_finding_in_a_large_cluster_is_shrunk_to_a_small_one) {
+    g_autoptr(SearchRecord) search =
+        explore("{duration: 12m, world: {preset: bare}, steps: [{at: 1m, rollout: worker}],"
+                " pools: [{name: worker, replicas: 40, maxSurge: 25%}],"
+                " workloads: [{name: web, replicas: 80}]}",
+                (SearchPlan){.runs = 300}, NULL);
+    g_autoptr(Scenario) saved = parse(finding_with(search, "no-wasted-machine")->run->text);
+    CU_ASSERT(saved->cases->spec.pools[0].replicas <= 4);
+}
+
 TEST(a_cause_is_known_from_either_form_under_any_seed) {
     g_autoptr(SearchRecord) first = explore(SCALE_UP, (SearchPlan){.runs = 1000}, NULL);
     const FindingRecord *finding = finding_with(first, "no-wasted-machine");
