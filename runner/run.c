@@ -133,7 +133,8 @@ static const Violation *run_to_end(RunState *run, const RunPlan *plan) {
     else
         cluster_launch(run->cluster);
     const Rules *rules = &run->c->policy.rules;
-    if (plan->may_rest != NULL && run->recorder == NULL && rules->total == 0 && rules->engine == NULL)
+    if (plan->may_rest != NULL && run->recorder == NULL && rules->total == 0 &&
+        rules->engine == NULL)
         run->rest = rest_run(&run->cluster->api, run->c->duration, plan->may_rest);
     else
         sim_run(run->sim, run->c->duration);

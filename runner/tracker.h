@@ -81,7 +81,7 @@ struct Trackers {
     Table by_name; // of Subscription *; a pool's or a workload's name also stands for its pattern
     Subscription *by_kind[KIND_COUNT], *to_requests; // those of views that no name narrows down
     uint64_t heard;
-    Observer of_requests; // only once any are counted
+    Observer of_requests;   // only once any are counted
     Table gone[KIND_COUNT]; // sets of names, of the kinds that are observed
     // If `moved` sets it, it is called once all trackers have heard of that change or request.
     void (*all_told)(Trackers *trackers);

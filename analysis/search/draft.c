@@ -89,8 +89,10 @@ static bool tells_the_same_story(Draft *candidate, const Draft *draft) {
         return false;
     // A deviation's time says little about a much shorter run, in which tries are cheap.
     uint64_t ratio = draft->events / GREATER(candidate->subject->events, 1);
-    size_t tries = draft->schedule.count == 1 ? CLAMP(4 * ratio, TRANSPLANT_TRIES, MOST_TRIES) : TRANSPLANT_TRIES;
-    return schedule_transplant_widely(subject, &candidate->schedule, candidate->times, candidate->cause, tries) &&
+    size_t tries = draft->schedule.count == 1 ? CLAMP(4 * ratio, TRANSPLANT_TRIES, MOST_TRIES)
+                                              : TRANSPLANT_TRIES;
+    return schedule_transplant_widely(subject, &candidate->schedule, candidate->times,
+                                      candidate->cause, tries) &&
            (draft->vacuous || !candidate->subject->trial->vacuous);
 }
 
@@ -156,7 +158,8 @@ static int64_t next_size(int64_t size) {
 static void scale_replicas(Doc *document, const char *list, int64_t part, int64_t whole) {
     for (guint i = 0; i < doc_length(doc_get(document, list)); i++)
         if (replicas_of(document, list, i) > 0)
-            set_replicas(document, list, i, (replicas_of(document, list, i) * part + whole - 1) / whole);
+            set_replicas(document, list, i,
+                         (replicas_of(document, list, i) * part + whole - 1) / whole);
 }
 
 // Cutting one thing at a time would make every try on a large cluster a long run.

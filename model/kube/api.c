@@ -30,7 +30,8 @@ void api_observe(Api *api, Observer *observer) {
 OUT_OF_LINE void api_tell_observers(Api *api, const Request *request) {
     for (uint32_t i = 0; i < api->of_requests.count; i++)
         api->of_requests.items[i]->requested(api->of_requests.items[i], request);
-    for (uint32_t i = 0; ignore_not_found(request->result) != API_OK && i < api->of_failures.count; i++)
+    for (uint32_t i = 0; ignore_not_found(request->result) != API_OK && i < api->of_failures.count;
+         i++)
         api->of_failures.items[i]->failed(api->of_failures.items[i], request);
 }
 

@@ -17,7 +17,8 @@ OUT_OF_LINE static ApiError ordered_error(Api *api, const Request *request) {
 }
 
 static inline ApiError arrive(Api *api, Request *request) {
-    ApiError ordered = UNLIKELY(api->faults.may_fail_requests) ? ordered_error(api, request) : API_OK;
+    ApiError ordered =
+        UNLIKELY(api->faults.may_fail_requests) ? ordered_error(api, request) : API_OK;
     return ordered != API_OK ? ordered : api_serve(api, request);
 }
 
@@ -33,7 +34,8 @@ static ApiError arrive_unanswered(Api *api, Request *request) {
     return API_INTERNAL;
 }
 
-COLD static ApiError send_deviating(Api *api, Request *request, Time due, const Deviation *deviation) {
+COLD static ApiError send_deviating(Api *api, Request *request, Time due,
+                                    const Deviation *deviation) {
     DeviationKind kind = deviation->kind;
     task_sleep_until(api->sim, due + (kind == DEVIATION_DELAY ? deviation->amount : 0),
                      kind == DEVIATION_PICK ? TURN_LAST : TURN_REQUEST);

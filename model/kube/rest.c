@@ -61,7 +61,8 @@ Rest rest_run(Api *api, Time end, const bool *wanted) {
         if (sim_run(sim, sim->now + LULL) != SIM_OK)
             return REST_UNTRIED;
         if (*wanted && api->version == version && api->impurities == impurities &&
-            sim->choices.wanted == 0 && api->of_requests.count == 0 && api->faults.requests == NULL && awaits_only_resyncs(sim, 0))
+            sim->choices.wanted == 0 && api->of_requests.count == 0 &&
+            api->faults.requests == NULL && awaits_only_resyncs(sim, 0))
             return rehearse(api, end);
     }
     sim_run(sim, end);

@@ -8,7 +8,7 @@
 #define NEAR_MISS (30 * MILLISECOND) // how far from its mark an aimed delay may end
 
 enum {
-    UNIT_WEIGHT = 256,
+    UNIT_WEIGHT = 1 << 16,
     NEAR_BOOST = 16,
     AFTERMATH_BOOST = 6,
     BEFOREHAND_DAMPING = 16,
@@ -59,8 +59,8 @@ static Duration longest_amount(const Schedule *schedule, Site site) {
     return longest;
 }
 
-// Sets each total to the target's own weight. A deviation well before the surveyed ones would mostly
-// make those miss.
+// Sets each total to the target's own weight. A deviation well before the surveyed ones would
+// mostly make those miss.
 static void weigh_moments(Aim *aim) {
     const Survey *survey = &aim->survey;
     Time disturbed_until = -FOREVER, builds_from = -FOREVER;
@@ -100,7 +100,7 @@ static void add_up_weights(Aim *aim) {
         classes[class].cheap_weight += (double)aim->totals[i] * cheapness(aim, i);
     }
     double scales[1 << CLASS_BITS];
-    for (size_t class = 0; class < COUNT_OF(classes); class++)
+    for (size_t class = 0; class < COUNT_OF(classes); class ++)
         if (classes[class].weight > 0)
             scales[class] =
                 classes[class].weight / classes[class].cheap_weight / sqrt(classes[class].size);

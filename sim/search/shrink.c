@@ -211,7 +211,8 @@ static size_t nearest_target(const Survey *survey, const Deviation *deviation, T
 
 // Places the deviations that follow those in `placed`. Later ones get fewer tries.
 // NOLINTNEXTLINE(misc-no-recursion): at most SCHEDULE_CAPACITY deep
-static bool place_rest(const Shrinker *shrinker, const Time *times, size_t first_tries, Schedule *placed) {
+static bool place_rest(const Shrinker *shrinker, const Time *times, size_t first_tries,
+                       Schedule *placed) {
     size_t index = placed->count;
     if (index == shrinker->schedule->count)
         return schedule_reproduces(shrinker->subject, placed, shrinker->cause);
@@ -233,7 +234,8 @@ static bool place_rest(const Shrinker *shrinker, const Time *times, size_t first
     return done;
 }
 
-bool schedule_transplant_widely(Subject *subject, Schedule *schedule, const Time *times, Cause cause, size_t tries) {
+bool schedule_transplant_widely(Subject *subject, Schedule *schedule, const Time *times,
+                                Cause cause, size_t tries) {
     if (schedule_reproduces(subject, schedule, cause))
         return true;
     Schedule placed = *schedule;

@@ -16,11 +16,13 @@ void schedule_shrink(Subject *subject, Schedule *schedule, Cause cause);
 // `times` says when each took effect before, as from schedule_date. Returns false, and leaves the
 // schedule alone, if no nearby targets of the same classes reproduce the cause.
 // The first deviation gets `tries` targets, and each later one half as many.
-bool schedule_transplant_widely(Subject *subject, Schedule *schedule, const Time *times, Cause cause, size_t tries);
+bool schedule_transplant_widely(Subject *subject, Schedule *schedule, const Time *times,
+                                Cause cause, size_t tries);
 
 enum { TRANSPLANT_TRIES = 8 };
 
-static inline bool schedule_transplant(Subject *subject, Schedule *schedule, const Time *times, Cause cause) {
+static inline bool schedule_transplant(Subject *subject, Schedule *schedule, const Time *times,
+                                       Cause cause) {
     return schedule_transplant_widely(subject, schedule, times, cause, TRANSPLANT_TRIES);
 }
 

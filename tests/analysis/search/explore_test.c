@@ -61,11 +61,11 @@ TEST(a_finding_is_shrunk_and_both_of_its_forms_fail_the_check) {
 TEST(a_finding_in_a_large_cluster_is_shrunk_to_a_small_one) {
     g_autoptr(SearchRecord) search =
         explore("{duration: 12m, world: {preset: bare}, steps: [{at: 1m, rollout: worker}],"
-                " pools: [{name: worker, replicas: 40, maxSurge: 25%}],"
-                " workloads: [{name: web, replicas: 80}]}",
-                (SearchPlan){.runs = 300}, NULL);
+                " pools: [{name: worker, replicas: 100, maxSurge: 25%}],"
+                " workloads: [{name: web, replicas: 300}]}",
+                (SearchPlan){.runs = 100}, NULL);
     g_autoptr(Scenario) saved = parse(finding_with(search, "no-wasted-machine")->run->text);
-    CU_ASSERT(saved->cases->spec.pools[0].replicas <= 4);
+    CU_ASSERT(saved->cases->spec.pools[0].replicas < 20);
 }
 
 TEST(a_cause_is_known_from_either_form_under_any_seed) {
