@@ -260,7 +260,7 @@ const Action pool_actions[] = {
      EDITS_EACH, scale_set, .meaning = "Sets a machine set's replicas; meant for `initial`.", .needs_mcm = true},
     {"scale-up", KEYS(POOL, NEEDS("by", key_count, count, "How many machines to add.", .least = 1, .most = MAX_MACHINES)),
      ACTS_ON_EACH, scale_up, .meaning = "The autoscaler's write that raises replicas.", .actor = ACTOR_AUTOSCALER, .needs_mcm = true},
-    {"scale-down", KEYS(TARGET("nodes", KIND_NODE), MAY_HAVE("guarded", key_boolean, guarded, "It does nothing where the real autoscaler would refuse: in a rollout, or for a preserved or leaving machine.")),
+    {"scale-down", KEYS(TARGET("nodes", KIND_NODE), MAY_HAVE("guarded", key_boolean, guarded, "It does nothing where the real autoscaler would refuse: in a rollout, or for a machine that is leaving or has been preserved for over a minute.")),
      ACTS_ONCE, scale_down, .meaning = "The autoscaler's writes that close nodes and ask for their machines to go.", .actor = ACTOR_AUTOSCALER, .needs_mcm = true},
     {"rollout", KEYS(POOL),
      EDITS_EACH, rollout, .meaning = "The pool gets a new machine class or rendered config."},

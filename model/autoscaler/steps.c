@@ -80,15 +80,22 @@ static bool has_other_template(const Store *truth, const Pool *pool) {
     return false;
 }
 
+// The core chose the node a while ago, and the provider's cache may be late.
+static bool is_known_to_be_kept(const Api *api, const Policy *policy, Name name) {
+    const Machine *machine = store_machine(&api->truth, name);
+    if (machine_is_preserved(machine))
+        return policy_is_on(policy, SWITCH_SPARE_PRESERVED) &&
+               api->sim->now - stamp_time(machine->status.updated_at) > MINUTE;
+    return store_node(&api->truth, name)->annotations.scale_down_disabled;
+}
+
 bool autoscaler_would_scale_down(const Api *api, const Policy *policy, const Name *nodes,
                                  size_t count) {
     for (size_t i = 0; i < count; i++) {
         const Pool *pool = store_pool(&api->truth, name_of_owner(nodes[i]));
-        if (pool == NULL || is_rolling_out(pool) || pool->spec.replicas < (int64_t)count ||
-            !is_counted(api, policy, nodes[i]) || has_other_template(&api->truth, pool) ||
-            store_node(&api->truth, nodes[i])->annotations.scale_down_disabled ||
-            (machine_is_preserved(store_machine(&api->truth, nodes[i])) &&
-             policy_is_on(policy, SWITCH_SPARE_PRESERVED)))
+        if (pool == NULL || is_rolling_out(pool) || has_other_template(&api->truth, pool) ||
+            pool->spec.replicas < (int64_t)count || !is_counted(api, policy, nodes[i]) ||
+            is_known_to_be_kept(api, policy, nodes[i]))
             return false;
     }
     const Process *mcm = api->processes[PROCESS_MCM];

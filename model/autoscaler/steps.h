@@ -12,7 +12,7 @@ bool autoscaler_step_scale_up(Api *api, uint32_t pool, int32_t by);
 // provider does. Names without a Node are ignored; false means that none had one.
 bool autoscaler_step_scale_down(Api *api, const Policy *policy, const Name *nodes, size_t count);
 
-// Whether the provider, with fresh caches, would give up the machine of every one of these nodes.
+// Whether the provider could give up the machine of every one of these nodes.
 // A pool with an old set counts as rolling out, whatever its status says yet.
 bool autoscaler_would_scale_down(const Api *api, const Policy *policy, const Name *nodes,
                                  size_t count);

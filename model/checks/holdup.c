@@ -80,9 +80,10 @@ static bool holds_rollout_up(const CheckContext *context, const Machine *machine
 
 // A preserved machine with a healthy node is Running again, whatever became of its update.
 static bool has_failed_update(const Machine *machine) {
+    InPlaceReason reached = machine->status.conditions.in_place;
     return machine->status.phase == PHASE_IN_PLACE_FAILED ||
            (phase_is_running(machine->status.phase) &&
-            machine->status.conditions.in_place == IN_PLACE_FAILED);
+            (reached == IN_PLACE_FAILED || reached == IN_PLACE_READY));
 }
 
 static Time diagnose_machines(const CheckContext *context, Violation *violation, Time made_before) {

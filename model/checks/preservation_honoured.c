@@ -34,7 +34,8 @@ static void note_annotation(Monitor *monitor, Name name, Preserve value) {
                          : preserve_is_blank(value)  ? WISH_NONE
                                                      : WISH_RELEASE;
     preservation->spent = preservation->wish != WISH_KEEP && machine->status.phase == PHASE_FAILED;
-    preservation->late = machine->status.phase == PHASE_FAILED && monitor_now(monitor) > 0;
+    preservation->late = machine->status.phase == PHASE_FAILED && !machine_is_preserved(machine) &&
+                         monitor_now(monitor) > 0;
     preservation->wished_at = monitor_clock(monitor);
 }
 
@@ -98,8 +99,8 @@ static void review_deletion(Monitor *monitor, const Change *change, const Machin
         return;
     Violation violation = monitor_blame(monitor, reason_for(change, machine, node, asked), change);
     violation.kind = KIND_MACHINE;
-    violation.unavoidable = asked && !machine_is_preserved(machine) && preservation.late &&
-                            monitor_is_recent(monitor, preservation.wished_at);
+    violation.unavoidable =
+        asked && preservation.late && monitor_is_recent(monitor, preservation.wished_at);
     monitor_report(monitor, violation);
 }
 

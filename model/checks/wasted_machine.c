@@ -96,7 +96,8 @@ static void machine_changed(Monitor *monitor, const Change *change) {
     }
     PoolHistory *history = history_of(monitor, change->name);
     bool chosen = change_is_choice_of_victim(change);
-    if (chosen && before->annotations.priority == PRIORITY_DELETE_FIRST) {
+    if (chosen && before->annotations.priority == PRIORITY_DELETE_FIRST &&
+        before->status.phase != PHASE_FAILED) {
         history->marked_gone++;
         history->marked_gone_at = monitor_clock(monitor);
     } else if (change_deletes(change) && !chosen) { // what comes next replaces this one

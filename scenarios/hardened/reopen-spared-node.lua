@@ -2,6 +2,6 @@
 -- Cost: the other nodes of that batch are reopened too, and go in a later pass.
 
 ---@param machine machine
-after("MachineLister.Get", {within = "DeleteNodes", preserved = true}, function(_, machine)
-  if cache.get("node", machine) then return "InternalError" end
+after("MachineLister.Get", {within = "DeleteNodes", deleting = false}, function(_, machine)
+  if (machine.preserved or machine.phase == "Failed") and cache.get("node", machine) then return "InternalError" end
 end)

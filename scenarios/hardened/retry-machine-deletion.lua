@@ -8,3 +8,11 @@ after("Machines.Delete", {within = "prepareMachineForDeletion"}, function(err, m
   local set = cached and cache.get("machineset", cached)
   if set then requeue(set, "5s") end
 end)
+
+-- So does a deployment that is being deleted, for its sets.
+---@param err Error?
+---@param set machineset
+after("MachineSets.Delete", {within = "terminateMachineSets"}, function(err, set)
+  local pool = err and cache.get("pool", set)
+  if pool then requeue(pool, "5s") end
+end)

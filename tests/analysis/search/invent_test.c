@@ -150,13 +150,13 @@ TEST(a_guarded_scale_down_is_one_that_the_autoscaler_would_make) {
     } rows[] = {{"cordon: worker-2", true},
                 {"rollout: worker", false},
                 {"annotate: {machine: worker-1, preserve: now}", false},
-                {"restart: {process: mcm, down: 1m}", false}};
+                {"restart: {process: mcm, down: 2m}", false}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         g_autofree char *text = g_strdup_printf(
-            "{duration: 1m, pools: [{name: worker, replicas: 2}], steps: [{at: 10s, %s}, {at: 20s, "
+            "{duration: 3m, pools: [{name: worker, replicas: 2}], steps: [{at: 10s, %s}, {at: 80s, "
             "scale-down: {nodes: worker-1, guarded: true}, optional: true}]}",
             rows[i].before);
         g_autoptr(RunRecord) run = story_run(text);
-        CHECK_INT(story_when(run, "pool", "worker", "replicas", "1") == 20 * SECOND, rows[i].taken);
+        CHECK_INT(story_when(run, "pool", "worker", "replicas", "1") == 80 * SECOND, rows[i].taken);
     }
 }
