@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+// The first owners have pages of their own. An odd number to a block spreads one owner's items over
+// the processor's cache sets.
+enum { UNWOVEN_OWNERS = 8, WOVEN_OWNERS = 15 };
+
 static size_t page_size(const Series *series) {
     return (size_t)PAGE_ITEMS * series->item_size;
 }
@@ -16,6 +20,7 @@ OUT_OF_LINE static void open_page(Series *series, Arena *arena, uint32_t page) {
     }
     series->pages[page].items = series->item_size > 0 ? arena_alloc_sparse(arena, page_size(series))
                                                       : (unsigned char *)arena;
+    series->pages[page].stride = series->item_size;
 }
 
 inline void *series_insert(Series *series, Arena *arena, uint32_t number) {
@@ -28,9 +33,9 @@ inline void *series_insert(Series *series, Arena *arena, uint32_t number) {
     page->present |= bit;
     if (series->count++ == 0 || index < series->first_page)
         series->first_page = index;
-    size_t offset = (size_t)(number % PAGE_ITEMS) * series->item_size;
+    size_t offset = (size_t)(number % PAGE_ITEMS) * page->stride;
     if (series->item_size > 0)
-        arena_use(page->items, offset + series->item_size);
+        arena_use(page->items - page->offset, page->offset + offset + series->item_size);
     return page->items + offset;
 }
 
@@ -63,7 +68,8 @@ inline void series_mark(Series *series, Arena *arena, uint32_t number, bool memb
 
 void series_clear(Series *series, Arena *arena) {
     for (uint32_t page = 0; series->item_size > 0 && page < series->page_count; page++)
-        arena_free_sparse(arena, series->pages[page].items);
+        if (series->pages[page].offset == 0)
+            arena_free_sparse(arena, series->pages[page].items);
     arena_free(arena, series->pages, series->page_count * sizeof(Page));
     *series = (Series){.item_size = series->item_size};
 }
@@ -95,13 +101,26 @@ const Series *table_series(const Table *table, uint32_t owner) {
     return owner < table->owners ? &table->series[owner] : &no_series;
 }
 
+static void weave_first_pages(Series *series, Arena *arena) {
+    uint32_t size = series->item_size;
+    unsigned char *block = arena_alloc_sparse(arena, WOVEN_OWNERS * page_size(series));
+    for (uint32_t i = 0, offset = 0; i < WOVEN_OWNERS; i++, offset += size)
+        series[i].pages[0] =
+            (Page){.items = block + offset, .stride = WOVEN_OWNERS * size, .offset = offset};
+}
+
 OUT_OF_LINE static void add_owners(Table *table, Arena *arena, uint32_t count) {
+    uint32_t next_woven = GREATER(table->owners, UNWOVEN_OWNERS);
+    while (count > next_woven && (count - next_woven) % WOVEN_OWNERS != 0)
+        count++;
     table->series =
         arena_grow(arena, table->series, table->owners * sizeof(Series), count * sizeof(Series));
     // First pages that lie together save many owners a cache miss in each look-up.
     for (; table->owners < count; table->owners++)
         table->series[table->owners] = (Series){
             .pages = ARENA_NEW(arena, Page), .page_count = 1, .item_size = table->item_size};
+    for (; table->item_size > 0 && next_woven < count; next_woven += WOVEN_OWNERS)
+        weave_first_pages(&table->series[next_woven], arena);
 }
 
 inline Series *table_series_to_change(Table *table, Arena *arena, uint32_t owner) {
@@ -127,11 +146,8 @@ void table_remove(Table *table, Arena *arena, Name name) {
 void table_clear(Table *table, Arena *arena) {
     for (uint32_t owner = 0; owner < table->owners; owner++)
         series_clear(&table->series[owner], arena);
-}
-
-void table_free(Table *table, Arena *arena) {
-    table_clear(table, arena);
     arena_free(arena, table->series, table->owners * sizeof(Series));
+    *table = (Table){.item_size = table->item_size};
 }
 
 void *table_seek(const Table *table, Name *name) {

@@ -2,6 +2,7 @@
 //
 // A Series maps numbers to items through pages of 64. A page goes when its last item does, and
 // items never move. With an item size of 0 it is a set. A Table has one Series for each owner.
+// Where owners are many, most have few items, so neighbours' first pages are woven into one block.
 #ifndef MODEL_OBJECTS_TABLE_H
 #define MODEL_OBJECTS_TABLE_H
 
@@ -13,6 +14,8 @@ enum { PAGE_ITEMS = 64 };
 typedef struct {
     uint64_t present;     // a bit for each item
     unsigned char *items; // apart, so that a set needs none and a look-up reads only its item
+    uint32_t stride;      // from one item to the next
+    uint32_t offset;      // of `items` in their block
 } Page;
 
 // Zeroed, it is an empty set.
@@ -50,8 +53,8 @@ static inline bool series_has(const Series *series, uint32_t number) {
 static inline void *series_find(const Series *series, uint32_t number) {
     if (!series_has(series, number))
         return NULL;
-    return series->pages[number / PAGE_ITEMS].items +
-           (size_t)(number % PAGE_ITEMS) * series->item_size;
+    const Page *page = &series->pages[number / PAGE_ITEMS];
+    return page->items + (size_t)(number % PAGE_ITEMS) * page->stride;
 }
 
 // Adds an absent number. Its item is not zeroed.
@@ -61,7 +64,7 @@ void *series_insert(Series *series, Arena *arena, uint32_t number);
 void series_mark(Series *series, Arena *arena, uint32_t number, bool member);
 
 void series_remove(Series *series, Arena *arena, uint32_t number);
-void series_clear(Series *series, Arena *arena);
+void series_clear(Series *series, Arena *arena); // not for one of a table's
 
 // The least member from `from` on, or SERIES_END.
 uint32_t series_next(const Series *series, uint32_t from);
@@ -69,7 +72,8 @@ uint32_t series_next(const Series *series, uint32_t from);
 // The same among those that `excluded` lacks, at 64 numbers a step.
 uint32_t series_next_outside(const Series *series, const Series *excluded, uint32_t from);
 
-// Empty for an owner that has nothing. The pointer lasts until the table gains an owner.
+// Empty for an owner that has nothing. The pointer lasts until the table gains an owner or
+// is cleared.
 const Series *table_series(const Table *table, uint32_t owner);
 Series *table_series_to_change(Table *table, Arena *arena, uint32_t owner);
 
@@ -91,7 +95,6 @@ void *table_ensure(Table *table, Arena *arena, Name name);
 
 void table_remove(Table *table, Arena *arena, Name name);
 void table_clear(Table *table, Arena *arena);
-void table_free(Table *table, Arena *arena); // for good
 
 // Returns the first item from `*name` on and moves `*name` to it, or returns NULL.
 void *table_seek(const Table *table, Name *name);

@@ -44,7 +44,7 @@ static void shed_ranked(World *world, uint32_t workload, uint32_t surplus) {
     for (uint32_t i = 0; i < surplus; i++)
         pod_terminate(world, ACTOR_WORLD, (Name){workload, victims[i].number});
     arena_free(world->arena, victims, count * sizeof(Victim));
-    table_free(&crowds, world->arena);
+    table_clear(&crowds, world->arena);
 }
 
 // Terminates the newest of `pods` while the workload has too many.
