@@ -51,13 +51,15 @@ static GArray *in_story_order(const Schedule *schedule) {
 char *schedule_describe(const Case *c, const Schedule *schedule) {
     GString *out = g_string_new(NULL);
     g_autoptr(GArray) list = in_story_order(schedule);
+    g_autoptr(Scenario) story =
+        schedule_select(schedule, DEVIATION_INVENTED) != 0 ? story_scenario(c, schedule) : NULL;
     for (guint i = 0; i < list->len; i++) {
         const Deviation *deviation = &g_array_index(list, Deviation, i);
         if (deviation->kind == DEVIATION_INVENTED) {
             append_invention(out, c, deviation);
             continue;
         }
-        g_autofree char *line = deviation_describe(c, deviation);
+        g_autofree char *line = deviation_describe(story != NULL ? story->cases : c, deviation);
         begin_item(out, "\n");
         g_string_append(out, line);
     }

@@ -1,6 +1,5 @@
 #include "analysis/search/draft.h"
 
-#include "lang/schedule.h"
 #include "sim/search/shrink.h"
 #include "sim/search/survey.h"
 
@@ -209,10 +208,5 @@ void draft_shrink(Draft *draft) {
 }
 
 Doc *draft_document(const Draft *draft) {
-    Doc *document = story_document(draft_case(draft), &draft->schedule, &(StepOrigins){0});
-    Schedule rest = draft->schedule;
-    schedule_filter(&rest, ~schedule_select(&rest, DEVIATION_INVENTED));
-    if (rest.count > 0)
-        doc_set(document, "schedule", schedule_to_document(draft_case(draft), &rest));
-    return document;
+    return story_with_schedule(draft_case(draft), &draft->schedule);
 }

@@ -6,7 +6,6 @@
 
 #include "analysis/search/defects.h"
 #include "analysis/search/inventor.h"
-#include "lang/schedule.h"
 
 enum {
     MOST_ROUTES = 8,       // of a finding
@@ -39,10 +38,8 @@ Tally *case_search(CaseSubject *subject, const SearchPlan *plan, Coverage *cover
         return tally;
     const Case *c = subject->plan.c;
     if (fatal.count > 0) {
-        g_autoptr(Doc) story = story_document(c, &fatal, &(StepOrigins){0});
+        g_autoptr(Doc) story = story_with_schedule(c, &fatal);
         uint32_t invented = schedule_select(&fatal, DEVIATION_INVENTED);
-        schedule_filter(&fatal, ~invented);
-        doc_set(story, "schedule", schedule_to_document(c, &fatal));
         g_autofree char *line = doc_to_line(invented != 0 ? story : doc_get(story, "schedule"));
         g_prefix_error(error, "with `%s%s`, ", invented != 0 ? "" : "schedule: ", line);
     }

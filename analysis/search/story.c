@@ -1,8 +1,10 @@
 #include "analysis/search/story.h"
 
+#include "lang/schedule.h"
 #include "lang/yaml/syntax.h"
 #include "model/objects/field.h"
 #include "model/objects/words.h"
+#include "sim/search/subject.h"
 
 // Options are the digits of one number, each with a base of its own.
 static unsigned count_values(const char *option) {
@@ -154,5 +156,20 @@ Doc *story_document(const Case *c, const Schedule *schedule, StepOrigins *origin
                 add_step(story_steps(document), c->step_count, parts->items[j], (uint8_t)i,
                          origins);
     }
+    return document;
+}
+
+Scenario *story_scenario(const Case *c, const Schedule *schedule) {
+    g_autoptr(Doc) document = story_document(c, schedule, &(StepOrigins){0});
+    return scenario_from_document(document, c->scenario->path, NULL, NULL);
+}
+
+Doc *story_with_schedule(const Case *c, const Schedule *schedule) {
+    Doc *document = story_document(c, schedule, &(StepOrigins){0});
+    Schedule rest = *schedule;
+    schedule_filter(&rest, ~schedule_select(&rest, DEVIATION_INVENTED));
+    g_autoptr(Scenario) story = rest.count > 0 ? story_scenario(c, schedule) : NULL;
+    if (story != NULL)
+        doc_set(document, "schedule", schedule_to_document(story->cases, &rest));
     return document;
 }

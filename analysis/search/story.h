@@ -26,4 +26,11 @@ typedef struct {
 // the case's own, in order of time.
 Doc *story_document(const Case *c, const Schedule *schedule, StepOrigins *origins);
 
+// The same, loaded; NULL if it is no valid scenario. Only its case can name the pods of an invented
+// workload.
+Scenario *story_scenario(const Case *c, const Schedule *schedule);
+
+// The same document, with the other deviations as its `schedule:`.
+Doc *story_with_schedule(const Case *c, const Schedule *schedule);
+
 #endif

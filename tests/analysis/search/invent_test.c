@@ -160,3 +160,15 @@ TEST(a_guarded_scale_down_is_one_that_the_autoscaler_would_make) {
         CHECK_INT(story_when(run, "pool", "worker", "replicas", "1") == 80 * SECOND, rows[i].taken);
     }
 }
+
+TEST(a_deviation_names_the_pod_of_an_invented_workload) {
+    g_autoptr(Scenario) bare = scenario_parse(FOUNDING, "story.yaml", NULL, NULL);
+    uint16_t move = 0;
+    while (moves[move].object != SETS_SCENARIO)
+        move++;
+    Site pod = {.actor = ACTOR_TERMINATION, .verb = VERB_EVICT, .kind = KIND_POD, .number = 2};
+    Schedule schedule = {
+        2, {{{.actor = move}, 0, DEVIATION_INVENTED, 0}, {pod, 1, DEVIATION_FAIL_BEFORE, 0}}};
+    g_autoptr(Doc) document = story_with_schedule(bare->cases, &schedule);
+    CHECK_TEXT(doc_get(doc_item(doc_get(document, "schedule"), 0), "name")->text, "app-2");
+}
