@@ -83,9 +83,11 @@ static bool has_other_template(const Store *truth, const Pool *pool) {
 // The core chose the node a while ago, and the provider's cache may be late.
 static bool is_known_to_be_kept(const Api *api, const Policy *policy, Name name) {
     const Machine *machine = store_machine(&api->truth, name);
+    Duration timeout =
+        policy_effective(policy, machine->spec.config->preserve_timeout, FLAG_PRESERVE_TIMEOUT);
     if (machine_is_preserved(machine))
         return policy_is_on(policy, SWITCH_SPARE_PRESERVED) &&
-               api->sim->now - stamp_time(machine->status.updated_at) > MINUTE;
+               api->sim->now - (stamp_time(machine->status.preserved_until) - timeout) > MINUTE;
     return store_node(&api->truth, name)->annotations.scale_down_disabled;
 }
 
