@@ -9,6 +9,9 @@
 // Timeouts are polled each minute, and acting on one takes a few more steps.
 #define TIMEOUT_MARGIN (5 * MINUTE)
 
+// A drain may be between two attempts when its budget gives way.
+#define LONGEST_DRAIN_PAUSE (10 * MINUTE)
+
 // A timeout that is further off than this is not waited for.
 #define HORIZON DAY
 
@@ -28,6 +31,7 @@ typedef struct {
     WorkTime began_at, moved_at;
     Blame blame;       // for the change that began it
     Obstacle obstacle; // the latest that a request or a machine met
+    Time refused_at;   // when a request last met one
 } Stretch;
 
 typedef struct {
@@ -165,8 +169,10 @@ static void refused(Monitor *monitor, const Request *request) {
         place = pod->spec.node;
     }
     Stretch *stretch = stretch_of(monitor, place);
-    if (stretch != NULL && request->actor != ACTOR_AUTOSCALER)
+    if (stretch != NULL && request->actor != ACTOR_AUTOSCALER) {
         stretch->obstacle = obstacle;
+        stretch->refused_at = monitor_now(monitor);
+    }
 }
 
 // Brings the violation up to date. Returns how much longer the pool has, which may be FOREVER.
@@ -186,7 +192,9 @@ static Duration review(Monitor *monitor, Violation *violation) {
     if (violation->obstacle.type == OBSTACLE_NONE || stretch->obstacle.type == OBSTACLE_BUDGET ||
         (circles && stretch->obstacle.type == OBSTACLE_QUOTA))
         violation->obstacle = stretch->obstacle;
-    violation->unavoidable = holdup_is_imposed(context, violation);
+    violation->unavoidable =
+        holdup_is_imposed(context, violation) || (violation->obstacle.type == OBSTACLE_BUDGET &&
+                                                  now - stretch->refused_at < LONGEST_DRAIN_PAUSE);
     violation->time = stretch->since;
     violation_blame(violation, stretch->blame);
     WorkTime since = circles ? stretch->began_at : stretch->moved_at;
