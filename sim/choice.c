@@ -27,7 +27,7 @@ size_t schedule_find(const Schedule *schedule, const Deviation *deviation) {
     return i;
 }
 
-void choices_switch(Choices *choices, const Schedule *schedule, const uint32_t *visits) {
+void choices_switch(Choices *choices, const Schedule *schedule, ChoiceListener *listener, const uint32_t *visits) {
     uint32_t pending = 0, hit = 0;
     for (size_t i = 0; i < schedule->count; i++) {
         choices->visits[i] = visits[i];
@@ -40,7 +40,7 @@ void choices_switch(Choices *choices, const Schedule *schedule, const uint32_t *
         hit |= (choices->hit >> before & 1) << i;
     }
     choices->schedule = schedule;
-    choices->listener = NULL;
+    choices->listener = listener;
     choices->pending = pending;
     choices->hit = hit;
     update_wanted(choices);

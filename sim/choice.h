@@ -57,6 +57,7 @@ typedef struct {
     Site site;
     DeviationKinds possible;
     Time time;
+    uint32_t occurrence; // 0 unless somebody on its way to the listener has counted
 } ChoicePoint;
 
 // Learns of every choice that a run offers. `taken` is NULL for the ordinary thing.
@@ -65,6 +66,8 @@ typedef struct ChoiceListener {
                     const Deviation *taken);
     // May be NULL. Asked where the schedule says nothing and a tie could break the other way.
     bool (*breaks_tie)(struct ChoiceListener *listener, const ChoicePoint *point);
+    // May be NULL. If not, a run may begin with this in place of the plain run's first choices.
+    void (*passed_over)(struct ChoiceListener *listener, size_t count);
 } ChoiceListener;
 
 typedef struct {
@@ -96,9 +99,9 @@ size_t schedule_find(const Schedule *schedule, const Deviation *deviation);
 // Both may be NULL, and must outlive the run.
 void choices_reset(Choices *choices, const Schedule *schedule, ChoiceListener *listener);
 
-// Goes on, without a listener, under a schedule that has the same past. `visits` says how often the
-// run has come to each of its deviations' sites.
-void choices_switch(Choices *choices, const Schedule *schedule, const uint32_t *visits);
+// Goes on under a schedule that has the same past. `visits` says how often the run has come to each
+// of its deviations' sites.
+void choices_switch(Choices *choices, const Schedule *schedule, ChoiceListener *listener, const uint32_t *visits);
 
 // Returns the deviation that applies here, or NULL for the ordinary thing.
 const Deviation *choices_offer(Choices *choices, const ChoicePoint *point);

@@ -146,7 +146,7 @@ void sim_attach(Sim *sim, void *region);
 static inline const Deviation *sim_choose(Sim *sim, Site site, DeviationKinds possible) {
     if (!UNLIKELY(sim->choices.wanted != 0) || (sim->choices.wanted & site_bit(site)) == 0)
         return NULL;
-    return choices_offer(&sim->choices, &(ChoicePoint){site, possible, sim->now});
+    return choices_offer(&sim->choices, &(ChoicePoint){site, possible, sim->now, 0});
 }
 
 static inline AgendaKey sim_key(const Sim *sim, Time time, Turn turn) {

@@ -13,6 +13,7 @@ enum { BYTES_PER_EVENT = 2048, LEAST_GAP_EVENTS = 8, MAX_FORKS = 48, MAX_BYTES =
 typedef struct {
     Checkpoint *checkpoint;
     Visits visits;
+    size_t choices; // so far
 } Fork;
 
 struct Trunk {
@@ -23,7 +24,8 @@ struct Trunk {
     void *context;
     Schedule schedule;
     Visits visits;
-    FirstFork first;
+    size_t choices;
+    bool follows_plain;
     uint64_t gap_events, last_fork_events;
     size_t count;
     Fork forks[MAX_FORKS]; // those from `count` on only keep their memory
@@ -58,7 +60,7 @@ static void thin_out(Trunk *trunk) {
 }
 
 static bool wants_fork(Trunk *trunk) {
-    if (trunk->first == FORK_FROM_FIRST_DEVIATION && trunk->sim->choices.hit == 0)
+    if (trunk->follows_plain && trunk->sim->choices.hit == 0)
         return false;
     size_t size = trunk->count > 0 ? checkpoint_size(trunk->forks[trunk->count - 1].checkpoint) : 0;
     trunk->gap_events = GREATER(trunk->gap_events, size / BYTES_PER_EVENT);
@@ -72,34 +74,20 @@ static bool wants_fork(Trunk *trunk) {
 static void pass_choice(ChoiceListener *listener, const ChoicePoint *point,
                         const Deviation *taken) {
     Trunk *trunk = CONTAINER_OF(listener, Trunk, listener);
+    ChoicePoint counted = *point;
+    counted.occurrence = visits_add(&trunk->visits, point->site);
+    trunk->choices++;
     if (trunk->outer != NULL)
-        trunk->outer->offered(trunk->outer, point, taken);
-    visits_add(&trunk->visits, point->site);
+        trunk->outer->offered(trunk->outer, &counted, taken);
     if (!wants_fork(trunk))
         return;
     Fork *fork = &trunk->forks[trunk->count++];
     if (fork->checkpoint == NULL)
         fork->checkpoint = checkpoint_new();
     visits_copy(&fork->visits, &trunk->visits);
+    fork->choices = trunk->choices;
     trunk->last_fork_events = trunk->sim->events;
     checkpoint_take(fork->checkpoint, trunk->sim); // last, since every branch goes on from here
-}
-
-static void run_trunk(void *context) {
-    Trunk *trunk = context;
-    trunk->body(trunk->context, &trunk->schedule, &trunk->listener);
-}
-
-void trunk_grow(Trunk *trunk, const Schedule *schedule, ChoiceListener *listener, FirstFork first) {
-    trunk->first = first;
-    trunk->listener.offered = pass_choice;
-    trunk->outer = listener;
-    trunk->schedule = *schedule;
-    trunk->count = 0;
-    trunk->gap_events = LEAST_GAP_EVENTS;
-    visits_forget(&trunk->visits);
-    if (!checkpoints_host(trunk->sim, run_trunk, trunk))
-        trunk->body(trunk->context, schedule, listener);
 }
 
 void trunk_fell(Trunk *trunk) {
@@ -124,17 +112,53 @@ static size_t first_fork_past(const Trunk *trunk, const Schedule *own, const Sch
     return end;
 }
 
-bool trunk_branch(const Trunk *trunk, const Schedule *schedule) {
+// The last one on the schedule's own course, or NULL.
+static const Fork *fork_for(const Trunk *trunk, const Schedule *schedule) {
     size_t end = first_fork_past(trunk, schedule, &trunk->schedule, trunk->count);
     end = first_fork_past(trunk, &trunk->schedule, schedule, end);
-    if (end == 0)
-        return false;
-    const Fork *fork = &trunk->forks[end - 1];
-    checkpoint_restore(fork->checkpoint, trunk->sim);
+    return end > 0 ? &trunk->forks[end - 1] : NULL;
+}
+
+static void fork_resume(const Fork *fork, Sim *sim, const Schedule *schedule, ChoiceListener *listener) {
+    checkpoint_restore(fork->checkpoint, sim);
     uint32_t visits[SCHEDULE_CAPACITY];
     for (size_t i = 0; i < schedule->count; i++)
         visits[i] = visits_of(&fork->visits, schedule->deviations[i].site);
-    choices_switch(&trunk->sim->choices, schedule, visits);
-    checkpoint_resume(trunk->sim);
-    return true;
+    choices_switch(&sim->choices, schedule, listener, visits);
+    checkpoint_resume(sim);
+}
+
+bool trunk_branch(const Trunk *trunk, const Schedule *schedule) {
+    const Fork *fork = fork_for(trunk, schedule);
+    if (fork != NULL)
+        fork_resume(fork, trunk->sim, schedule, NULL);
+    return fork != NULL;
+}
+
+static void run_trunk(void *context) {
+    Trunk *trunk = context;
+    trunk->body(trunk->context, &trunk->schedule, &trunk->listener);
+}
+
+void trunk_grow(Trunk *trunk, const Trunk *plain, const Schedule *schedule, ChoiceListener *listener) {
+    trunk->listener.offered = pass_choice;
+    trunk->outer = listener;
+    trunk->schedule = *schedule;
+    trunk->follows_plain = plain != NULL;
+    trunk->count = 0;
+    trunk->gap_events = LEAST_GAP_EVENTS;
+    const Fork *fork = plain != NULL && listener != NULL && listener->passed_over != NULL
+                           ? fork_for(plain, schedule)
+                           : NULL;
+    if (fork != NULL) {
+        visits_copy(&trunk->visits, &fork->visits);
+        trunk->choices = fork->choices;
+        listener->passed_over(listener, fork->choices);
+        fork_resume(fork, trunk->sim, &trunk->schedule, &trunk->listener);
+        return;
+    }
+    visits_forget(&trunk->visits);
+    trunk->choices = 0;
+    if (!checkpoints_host(trunk->sim, run_trunk, trunk))
+        trunk->body(trunk->context, schedule, listener);
 }

@@ -13,11 +13,9 @@ typedef void (*TrunkBody)(void *context, const Schedule *schedule, ChoiceListene
 Trunk *trunk_new(Sim *sim, TrunkBody body, void *context);
 void trunk_free(Trunk *trunk);
 
-// Where the checkpoints begin. Before the first deviation, the plain run's may serve.
-typedef enum { FORK_FROM_START, FORK_FROM_FIRST_DEVIATION } FirstFork;
-
-// Runs the schedule in full, in place of the one before. `listener` may be NULL.
-void trunk_grow(Trunk *trunk, const Schedule *schedule, ChoiceListener *listener, FirstFork first);
+// Runs the schedule, in place of the one before. `listener` may be NULL. So may `plain`, which is
+// the trunk of the same body's plain run. With it, this one begins at its first deviation.
+void trunk_grow(Trunk *trunk, const Trunk *plain, const Schedule *schedule, ChoiceListener *listener);
 
 // Forgets the run, as is needed before anything that it refers to goes.
 void trunk_fell(Trunk *trunk);

@@ -101,10 +101,8 @@ static void grow(CaseSubject *subject, const Attempt *attempt, const Schedule *d
         *trunk = trunk_new(runner_sim(subject->runner), play, subject);
     if (trunk == &subject->parent)
         subject->parent_batch = attempt->novelty != NULL ? attempt->novelty->batch : 0;
-    bool follows_plain = trunk == &subject->parent && subject->plain != NULL &&
-                         deviations->count == attempt->schedule->count;
-    trunk_grow(*trunk, deviations, attempt->listener,
-               follows_plain ? FORK_FROM_FIRST_DEVIATION : FORK_FROM_START);
+    bool follows_plain = trunk == &subject->parent && deviations->count == attempt->schedule->count;
+    trunk_grow(*trunk, follows_plain ? subject->plain : NULL, deviations, attempt->listener);
 }
 
 static bool branch(const CaseSubject *subject, const Attempt *attempt, const Story *story,

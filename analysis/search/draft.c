@@ -199,10 +199,13 @@ void draft_shrink(Draft *draft) {
     if ((draft->schedule.count == 0 && draft_case(draft)->expectation_count > 0) ||
         !may_go_on(draft))
         return;
+    uint64_t events = draft->events;
     make_miniature(draft);
     lower_all_replicas(draft);
     if (drop_steps(draft)) // one may have named a machine
         lower_all_replicas(draft);
+    if (draft->events == events && !may_go_on(draft)) // its route was shrunk on this very story
+        return;
     schedule_shrink(&draft->subject->subject, &draft->schedule, draft->cause);
     draft_date(draft);
 }

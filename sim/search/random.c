@@ -150,7 +150,7 @@ bool random_batch_run(Batch *batch) {
     state->novelty = *batch->plain_novelty;
     state->novelty.batch = batch->number + 1;
     state->probes = (ProbeSet){0};
-    state->aim = (Aim){.is_thrifty = true};
+    state->aim = (Aim){.is_thrifty = true, .survey.plain = &batch->plain->survey};
     state->parents_seen = 0;
     bool going = true;
     if (batch->number == 0) {

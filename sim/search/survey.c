@@ -26,7 +26,9 @@ static void make_room(Survey *survey) {
 
 static void add_target(ChoiceListener *listener, const ChoicePoint *point, const Deviation *taken) {
     Survey *survey = CONTAINER_OF(listener, Survey, listener);
-    Target target = {point->site, visits_add(&survey->visits, point->site), point->time,
+    uint32_t occurrence =
+        point->occurrence != 0 ? point->occurrence : visits_add(&survey->visits, point->site);
+    Target target = {point->site, occurrence, point->time,
                      survey->subject->traits(survey->subject, point->site), taken != NULL};
     target.traits.allowed &= point->possible;
     survey->places += target.traits.allowed != 0;
@@ -37,8 +39,24 @@ static void add_target(ChoiceListener *listener, const ChoicePoint *point, const
     survey->targets[survey->count++] = target;
 }
 
+static void copy_targets(ChoiceListener *listener, size_t count) {
+    Survey *survey = CONTAINER_OF(listener, Survey, listener);
+    const Survey *plain = survey->plain;
+    assert(survey->count == 0 && count <= plain->count);
+    if (survey->capacity < plain->capacity) {
+        survey->capacity = plain->capacity;
+        survey->targets = g_renew(Target, survey->targets, survey->capacity);
+    }
+    for (; survey->count < count; survey->count++) {
+        survey->targets[survey->count] = plain->targets[survey->count];
+        survey->places += plain->targets[survey->count].traits.allowed != 0;
+    }
+}
+
 void survey_take(Survey *survey, Subject *subject, Attempt attempt) {
     survey->listener.offered = add_target;
+    survey->listener.passed_over =
+        survey->plain != NULL && survey->plain->halvings == 0 ? copy_targets : NULL;
     survey->subject = subject;
     survey->max_targets = survey->max_targets != 0 ? survey->max_targets : MAX_TARGETS;
     survey->count = 0;

@@ -27,6 +27,7 @@ enum { MAX_TARGETS = 1 << 21 };
 struct Survey {
     ChoiceListener listener;
     Subject *subject;
+    const Survey *plain; // may be NULL; for speed, the targets that this run shares come from there
     Schedule schedule;
     Outcome outcome; // its `hit` and its causes
     Cause *causes;

@@ -58,7 +58,7 @@ static Deviation delay_at(uint32_t task, uint32_t occurrence) {
 TEST(a_branch_repeats_only_what_follows_its_first_difference) {
     Rig rig = {.sim = sim_new()};
     Trunk *trunk = trunk_new(rig.sim, play, &rig);
-    trunk_grow(trunk, &(Schedule){1, {delay_at(0, 100)}}, NULL, FORK_FROM_START);
+    trunk_grow(trunk, NULL, &(Schedule){1, {delay_at(0, 100)}}, NULL);
     const struct {
         Schedule schedule;
         int shared_rounds;
