@@ -27,7 +27,8 @@ size_t schedule_find(const Schedule *schedule, const Deviation *deviation) {
     return i;
 }
 
-void choices_switch(Choices *choices, const Schedule *schedule, ChoiceListener *listener, const uint32_t *visits) {
+void choices_switch(Choices *choices, const Schedule *schedule, ChoiceListener *listener,
+                    const uint32_t *visits) {
     uint32_t pending = 0, hit = 0;
     for (size_t i = 0; i < schedule->count; i++) {
         choices->visits[i] = visits[i];

@@ -101,7 +101,8 @@ void choices_reset(Choices *choices, const Schedule *schedule, ChoiceListener *l
 
 // Goes on under a schedule that has the same past. `visits` says how often the run has come to each
 // of its deviations' sites.
-void choices_switch(Choices *choices, const Schedule *schedule, ChoiceListener *listener, const uint32_t *visits);
+void choices_switch(Choices *choices, const Schedule *schedule, ChoiceListener *listener,
+                    const uint32_t *visits);
 
 // Returns the deviation that applies here, or NULL for the ordinary thing.
 const Deviation *choices_offer(Choices *choices, const ChoicePoint *point);

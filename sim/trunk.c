@@ -119,7 +119,8 @@ static const Fork *fork_for(const Trunk *trunk, const Schedule *schedule) {
     return end > 0 ? &trunk->forks[end - 1] : NULL;
 }
 
-static void fork_resume(const Fork *fork, Sim *sim, const Schedule *schedule, ChoiceListener *listener) {
+static void fork_resume(const Fork *fork, Sim *sim, const Schedule *schedule,
+                        ChoiceListener *listener) {
     checkpoint_restore(fork->checkpoint, sim);
     uint32_t visits[SCHEDULE_CAPACITY];
     for (size_t i = 0; i < schedule->count; i++)
@@ -140,7 +141,8 @@ static void run_trunk(void *context) {
     trunk->body(trunk->context, &trunk->schedule, &trunk->listener);
 }
 
-void trunk_grow(Trunk *trunk, const Trunk *plain, const Schedule *schedule, ChoiceListener *listener) {
+void trunk_grow(Trunk *trunk, const Trunk *plain, const Schedule *schedule,
+                ChoiceListener *listener) {
     trunk->listener.offered = pass_choice;
     trunk->outer = listener;
     trunk->schedule = *schedule;

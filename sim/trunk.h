@@ -15,7 +15,8 @@ void trunk_free(Trunk *trunk);
 
 // Runs the schedule, in place of the one before. `listener` may be NULL. So may `plain`, which is
 // the trunk of the same body's plain run. With it, this one begins at its first deviation.
-void trunk_grow(Trunk *trunk, const Trunk *plain, const Schedule *schedule, ChoiceListener *listener);
+void trunk_grow(Trunk *trunk, const Trunk *plain, const Schedule *schedule,
+                ChoiceListener *listener);
 
 // Forgets the run, as is needed before anything that it refers to goes.
 void trunk_fell(Trunk *trunk);

@@ -26,7 +26,8 @@ enum { CHOICES = 50000, ONCE = 1, AGAIN_AND_AGAIN };
 
 static void run(Subject *subject, const Attempt *attempt, Outcome *outcome) {
     for (uint32_t i = 0; i < CHOICES; i++) {
-        ChoicePoint point = {{.actor = i == 0 ? ONCE : AGAIN_AND_AGAIN, .number = i}, MAY(PICK), i, 0};
+        ChoicePoint point = {
+            {.actor = i == 0 ? ONCE : AGAIN_AND_AGAIN, .number = i}, MAY(PICK), i, 0};
         attempt->listener->offered(attempt->listener, &point, NULL);
     }
     *outcome = (Outcome){0};

@@ -17,7 +17,8 @@ static void run(Subject *subject, const Attempt *attempt, Outcome *outcome) {
     Choices choices;
     choices_reset(&choices, attempt->schedule, attempt->listener);
     for (uint32_t i = 0; i < toy->sites; i++) {
-        taken[i] = choices_offer(&choices, &(ChoicePoint){{.number = i}, EVERY_KIND, i * SECOND, 0});
+        taken[i] =
+            choices_offer(&choices, &(ChoicePoint){{.number = i}, EVERY_KIND, i * SECOND, 0});
         if (attempt->novelty != NULL && i % 10 == 0 && taken[i] != NULL &&
             taken[i]->kind == DEVIATION_KILL)
             novelty_note(attempt->novelty, i);
