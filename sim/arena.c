@@ -57,7 +57,7 @@ static void *take_fresh(Arena *arena, size_t size) {
     return bytes;
 }
 
-inline void *arena_alloc_raw(Arena *arena, size_t size) {
+INLINE_HINT void *arena_alloc_raw(Arena *arena, size_t size) {
     size_t index = size_class(size);
     ArenaBlock *block = arena->freed[index];
     if (block != NULL) {

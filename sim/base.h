@@ -17,6 +17,13 @@
 #define OUT_OF_LINE __attribute__((noinline))
 #define COLD __attribute__((noinline, cold))
 
+// For a hot function that other files call. clang objects to `inline` on one that uses statics.
+#ifdef __clang__
+#define INLINE_HINT
+#else
+#define INLINE_HINT inline
+#endif
+
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
 

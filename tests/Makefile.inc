@@ -77,6 +77,7 @@ tests_unit_SOURCES += \
 	tests/model/objects/fit_test.c \
 	tests/model/objects/name_table_test.c \
 	tests/model/objects/store_test.c \
+	tests/model/objects/table_test.c \
 	tests/model/world/cloud_test.c \
 	tests/model/world/fixture.c \
 	tests/model/world/fixture.h \

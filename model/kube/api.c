@@ -251,7 +251,7 @@ OUT_OF_LINE static ApiError serve_write(Api *api, Request *request, const Object
     return result;
 }
 
-inline ApiError api_serve(Api *api, Request *request) {
+INLINE_HINT ApiError api_serve(Api *api, Request *request) {
     if (request->verb == VERB_LIST || request->verb == VERB_DISCOVER)
         return API_OK;
     const Object *stored = store_find(&api->truth, request->kind, request->name);

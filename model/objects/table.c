@@ -23,7 +23,7 @@ OUT_OF_LINE static void open_page(Series *series, Arena *arena, uint32_t page) {
     series->pages[page].stride = series->item_size;
 }
 
-inline void *series_insert(Series *series, Arena *arena, uint32_t number) {
+INLINE_HINT void *series_insert(Series *series, Arena *arena, uint32_t number) {
     uint32_t index = number / PAGE_ITEMS;
     if (UNLIKELY(index >= series->page_count || series->pages[index].items == NULL))
         open_page(series, arena, index);
@@ -48,7 +48,7 @@ OUT_OF_LINE static void close_page(Series *series, Arena *arena, Page *page) {
         series->first_page++;
 }
 
-inline void series_remove(Series *series, Arena *arena, uint32_t number) {
+INLINE_HINT void series_remove(Series *series, Arena *arena, uint32_t number) {
     Page *page = &series->pages[number / PAGE_ITEMS];
     assert(series_has(series, number));
     page->present &= ~((uint64_t)1 << number % PAGE_ITEMS);
@@ -57,7 +57,7 @@ inline void series_remove(Series *series, Arena *arena, uint32_t number) {
         close_page(series, arena, page);
 }
 
-inline void series_mark(Series *series, Arena *arena, uint32_t number, bool member) {
+INLINE_HINT void series_mark(Series *series, Arena *arena, uint32_t number, bool member) {
     if (series_has(series, number) == member)
         return;
     if (member)
@@ -90,7 +90,7 @@ uint32_t series_next_outside(const Series *series, const Series *excluded, uint3
     return SERIES_END;
 }
 
-inline uint32_t series_next(const Series *series, uint32_t from) {
+INLINE_HINT uint32_t series_next(const Series *series, uint32_t from) {
     uint64_t near = series_word(series, from / PAGE_ITEMS) >> from % PAGE_ITEMS;
     if (near != 0)
         return from + (uint32_t)__builtin_ctzll(near);
@@ -123,7 +123,7 @@ OUT_OF_LINE static void add_owners(Table *table, Arena *arena, uint32_t count) {
         weave_first_pages(&table->series[next_woven], arena);
 }
 
-inline Series *table_series_to_change(Table *table, Arena *arena, uint32_t owner) {
+INLINE_HINT Series *table_series_to_change(Table *table, Arena *arena, uint32_t owner) {
     if (UNLIKELY(owner >= table->owners))
         add_owners(table, arena, GREATER(owner + 1, table->owners * 2));
     return &table->series[owner];
@@ -134,7 +134,7 @@ OUT_OF_LINE static void *add_zeroed(Table *table, Arena *arena, Name name) {
     return memset(series_insert(series, arena, name.number), 0, table->item_size);
 }
 
-inline void *table_ensure(Table *table, Arena *arena, Name name) {
+INLINE_HINT void *table_ensure(Table *table, Arena *arena, Name name) {
     void *item = table_find(table, name);
     return item != NULL ? item : add_zeroed(table, arena, name);
 }

@@ -3,7 +3,9 @@
 
 ---@param err Error?
 ---@param pool pool
-after("reconcileClusterMachineDeployment", {strategy = "InPlaceUpdate", paused = false, max_unavailable = 0}, function(err, pool)
+after("reconcileClusterMachineDeployment", {
+  strategy = "InPlaceUpdate", paused = false, max_unavailable = 0,
+}, function(err, pool)
   local wanted, newest = 0, nil
   for _, set in ipairs(cache.list("machineset", pool)) do
     wanted = wanted + set.replicas

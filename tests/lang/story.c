@@ -2,6 +2,13 @@
 
 #include "tests/test.h"
 
+Scenario *story_load(const char *text) {
+    g_autoptr(GError) error = NULL;
+    Scenario *scenario = scenario_parse(text, "story.yaml", NULL, &error);
+    g_assert_no_error(error);
+    return scenario;
+}
+
 RunRecord *story_run_with(const char *text, const char *policy) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Overrides) overrides = overrides_new();

@@ -7,6 +7,9 @@
 
 #include "runner/run.h"
 
+// A text that does not load aborts the tests.
+Scenario *story_load(const char *text);
+
 // The first case, with KEEP_TRACE. A text that does not load fails the test, and gives an empty
 // record.
 RunRecord *story_run(const char *text);

@@ -2,6 +2,7 @@
 #include "analysis/search/explore.h"
 #include "analysis/search/inventor.h"
 #include "sim/search/aim.h"
+#include "tests/lang/story.h"
 #include "tests/test.h"
 
 static const char *const stories[] = {
@@ -24,14 +25,6 @@ static const char *const stories[] = {
     " pools: [{name: worker, replicas: 2}], steps: [{at: 1m, scale-up: {pool: worker, by: 1}}]}",
 };
 
-static Scenario *parse(const char *text) {
-    g_autoptr(GError) error = NULL;
-    Scenario *scenario = scenario_parse(text, "story.yaml", NULL, &error);
-    CHECK_TEXT(error != NULL ? error->message : "", "");
-    CU_ASSERT_FATAL(scenario != NULL);
-    return scenario;
-}
-
 // Of everything that a run gives. The measures follow every pod, machine and request.
 static uint64_t digest_of_run(CaseSubject *subject, const Schedule *schedule) {
     Outcome outcome;
@@ -51,7 +44,7 @@ static uint64_t digest_of_run(CaseSubject *subject, const Schedule *schedule) {
 TEST(a_branch_is_the_run_that_a_full_replay_gives) {
     g_autoptr(Runner) runner = runner_new();
     for (size_t story = 0; story < COUNT_OF(stories); story++) {
-        g_autoptr(Scenario) scenario = parse(stories[story]);
+        g_autoptr(Scenario) scenario = story_load(stories[story]);
         g_autoptr(CaseSubject) quick = case_subject_new(runner, scenario->cases);
         g_autoptr(CaseSubject) full = case_subject_new(runner, scenario->cases);
         full->replays_in_full = quick->plan.measured = full->plan.measured = true;
@@ -95,7 +88,7 @@ static GByteArray *search_packed(const Case *c, bool invents, bool in_full, uint
 }
 
 TEST(a_search_finds_the_same_with_and_without_checkpoints_and_rest) {
-    g_autoptr(Scenario) scenario = parse(stories[0]);
+    g_autoptr(Scenario) scenario = story_load(stories[0]);
     for (int invents = 0; invents <= 1; invents++) {
         g_autoptr(GByteArray) quick = search_packed(scenario->cases, invents, false, 2);
         g_autoptr(GByteArray) full = search_packed(scenario->cases, invents, true, 1);

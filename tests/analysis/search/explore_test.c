@@ -14,16 +14,8 @@
     "duration: 2m\nworld: {preset: bare}\npools: [{name: worker, manager: mco, replicas: 2}]\n"    \
     "workloads: [{name: web, replicas: 2}]\n"
 
-static Scenario *parse(const char *text) {
-    g_autoptr(GError) error = NULL;
-    Scenario *scenario = scenario_parse(text, "story.yaml", NULL, &error);
-    CHECK_TEXT(error != NULL ? error->message : "", "");
-    CU_ASSERT_FATAL(scenario != NULL);
-    return scenario;
-}
-
 static SearchRecord *explore(const char *text, SearchPlan plan, KnownCauses *known) {
-    g_autoptr(Scenario) scenario = parse(text);
+    g_autoptr(Scenario) scenario = story_load(text);
     g_autoptr(Runner) runner = runner_new();
     g_autoptr(Exploration) exploration =
         explore_case(runner, scenario->cases, &(ExplorePlan){.search = plan, .known = known}, NULL);
@@ -64,7 +56,7 @@ TEST(a_finding_in_a_large_cluster_is_shrunk_to_a_small_one) {
                 " pools: [{name: worker, replicas: 100, maxSurge: 25%}],"
                 " workloads: [{name: web, replicas: 300}]}",
                 (SearchPlan){.runs = 100}, NULL);
-    g_autoptr(Scenario) saved = parse(finding_with(search, "no-wasted-machine")->run->text);
+    g_autoptr(Scenario) saved = story_load(finding_with(search, "no-wasted-machine")->run->text);
     CU_ASSERT(saved->cases->spec.pools[0].replicas < 20);
 }
 
@@ -74,7 +66,7 @@ TEST(a_cause_is_known_from_either_form_under_any_seed) {
     const char *forms[] = {finding->run->text, finding->steps_text};
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         g_autoptr(KnownCauses) known = known_causes_new();
-        g_autoptr(Scenario) scenario = parse(forms[i]);
+        g_autoptr(Scenario) scenario = story_load(forms[i]);
         g_autoptr(Runner) runner = runner_new();
         known_causes_add(known, runner, scenario);
         g_autoptr(SearchRecord) again =
@@ -110,7 +102,7 @@ TEST(two_defects_with_one_cause_are_two_findings_and_neither_excuses_the_other) 
                                FINDING(first, SHARED_CAUSE, fixes[1])->run->scenario);
     for (size_t i = 0; i < COUNT_OF(fixes); i++) {
         g_autoptr(KnownCauses) known = known_causes_new();
-        g_autoptr(Scenario) saved = parse(FINDING(first, SHARED_CAUSE, fixes[i])->run->text);
+        g_autoptr(Scenario) saved = story_load(FINDING(first, SHARED_CAUSE, fixes[i])->run->text);
         g_autoptr(Runner) runner = runner_new();
         known_causes_add(known, runner, saved);
         g_autoptr(SearchRecord) again =
@@ -128,7 +120,7 @@ TEST(a_known_defect_does_not_excuse_a_script_that_does_the_same_harm) {
     "1 end)\"}]}"
     g_autoptr(SearchRecord) first = explore(SCALE_UP, (SearchPlan){.runs = 1000}, NULL);
     g_autoptr(KnownCauses) known = known_causes_new();
-    g_autoptr(Scenario) saved = parse(finding_with(first, "no-wasted-machine")->run->text);
+    g_autoptr(Scenario) saved = story_load(finding_with(first, "no-wasted-machine")->run->text);
     g_autoptr(Runner) runner = runner_new();
     known_causes_add(known, runner, saved);
     g_autoptr(SearchRecord) again =
@@ -177,7 +169,7 @@ TEST(what_a_case_tolerates_is_expected) {
 }
 
 static RunRecord *run_schedules(const char *text) {
-    g_autoptr(Scenario) scenario = parse(text);
+    g_autoptr(Scenario) scenario = story_load(text);
     g_autoptr(Runner) runner = runner_new();
     return runner_record_schedules(runner, &(RunPlan){.c = &scenario->cases[0]}, KEEP_VERDICTS);
 }

@@ -5,6 +5,7 @@
 #include "lang/library.h"
 #include "lang/scenario.h"
 #include "sim/search/aim.h"
+#include "tests/lang/story.h"
 #include "tests/test.h"
 
 typedef struct {
@@ -50,8 +51,7 @@ static Rest try_resting(Runner *runner, const Case *c, const Schedule *schedule)
 
 static Rest rest_of(const char *text) {
     g_autoptr(Runner) runner = runner_new();
-    g_autoptr(Scenario) scenario = scenario_parse(text, "story.yaml", NULL, NULL);
-    CU_ASSERT_FATAL(scenario != NULL);
+    g_autoptr(Scenario) scenario = story_load(text);
     return try_resting(runner, scenario->cases, NULL);
 }
 
