@@ -148,8 +148,10 @@ void arena_visit(Arena *arena, SpanVisitor *visitor) {
     if (arena->current == NULL)
         return;
     ArenaSparse *sparse = arena->first_sparse;
-    for (ArenaChunk *chunk = arena->first; chunk != arena->current; chunk = chunk->next)
+    for (ArenaChunk *chunk = arena->first; chunk != arena->current; chunk = chunk->next) {
+        visitor->visit(visitor, &chunk->used, sizeof chunk->used);
         sparse = visit_chunk(chunk->bytes, chunk->used, sparse, visitor);
+    }
     visit_chunk(arena->current->bytes, (size_t)(arena->next - arena->current->bytes), sparse,
                 visitor);
 }

@@ -105,6 +105,7 @@ tests_unit_SOURCES += \
 	tests/runner/steps_test.c \
 	tests/runner/tracker_test.c \
 	tests/sim/agenda_test.c \
+	tests/sim/arena_test.c \
 	tests/sim/cores_test.c \
 	tests/sim/probe_test.c \
 	tests/sim/search/aim_test.c \

@@ -81,3 +81,26 @@ TEST(a_branch_repeats_only_what_follows_its_first_difference) {
     trunk_free(trunk);
     sim_free(rig.sim);
 }
+
+static void ignore_choice(ChoiceListener *listener, const ChoicePoint *point,
+                          const Deviation *taken) {}
+static void ignore_start(ChoiceListener *listener, size_t count) {}
+
+TEST(a_trunk_that_grows_from_another_owes_nothing_to_the_runs_between) {
+    Rig rig = {.sim = sim_new()};
+    Trunk *plain = trunk_new(rig.sim, play, &rig), *parent = trunk_new(rig.sim, play, &rig);
+    ChoiceListener listener = {.offered = ignore_choice, .passed_over = ignore_start};
+    trunk_grow(plain, NULL, &(Schedule){0}, NULL);
+    for (uint32_t i = 1; i <= 8 && !IS_SANITIZED; i++) {
+        Schedule child = {2, {delay_at(0, 200), delay_at(1, 390)}};
+        play(&rig, &(Schedule){1, {delay_at(2, i)}}, NULL);
+        trunk_grow(parent, plain, &(Schedule){1, {child.deviations[0]}}, &listener);
+        play(&rig, &child, NULL);
+        uint64_t replayed = rig.result;
+        CU_ASSERT(trunk_branch(parent, &child));
+        CU_ASSERT(rig.result == replayed);
+    }
+    trunk_free(parent);
+    trunk_free(plain);
+    sim_free(rig.sim);
+}

@@ -49,7 +49,8 @@ TEST(a_branch_is_the_run_that_a_full_replay_gives) {
         g_autoptr(CaseSubject) full = case_subject_new(runner, scenario->cases);
         full->replays_in_full = quick->plan.measured = full->plan.measured = true;
         Rng rng = {story};
-        Aim aim = {0};
+        Aim plain = {0}, aim = {.survey.plain = &plain.survey};
+        aim_prepare(&plain, &quick->subject, &(Schedule){0});
         Schedule parent = {0};
         int differing = 0;
         for (int round = 0; round < 4; round++) {
@@ -66,6 +67,7 @@ TEST(a_branch_is_the_run_that_a_full_replay_gives) {
         }
         CHECK_INT(differing, 0);
         aim_clear(&aim);
+        aim_clear(&plain);
     }
 }
 
