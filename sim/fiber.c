@@ -20,6 +20,7 @@ typedef struct {
     void *data;
 } Transfer;
 Transfer jump_fcontext(void *to, void *data);
+Transfer ontop_fcontext(void *to, void *data, Transfer (*first)(Transfer));
 void *make_fcontext(void *top, size_t size, void (*entry)(Transfer));
 #else
 #include <ucontext.h>
@@ -33,7 +34,7 @@ enum { CACHE_LINE = 64, STAGGER_LINES = 16 };
 
 struct Fiber {
 #ifdef HAVE_FCONTEXT
-    void *context;
+    void *context; // NULL until it has begun
 #else
     ucontext_t context;
     char *frame; // of fiber_switch
@@ -66,22 +67,30 @@ static inline void arrive(Fiber *self) {
 
 #ifdef HAVE_FCONTEXT
 
+static Transfer note_context(Transfer transfer) {
+    ((Fiber *)transfer.data)->resumed_by->context = transfer.context;
+    return transfer;
+}
+
 static void begin(Transfer transfer) {
-    Fiber *self = transfer.data;
-    self->resumed_by->context = transfer.context;
+    Fiber *self = note_context(transfer).data;
     arrive(self);
     self->entry(self->sim);
 }
 
 static void make_context(Fiber *fiber) {
-    fiber->context =
-        make_fcontext(fiber->mapping + GUARD_SIZE + fiber->stack_size, fiber->stack_size, begin);
+    fiber->context = NULL;
 }
 
+// jump_fcontext is called but never returns, after which the processor mispredicts every return.
+// ontop_fcontext ends in one, but cannot begin a fiber.
 void fiber_switch(Fiber *from, Fiber *to) {
     leave(from, to);
-    Transfer transfer = jump_fcontext(to->context, to);
-    from->resumed_by->context = transfer.context;
+    if (to->context != NULL)
+        ontop_fcontext(to->context, to, note_context);
+    else
+        jump_fcontext(
+            make_fcontext(to->mapping + GUARD_SIZE + to->stack_size, to->stack_size, begin), to);
     arrive(from);
 }
 
