@@ -17,6 +17,9 @@
 #define OUT_OF_LINE __attribute__((noinline))
 #define COLD __attribute__((noinline, cold))
 
+// For one that is only quick with constant arguments.
+#define ALWAYS_INLINE __attribute__((always_inline))
+
 // For a hot function that other files call. clang objects to `inline` on one that uses statics.
 #ifdef __clang__
 #define INLINE_HINT

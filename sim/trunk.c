@@ -114,6 +114,8 @@ static size_t first_fork_past(const Trunk *trunk, const Schedule *own, const Sch
 
 // The last one on the schedule's own course, or NULL.
 static const Fork *fork_for(const Trunk *trunk, const Schedule *schedule) {
+    if (first_fork_past(trunk, &trunk->schedule, schedule, LESSER(trunk->count, 1)) == 0)
+        return NULL; // for speed, since half of a search's schedules have another parent
     size_t end = first_fork_past(trunk, schedule, &trunk->schedule, trunk->count);
     end = first_fork_past(trunk, &trunk->schedule, schedule, end);
     return end > 0 ? &trunk->forks[end - 1] : NULL;

@@ -20,16 +20,19 @@ static void take_routes(const CaseSubject *subject, Switch fix, CauseTally *tall
     tally->route_count = kept;
 }
 
-// Of several, the one that leaves the fewest routes. Another may only cure one schedule by chance.
-static Switch choose_fix(const CaseSubject *subject, const Cures *cures, const CauseTally *tally) {
+// Takes the fix's routes out of the tally. Of several, it is the one that leaves the fewest:
+// another may only cure one schedule by chance.
+static Switch take_best_fix(const CaseSubject *subject, const Cures *cures, CauseTally *tally) {
+    g_autofree CauseTally *all = g_memdup2(tally, sizeof *tally);
     Switch best = cures->count > 0 ? cures->items[0] : ALL_CURES;
-    size_t fewest = SIZE_MAX;
-    for (size_t i = 0; cures->count > 1 && i < cures->count; i++) {
-        g_autofree CauseTally *left = g_memdup2(tally, sizeof *tally);
+    take_routes(subject, best, tally, NULL);
+    for (size_t i = 1; i < cures->count && tally->route_count > 0; i++) {
+        g_autofree CauseTally *left = g_memdup2(all, sizeof *all);
         take_routes(subject, cures->items[i], left, NULL);
-        if (left->route_count < fewest)
+        if (left->route_count < tally->route_count) {
             best = cures->items[i];
-        fewest = LESSER(fewest, left->route_count);
+            *tally = *left;
+        }
     }
     return best;
 }
@@ -78,12 +81,12 @@ static Finding *next_defect(CaseSubject *subject, CauseTally *pending, const GPt
                                                                     : (Cures){.tried = false};
     if (!cures.tried && findings->len > 0)
         return NULL;
-    Switch fix = choose_fix(subject, &cures, pending);
+    Switch fix = ALL_CURES;
     if (cures.tried) {
+        fix = take_best_fix(subject, &cures, pending);
         g_autofree CauseTally *others = g_memdup2(pending, sizeof *pending);
         refill(others, routes, 1);
         take_routes(subject, fix, others, g_array_set_size(routes, 1));
-        take_routes(subject, fix, pending, NULL);
     } else {
         pending->route_count = 0;
     }

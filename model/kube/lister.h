@@ -30,8 +30,8 @@ static inline bool lister_is_observed(const Process *process) {
 }
 
 // Only for speed: lister_get_object, inlined where no hook and no fault has a say.
-static inline ApiError lister_get_sized(Process *process, Kind kind, Name name, void *out,
-                                        size_t size) {
+ALWAYS_INLINE static inline ApiError lister_get_sized(Process *process, Kind kind, Name name,
+                                                      void *out, size_t size) {
     if (UNLIKELY(is_hooked(process, request_point(VERB_CACHE_GET, kind)) ||
                  process->api->faults.requests != NULL))
         return lister_get_object(process, kind, name, out);

@@ -2,11 +2,11 @@
 
 // Batches start small, so that a short search can be shared out, and grow, so that a long one has
 // time to build on what it has seen. A story takes several rounds to build.
-enum { FIRST_BATCH_RUNS = 64, FIRST_INVENTING_RUNS = 512, LARGEST_BATCH_RUNS = 4096 };
+enum { FIRST_BATCH_RUNS = 128, FIRST_INVENTING_RUNS = 512, LARGEST_BATCH_RUNS = 4096 };
 enum { BATCHES_OF_A_SIZE = 16 };
 
 // A parent has to be surveyed, which costs more than a run, so it gets this many children.
-enum { CHILDREN_PER_PARENT = 32, CHILDREN_PER_STORY = 16, MAX_PARENTS = 256, RIVALS = 4 };
+enum { CHILDREN_PER_PARENT = 64, CHILDREN_PER_STORY = 16, MAX_PARENTS = 256, RIVALS = 4 };
 
 // Reaching a probe counts as so many new features.
 enum { PROBE_WORTH = 16 };
