@@ -22,22 +22,6 @@ Draft *cure_apply(const CaseSubject *subject, Switch which, Cause cause) {
     return draft_open(subject, document, cause);
 }
 
-// Returns whether any delay got longer.
-static bool lengthen_delays(const Subject *subject, Schedule *schedule) {
-    enum { FACTOR = 8 };
-    bool any = false;
-    for (Deviation *each = schedule->deviations; each < schedule->deviations + schedule->count;
-         each++) {
-        if (each->kind != DEVIATION_DELAY || each->site.verb == VERB_STEP)
-            continue;
-        Duration longer =
-            LESSER(each->amount * FACTOR, subject->traits(subject, each->site).longest_delay);
-        any |= longer > each->amount;
-        each->amount = GREATER(longer, each->amount);
-    }
-    return any;
-}
-
 // With one step or delay earlier or later by the time of a few requests.
 static bool shows_when_nudged(const Draft *cured, const Schedule *schedule) {
     static const int requests[] = {1, -1, 2, -2, 3, -3, 4, -4};
@@ -88,7 +72,7 @@ static bool is_cured_by(const Draft *draft, Switch which) {
     do {
         if (schedule_transplant(subject, &schedule, draft->times, draft->cause))
             return false;
-    } while (lengthen_delays(subject, &schedule));
+    } while (schedule_lengthen(subject, &schedule));
     return true;
 }
 

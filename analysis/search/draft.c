@@ -5,7 +5,7 @@
 
 // A fraction of a second. It is counted in events so that every machine stops at the same point.
 enum { SHRINKING_EVENTS = 2000000, EVENTS_TO_READ_A_VALUE = 20 };
-enum { LARGE_POOL = 12, MOST_TRIES = 128 };
+enum { LARGE_POOL = 12, MUCH_SHORTER = 32, MOST_TRIES = 128 };
 
 Draft *draft_open(const CaseSubject *origin, const Doc *document, Cause cause) {
     Scenario *scenario =
@@ -90,9 +90,11 @@ static bool tells_the_same_story(Draft *candidate, const Draft *draft) {
     uint64_t ratio = draft->events / GREATER(candidate->subject->events, 1);
     size_t tries = draft->schedule.count == 1 ? CLAMP(4 * ratio, TRANSPLANT_TRIES, MOST_TRIES)
                                               : TRANSPLANT_TRIES;
-    return schedule_transplant_widely(subject, &candidate->schedule, candidate->times,
-                                      candidate->cause, tries) &&
-           (draft->vacuous || !candidate->subject->trial->vacuous);
+    while (!schedule_transplant_widely(subject, &candidate->schedule, candidate->times,
+                                       candidate->cause, tries))
+        if (ratio < MUCH_SHORTER || !schedule_lengthen(subject, &candidate->schedule))
+            return false;
+    return draft->vacuous || !candidate->subject->trial->vacuous;
 }
 
 static bool may_go_on(const Draft *draft) {

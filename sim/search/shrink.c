@@ -246,3 +246,18 @@ bool schedule_transplant_widely(Subject *subject, Schedule *schedule, const Time
     schedule_copy(schedule, &placed);
     return true;
 }
+
+bool schedule_lengthen(const Subject *subject, Schedule *schedule) {
+    enum { FACTOR = 8 };
+    bool any = false;
+    for (Deviation *each = schedule->deviations; each < schedule->deviations + schedule->count;
+         each++) {
+        if (each->kind != DEVIATION_DELAY)
+            continue;
+        SiteTraits traits = subject->traits(subject, each->site);
+        Duration longer = traits.window ? 0 : LESSER(each->amount * FACTOR, traits.longest_delay);
+        any |= longer > each->amount;
+        each->amount = GREATER(longer, each->amount);
+    }
+    return any;
+}

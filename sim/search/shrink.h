@@ -26,6 +26,10 @@ static inline bool schedule_transplant(Subject *subject, Schedule *schedule, con
     return schedule_transplant_widely(subject, schedule, times, cause, TRANSPLANT_TRIES);
 }
 
+// A shrunk delay only just works, so another subject may need a longer one. Windows stay as they
+// are. Returns whether any grew.
+bool schedule_lengthen(const Subject *subject, Schedule *schedule);
+
 // Most schedules carry deviations that play no part. This shrinks a cause's routes, and returns an
 // array of the Routes that no other accounts for: at least one, and at most `most`.
 GArray *routes_shrink(Subject *subject, const CauseTally *tally, size_t most);

@@ -60,6 +60,22 @@ TEST(a_finding_in_a_large_cluster_is_shrunk_to_a_small_one) {
     CU_ASSERT(saved->cases->spec.pools[0].replicas < 20);
 }
 
+TEST(a_miniature_may_need_a_longer_delay_than_the_large_cluster) {
+    g_autoptr(Scenario) scenario = story_load(
+        "{duration: 45m, world: {preset: bare}, steps: [{at: 60s, rollout: worker}],"
+        " pools: [{name: worker, replicas: 100, maxSurge: 10%}],"
+        " workloads: [{name: web, replicas: 1000}],"
+        " schedule: [{delay: 10ms, actor: mcm, verb: watch, kind: machine, name: worker-170}]}");
+    const Case *c = scenario->cases;
+    g_autoptr(Runner) runner = runner_new();
+    const Trial *trial = runner_try(runner, &(RunPlan){.c = c});
+    g_assert(trial->violation_count > 0);
+    Cause cause = violation_cause(c, &trial->violations[0]);
+    g_autoptr(CaseSubject) subject = case_subject_new(runner, c);
+    g_autoptr(Finding) finding = finding_new(subject, cause, &c->schedule);
+    CU_ASSERT(draft_case(finding->draft)->spec.pools[0].replicas < 20);
+}
+
 TEST(a_cause_is_known_from_either_form_under_any_seed) {
     g_autoptr(SearchRecord) first = explore(SCALE_UP, (SearchPlan){.runs = 1000}, NULL);
     const FindingRecord *finding = finding_with(first, "no-wasted-machine");
