@@ -157,7 +157,7 @@ static void follow(Trackers *trackers, View *view, const Change *change) {
     if (((view->by_host | view->by_any) & kind) == 0 ||
         !moves_a_term(&trackers->api->truth, &view->condition->predicate, change))
         return;
-    if ((view->by_host & kind) == 0) {
+    if ((view->by_any & kind) != 0) {
         FOR_EACH_NAME (name, &view->objects)
             reassess(trackers, view, name, change);
         return;
@@ -209,6 +209,15 @@ static void tell_those_naming(Trackers *trackers, Name name, News news) {
         tell(trackers, *owner, news);
 }
 
+static void tell_of_node(Trackers *trackers, Name node, News news) {
+    tell_those_naming(trackers, node, news);
+    if ((trackers->of_hosts & KIND_BIT(news.change->kind)) == 0)
+        return;
+    const NodeLoad *load = store_node_load(&trackers->api->truth, node);
+    for (uint32_t i = 0; i < load->count; i++)
+        tell_those_naming(trackers, load->pods[i], news);
+}
+
 static void finish_telling(Trackers *trackers) {
     void (*all_told)(Trackers *) = trackers->all_told;
     trackers->all_told = NULL;
@@ -223,11 +232,14 @@ static void changed(Observer *observer, const Change *change) {
         table_mark(&trackers->gone[change->kind], &trackers->api->sim->arena, change->name, true);
     trackers->heard++;
     tell(trackers, trackers->by_kind[change->kind], news);
-    tell_those_naming(trackers, change->name, news);
+    if (kinds_share_names(change->kind, KIND_NODE))
+        tell_of_node(trackers, change->name, news);
+    else
+        tell_those_naming(trackers, change->name, news);
     if (is_bound_pod(change->before))
-        tell_those_naming(trackers, as_pod(change->before)->spec.node, news);
+        tell_of_node(trackers, as_pod(change->before)->spec.node, news);
     if (is_bound_pod(change->after))
-        tell_those_naming(trackers, as_pod(change->after)->spec.node, news);
+        tell_of_node(trackers, as_pod(change->after)->spec.node, news);
     finish_telling(trackers);
 }
 
@@ -269,8 +281,7 @@ static void depend_on(View *view, const Term *term) {
     } else if (kinds_share_names(subject, term->kind)) {
         view->by_name |= KIND_BIT(term->kind);
         *(term->kind == KIND_NODE ? &view->by_node : &view->by_any) |= term->field->counted;
-    } else if (subject == KIND_POD && kinds_share_names(term->kind, KIND_NODE) &&
-               names_have_wildcard(view->condition->predicate.names)) {
+    } else if (subject == KIND_POD && kinds_share_names(term->kind, KIND_NODE)) {
         view->by_host |= KIND_BIT(term->kind) | term->field->counted;
     } else {
         view->by_any |= KIND_BIT(term->kind) | term->field->counted;
@@ -291,8 +302,8 @@ static void view_objects(Trackers *trackers, View *view) {
         depend_on(view, &predicate->terms[i]);
     Kinds kinds = view->by_name | view->by_node | view->by_pool | view->by_host | view->by_any;
     trackers->observer.kinds |= kinds;
-    Kinds whole =
-        subscribe_to_names(trackers, view, predicate->names) ? view->by_host | view->by_any : kinds;
+    trackers->of_hosts |= view->by_host;
+    Kinds whole = subscribe_to_names(trackers, view, predicate->names) ? view->by_any : kinds;
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
         if ((whole & KIND_BIT(kind)) != 0)
             subscribe(trackers, &trackers->by_kind[kind], view);

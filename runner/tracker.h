@@ -80,6 +80,7 @@ struct Trackers {
     Series concerned;    // room for the set of those that one change concerns
     Table by_name; // of Subscription *; a pool's or a workload's name also stands for its pattern
     Subscription *by_kind[KIND_COUNT], *to_requests; // those of views that no name narrows down
+    Kinds of_hosts;                                  // what any view has in `by_host`
     uint64_t heard;
     Observer of_requests;   // only once any are counted
     Table gone[KIND_COUNT]; // sets of names, of the kinds that are observed

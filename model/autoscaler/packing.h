@@ -47,11 +47,14 @@ typedef struct {
     Bin *touched;
 } Simulation;
 
-static inline SimulatedPod simulated_pod(const Pod *pod) {
-    return (SimulatedPod){.spec = pod->spec,
-                          .workload = pod->meta.name.owner,
-                          .created = pod->meta.created,
-                          .terminating = pod->meta.deleted != NO_STAMP};
+// Field by field, because a copy of the whole from the stack shows in profiles.
+static inline void simulate_pod(SimulatedPod *simulated, const Pod *pod) {
+    simulated->spec = pod->spec;
+    simulated->workload = pod->meta.name.owner;
+    simulated->created = pod->meta.created;
+    simulated->terminating = pod->meta.deleted != NO_STAMP;
+    simulated->bin = NULL;
+    simulated->next = NULL;
 }
 
 // Whether the filters cannot tell them apart.

@@ -35,7 +35,7 @@ void snapshot_list_movable(Autoscaler *autoscaler, ListedNode *listed) {
     for (uint32_t i = 0; i < load->count; i++) {
         const Pod *pod = store_pod(cache, load->pods[i]);
         if (must_move(&autoscaler->process, pod, autoscaler->now))
-            listed->movable[listed->movable_count++] = simulated_pod(pod);
+            simulate_pod(&listed->movable[listed->movable_count++], pod);
     }
 }
 
@@ -252,7 +252,7 @@ static void add_waiting(Autoscaler *autoscaler, const Pod *pod) {
     Snapshot *snapshot = &autoscaler->snapshot;
     bool evicted = pod->meta.deleted != NO_STAMP && is_on(process, SWITCH_IGNORE_EVICTED_PODS);
     if (!evicted && !pod->spec.shape->daemon_set && !is_expendable(process, pod))
-        snapshot->waiting[snapshot->waiting_count++] = simulated_pod(pod);
+        simulate_pod(&snapshot->waiting[snapshot->waiting_count++], pod);
 }
 
 // Upstream sorts by priority alone. The rest brings alike pods together.

@@ -78,7 +78,6 @@ TEST(a_count_is_noticed_when_it_is_reached) {
     }
 }
 
-// A pattern finds a node's pods through the node; a list of names looks at each.
 TEST(pods_follow_their_node_whether_named_or_matched) {
     static const char *const terms[] = {"node.unschedulable: true", "node.pods: '> 1'",
                                         "machine.phase: Terminating"};

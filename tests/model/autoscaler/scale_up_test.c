@@ -47,7 +47,7 @@ TEST(bin_packing_goes_by_cpu_memory_and_pod_count) {
         for (uint32_t workload = 0; workload < 2; workload++) {
             Pod pod = pod_new(&rig->spec, (Name){rig_pods(rig, 0, requests[workload], NO_NODE), 1});
             for (size_t j = 0; j < COUNT_OF(pods[0]); j++)
-                pods[workload][j] = simulated_pod(&pod);
+                simulate_pod(&pods[workload][j], &pod);
         }
         Simulation simulation = simulation_new(&rig->spec, &rig->api.sim->arena);
         PodGroup groups[] = {{pods[0], (size_t)cases[i].pods},

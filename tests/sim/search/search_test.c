@@ -183,8 +183,8 @@ TEST(a_window_is_aimed_at_other_events_and_is_no_fault) {
     Result result = search(&toy, (SearchPlan){.runs = 5000});
     CU_ASSERT_FATAL(tally_of(&result, RARE)->runs > 0);
     Route route = tally_of(&result, RARE)->routes[0];
-    CU_ASSERT_FALSE(route.has_fault);
     schedule_shrink(&toy.subject, &route.schedule, RARE);
+    CU_ASSERT_FALSE(route_of(&toy.subject, &route.schedule).has_fault);
     CHECK_INT(route.schedule.deviations[0].amount, 47010);
     tally_free(result.tally);
 }
