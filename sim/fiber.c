@@ -27,10 +27,10 @@ void *make_fcontext(void *top, size_t size, void (*entry)(Transfer));
 #endif
 
 // Only touched pages cost memory. The guard is a whole page on every platform.
-enum { STACK_SIZE = 256 * 1024, GUARD_SIZE = 64 * 1024, MAPPING_SIZE = STACK_SIZE + GUARD_SIZE };
+enum { STACK_SIZE = 384 * 1024, GUARD_SIZE = 64 * 1024, MAPPING_SIZE = STACK_SIZE + GUARD_SIZE };
 // Stacks are mapped many at a time, since a short run spends much of its time in system calls.
 enum { SLAB_STACKS = 64, SLAB_SIZE = SLAB_STACKS * MAPPING_SIZE };
-enum { CACHE_LINE = 64, STAGGER_LINES = 16 };
+enum { CACHE_LINE = 64, SMALL_PAGE = 4096, STAGGERS = 16 };
 
 struct Fiber {
 #ifdef HAVE_FCONTEXT
@@ -153,8 +153,9 @@ Fiber *fiber_new(const Fiber *previous) {
     fiber->ordinal = ordinal;
     fiber->mapping = mapping;
     fiber->stack = mapping + GUARD_SIZE;
-    // Staggered tops keep the stacks from competing for the same cache sets.
-    fiber->stack_size = STACK_SIZE - ordinal % STAGGER_LINES * CACHE_LINE;
+    // Staggered tops keep the stacks from competing for the same sets of the cache and the TLB.
+    fiber->stack_size =
+        STACK_SIZE - ordinal % STAGGERS * CACHE_LINE - ordinal / STAGGERS % STAGGERS * SMALL_PAGE;
     return fiber;
 }
 
