@@ -159,7 +159,8 @@ static bool bring_up_to_date(Results *results, GError **error) {
     int version = BLANK; // another process may have been faster
     bool succeeded = identify(results, &version, error);
     if (succeeded && version != SCHEMA_VERSION) {
-        g_autofree char *sql = version == BLANK ? creation_sql() : upgrade_sql(results->db);
+        g_autofree char *sql =
+            version == BLANK ? creation_sql() : upgrade_sql(results->db, version);
         succeeded = database_execute(results, sql, error);
     }
     return results_end(results, succeeded, error);

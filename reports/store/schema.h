@@ -6,7 +6,7 @@
 
 enum {
     APPLICATION_ID = 0x53524143, // "SRAC"
-    SCHEMA_VERSION = 2,
+    SCHEMA_VERSION = 3,
 };
 
 // The tables that invocations own, but for that of the runs. Ends with NULL.

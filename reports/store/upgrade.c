@@ -50,17 +50,21 @@ static const char fill_columns[] =
     "UPDATE invocations SET version =\n"
     "  coalesce((SELECT version FROM runs WHERE invocation_id = invocations.id), '');\n";
 
-char *upgrade_sql(sqlite3 *db) {
+char *upgrade_sql(sqlite3 *db, int version) {
     GString *sql = g_string_new(
         "DROP VIEW changes; DROP VIEW caused_changes; DROP VIEW events; DROP VIEW causes;\n"
-        "ALTER TABLE invocations ADD COLUMN version TEXT;\n"
-        "ALTER TABLE invocations ADD COLUMN folder TEXT DEFAULT '';\n");
+        "DROP VIEW IF EXISTS places; DROP VIEW IF EXISTS all_changes;\n");
+    if (version == 1)
+        g_string_append(sql, "ALTER TABLE invocations ADD COLUMN version TEXT;\n"
+                             "ALTER TABLE invocations ADD COLUMN folder TEXT DEFAULT '';\n");
     add_columns(sql, db, (const Layout *const[]){&run_layout, NULL});
     add_columns(sql, db, layouts_of_run);
     add_columns(sql, db, layouts_of_invocation);
     schema_append_tables(sql);
-    add_measures(sql);
+    if (version == 1)
+        add_measures(sql);
     schema_append_views(sql);
-    g_string_append(sql, fill_columns);
+    if (version == 1)
+        g_string_append(sql, fill_columns);
     return g_string_free(sql, FALSE);
 }

@@ -1,5 +1,6 @@
 // Users keep their databases, so every version must open that of the first schema whole.
 // scripts/make-fixture wrote it.
+#include "reports/store/schema.h"
 #include "tests/lang/story.h"
 #include "tests/reports/sample.h"
 #include "tests/test.h"
@@ -67,7 +68,7 @@ TEST(every_row_and_column_of_the_first_schema_reads_the_same_after_upgrading) {
     copy_fixture(scratch.db);
     copy_fixture(scratch.other_db);
     results_close(results_open(scratch.db, RESULTS_WRITE, NULL));
-    CHECK_INT(scratch_query(scratch.db, "PRAGMA user_version"), 2);
+    CHECK_INT(scratch_query(scratch.db, "PRAGMA user_version"), SCHEMA_VERSION);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         // A natural join compares every column that both have.
         g_autofree char *sql = g_strdup_printf(
@@ -83,4 +84,21 @@ TEST(every_row_and_column_of_the_first_schema_reads_the_same_after_upgrading) {
                             "SELECT value = node_hours FROM run_measures JOIN runs ON id = run_id "
                             "WHERE id = 2 AND name = 'node-hours'"),
               1);
+}
+
+// If the count changes, raise SCHEMA_VERSION, or older files will pass for damaged.
+TEST(the_second_schema_gains_the_column_that_it_lacks) {
+    static const char columns[] =
+        "SELECT count(*) FROM sqlite_master AS t, pragma_table_info(t.name) WHERE t.type = 'table'";
+    static const char measures[] = "SELECT count(*) FROM run_measures";
+    g_auto(Scratch) scratch = scratch_new();
+    copy_fixture(scratch.db);
+    results_close(scratch_open(scratch.db));
+    int64_t measured = scratch_query(scratch.db, measures);
+    scratch_query(scratch.db, "ALTER TABLE findings DROP COLUMN fix; PRAGMA user_version = 2");
+    CHECK_INT(scratch_query(scratch.db, columns), 228);
+    check_contents(scratch.db);
+    results_close(scratch_open(scratch.db));
+    CHECK_INT(scratch_query(scratch.db, columns), 229);
+    CHECK_INT(scratch_query(scratch.db, measures), measured);
 }
