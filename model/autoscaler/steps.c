@@ -85,9 +85,12 @@ static bool is_known_to_be_kept(const Api *api, const Policy *policy, Name name)
     const Machine *machine = store_machine(&api->truth, name);
     Duration timeout =
         policy_effective(policy, machine->spec.config->preserve_timeout, FLAG_PRESERVE_TIMEOUT);
+    // Negative if the timeout has been shortened since.
+    Duration preserved_for =
+        api->sim->now - (stamp_time(machine->status.preserved_until) - timeout);
     if (machine_is_preserved(machine))
         return policy_is_on(policy, SWITCH_SPARE_PRESERVED) &&
-               api->sim->now - (stamp_time(machine->status.preserved_until) - timeout) > MINUTE;
+               (preserved_for < 0 || preserved_for > MINUTE);
     return store_node(&api->truth, name)->annotations.scale_down_disabled;
 }
 

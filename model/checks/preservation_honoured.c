@@ -15,6 +15,7 @@ typedef struct {
     Monitor monitor;
     Table preservations;
     Table news;
+    WorkTime places_added_at; // to any pool's auto-preservation
 } Preservations;
 
 static Table *preservations(Monitor *monitor) {
@@ -23,6 +24,10 @@ static Table *preservations(Monitor *monitor) {
 
 static Table *news(Monitor *monitor) {
     return &CONTAINER_OF(monitor, Preservations, monitor)->news;
+}
+
+static WorkTime *places_added_at(Monitor *monitor) {
+    return &CONTAINER_OF(monitor, Preservations, monitor)->places_added_at;
 }
 
 static void note_annotation(Monitor *monitor, Name name, Preserve value) {
@@ -100,7 +105,8 @@ static void review_deletion(Monitor *monitor, const Change *change, const Machin
     Violation violation = monitor_blame(monitor, reason_for(change, machine, node, asked), change);
     violation.kind = KIND_MACHINE;
     violation.unavoidable =
-        asked && preservation.late && monitor_is_recent(monitor, preservation.wished_at);
+        asked ? preservation.late && monitor_is_recent(monitor, preservation.wished_at)
+              : monitor_is_recent(monitor, *places_added_at(monitor));
     monitor_report(monitor, violation);
 }
 
@@ -152,7 +158,11 @@ static void vm_changed(Monitor *monitor, const Change *change) {
 }
 
 static void pool_changed(Monitor *monitor, const Change *change) {
+    const Pool *before = as_pool(change->before), *after = as_pool(change->after);
     kept_note_pool(monitor, news(monitor), change);
+    if (before != NULL && after != NULL &&
+        after->spec.auto_preserve_max > before->spec.auto_preserve_max)
+        *places_added_at(monitor) = monitor_clock(monitor);
 }
 
 static bool has_preservation(const CheckContext *context) {
@@ -161,6 +171,7 @@ static bool has_preservation(const CheckContext *context) {
 
 static void start(Monitor *monitor) {
     *preservations(monitor) = TABLE_OF(Preservation);
+    *places_added_at(monitor) = LONG_AGO;
     kept_start(monitor, news(monitor));
     FOR_EACH_OBJECT (Machine, machine, monitor->context->truth) {
         const Node *node = store_node(monitor->context->truth, machine->meta.name);

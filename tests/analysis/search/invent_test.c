@@ -143,6 +143,18 @@ TEST(an_obstacle_excuses_only_if_the_story_keeps_it_there) {
     }
 }
 
+TEST(a_place_for_auto_preservation_may_come_too_late) {
+    g_autoptr(Scenario) scenario = story_load(
+        "{duration: 5m, pools: [{name: worker, replicas: 2, healthTimeout: 1m}], steps: ["
+        "{at: 10s, set-condition: {node: worker-2, type: KernelDeadlock, status: 'True'}},"
+        "{when: {machine: worker-2, phase: Failed}, after: 110ms,"
+        " configure: {pool: worker, autoPreserveFailedMachineMax: 1}}], policy: {mcm: hardened}}");
+    g_autoptr(Runner) runner = runner_new();
+    const Trial *trial = runner_try(runner, &(RunPlan){.c = scenario->cases});
+    CU_ASSERT(trial->violation_count == 1 && trial->violations[0].unavoidable &&
+              trial->violations[0].reason == REASON_PRESERVED_PLACE_FREE);
+}
+
 TEST(a_guarded_scale_down_is_one_that_the_autoscaler_would_make) {
     static const struct {
         const char *before;
@@ -150,6 +162,9 @@ TEST(a_guarded_scale_down_is_one_that_the_autoscaler_would_make) {
     } rows[] = {{"cordon: worker-2", true},
                 {"rollout: worker", false},
                 {"annotate: {machine: worker-1, preserve: now}", false},
+                {"annotate: {machine: worker-1, preserve: now}}, "
+                 "{at: 15s, configure: {pool: worker, preserveTimeout: 5m}",
+                 false},
                 {"restart: {process: mcm, down: 2m}", false}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         g_autofree char *text = g_strdup_printf(
