@@ -2,19 +2,19 @@
 
 #include <lualib.h>
 #include <string.h>
-#include <time.h>
 
 #include "lang/yaml/vocabulary.h"
 
 enum {
     FULL_CREDIT = 10000000,
     INSTRUCTIONS_A_CHECK = 200,
+    CHECKS_A_LOOK = 16, // at the clock, which takes a system call; most hooks end before the first
     LONGEST_LIST = 1000000,
     DEEPEST_CALLBACK = 4 // each takes 2 kB of a task's stack
 };
 
 // One instruction may copy or compare much, so their count alone does not bound the time.
-#define LONGEST_STRETCH ((int64_t)CLOCKS_PER_SEC / 2)
+#define LONGEST_STRETCH (CLOCKS_PER_SEC / 2)
 
 static const char prelude[] = {
 #include "lang/script/prelude.lua.inc"
@@ -22,17 +22,15 @@ static const char prelude[] = {
 
 void sandbox_refill(Sandbox *sandbox, int64_t instructions) {
     sandbox->credit = LESSER(sandbox->credit + instructions, FULL_CREDIT);
-    sandbox->cpu_since = 0;
+    sandbox->checks = 0;
 }
 
 void sandbox_spend(lua_State *lua, int64_t instructions) {
     Sandbox *sandbox = sandbox_of(lua);
     sandbox->credit -= instructions;
-    if (sandbox->cpu_since == 1)
-        sandbox->cpu_since = (int64_t)clock() + 2;
-    else if (sandbox->cpu_since == 0) // most calls end before a second look
-        sandbox->cpu_since = 1;
-    else if ((int64_t)clock() - sandbox->cpu_since > LONGEST_STRETCH)
+    if (++sandbox->checks == CHECKS_A_LOOK)
+        sandbox->cpu_since = clock();
+    else if (sandbox->checks % CHECKS_A_LOOK == 0 && clock() - sandbox->cpu_since > LONGEST_STRETCH)
         sandbox->credit = -1;
     if (sandbox->credit < 0)
         luaL_error(lua, "the script passes the limit of %d instructions; does a loop never end?",

@@ -7,6 +7,7 @@
 
 #include <lauxlib.h>
 #include <lua.h>
+#include <time.h>
 
 #include "lang/script/heap.h"
 
@@ -19,7 +20,8 @@ typedef struct {
     lua_State *idle[IDLE_THREADS];
     size_t idle_count;
     int64_t credit;    // in instructions
-    int64_t cpu_since; // the clock's ticks at the second check since a refill; before, the checks
+    uint64_t checks;   // since the last refill
+    clock_t cpu_since; // at the first look since then
     int depth;         // of library calls that have called back
 } Sandbox;
 
