@@ -2,6 +2,9 @@
 #include "model/kube/hook.h"
 #include "model/mco/controller.h"
 
+// Of the pools' informer. Each real process draws its own, from 20 to 40 minutes.
+#define RESYNC_PERIOD (30 * MINUTE)
+
 typedef enum {
     FIT,
     NOT_READY,
@@ -261,6 +264,9 @@ ApiError pool_sync(Process *process, Name name) {
     UPSTREAM(process, "syncMachineConfigPool");
     Pool pool;
     ApiError error = lister_get(process, name, &pool);
+    if (error == API_OK && !is_emulated(process))
+        queue_add_after(&controller_of(process)->pools, name,
+                        RESYNC_PERIOD - process_now(process) % RESYNC_PERIOD + UPDATE_DELAY);
     if (error != API_OK || pool.spec.paused || pool.meta.deleted != NO_STAMP)
         return ignore_not_found(error);
     return HOOKED(process, HOOK_CONFIG_POOL, update_pool(controller_of(process), &pool),

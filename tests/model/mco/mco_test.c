@@ -265,3 +265,13 @@ TEST(a_sync_follows_five_seconds_after_a_node_is_chosen) {
     CHECK_INT(when(text, "", "worker-1", "desired-config", "2") / SECOND, 15);
     CHECK_INT(when(text, "", "worker-2", "desired-config", "2") / SECOND, 20);
 }
+
+// A failure to lift the taint is only logged.
+TEST(a_resync_lifts_a_taint_that_a_failed_write_has_left) {
+    g_autoptr(RunRecord) run = story_run(
+        "{duration: 35m, pools: [{name: worker, manager: mco, replicas: 1}], steps: ["
+        "{at: 1s, cordon: worker-1}, {at: 1m, rollout: worker}, {at: 2m, rollback: worker},"
+        "{at: 2m, api-fault: {actor: configpool, verb: patch, kind: node, times: 1}}]}");
+    CHECK_CONTAINS(story_value(run, "node", "worker-1", "taints", 30 * MINUTE), "UpdateInProgress");
+    CHECK_TEXT(story_value(run, "node", "worker-1", "taints", 31 * MINUTE), "");
+}
