@@ -1,6 +1,5 @@
 // Users keep their databases, so every version must open that of the first schema whole.
 // scripts/make-fixture wrote it.
-#include "reports/store/schema.h"
 #include "tests/lang/story.h"
 #include "tests/reports/sample.h"
 #include "tests/test.h"
@@ -68,7 +67,7 @@ TEST(every_row_and_column_of_the_first_schema_reads_the_same_after_upgrading) {
     copy_fixture(scratch.db);
     copy_fixture(scratch.other_db);
     results_close(results_open(scratch.db, RESULTS_WRITE, NULL));
-    CHECK_INT(scratch_query(scratch.db, "PRAGMA user_version"), SCHEMA_VERSION);
+    CHECK_INT(scratch_query(scratch.db, "PRAGMA user_version"), 3);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         // A natural join compares every column that both have.
         g_autofree char *sql = g_strdup_printf(

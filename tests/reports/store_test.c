@@ -83,8 +83,8 @@ TEST(a_foreign_or_newer_database_is_refused_untouched) {
     check_refused_untouched(scratch.db, "not a database of scalerace's");
 
     results_close(scratch_open(scratch.other_db));
-    scratch_query(scratch.other_db, "PRAGMA user_version = 99");
-    check_refused_untouched(scratch.other_db, "schema version 99");
+    scratch_query(scratch.other_db, "PRAGMA user_version = 4");
+    check_refused_untouched(scratch.other_db, "schema version 4");
 }
 
 TEST(the_last_writer_leaves_a_file_that_needs_no_log) {

@@ -81,6 +81,8 @@ TEST(a_count_is_noticed_when_it_is_reached) {
 TEST(pods_follow_their_node_whether_named_or_matched) {
     static const char *const terms[] = {"node.unschedulable: true", "node.pods: '> 1'",
                                         "machine.phase: Terminating"};
+    // As found by looking at every pod after each change.
+    static const Time times[] = {150705, 0, 140435};
     for (size_t i = 0; i < COUNT_OF(terms); i++) {
         g_autoptr(GString) text = g_string_new(STORY);
         g_string_append_printf(text, "- {name: e0, never: {pod: '*', ready: true, %s}}\n",
@@ -93,6 +95,7 @@ TEST(pods_follow_their_node_whether_named_or_matched) {
         const RecordedViolation *first[2] = {story_violation(run, "e0"),
                                              story_violation(run, "e1")};
         CU_ASSERT_FATAL(first[0] != NULL && first[1] != NULL);
+        CHECK_INT(first[0]->time, times[i]);
         CHECK_INT(first[0]->time, first[1]->time);
         CHECK_TEXT(first[0]->object, first[1]->object);
     }

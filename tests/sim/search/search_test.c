@@ -177,16 +177,22 @@ static void narrow_window_rule(const Deviation *const *taken, Toy *toy) {
         toy_fail(toy, RARE);
 }
 
+// For about 1 seed in 25, the only hits also carry a needless deviation until they are shrunk.
 TEST(a_window_is_aimed_at_other_events_and_is_no_fault) {
-    g_auto(Toy) toy = toy_new(60, narrow_window_rule);
-    toy.window = HOUR;
-    Result result = search(&toy, (SearchPlan){.runs = 5000});
-    CU_ASSERT_FATAL(tally_of(&result, RARE)->runs > 0);
-    Route route = tally_of(&result, RARE)->routes[0];
-    schedule_shrink(&toy.subject, &route.schedule, RARE);
-    CU_ASSERT_FALSE(route_of(&toy.subject, &route.schedule).has_fault);
-    CHECK_INT(route.schedule.deviations[0].amount, 47010);
-    tally_free(result.tally);
+    int with_fault = 0;
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        g_auto(Toy) toy = toy_new(60, narrow_window_rule);
+        toy.window = HOUR;
+        Result result = search(&toy, (SearchPlan){.runs = 5000, .seed = seed});
+        CU_ASSERT_FATAL(tally_of(&result, RARE)->runs > 0);
+        Route route = tally_of(&result, RARE)->routes[0];
+        with_fault += route.has_fault;
+        schedule_shrink(&toy.subject, &route.schedule, RARE);
+        CU_ASSERT_FALSE(route_of(&toy.subject, &route.schedule).has_fault);
+        CHECK_INT(route.schedule.deviations[0].amount, 47010);
+        tally_free(result.tally);
+    }
+    CU_ASSERT(with_fault <= 1);
 }
 
 static void anything_but_a_pick_rule(const Deviation *const *taken, Toy *toy) {
