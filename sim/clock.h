@@ -2,7 +2,7 @@
 #ifndef SIM_CLOCK_H
 #define SIM_CLOCK_H
 
-#include <stdint.h>
+#include "sim/base.h"
 
 typedef int64_t Time; // since the start of the run
 typedef int64_t Duration;
@@ -15,5 +15,10 @@ typedef int64_t Duration;
 
 // Later than any run ends (557 years), yet safe to add to another time.
 #define FOREVER ((Duration)1 << 44)
+
+// The first of `origin + period`, `origin + 2 * period` and so on that is not before `time`.
+static inline Time next_tick(Time origin, Duration period, Time time) {
+    return origin + GREATER((time - origin + period - 1) / period, 1) * period;
+}
 
 #endif

@@ -2,10 +2,6 @@
 
 enum { MAX_QUEUED_EVENTS = 1000 };
 
-Time next_tick(Time origin, Duration period, Time time) {
-    return origin + GREATER((time - origin + period - 1) / period, 1) * period;
-}
-
 void plan_pass(Autoscaler *autoscaler, Time earliest) {
     Process *process = &autoscaler->process;
     Time scan = next_tick(autoscaler->idle_since, flag_of(process, FLAG_SCAN_INTERVAL), earliest);

@@ -178,9 +178,6 @@ struct Autoscaler {
     Time last_scale_up, last_scale_down, last_failure;
 };
 
-// The first of `origin + period`, `origin + 2 * period` and so on that is not before `time`.
-Time next_tick(Time origin, Duration period, Time time);
-
 // Makes sure that the first scan from `earliest` on has a pass.
 void plan_pass(Autoscaler *autoscaler, Time earliest);
 

@@ -264,9 +264,10 @@ ApiError pool_sync(Process *process, Name name) {
     UPSTREAM(process, "syncMachineConfigPool");
     Pool pool;
     ApiError error = lister_get(process, name, &pool);
-    if (error == API_OK && !is_emulated(process))
-        queue_add_after(&controller_of(process)->pools, name,
-                        RESYNC_PERIOD - process_now(process) % RESYNC_PERIOD + UPDATE_DELAY);
+    if (error == API_OK && !is_emulated(process)) {
+        Time now = process_now(process), resync = next_tick(0, RESYNC_PERIOD, now + 1);
+        queue_add_after(&controller_of(process)->pools, name, resync - now + UPDATE_DELAY);
+    }
     if (error != API_OK || pool.spec.paused || pool.meta.deleted != NO_STAMP)
         return ignore_not_found(error);
     return HOOKED(process, HOOK_CONFIG_POOL, update_pool(controller_of(process), &pool),

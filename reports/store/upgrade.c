@@ -61,10 +61,10 @@ char *upgrade_sql(sqlite3 *db, int version) {
     add_columns(sql, db, layouts_of_run);
     add_columns(sql, db, layouts_of_invocation);
     schema_append_tables(sql);
-    if (version == 1)
-        add_measures(sql);
     schema_append_views(sql);
-    if (version == 1)
+    if (version == 1) {
+        add_measures(sql);
         g_string_append(sql, fill_columns);
+    }
     return g_string_free(sql, FALSE);
 }
